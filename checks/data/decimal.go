@@ -1,0 +1,205 @@
+package data
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+)
+
+// MaxDigits bounds a number's length and its exponent, and so the cost of arithmetic on it.
+const MaxDigits = 10_000
+
+// wordDigits is how many digits always fit an int64.
+const wordDigits = 18
+
+// A Decimal is an exact number of any length. One that fits a machine word never allocates.
+type Decimal struct {
+	coefficient int64
+	exponent    int32
+	big         *apd.Decimal // holds the number instead, if not nil
+}
+
+var powersOfTen = func() (powers [wordDigits + 1]int64) {
+	powers[0] = 1
+	for i := 1; i < len(powers); i++ {
+		powers[i] = powers[i-1] * 10
+	}
+	return powers
+}()
+
+// NewDecimal returns coefficient × 10^exponent.
+func NewDecimal(coefficient int64, exponent int32) Decimal {
+	if coefficient == math.MinInt64 { // has no negation in a word
+		return Decimal{big: apd.New(coefficient, exponent)}
+	}
+	return Decimal{coefficient: coefficient, exponent: exponent}
+}
+
+// ParsePlain reads the plain spelling of a number: an optional minus, digits
+// with no leading zero, and an optional fraction after a point.
+func ParsePlain(text string) (Decimal, bool) {
+	digits := text
+	negative := len(text) > 1 && text[0] == '-'
+	if negative {
+		digits = text[1:]
+	}
+	var coefficient int64
+	point := -1
+	for i := 0; i < len(digits); i++ {
+		if digit := digits[i] - '0'; digit <= 9 {
+			coefficient = coefficient*10 + int64(digit)
+		} else if digits[i] != '.' || point >= 0 {
+			return Decimal{}, false
+		} else {
+			point = i
+		}
+	}
+	if point == 0 || point == len(digits)-1 || digits[0] == '0' && len(digits) > 1 && point != 1 {
+		return Decimal{}, false
+	}
+	if len(digits) > wordDigits {
+		return parseBig(text)
+	}
+	if negative {
+		coefficient = -coefficient
+	}
+	if point < 0 {
+		return Decimal{coefficient: coefficient}, true
+	}
+	return Decimal{coefficient: coefficient, exponent: int32(point + 1 - len(digits))}, true
+}
+
+// ParseNumber reads a number as JSON spells it: plain, with an optional exponent.
+// It refuses one that is past MaxDigits.
+func ParseNumber(text string) (Decimal, bool) {
+	if number, ok := ParsePlain(text); ok {
+		return number, true
+	}
+	at := strings.IndexAny(text, "eE")
+	if at < 0 {
+		return Decimal{}, false
+	}
+	_, plain := ParsePlain(text[:at])
+	exponent, err := strconv.Atoi(text[at+1:])
+	if !plain || err != nil || exponent > MaxDigits || exponent < -MaxDigits {
+		return Decimal{}, false
+	}
+	return parseBig(text)
+}
+
+func parseBig(text string) (Decimal, bool) {
+	if len(text) > MaxDigits {
+		return Decimal{}, false
+	}
+	big, _, err := apd.NewFromString(text)
+	if err != nil {
+		return Decimal{}, false
+	}
+	return fromBig(big), true
+}
+
+// fromBig returns to a machine word where the number fits one.
+func fromBig(big *apd.Decimal) Decimal {
+	big.Reduce(big)
+	if !big.Coeff.IsInt64() {
+		return Decimal{big: big}
+	}
+	if big.Negative {
+		return Decimal{coefficient: -big.Coeff.Int64(), exponent: big.Exponent}
+	}
+	return Decimal{coefficient: big.Coeff.Int64(), exponent: big.Exponent}
+}
+
+func (d Decimal) toBig() *apd.Decimal {
+	if d.big != nil {
+		return d.big
+	}
+	return apd.New(d.coefficient, d.exponent)
+}
+
+// Word returns d as coefficient × 10^exponent with no trailing zero in the
+// coefficient, so that equal numbers give equal pairs. It fails for a longer number.
+func (d Decimal) Word() (coefficient int64, exponent int32, ok bool) {
+	if d.coefficient == 0 {
+		return 0, 0, d.big == nil
+	}
+	for d.coefficient%10 == 0 {
+		d.coefficient /= 10
+		d.exponent++
+	}
+	return d.coefficient, d.exponent, true
+}
+
+// Sign returns -1, 0 or 1.
+func (d Decimal) Sign() int {
+	if d.big != nil {
+		return d.big.Sign()
+	}
+	return cmp.Compare(d.coefficient, 0)
+}
+
+// IsInteger reports whether d has no fraction.
+func (d Decimal) IsInteger() bool {
+	if d.big != nil {
+		return d.big.Exponent >= 0
+	}
+	_, exponent, _ := d.Word()
+	return exponent >= 0
+}
+
+// Cmp returns -1, 0 or 1 as d is less than, equal to or greater than e.
+func (d Decimal) Cmp(e Decimal) int {
+	if x, y, _, ok := align(d, e); ok {
+		return cmp.Compare(x, y)
+	}
+	return d.toBig().Cmp(e.toBig())
+}
+
+// align gives two word-sized numbers one exponent, if both still fit.
+func align(d, e Decimal) (x, y int64, exponent int32, ok bool) {
+	if d.big != nil || e.big != nil {
+		return 0, 0, 0, false
+	}
+	switch shift := d.exponent - e.exponent; {
+	case shift == 0:
+		return d.coefficient, e.coefficient, d.exponent, true
+	case shift > 0 && shift <= wordDigits:
+		x, ok = multiplyWords(d.coefficient, powersOfTen[shift])
+		return x, e.coefficient, e.exponent, ok
+	case shift < 0 && shift >= -wordDigits:
+		y, ok = multiplyWords(e.coefficient, powersOfTen[-shift])
+		return d.coefficient, y, d.exponent, ok
+	}
+	return 0, 0, 0, false
+}
+
+func multiplyWords(x, y int64) (int64, bool) {
+	high, low := bits.Mul64(uint64(max(x, -x)), uint64(max(y, -y)))
+	return x * y, high == 0 && low <= math.MaxInt64
+}
+
+// Append appends the shortest plain spelling of d.
+func (d Decimal) Append(out []byte) []byte {
+	coefficient, exponent, ok := d.Word()
+	if ok && exponent >= 0 {
+		out = strconv.AppendInt(out, coefficient, 10)
+		for range exponent {
+			out = append(out, '0')
+		}
+		return out
+	}
+	if ok {
+		return apd.New(coefficient, exponent).Append(out, 'f')
+	}
+	return d.big.Append(out, 'f')
+}
+
+// String returns the shortest plain spelling of d.
+func (d Decimal) String() string { return string(d.Append(nil)) }
+
+// Value returns d as a Number.
+func (d Decimal) Value() Value { return Scalar(Number, d.String()) }

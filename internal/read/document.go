@@ -1,0 +1,130 @@
+package read
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/tree"
+	"github.com/validator/validator/reports"
+)
+
+// Documents reads and binds a file, and returns its documents: at least one.
+func Documents(files *tree.Tree, ref tree.Ref, options Options) ([]data.Value, error) {
+	content, err := files.ReadFile(ref)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(files.Name(ref.Path), content, options, files.Limits())
+}
+
+// Parse returns the documents in the content of a file: at least one. They may point into content.
+func Parse(name string, content []byte, options Options, limits data.Limits) ([]data.Value, error) {
+	f, err := formatOf(name, options)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := f.parse(content, options, limits)
+	return documents, reports.InFile(name, err)
+}
+
+// ParseOne is Parse for a file that must hold exactly one document.
+func ParseOne(name string, content []byte, options Options, limits data.Limits) (data.Value, error) {
+	documents, err := Parse(name, content, options, limits)
+	if err != nil {
+		return data.Value{}, err
+	}
+	if len(documents) > 1 {
+		return data.Value{}, reports.Problemf(documents[1].Position(name), "a second document starts here").WithHint("keep one document in this file")
+	}
+	return documents[0], nil
+}
+
+func (f *format) parse(content []byte, options Options, limits data.Limits) ([]data.Value, error) {
+	if f.documents == nil {
+		return nil, reports.Problemf(reports.Position{}, "a %s file holds records, and a document is needed here", f.name)
+	}
+	text, err := decodeAll(content, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(content)) == 0 || text == "" {
+		return nil, errEmpty()
+	}
+	documents, err := f.documents(text, limits)
+	if err == nil && len(documents) == 0 {
+		return nil, errEmpty()
+	}
+	return documents, err
+}
+
+func errEmpty() error {
+	return reports.Problemf(reports.Position{Line: 1}, "the file is empty").WithHint("check that the step which writes it has run")
+}
+
+// readAll returns the rest of a file that must be held whole.
+func readAll(from io.Reader, limits data.Limits) ([]byte, error) {
+	limit := limits.Of(data.DocumentBytes)
+	content, err := io.ReadAll(io.LimitReader(from, int64(limit)+1))
+	if err == nil && len(content) > limit {
+		return nil, limits.Exceeded(data.DocumentBytes, reports.Position{}, "the file is too large to hold whole")
+	}
+	return content, err
+}
+
+// documentRecords reads a document format as a data set. Each of several documents is a record.
+func (f *format) documentRecords(in input) (stream, error) {
+	content, err := readAll(in, in.limits)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := f.parse(content, in.Options, in.limits)
+	if err != nil {
+		return nil, err
+	}
+	if len(documents) > 1 {
+		return heldRecords(data.NewList(documents...), in.Derived)
+	}
+	return heldRecords(documents[0], in.Derived)
+}
+
+// heldRecords finds the records of a document by Railyard's rule.
+func heldRecords(document data.Value, derived bool) (stream, error) {
+	records, err := findRecords(document, derived)
+	if err != nil {
+		return nil, err
+	}
+	return &rowStream{
+		next: func(record *data.Record) error {
+			if len(records) == 0 {
+				return io.EOF
+			}
+			*record, records = data.RecordOf(records[0]), records[1:]
+			return nil
+		},
+		end: func() (Facts, error) { return Facts{Document: document}, nil },
+	}, nil
+}
+
+// findRecords takes a root array; else the records array; else one object among
+// data, actual_output and expected_output. A bare object has no records.
+func findRecords(document data.Value, derived bool) ([]data.Value, error) {
+	if document.Kind() == data.List {
+		return document.Items(), nil
+	}
+	if records := document.Field("records"); records.Kind() == data.List {
+		return records.Items(), nil
+	}
+	for _, name := range []string{"data", "actual_output", "expected_output"} {
+		record := document.Field(name)
+		if record.Kind() != data.Object {
+			continue
+		}
+		if derived && name != "actual_output" && (name == "expected_output" || document.Field("actual_output").Kind() != data.Absent) {
+			return nil, reports.Problemf(record.Position(""), "%q is not what the work produced, so it cannot be judged as the output", name).
+				WithHint(`keep only the real output in this file, under "records" or "actual_output"`)
+		}
+		return []data.Value{record}, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,122 @@
+package tree
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+// A File is an open regular file that hashes what is read from it.
+type File struct {
+	// Name is the path as reports spell it.
+	Name string
+
+	tree   *Tree
+	role   reports.Role
+	file   fs.File
+	info   fs.FileInfo
+	hash   hash.Hash
+	read   int64
+	closed bool
+}
+
+// Open opens a regular file. The caller must Close it, and trust nothing that it read unless Close succeeds.
+func (t *Tree) Open(ref Ref) (*File, error) {
+	name := t.Name(ref.Path)
+	file, err := t.open(name, ref.Typed)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	switch at := (reports.Position{Path: name}); {
+	case err != nil:
+		err = explain(name, err)
+	case info.IsDir():
+		err = reports.Problemf(at, "this is a directory, not a file").WithHint("name a file in it")
+	case !info.Mode().IsRegular():
+		err = reports.Problemf(at, "this is a pipe or a device, not a file that can be read again").WithHint("save the data to a file")
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return &File{Name: name, tree: t, role: ref.Role, file: file, info: info, hash: sha256.New()}, nil
+}
+
+// Size returns the length of the file in bytes.
+func (f *File) Size() int64 { return f.info.Size() }
+
+func (f *File) Read(buffer []byte) (int, error) {
+	n, err := f.file.Read(buffer)
+	f.hash.Write(buffer[:n])
+	f.read += int64(n)
+	switch {
+	case f.read > f.Size():
+		return n, changed(f.Name) // a file that keeps growing would never end
+	case err != nil && !errors.Is(err, io.EOF):
+		return n, explain(f.Name, err)
+	}
+	return n, err
+}
+
+// Close hashes what was left unread and binds the file. It fails if the file changed meanwhile.
+func (f *File) Close() error {
+	if f.closed {
+		return nil
+	}
+	defer f.Abandon()
+	if f.read < f.Size() {
+		if _, err := io.Copy(io.Discard, f); err != nil {
+			return err
+		}
+	}
+	now, err := f.file.Stat()
+	if err != nil {
+		return explain(f.Name, err)
+	}
+	if f.read != f.Size() || now.Size() != f.Size() || !now.ModTime().Equal(f.info.ModTime()) {
+		return changed(f.Name)
+	}
+	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: hex.EncodeToString(f.hash.Sum(nil))})
+}
+
+// Abandon closes the file without binding it, for a run that ends with no verdict on it.
+func (f *File) Abandon() {
+	if !f.closed {
+		f.closed = true
+		_ = f.file.Close() // it was only read
+	}
+}
+
+// ReadFile reads, hashes and binds a whole file.
+func (t *Tree) ReadFile(ref Ref) ([]byte, error) {
+	file, err := t.Open(ref)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Abandon()
+	if file.Size() > int64(t.limits.Of(data.DocumentBytes)) {
+		return nil, t.limits.Exceeded(data.DocumentBytes, reports.Position{Path: file.Name}, "the file is too large to hold whole")
+	}
+	content := make([]byte, file.Size())
+	if _, err := io.ReadFull(file, content); errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return nil, changed(file.Name)
+	} else if err != nil {
+		return nil, err
+	}
+	return content, file.Close()
+}
+
+// Same reports whether two paths lead to one file, by any spelling or link.
+func (t *Tree) Same(a, b Ref) bool {
+	infoA, errA := t.Stat(a)
+	infoB, errB := t.Stat(b)
+	return errA == nil && errB == nil && (t.Name(a.Path) == t.Name(b.Path) || os.SameFile(infoA, infoB))
+}

@@ -1,0 +1,217 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// fixesShown bounds the list of what to fix.
+const fixesShown = 10
+
+// Rules that assembling a report can itself break.
+var (
+	// NothingChecked blocks a run that judged no artifact.
+	NothingChecked = Rule{
+		ID: "nothing_checked", Severity: Error,
+		Title: "at least one rule judged at least one artifact",
+		Fix:   "name files and a contract, or bind them in validator.cue (`validator init` writes one)",
+	}
+	// ShardIncomplete keeps a single shard from passing.
+	ShardIncomplete = Rule{
+		ID: "shard_incomplete", Severity: Error,
+		Title: "the report covers all of the work",
+		Fix:   "run every shard with --output, then `validator merge` their reports",
+	}
+)
+
+// A Draft is everything that a report is made of.
+type Draft struct {
+	Kind     Kind
+	Request  *Request
+	Parts    []*Part
+	Bindings []Binding
+	Gate     *Gate
+}
+
+// Assemble judges a draft. It is the only way to a verdict.
+func Assemble(draft Draft) *Report {
+	report := &Report{
+		ValidatorRole: "validator", ReportFormat: Format, ValidatorVersion: Version(),
+		Kind: draft.Kind, Request: draft.Request, Gate: draft.Gate,
+		Independent: draft.Kind == KindContract, Bindings: SortBindings(draft.Bindings),
+		ArtifactSummary: map[string]Summary{},
+	}
+	sharded := draft.Request != nil && draft.Request.Shard.Count > 0
+	var entries []Entry
+	for _, part := range draft.Parts {
+		if sharded {
+			report.ShardParts = append(report.ShardParts, ShardPart{part.PartFacts, part.Tally.Entries()})
+		}
+		entries = append(entries, part.settled()...)
+	}
+	report.describe(draft.Parts)
+
+	var own Tally
+	if sharded {
+		report.Independent = false
+		own.Add(ShardIncomplete, Unsettled, Violation{Message: fmt.Sprintf("this is shard %d of %d", draft.Request.Shard.Index, draft.Request.Shard.Count)})
+	} else if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Outcome != NotApplicable }) {
+		own.Add(NothingChecked, Unjudged, Violation{Message: "no rule was applied to any artifact"})
+	}
+	entries = append(entries, own.Entries()...)
+
+	report.Findings = byRule(entries)
+	report.Verdict = Judge(report.Findings)
+	report.Results = byArtifact(entries, report.ArtifactSummary)
+	report.advise()
+	return report
+}
+
+// describe fills in what the parts read and noted.
+func (r *Report) describe(parts []*Part) {
+	var ids, versions, notes []string
+	for _, part := range parts {
+		if part.ContractID != "" && !slices.Contains(ids, part.ContractID) {
+			ids, versions = append(ids, part.ContractID), append(versions, part.ContractVersion)
+		}
+		maps.Copy(r.ArtifactSummary, part.Artifacts)
+		notes = append(notes, part.Notes...)
+		r.CommandsRun = append(r.CommandsRun, part.Commands...)
+		if part.Reconciliation != nil {
+			r.Reconciliations = append(r.Reconciliations, *part.Reconciliation)
+			r.Counts = cmp.Or(r.Counts, &Counts{})
+			r.Counts.Add(part.Reconciliation.Counts)
+		}
+	}
+	r.ContractID, r.ContractVersion = string(r.Kind), "1"
+	if len(ids) == 1 && (r.Kind == KindContract || r.Kind == KindProof) {
+		r.ContractID, r.ContractVersion = ids[0], cmp.Or(versions[0], "unknown")
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.ArtifactSummary)) {
+		if r.ArtifactSummary[path].Status == "read" {
+			r.ValidatedArtifacts = append(r.ValidatedArtifacts, path)
+		}
+	}
+	if r.Kind == KindShape {
+		notes = append(notes, "A shape report is no independent evidence and satisfies no gate.")
+	}
+	slices.Sort(notes)
+	if notes = slices.Compact(notes); len(notes) > 0 {
+		r.Notes = new(strings.Join(notes, "\n"))
+	}
+}
+
+// byRule makes one finding of each rule's entries, worst first.
+func byRule(entries []Entry) []Finding {
+	groups := map[string][]Entry{}
+	for _, entry := range entries {
+		groups[entry.Rule.ID] = append(groups[entry.Rule.ID], entry)
+	}
+	findings := make([]Finding, 0, len(groups))
+	for _, group := range groups {
+		findings = append(findings, findingOf(group))
+	}
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.weight(), a.weight()), strings.Compare(a.RuleID, b.RuleID))
+	})
+	return findings
+}
+
+// findingOf takes the worst outcome among the entries of one rule, and counts
+// the violations of all. It shows those of the worst outcome first.
+func findingOf(entries []Entry) Finding {
+	worst := entries[0].finding()
+	for _, entry := range entries[1:] {
+		next := entry.finding()
+		if cmp.Or(cmp.Compare(next.weight(), worst.weight()), cmp.Compare(min(next.Count, 1), min(worst.Count, 1))) > 0 {
+			worst = next
+		}
+	}
+	var first, rest Entry
+	for _, entry := range entries {
+		into := &rest
+		if finding := entry.finding(); finding.weight() == worst.weight() {
+			into = &first
+		}
+		into.Count += entry.Count
+		for _, v := range entry.Violations {
+			into.keep(v)
+		}
+	}
+	worst.Count, worst.Violations = first.Count+rest.Count, slices.Concat(first.Violations, rest.Violations)
+	worst.Violations = worst.Violations[:min(len(worst.Violations), Shown)]
+	if len(worst.Violations) > 0 {
+		worst.Evidence = new(worst.Violations[0].String())
+	}
+	return worst
+}
+
+func (e Entry) finding() Finding {
+	finding := Finding{RuleID: e.Rule.ID, Severity: e.Rule.Severity, Status: Status(e.Outcome), Message: e.Rule.Title, Count: e.Count}
+	if e.Outcome == Review {
+		finding.Status, finding.NeedsReview = StatusInconclusive, true
+	}
+	if e.Outcome != Passed && e.Outcome != NotApplicable {
+		finding.Message, finding.Fix = "required: "+e.Rule.Title, e.Rule.Fix
+	}
+	return finding
+}
+
+func byArtifact(entries []Entry, summaries map[string]Summary) []Result {
+	groups := map[string][]Entry{}
+	for _, entry := range entries {
+		path := cmp.Or(entry.Artifact, ".")
+		groups[path] = append(groups[path], entry)
+	}
+	results := make([]Result, 0, len(groups))
+	for _, path := range slices.Sorted(maps.Keys(groups)) {
+		findings := byRule(groups[path])
+		verdict := Pass
+		for i := range findings {
+			verdict = Worst(verdict, findings[i].Verdict())
+		}
+		results = append(results, Result{path, cmp.Or(summaries[path].Kind, "file"), verdict, findings})
+	}
+	return results
+}
+
+// advise fills in the confidence and what to do next.
+func (r *Report) advise() {
+	r.Confidence = "high"
+	if r.Verdict == Inconclusive || r.Verdict == HumanReview {
+		r.Confidence = "medium"
+	}
+	r.RecommendedNextAction = "Proceed to review."
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		if finding.Verdict() == Pass {
+			continue
+		}
+		what, fix := finding.Message, finding.Fix
+		if len(finding.Violations) > 0 {
+			what, fix = finding.Violations[0].String(), cmp.Or(finding.Violations[0].Hint, fix)
+		}
+		if finding.Status != StatusFail {
+			r.MissingEvidence = append(r.MissingEvidence, MissingEvidence{Expected: strings.TrimPrefix(finding.Message, "required: "), Impact: what})
+		}
+		if finding.Count > 1 {
+			what += fmt.Sprintf(" (and %d more)", finding.Count-1)
+		}
+		if len(r.WhatToFix) == 0 {
+			r.RecommendedNextAction = cmp.Or(fix, "fix "+what)
+		}
+		if len(r.WhatToFix) < fixesShown {
+			r.WhatToFix = append(r.WhatToFix, strings.TrimSuffix(fmt.Sprintf("[%s] %s; %s", finding.RuleID, what, fix), "; "))
+		}
+	}
+}
+
+// SortBindings returns bindings in the order of a report, without repeats.
+func SortBindings(bindings []Binding) []Binding {
+	return slices.Compact(slices.SortedFunc(slices.Values(bindings), func(a, b Binding) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Role, b.Role), strings.Compare(a.SHA256, b.SHA256))
+	}))
+}

@@ -1,0 +1,130 @@
+package reports
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// A Part is what one contract made of its artifacts, before budgets, the
+// warning policy and the verdict are judged. Assemble turns parts into a Report.
+type Part struct {
+	PartFacts
+	Tally Tally
+}
+
+// PartFacts is all of a Part but its tally.
+type PartFacts struct {
+	ContractID       string             `json:"contract_id"`
+	ContractVersion  string             `json:"contract_version"`
+	WarningsAsErrors bool               `json:"warnings_as_errors,omitzero"`
+	Artifacts        map[string]Summary `json:"artifacts,omitempty"`
+	Reconciliation   *Reconciliation    `json:"reconciliation,omitzero"`
+	Notes            []string           `json:"notes,omitempty"`
+	Commands         []string           `json:"commands,omitempty"`
+}
+
+// NewPart returns an empty part for a contract.
+func NewPart(contractID, version string) *Part {
+	return &Part{PartFacts: PartFacts{ContractID: contractID, ContractVersion: version}}
+}
+
+// Read records that an artifact was read and judged.
+func (p *Part) Read(path string, summary Summary) {
+	summary.Status = "read"
+	p.describe(path, summary)
+}
+
+// Unreadable records that an artifact could not be read, as a blocked finding of rule.
+func (p *Part) Unreadable(rule Rule, path, kind string, err error) {
+	p.describe(path, Summary{Kind: kind, Status: "blocked", Error: Violations(path, err)[0].Message})
+	p.Tally.AddError(rule, Unjudged, path, err)
+}
+
+func (p *Part) describe(path string, summary Summary) {
+	if p.Artifacts == nil {
+		p.Artifacts = map[string]Summary{}
+	}
+	p.Artifacts[path] = summary
+}
+
+// Notef adds a note.
+func (p *Part) Notef(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// Verdict returns the verdict of the part alone.
+func (p *Part) Verdict() Verdict {
+	return Judge(byRule(p.settled()))
+}
+
+// WarningPolicy is the rule that warnings_as_errors fails.
+var WarningPolicy = Rule{
+	ID: "warning_policy", Severity: Error,
+	Title: "no warning is left where the contract treats warnings as errors",
+	Fix:   "fix the warnings that this report lists",
+}
+
+// settled returns the part's entries with its budget and warning policy applied.
+func (p *Part) settled() []Entry {
+	entries := p.Tally.Entries()
+	var policy Tally
+	for i, entry := range entries {
+		switch {
+		case p.Reconciliation.excuses(entry):
+			entries[i].Outcome = Passed
+			entries[i].Rule.Title = fmt.Sprintf("%d mismatched records are within the budget of %d",
+				p.Reconciliation.Counts.Mismatched, p.Reconciliation.AllowedMismatches)
+		case p.WarningsAsErrors && entry.Outcome == Failed && entry.Rule.Severity == Warn:
+			policy.Add(WarningPolicy, Failed, Violation{Position: Position{Path: entry.Artifact}, Message: "the warning " + entry.Rule.ID + " counts as an error"})
+		}
+	}
+	return append(entries, policy.Entries()...)
+}
+
+// A ShardPart is a Part as a shard's report stores it.
+type ShardPart struct {
+	PartFacts
+	Entries []Entry `json:"entries"`
+}
+
+// MergeShards adds up the parts of all shards of one run, which list the same parts in the same order.
+func MergeShards(shards [][]ShardPart) ([]*Part, error) {
+	var parts []*Part
+	for n, shard := range shards {
+		if n > 0 && len(shard) != len(parts) {
+			return nil, errors.New("the shards ran different contracts")
+		}
+		for i, stored := range shard {
+			if n == 0 {
+				parts = append(parts, NewPart(stored.ContractID, stored.ContractVersion))
+				parts[i].WarningsAsErrors, parts[i].Artifacts = stored.WarningsAsErrors, map[string]Summary{}
+			}
+			if err := parts[i].merge(stored); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return parts, nil
+}
+
+func (p *Part) merge(stored ShardPart) error {
+	if stored.ContractID != p.ContractID {
+		return errors.New("the shards ran different contracts")
+	}
+	maps.Copy(p.Artifacts, stored.Artifacts)
+	p.Notes = append(p.Notes, stored.Notes...)
+	p.Tally.Merge(stored.Entries...)
+	switch {
+	case stored.Reconciliation == nil:
+		return nil
+	case p.Reconciliation == nil:
+		first := *stored.Reconciliation
+		first.Fields = slices.Clone(first.Fields)
+		p.Reconciliation = &first
+		return nil
+	default:
+		return p.Reconciliation.merge(stored.Reconciliation)
+	}
+}

@@ -1,0 +1,64 @@
+package reports
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Problem is an error that says where it is and what to try. It is the one
+// error type for bad input: whoever meets it turns it into a finding.
+type Problem struct {
+	Position
+	Message string
+	Hint    string // empty unless there is a concrete next step
+}
+
+// Problemf returns a Problem at a position.
+func Problemf(at Position, format string, args ...any) *Problem {
+	return &Problem{Position: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint sets the next step and returns p.
+func (p *Problem) WithHint(hint string) *Problem {
+	p.Hint = hint
+	return p
+}
+
+func (p *Problem) Error() string {
+	return Violation{Position: p.Position, Message: p.Message}.String()
+}
+
+// Violations describes err, one violation for each error joined in it.
+// An error that names no file is placed in path.
+func Violations(path string, err error) []Violation {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var all []Violation
+		for _, each := range joined.Unwrap() {
+			all = append(all, Violations(path, each)...)
+		}
+		return all
+	}
+	violation := Violation{Message: err.Error()}
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		violation = Violation{Position: problem.Position, Message: problem.Message, Hint: problem.Hint}
+	}
+	if violation.Path == "" {
+		violation.Path = path
+	}
+	return []Violation{violation}
+}
+
+// InFile places every error in err that names no file in path.
+func InFile(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	var placed []error
+	for _, v := range Violations(path, err) {
+		placed = append(placed, &Problem{Position: v.Position, Message: v.Message, Hint: v.Hint})
+	}
+	if len(placed) == 1 {
+		return placed[0]
+	}
+	return errors.Join(placed...)
+}

@@ -1,0 +1,84 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Counts accounts for every record of a reconciliation once. A matched or
+// mismatched pair holds one record of each side; Duplicates are the records
+// of either side beyond the first with their key.
+type Counts struct {
+	SourceRecords  int `json:"source_records"`
+	DerivedRecords int `json:"derived_records"`
+	Matched        int `json:"matched"`
+	Mismatched     int `json:"mismatched"`
+	Missing        int `json:"missing"`
+	Orphaned       int `json:"orphaned"`
+	Duplicates     int `json:"duplicates"`
+	Filtered       int `json:"filtered"`
+}
+
+// Add adds other to c.
+func (c *Counts) Add(other Counts) {
+	c.SourceRecords += other.SourceRecords
+	c.DerivedRecords += other.DerivedRecords
+	c.Matched += other.Matched
+	c.Mismatched += other.Mismatched
+	c.Missing += other.Missing
+	c.Orphaned += other.Orphaned
+	c.Duplicates += other.Duplicates
+	c.Filtered += other.Filtered
+}
+
+// A Reconciliation sums up the comparison of one derived data set with its source.
+type Reconciliation struct {
+	ContractID string   `json:"contract_id"`
+	Source     []string `json:"source"`
+	Derived    []string `json:"derived"`
+	Key        []string `json:"key"` // empty when rows were compared as a multiset
+	Counts     Counts   `json:"counts"`
+	// Fields lists every compared field, in the contract's order.
+	Fields []FieldCount `json:"fields"`
+	// Ignored lists the derived fields that were left unchecked on purpose.
+	Ignored []string `json:"ignored,omitempty"`
+	// AllowedMismatches is the contract's budget of mismatched records.
+	AllowedMismatches int     `json:"allowed_mismatches,omitzero"`
+	Totals            []Total `json:"totals,omitempty"`
+}
+
+// A FieldCount says how many pairs of records differ in a field.
+type FieldCount struct {
+	Field      string `json:"field"`
+	Mismatches int    `json:"mismatches"`
+}
+
+// A Total is a control total as computed on each side.
+type Total struct {
+	Name    string `json:"name"`
+	Source  string `json:"source"`
+	Derived string `json:"derived"`
+	Equal   bool   `json:"equal"`
+}
+
+// RuleValues is the rule that a budget of mismatches applies to.
+const RuleValues = "value_transform_correctness"
+
+// merge adds another shard of the same reconciliation. Every shard reads every
+// record, so each holds the whole totals.
+func (r *Reconciliation) merge(other *Reconciliation) error {
+	if len(other.Fields) != len(r.Fields) || !slices.Equal(other.Totals, r.Totals) || other.AllowedMismatches != r.AllowedMismatches {
+		return fmt.Errorf("the shards of %s differ in their fields, totals or budget", r.ContractID)
+	}
+	r.Counts.Add(other.Counts)
+	for i := range r.Fields {
+		r.Fields[i].Mismatches += other.Fields[i].Mismatches
+	}
+	return nil
+}
+
+// excuses reports whether the budget covers the violations in entry.
+func (r *Reconciliation) excuses(entry Entry) bool {
+	return r != nil && entry.Rule.ID == RuleValues && entry.Outcome == Failed &&
+		r.Counts.Mismatched > 0 && r.Counts.Mismatched <= r.AllowedMismatches
+}

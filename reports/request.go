@@ -1,0 +1,45 @@
+package reports
+
+// A Request says what to judge. It is plain data: the command line, a replay,
+// the Action and the MCP server all build one. The zero Request checks the whole project.
+type Request struct {
+	// Input is a Railyard validator input file.
+	Input string `json:"input,omitempty"`
+	// Contract is a contract file, or "builtin:NAME".
+	Contract string `json:"contract,omitempty"`
+	// Paths are the files, folders or patterns to check.
+	Paths []string `json:"paths,omitempty"`
+	// Workflow names a workflow whose state to check, in place of detecting it.
+	Workflow string `json:"workflow,omitempty"`
+
+	// Source and Derived are the two sides of a reconciliation.
+	Source  string `json:"source,omitempty"`
+	Derived string `json:"derived,omitempty"`
+	// Key lists key columns, each NAME or SOURCE_NAME=DERIVED_NAME.
+	Key []string `json:"key,omitempty"`
+	// Keyless compares the rows as a multiset.
+	Keyless bool `json:"keyless,omitzero"`
+	// Ignore lists columns that are not compared.
+	Ignore []string `json:"ignore,omitempty"`
+
+	// Encoding, Decimal, DateFormat and Zone settle what a file leaves ambiguous,
+	// where the contract does not.
+	Encoding   string `json:"encoding,omitempty"`
+	Decimal    string `json:"decimal,omitempty"`
+	DateFormat string `json:"date_format,omitempty"`
+	Zone       string `json:"zone,omitempty"`
+
+	// Shard limits the run to one slice of the work.
+	Shard Shard `json:"shard,omitzero"`
+}
+
+// A Shard is slice Index, counted from 1, of Count. The zero Shard is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// Owns reports whether the piece of work with this hash or number is in the shard.
+func (s Shard) Owns(piece uint64) bool {
+	return s.Count <= 1 || piece%uint64(s.Count) == uint64(s.Index-1)
+}

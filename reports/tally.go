@@ -1,0 +1,166 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Shown is how many violations a finding keeps. Its count is exact all the same.
+const Shown = 20
+
+// shownBytes bounds each text of a violation, so that one huge cell cannot swell a report.
+const shownBytes = 400
+
+// A Rule is what findings are about.
+type Rule struct {
+	ID       string   `json:"rule_id"`
+	Severity Severity `json:"severity"`
+	Title    string   `json:"title"`         // what holds when the rule passes
+	Fix      string   `json:"fix,omitempty"` // the next step when it does not
+}
+
+// An Outcome is a Status, or Review.
+type Outcome string
+
+// The outcomes that a rule can be tallied with.
+const (
+	Passed        = Outcome(StatusPass)
+	Failed        = Outcome(StatusFail)
+	NotApplicable = Outcome(StatusNotApplicable)
+	Unjudged      = Outcome(StatusBlocked)
+	Unsettled     = Outcome(StatusInconclusive)
+	// Review is an inconclusive result that only a person can settle.
+	Review Outcome = "review"
+)
+
+// An Entry counts one outcome of one rule on one artifact.
+type Entry struct {
+	Rule       Rule        `json:"rule"`
+	Artifact   string      `json:"artifact"`
+	Outcome    Outcome     `json:"outcome"`
+	Count      int         `json:"count"`
+	Violations []Violation `json:"violations,omitempty"`
+}
+
+// Wants reports whether a violation at a position could be among the first few.
+// When it could not, a hot loop adds to Count and skips describing it.
+func (e *Entry) Wants(at Position) bool {
+	return len(e.Violations) < Shown || at.Compare(e.Violations[Shown-1].Position) <= 0
+}
+
+// Add counts a violation, and keeps a copy if it is among the first few.
+func (e *Entry) Add(v Violation) {
+	e.Count++
+	e.keep(v)
+}
+
+func (e *Entry) keep(v Violation) {
+	if !e.Wants(v.Position) {
+		return
+	}
+	if at, _ := slices.BinarySearchFunc(e.Violations, v, compareViolations); at < Shown {
+		e.Violations = slices.Insert(e.Violations[:min(len(e.Violations), Shown-1)], at, own(v))
+	}
+}
+
+// own copies v's texts, which may point into a buffer that a reader will reuse.
+func own(v Violation) Violation {
+	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
+		*text = Clip(*text, shownBytes)
+	}
+	if v.Private != nil {
+		private := own(*v.Private)
+		v.Private = &private
+	}
+	return v
+}
+
+// Clip returns a copy of text of at most limit bytes, ending in an ellipsis if it was cut.
+func Clip(text string, limit int) string {
+	const ellipsis = "…"
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	end := limit - len(ellipsis)
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + ellipsis
+}
+
+type entryKey struct {
+	rule, artifact string
+	severity       Severity
+	outcome        Outcome
+}
+
+// A Tally gathers outcomes. Tallies merge in any order to the same result, which
+// makes cores, spill files and shards one mechanism. The zero value is empty;
+// a Tally belongs to one goroutine.
+type Tally struct {
+	entries map[entryKey]*Entry
+}
+
+// Entry returns the counter for an outcome of a rule on an artifact. An entry
+// whose outcome is neither a pass nor "not applicable" counts only once it has a violation.
+func (t *Tally) Entry(rule Rule, artifact string, outcome Outcome) *Entry {
+	key := entryKey{rule.ID, artifact, rule.Severity, outcome}
+	entry := t.entries[key]
+	if entry == nil {
+		if t.entries == nil {
+			t.entries = map[entryKey]*Entry{}
+		}
+		entry = &Entry{Rule: rule, Artifact: artifact, Outcome: outcome}
+		t.entries[key] = entry
+	} else if rule.Title < entry.Rule.Title {
+		entry.Rule = rule // two contracts word one rule differently: choose without regard to order
+	}
+	return entry
+}
+
+// Checked records that a rule was applied to an artifact: it passes unless a violation is added.
+func (t *Tally) Checked(rule Rule, artifact string) {
+	t.Entry(rule, artifact, Passed)
+}
+
+// Add counts a violation against the artifact that it lies in.
+func (t *Tally) Add(rule Rule, outcome Outcome, v Violation) {
+	t.Entry(rule, v.Path, outcome).Add(v)
+}
+
+// AddError counts each error in err; those that name no file lie in path.
+func (t *Tally) AddError(rule Rule, outcome Outcome, path string, err error) {
+	for _, v := range Violations(path, err) {
+		t.Add(rule, outcome, v)
+	}
+}
+
+// Merge adds entries from another tally.
+func (t *Tally) Merge(entries ...Entry) {
+	for _, other := range entries {
+		entry := t.Entry(other.Rule, other.Artifact, other.Outcome)
+		entry.Count += other.Count
+		for _, v := range other.Violations {
+			entry.keep(v)
+		}
+	}
+}
+
+// Entries lists what was tallied, by artifact and rule.
+func (t *Tally) Entries() []Entry {
+	entries := make([]Entry, 0, len(t.entries))
+	for _, entry := range t.entries {
+		if entry.Count > 0 || entry.Outcome == Passed || entry.Outcome == NotApplicable {
+			entries = append(entries, *entry)
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		if order := strings.Compare(a.Artifact, b.Artifact); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Outcome, b.Outcome), cmp.Compare(a.Rule.Severity, b.Rule.Severity))
+	})
+	return entries
+}
