@@ -122,12 +122,13 @@ func Digest(content []byte) string {
 }
 
 // Encode returns the stored form of a report, record or receipt: the same bytes for the same value.
+// They are safe to print to a terminal or a CI log.
 func Encode[T any](value *T) ([]byte, error) {
 	content, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, fmt.Errorf("encode %T: %w", value, err)
 	}
-	return append(content, '\n'), nil
+	return append(inertJSON(content), '\n'), nil
 }
 
 // Decode reads a report that this program wrote.

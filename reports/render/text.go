@@ -1,0 +1,146 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/reports"
+)
+
+const (
+	textViolations = 5
+	textNotes      = 5
+	textNoteBytes  = 300
+)
+
+// Terminal styles, as SGR parameters.
+const (
+	bold = "1"
+	dim  = "2"
+)
+
+var toneStyles = map[tone]string{good: "1;32", bad: "1;31", caution: "1;33"}
+
+type terminal struct {
+	bytes.Buffer
+	color bool
+}
+
+func renderText(report *reports.Report, options Options) ([]byte, error) {
+	t := &terminal{color: options.Color}
+	t.styled(toneStyles[toneOf(report.Verdict)], headline(report.Verdict), "  "+subject(report))
+	for _, reconciliation := range report.Reconciliations {
+		t.reconciliation(report, reconciliation)
+	}
+	if report.Gate != nil {
+		t.gate(report.Gate)
+	}
+	for _, finding := range noteworthy(report) {
+		t.finding(finding)
+	}
+	t.asides(report)
+	t.section("What to fix:", "  - ", fixes(report))
+	t.section("Next:", "  ", nextCommands(report))
+	return t.Bytes(), nil
+}
+
+// line and styled are the only writers of text, so nothing escapes Plain.
+func (t *terminal) line(text string) {
+	t.WriteString(Plain(text) + "\n")
+}
+
+// styled writes a line whose start has a style. The rest is empty or begins with a space.
+func (t *terminal) styled(style, start, rest string) {
+	if !t.color {
+		t.line(start + rest)
+		return
+	}
+	fmt.Fprintf(t, "\x1b[%sm%s\x1b[0m", style, Plain(start))
+	t.line(rest)
+}
+
+func (t *terminal) reconciliation(report *reports.Report, r reports.Reconciliation) {
+	t.line("")
+	t.styled(bold, sides(r), "")
+	var counts []string
+	for _, share := range shares(r.Counts) {
+		counts = append(counts, number(share.Count)+" "+share.Name)
+	}
+	t.line(fmt.Sprintf("  %s source, %s derived: %s", number(r.Counts.SourceRecords), number(r.Counts.DerivedRecords), strings.Join(counts, ", ")))
+	for _, remark := range slices.Concat(fieldRemarks(r), remarks(report, r)) {
+		t.line("  " + remark)
+	}
+}
+
+func (t *terminal) gate(gate *reports.Gate) {
+	t.line("")
+	t.styled(bold, terms(gate), "")
+	for _, ticket := range gate.Tickets {
+		t.line(fmt.Sprintf("  %s: %s (%s, risk %s, validator gate %s, assurance %s)",
+			ticket.ID, spoken(ticket.Verdict), state(ticket), ticket.Risk, spoken(ticket.Requirement), ticket.Assurance))
+		if ticket.Unchecked != "" {
+			t.line("    unchecked: " + reports.Clip(ticket.Unchecked, textNoteBytes))
+		}
+	}
+}
+
+func state(ticket reports.GateTicket) string {
+	if ticket.Open {
+		return "open"
+	}
+	return "closed"
+}
+
+func (t *terminal) finding(finding reports.Finding) {
+	t.line("")
+	t.styled(toneStyles[findingTone(finding)], label(finding), fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message))
+	shown, _ := first(finding.Violations, textViolations)
+	said := map[string]bool{step(finding): finding.Verdict() != reports.Pass} // "what to fix" will say that one
+	for _, v := range shown {
+		t.line("  " + v.String())
+		if related := v.Related.String(); related != "" {
+			t.styled(dim, "    see "+related, "")
+		}
+		if v.Hint != "" && !said[v.Hint] {
+			said[v.Hint] = true
+			t.line("    hint: " + v.Hint)
+		}
+	}
+	if more := finding.Count - len(shown); more > 0 {
+		t.styled(dim, "  "+andMore(more), "")
+	}
+}
+
+// asides writes the passed rules and the notes.
+func (t *terminal) asides(report *reports.Report) {
+	var lines []string
+	if passed := passes(report); passed != "" {
+		lines = append(lines, passed)
+	}
+	shown, more := first(notes(report), textNotes)
+	for _, note := range shown {
+		lines = append(lines, "note: "+reports.Clip(note, textNoteBytes))
+	}
+	if more > 0 {
+		lines = append(lines, "note: "+andMore(more)+" in the JSON report")
+	}
+	if len(lines) > 0 {
+		t.line("")
+	}
+	for _, line := range lines {
+		t.styled(dim, line, "")
+	}
+}
+
+func (t *terminal) section(title, prefix string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	t.line("")
+	t.styled(bold, title, "")
+	for _, line := range lines {
+		t.line(prefix + line)
+	}
+}
