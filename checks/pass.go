@@ -1,0 +1,74 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/reports"
+)
+
+// A Document is a value and the file that it lies in.
+type Document struct {
+	Path  string
+	Value data.Value
+}
+
+// At returns the position of a value of the document.
+func (d Document) At(value data.Value) reports.Position {
+	if at := value.Position(d.Path); at.Line > 0 {
+		return at
+	}
+	return d.Value.Position(d.Path)
+}
+
+// A Pass applies one rule to the facts of a run.
+type Pass struct {
+	Rule *contracts.Rule
+	// Scope holds what the rule's paths can start at.
+	Scope *Scope
+	// Sets holds the readable documents of a contract's sets, by name and then by path.
+	Sets map[string][]Document
+	// Unreadable lists the files of those sets that are there and could not be read.
+	Unreadable []string
+	// AllowEmpty is set where the contract lets an empty set pass.
+	AllowEmpty bool
+	// Report counts a violation. A value of the data goes in its Key, Expected or Observed, never in its Message.
+	Report func(reports.Outcome, reports.Violation)
+}
+
+// Fail counts a violation of the rule.
+func (p *Pass) Fail(violation reports.Violation) { p.Report(reports.Failed, violation) }
+
+// A Screen keeps values out of violations. The zero Screen hides nothing.
+type Screen struct {
+	// Private values, those of a database, are kept for the user's own terminal only.
+	Private bool
+	// Redacted lists the top-level fields whose values appear nowhere.
+	Redacted []string
+}
+
+// Redacts reports whether the value at a path within a record may hold something redacted.
+func (s Screen) Redacts(field string) bool {
+	if len(s.Redacted) == 0 {
+		return false
+	}
+	path, err := data.ParsePath(field)
+	named := slices.ContainsFunc(path, func(step data.Step) bool { return step.Index == data.Named })
+	return err != nil || !named || slices.ContainsFunc(s.Redacted, func(name string) bool {
+		return data.FoldName(name) == data.FoldName(field) ||
+			slices.ContainsFunc(path, func(step data.Step) bool { return data.FoldName(step.Name) == data.FoldName(name) })
+	})
+}
+
+// Apply hides the value that a violation observed. What it expected comes from the contract, and stays.
+func (s Screen) Apply(violation reports.Violation) reports.Violation {
+	if violation.Observed != "" && s.Redacts(violation.Field) {
+		violation.Observed = reports.Redacted
+	}
+	if s.Private && violation.Observed != "" {
+		violation.Private = new(violation)
+		violation.Observed = reports.Redacted
+	}
+	return violation
+}

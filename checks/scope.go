@@ -1,0 +1,96 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports"
+)
+
+// A Scope is what the path of a rule can start at.
+type Scope struct {
+	// Within, if set, is the one document that every path leads into.
+	Within *Document
+	starts []start
+}
+
+type start struct {
+	name string
+	Document
+}
+
+// Add lets paths start at a name.
+func (s *Scope) Add(name string, document Document) {
+	s.starts = append(s.starts, start{name, document})
+}
+
+// AddFields lets paths start at each field of an object.
+func (s *Scope) AddFields(document Document) {
+	for i, name := range document.Value.Names() {
+		s.Add(name, Document{document.Path, document.Value.Items()[i]})
+	}
+}
+
+// A Found is one value that a path leads to. It is absent where the path breaks off.
+type Found struct {
+	Document
+	// Field is the path to it, without wildcards.
+	Field string
+}
+
+// Violation returns a violation that observed the value.
+func (f Found) Violation(expected string) reports.Violation {
+	return reports.Violation{Position: f.Value.Position(f.Path), Field: f.Field, Expected: expected, Observed: f.Value.String()}
+}
+
+// Select returns the values that a path leads to. A start that several files
+// share is ambiguous unless the path leads to the same values in each.
+func (s *Scope) Select(text string) ([]Found, error) {
+	path, err := data.ParsePath(text)
+	if err != nil {
+		return nil, err
+	}
+	if s.Within != nil {
+		return walk(path, *s.Within)
+	}
+	var names []string
+	var chosen *start
+	var found []Found
+	for i, start := range s.starts {
+		if names = append(names, start.name); start.name != path[0].Name {
+			continue
+		}
+		root := data.NewObject([]string{start.name}, []data.Value{start.Value})
+		selected, err := walk(path, Document{start.Path, root})
+		switch {
+		case err != nil:
+			return nil, err
+		case chosen == nil:
+			chosen, found = &s.starts[i], selected
+		case !slices.EqualFunc(found, selected, func(a, b Found) bool { return data.Equal(a.Value, b.Value) }):
+			return nil, reports.Problemf(reports.Position{}, "the path %q is ambiguous: %s is at %s and at %s, with different values",
+				text, start.name, chosen.At(chosen.Value), start.At(start.Value)).
+				WithHint("start the path further out, as in evidence_pack." + text + " or the evidence file's stem, or remove one of the two")
+		}
+	}
+	if chosen == nil {
+		return nil, reports.Problemf(reports.Position{}, "the path %q starts at %q, which no artifact, evidence or contract has", text, path[0].Name).
+			WithHint(suggest.Hint(path[0].Name, names))
+	}
+	return found, nil
+}
+
+func walk(path data.Path, document Document) ([]Found, error) {
+	for i, step := range path {
+		if list := path[:i].Get(document.Value); step.Index != data.Named && list.Len() > len(list.Items()) && (step.Index == data.Every || step.Index >= len(list.Items())) {
+			return nil, reports.Problemf(reports.Position{}, "the path %q leads into records that are streamed, which this check cannot follow", path).
+				WithHint("use an assertion, a total or a check of single values")
+		}
+	}
+	var found []Found
+	path.Walk(document.Value, func(at data.Path, value data.Value) {
+		found = append(found, Found{Document{document.Path, value}, at.String()})
+	})
+	return found, nil
+}

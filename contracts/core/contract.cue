@@ -1,0 +1,197 @@
+// Package core holds the shapes of the files that configure a run.
+package core
+
+// Text that is not blank.
+#Text: =~"\\S"
+
+#Severity: "error" | "warn" | "info"
+#Risk:     "low" | "medium" | "high"
+
+// A Validation Contract. Fields that start with x_ are free.
+#Contract: {
+	contract_id?: #Text
+	version?:     #Text | number
+	description?: string | null
+	applies_to?: string | [...string] | null
+
+	// A failed warning fails the run.
+	warnings_as_errors?: bool | null
+	// A data set with no records, or a rule whose path selects nothing, may pass.
+	allow_empty?: bool
+	// Values from a database may appear in stored reports and in CI.
+	show_values?: bool
+
+	// The files to check, where the command line and validator.cue name none.
+	files?: [...#Text]
+	// How to read those files, in place of their extension.
+	format?:   #Text
+	encoding?: #Text
+	// Several kinds of file that are judged together, by name.
+	sets?: [string]: #Set
+	// For a built-in workflow: patterns for files that show that a project uses it.
+	detect?: [...#Text]
+
+	// CUE constraints on each record of a table or stream, or on the whole document.
+	schema?: _
+	// A JSON Schema, or the path of one.
+	json_schema?: #Text | {...}
+	rules?: [...#Rule] | null
+	assertions?: [...#Assertion]
+	// Railyard's semantic claims. Each takes a person's judgement.
+	claims?: [...{...}]
+
+	source?:  #Side
+	derived?: #Side
+	// The derived paths that identify a record.
+	record_key?: [#Text, ...#Text]
+	// Compare the rows as a multiset.
+	keyless?: bool
+	// An expression that selects the source records that must be carried over.
+	where?: #Text
+	field_mappings?: [...#Mapping] | null
+	// Compare each source field that no mapping reads with the derived field of its name.
+	map_same_names?: bool
+	// What a derived field with no mapping makes of the run.
+	missing_mapping_policy?: "inconclusive" | "fail" | "human_review_required" | null
+	// Derived fields that are not checked, such as load times.
+	ignore?: [...#Text]
+	// Source fields that are left behind on purpose.
+	dropped?: [...#Text]
+	// How many records may differ in their values.
+	allowed_mismatches?: int & >=0 & <=1000000000000
+	totals?: [...#Total]
+	// Named transforms: expressions over `value`.
+	transforms?: [string]: #Text
+	lookups?: [string]:    #Lookup
+
+	validation_scope?: "extract_only" | "transform_only" | "ingest_to_db" | null
+	// The source file, in Railyard's form.
+	source_path?:        string | null
+	source_description?: string | null
+	source_header?:      _
+	// The one field that the contract is about, in Railyard's form.
+	derived_field?: #Mapping | null
+	// Selects the source records whose field has a value.
+	record_selector?: {source_path!: #Text, expected!: _} | string | null
+
+	[=~"^x_"]: _
+}
+
+// One side of a reconciliation.
+#Side: {
+	// A file, a pattern, `book.xlsx#Sheet`, `app.db#table` or `pg:ENV#table`; several are one data set.
+	path?: #Text | [#Text, ...#Text]
+	#Storage
+
+	// The decimal mark of numbers that are stored as text.
+	decimal?: "." | ","
+	// The spelling of dates, such as DD/MM/YYYY.
+	date_format?: #Text
+	// The zone of times that have no offset, such as Europe/Berlin.
+	zone?: #Text
+	// Texts that mean null in every field.
+	null_values?: [...string]
+}
+
+#Storage: {
+	format?:    #Text
+	encoding?:  #Text
+	separator?: =~"^[\\t -!#-~]$"
+}
+
+// How one derived field comes from the source.
+#Mapping: {
+	source_path?:  string | null
+	derived_path?: string | null
+	// A named transform or an expression over `value`, or several to apply in order.
+	transform?: string | [#Text, ...#Text] | null
+	// An expression over the source record, in place of source_path.
+	formula?: #Text
+	// Sums up the source records that share a key.
+	aggregate?: "sum" | "count" | "count_distinct" | "min" | "max" | "avg"
+
+	required?:      bool | null
+	preserve_sign?: bool | null
+	tolerance?:     #Tolerance
+	null_values?: [...string]
+	// Keep the field's values out of every report.
+	redact?: bool
+	// What the `multiply` transform multiplies by.
+	factor?: number
+	// As in #Side, for this field of the source.
+	decimal?: "." | ","
+	format?:  #Text
+	zone?:    #Text
+
+	description?: string | null
+
+	// Railyard's other names for the first three fields.
+	source_location?: string | null
+	derived_field?:   string | null
+	expected_transform?: string | [#Text, ...#Text] | null
+	source_description?: string | null
+	source_header?:      _
+
+	[=~"^x_"]: _
+}
+
+// The largest difference that still matches: a bare number is absolute.
+#Tolerance: number & >=0 | {absolute?: number & >=0, relative?: number & >=0}
+
+// A control total.
+#Total: {
+	name?:      #Text
+	aggregate!: "sum" | "count" | "min" | "max"
+	// A derived field, or an expression over the derived record. A count of records has none.
+	derived?: #Text
+	// The same for the source. By default it is the mapping of the derived field.
+	source?: #Text
+	// A figure from elsewhere, which both sides must also reach.
+	expected?:  number | string
+	tolerance?: #Tolerance
+}
+
+// A table for expressions to index: written out, or a second source.
+#Lookup: {
+	values?: {...}
+	path?: #Text
+	key?:  #Text
+	#Storage
+}
+
+// An expression that must be true of every record.
+#Assertion: {
+	rule_id!:     #Text
+	assert!:      #Text
+	on?:          "derived" | "source"
+	severity?:    #Severity
+	description?: string
+}
+
+// A rule, in Railyard's form. Without `check`, rule_id names the check.
+#Rule: {
+	rule_id!:     #Text
+	description?: string | null
+	severity?:    #Severity
+	// The next step when the rule fails.
+	fix?: #Text
+	check?: {
+		type!:     #Text
+		path?:     string | null
+		expected?: _
+		...
+	}
+	[=~"^x_"]: _
+}
+
+// Files of one kind.
+#Set: {
+	files!: [#Text, ...#Text]
+	// Patterns for files to leave out.
+	exclude?: [...#Text]
+	// A contract that each file must meet.
+	contract?: #Text
+	format?:   #Text
+	// The set may have no files.
+	allow_empty?: bool
+}

@@ -1,0 +1,104 @@
+package contracts
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+// unmarshal fills a struct from a document that has the right shape.
+func unmarshal[T any](document data.Value, path string, into *T) error {
+	if err := json.Unmarshal(document.AppendJSON(nil), into); err != nil {
+		return reports.Problemf(document.Position(path), "%s", reports.JSONFault(err))
+	}
+	return nil
+}
+
+// decodeContract turns a document that conforms to #Contract into a Contract.
+func decodeContract(document data.Value, path string) (*Contract, error) {
+	c := &Contract{Path: path, Document: document, Version: document.Field("version").Text()}
+	if err := unmarshal(document, path, c); err != nil {
+		return nil, err
+	}
+	for i, written := range document.Field("field_mappings").Items() {
+		c.Mappings[i].resolve(written, path)
+	}
+	if c.Focus != nil {
+		c.Focus.resolve(document.Field("derived_field"), path)
+	}
+	for i, written := range document.Field("totals").Items() {
+		c.Totals[i].At, c.Totals[i].Expected = written.Position(path), written.Field("expected")
+	}
+	for i, written := range document.Field("assertions").Items() {
+		c.Assertions[i].At = written.Position(path)
+	}
+	c.Rules = decodeRules(document.Field("rules"), path)
+	if c.Mappings == nil && !c.Has("map_same_names") {
+		c.MapSameNames = c.Keyless || c.RecordKey != nil
+	}
+	return c, errors.Join(c.resolveLookups(), c.checkRuleIDs(), c.checkKey())
+}
+
+func decodeRules(list data.Value, path string) []Rule {
+	var rules []Rule
+	for _, written := range list.Items() {
+		id, args := written.Field("rule_id").Text(), written.Field("check")
+		rules = append(rules, Rule{
+			At: written.Position(path), ID: id, Type: cmp.Or(args.Field("type").Text(), id), Args: args,
+			Description: written.Field("description").Text(), Fix: written.Field("fix").Text(),
+			Severity: reports.Severity(written.Field("severity").Text()),
+		})
+	}
+	return rules
+}
+
+func (c *Contract) resolveLookups() error {
+	var problems []error
+	written := c.Document.Field("lookups")
+	for i, name := range written.Names() {
+		lookup := c.Lookups[name]
+		lookup.At, lookup.Values = written.Items()[i].Position(c.Path), written.Items()[i].Field("values")
+		if inline := lookup.Values.Kind() == data.Object; inline == (lookup.Path != "") || inline == (lookup.Key != "") {
+			problems = append(problems, reports.Problemf(lookup.At, "the lookup %q needs either values, or a path and a key", name).
+				WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`))
+		}
+		c.Lookups[name] = lookup
+	}
+	return errors.Join(problems...)
+}
+
+func (c *Contract) checkRuleIDs() error {
+	var problems []error
+	first := map[string]reports.Position{}
+	declare := func(id string, at reports.Position) {
+		if earlier, repeated := first[id]; repeated {
+			problems = append(problems, reports.Problemf(at, "the rule id %q is already used on line %d", id, earlier.Line).WithHint("give each rule an id of its own"))
+		}
+		first[id] = at
+	}
+	for _, rule := range c.Rules {
+		declare(rule.ID, rule.At)
+	}
+	for _, assertion := range c.Assertions {
+		declare(assertion.ID, assertion.At)
+	}
+	return errors.Join(problems...)
+}
+
+// checkKey refuses settings for a reconciliation that would have no effect.
+func (c *Contract) checkKey() error {
+	if c.Keyless && c.RecordKey != nil {
+		return reports.Problemf(c.At("keyless"), "a contract cannot have both record_key and keyless").WithHint("remove one of them")
+	}
+	for _, field := range []string{"where", "totals", "record_key", "record_selector", "ignore", "dropped", "allowed_mismatches"} {
+		if c.Has(field) && !c.Reconciles() {
+			return reports.Problemf(c.At(field), "%s has no effect in a contract that compares no fields", field).
+				WithHint("add field_mappings, or record_key to compare the fields that have the same name")
+		}
+	}
+	return nil
+}

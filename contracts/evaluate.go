@@ -1,0 +1,149 @@
+package contracts
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/build"
+	cueerrors "cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/token"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+func (l *Loader) evaluate(instance *build.Instance, name string) (cue.Value, error) {
+	var value cue.Value
+	err := l.Guard.Do(reports.Position{Path: name}, func() error {
+		value = l.cue().BuildInstance(instance)
+		return Problems(value.Validate(), name)
+	})
+	if err != nil {
+		return cue.Value{}, err
+	}
+	return value, nil
+}
+
+// loadCUE takes the schema from the user's own value: unifying it with
+// #Contract would close it, and its required fields are not concrete.
+func (l *Loader) loadCUE(name string, content []byte) (loaded, error) {
+	instance := l.importer().NewInstance("", nil)
+	if err := l.addFile(instance, name, content); err != nil {
+		return loaded{}, err
+	}
+	value, err := l.evaluate(instance, name)
+	if err != nil {
+		return loaded{}, err
+	}
+	var file loaded
+	err = l.Guard.Do(reports.Position{Path: name}, func() (err error) {
+		file.schema = value.LookupPath(cue.MakePath(cue.Str("schema")))
+		file.document, err = Plain(value, name, "schema")
+		return err
+	})
+	if err != nil {
+		return loaded{}, err
+	}
+	return file, nil
+}
+
+// Plain returns concrete CUE as data, placed in the file at path, without the named top-level fields.
+func Plain(value cue.Value, path string, without ...string) (data.Value, error) {
+	return plain(value, reports.Position{Path: path, Line: 1, Column: 1}, without)
+}
+
+// plain gives a value that comes from another file the position of what encloses it.
+func plain(value cue.Value, at reports.Position, without []string) (data.Value, error) {
+	if own := position(value.Pos()); own.Path == at.Path && own.Line > 0 {
+		at = own
+	}
+	value, _ = value.Default()
+	var result data.Value
+	var err error
+	switch value.Kind() {
+	case cue.NullKind:
+		result = data.NewNull()
+	case cue.BoolKind:
+		truth, _ := value.Bool() // its kind is known
+		result = data.NewBool(truth)
+	case cue.StringKind:
+		text, _ := value.String()
+		result = data.NewText(text)
+	case cue.IntKind, cue.FloatKind:
+		spelling, _ := value.MarshalJSON()
+		result = data.Scalar(data.Number, string(spelling))
+	case cue.ListKind:
+		result, err = plainList(value, at)
+	case cue.StructKind:
+		result, err = plainStruct(value, at, without)
+	default:
+		if err = Problems(value.Err(), at.Path); err == nil {
+			err = reports.Problemf(at, "%s has no concrete value", value.Path()).WithHint("give it one; constraints on the data go under schema")
+		}
+	}
+	return result.At(at.Line, at.Column), err
+}
+
+func plainList(value cue.Value, at reports.Position) (data.Value, error) {
+	iterator, err := value.List()
+	if err != nil {
+		return data.Value{}, Problems(err, at.Path)
+	}
+	var items []data.Value
+	var problems []error
+	for iterator.Next() {
+		item, err := plain(iterator.Value(), at, nil)
+		items, problems = append(items, item), append(problems, err)
+	}
+	return data.NewList(items...), errors.Join(problems...)
+}
+
+func plainStruct(value cue.Value, at reports.Position, without []string) (data.Value, error) {
+	// Optional fields of an imported definition are no mistake; one written at the top of this file is.
+	iterator, err := value.Fields(cue.Optional(true))
+	if err != nil {
+		return data.Value{}, Problems(err, at.Path)
+	}
+	var names []string
+	var items []data.Value
+	var problems []error
+	for iterator.Next() {
+		name, written := iterator.Selector().Unquoted(), position(iterator.Value().Pos())
+		switch marker := iterator.Selector().ConstraintType(); {
+		case marker == cue.RequiredConstraint || marker == cue.OptionalConstraint && written.Path == at.Path && without != nil:
+			problems = append(problems, reports.Problemf(written, "%s is declared and has no value, so it would check nothing", iterator.Selector()).
+				WithHint(fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name)))
+		case marker == cue.OptionalConstraint || slices.Contains(without, name):
+		default:
+			item, err := plain(iterator.Value(), at, nil)
+			names, items, problems = append(names, name), append(items, item), append(problems, err)
+		}
+	}
+	return data.NewObject(names, items), errors.Join(problems...)
+}
+
+func position(at token.Pos) reports.Position {
+	return reports.Position{Path: at.Filename(), Line: at.Line(), Column: at.Column()}
+}
+
+// Problems turns an error of CUE into reports.Problems. Each lies at its first position in the file at path, if it has one.
+func Problems(err error, path string) error {
+	if err == nil {
+		return nil
+	}
+	var problems []error
+	for _, each := range cueerrors.Errors(cueerrors.Sanitize(cueerrors.Promote(err, ""))) {
+		at := reports.Position{Path: path}
+		for _, candidate := range cueerrors.Positions(each) {
+			if at.Line == 0 || at.Path != path && candidate.Filename() == path {
+				at = position(candidate)
+			}
+		}
+		message, _, _ := strings.Cut(cueerrors.String(each), "\n")
+		problems = append(problems, reports.Problemf(at, "%s", message).WithHint("fix the CUE here"))
+	}
+	return errors.Join(problems...)
+}

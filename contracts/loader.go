@@ -1,0 +1,113 @@
+package contracts
+
+import (
+	"path"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/build"
+	"cuelang.org/go/cue/cuecontext"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports"
+)
+
+// A Loader reads contracts with the parts that it is handed. It uses no network,
+// and belongs to one goroutine. Every error that it returns is made of reports.Problems.
+type Loader struct {
+	// Read returns the content of a file, which it binds to the run.
+	Read func(path string, role reports.Role) ([]byte, error)
+	// Glob lists the files of the project that match a pattern.
+	Glob func(pattern string) ([]string, error)
+	// Parse returns the one document in a file that is not CUE.
+	Parse func(path string, content []byte) (data.Value, error)
+	// Conform returns each way in which a document breaks a definition.
+	Conform func(definition cue.Value, document data.Value, path string) error
+	Guard   *Guard
+
+	context  *cue.Context
+	builder  *build.Context
+	packages map[string]*build.Instance // nil for one that is still loading
+	core     cue.Value
+}
+
+// loaded is a file as plain data, and the CUE constraints that it holds apart from that.
+type loaded struct {
+	document data.Value
+	schema   cue.Value
+}
+
+// Contract loads a .cue, .json or .yaml contract, or builtin:NAME.
+func (l *Loader) Contract(path string) (*Contract, error) {
+	file, err := l.load(path, reports.RoleContract)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(path, BuiltinPrefix) { // tests hold the built-in ones to #Contract
+		if err := l.conform("#Contract", file.document, path); err != nil {
+			return nil, err
+		}
+	}
+	return l.contractOf(file, path)
+}
+
+func (l *Loader) contractOf(file loaded, path string) (*Contract, error) {
+	contract, err := decodeContract(file.document, path)
+	if err != nil {
+		return nil, err
+	}
+	contract.Schema = file.schema
+	if written := file.document.Field("schema"); written.Kind() != data.Absent {
+		// JSON is CUE. Blank lines keep the schema on its line of the file.
+		text := strings.Repeat("\n", max(contract.At("schema").Line-1, 0)) + string(written.AppendJSON(nil))
+		contract.Schema = l.cue().CompileString(text, cue.Filename(path))
+	}
+	return contract, nil
+}
+
+func (l *Loader) load(name string, role reports.Role) (loaded, error) {
+	if builtin, ok := strings.CutPrefix(name, BuiltinPrefix); ok {
+		content, err := embedded.ReadFile("builtin/" + builtin + ".cue")
+		if err != nil {
+			return loaded{}, reports.Problemf(reports.Position{Path: name}, "there is no such built-in contract").WithHint(suggest.Hint(builtin, Builtins()))
+		}
+		return l.loadCUE(name, content)
+	}
+	content, err := l.Read(name, role)
+	if err != nil {
+		return loaded{}, err
+	}
+	if strings.EqualFold(path.Ext(name), ".cue") {
+		return l.loadCUE(name, content)
+	}
+	document, err := l.Parse(name, content)
+	return loaded{document: document}, err
+}
+
+func (l *Loader) cue() *cue.Context {
+	if l.context == nil {
+		l.context = cuecontext.New()
+	}
+	return l.context
+}
+
+// Package returns an embedded CUE package, such as "core".
+func (l *Loader) Package(name string) (cue.Value, error) {
+	instance := l.importer().NewInstance("", nil)
+	if err := l.addPackage(instance, ImportPrefix+name); err != nil {
+		return cue.Value{}, err
+	}
+	return l.evaluate(instance, BuiltinPrefix+name)
+}
+
+func (l *Loader) conform(definition string, document data.Value, path string) error {
+	if !l.core.Exists() {
+		core, err := l.Package("core")
+		if err != nil {
+			return err
+		}
+		l.core = core
+	}
+	return l.Conform(l.core.LookupPath(cue.MakePath(cue.Def(definition))), document, path)
+}
