@@ -1,0 +1,29 @@
+package railyard
+
+import (
+	"path"
+	"strings"
+
+	"github.com/validator/validator/checks"
+	"github.com/validator/validator/reports"
+)
+
+// IDMatchesFileName reports a file that is not named after its id.
+var IDMatchesFileName = &checks.Check{
+	ID:    "id_matches_file_name",
+	Title: "each file is named after its id",
+	Doc: "The value at `path` equals the file's name without its extension, or without `.result.json`. Case matters. " +
+		"With `suffix`, only files whose name ends that way are judged. An absent or blank id is left to the schema.",
+	Fix:  "correct the id, or rename the file",
+	Args: []string{"path", "suffix"},
+	Run: eachID(func(p *checks.Pass, id checks.Found) {
+		switch {
+		case !strings.HasSuffix(path.Base(id.Path), p.Rule.Args.Field("suffix").Text()):
+			p.Report(reports.NotApplicable, reports.Violation{Position: reports.Position{Path: id.Path}, Message: "the file's name gives no id"})
+		case id.Value.Text() != stem(id.Path):
+			violation := id.Violation(stem(id.Path))
+			violation.Message = "the file's name gives the id"
+			p.Fail(violation)
+		}
+	}),
+}
