@@ -17,6 +17,10 @@ var formats = []*format{
 	jsonFormat,
 	jsonLinesFormat,
 	csvFormat,
+	yamlFormat,
+	tomlFormat,
+	markdownFormat,
+	railyardFormat,
 }
 
 // A format reads one kind of file. It has documents, records or both.

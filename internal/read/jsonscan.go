@@ -156,11 +156,6 @@ func (s *jsonScanner) number() data.Value {
 	return data.Scalar(data.Number, spelling)
 }
 
-func errHugeNumber(at reports.Position) error {
-	return reports.Problemf(at, "this number's length or exponent is past the limit of %d digits", data.MaxDigits).
-		WithHint("write it as text if it is not meant for arithmetic")
-}
-
 func loadWord(text string) uint64 {
 	_ = text[7]
 	return uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
@@ -218,7 +213,7 @@ func (s *jsonScanner) name() (string, bool) {
 
 func (s *jsonScanner) composite(kind data.Kind, closer byte) data.Value {
 	if s.depth--; s.depth < 0 {
-		s.problem = s.limits.Exceeded(data.Depth, s.position(), "values nest too deeply")
+		s.problem = errTooDeep(s.limits, s.position())
 		return data.Value{}
 	}
 	firstItem, firstName := len(s.itemStack), len(s.nameStack)
