@@ -25,18 +25,28 @@ func eachDocument(judge func(*checks.Pass, checks.Document)) func(*checks.Pass) 
 	}
 }
 
-// eachID makes a check of the ids that the rule's path leads to. One that is absent or blank is left to the schema.
+// missingID ends the documentation of each check that eachID makes.
+const missingID = "An absent or blank id fails, unless `optional: true` leaves it to the schema."
+
+// eachID makes a check of the ids that the rule's path leads to.
 func eachID(judge func(*checks.Pass, checks.Found)) func(*checks.Pass) error {
 	return func(p *checks.Pass) error {
 		found, err := p.Scope.Select(p.Rule.Path())
+		if err != nil {
+			return err
+		}
+		optional := p.Rule.Args.Field("optional").Text() == "true"
+		if len(found) == 0 && !optional && !p.AllowEmpty {
+			p.Report(reports.Unsettled, reports.Violation{Position: p.Rule.At, Field: p.Rule.Path(), Message: "the path leads to no id"})
+		}
 		for _, id := range found {
-			if trimmed(id.Value) == "" {
-				p.Report(reports.NotApplicable, reports.Violation{Position: id.At(id.Value), Field: id.Field, Message: "there is no id to compare"})
-			} else {
+			if trimmed(id.Value) != "" {
 				judge(p, id)
+			} else if !optional {
+				p.Fail(id.Violation("an id"))
 			}
 		}
-		return err
+		return nil
 	}
 }
 

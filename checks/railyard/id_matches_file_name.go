@@ -13,9 +13,9 @@ var IDMatchesFileName = &checks.Check{
 	ID:    "id_matches_file_name",
 	Title: "each file is named after its id",
 	Doc: "The value at `path` equals the file's name without its extension, or without `.result.json`. Case matters. " +
-		"With `suffix`, only files whose name ends that way are judged. An absent or blank id is left to the schema.",
+		"With `suffix`, only files whose name ends that way are judged. " + missingID,
 	Fix:  "correct the id, or rename the file",
-	Args: []string{"path", "suffix"},
+	Args: []string{"path", "optional", "suffix"},
 	Run: eachID(func(p *checks.Pass, id checks.Found) {
 		switch {
 		case !strings.HasSuffix(path.Base(id.Path), p.Rule.Args.Field("suffix").Text()):

@@ -12,9 +12,9 @@ var IDsUnique = &checks.Check{
 	ID:    "ids_unique",
 	Title: "no id is used twice",
 	Doc: "No two files in the set `tickets` share an id, whatever their lanes, and the same holds for `epics` and for `results`. " +
-		"With `path`, the ids that it leads to are compared instead; absent and blank ones are left to the schema.",
+		"With `path`, the ids that it leads to are compared instead. " + missingID,
 	Fix:  "give one of the two a new id, or remove it",
-	Args: []string{"path"},
+	Args: []string{"path", "optional"},
 	Run: func(p *checks.Pass) error {
 		if p.Rule.Path() == "" {
 			return wholeProject(repeatedIDs)(p)

@@ -16,9 +16,9 @@ var TitleNamesID = &checks.Check{
 	ID:    "title_names_id",
 	Title: "each title names its id",
 	Doc: "The first `#` heading of a Markdown file reads `ID - words`, where ID is the value at `path` and the dash is a plain hyphen. " +
-		"A file with no title fails. An absent or blank id is left to the schema.",
+		"A file with no title fails. " + missingID,
 	Fix:  "write the title as `# ID - what it is about`, with a plain hyphen",
-	Args: []string{"path"},
+	Args: []string{"path", "optional"},
 	Run: eachID(func(p *checks.Pass, id checks.Found) {
 		var title data.Value
 		if p.Scope.Within != nil {

@@ -7,6 +7,6 @@ description: "A Railyard ticket, with its gate metadata."
 format: "railyard"
 schema: railyard.#Ticket
 rules: [
-	{rule_id: "id_matches_file_name", check: {type: rule_id, path: "front_matter.ticket_id"}},
-	{rule_id: "title_names_id", check: {type: rule_id, path: "front_matter.ticket_id"}},
+	{rule_id: "id_matches_file_name", check: {type: rule_id, path: "front_matter.ticket_id", optional: true}},
+	{rule_id: "title_names_id", check: {type: rule_id, path: "front_matter.ticket_id", optional: true}},
 ]

@@ -47,9 +47,12 @@ package railyard
 }
 
 // A note is free, unless one of two fields marks it as a #HumanBlocker.
-#Note: string | number | bool | null | [...] | #HumanBlocker | {
-	required_human_action?: _|_
-	intended_operation?:    _|_
+#Note: string | number | bool | null | [...] | {...} & {
+	required_human_action?: _
+	intended_operation?:    _
+	if required_human_action != _|_ || intended_operation != _|_ {
+		#HumanBlocker
+	}
 	...
 }
 
