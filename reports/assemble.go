@@ -78,7 +78,9 @@ func (r *Report) describe(parts []*Part) {
 			ids, versions = append(ids, part.ContractID), append(versions, part.ContractVersion)
 		}
 		maps.Copy(r.ArtifactSummary, part.Artifacts)
-		notes = append(notes, part.Notes...)
+		for _, note := range part.Notes {
+			notes = append(notes, strings.ReplaceAll(note, "\n", " ")) // a line break would start another note
+		}
 		r.CommandsRun = append(r.CommandsRun, part.Commands...)
 		if part.Reconciliation != nil {
 			r.Reconciliations = append(r.Reconciliations, *part.Reconciliation)

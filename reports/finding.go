@@ -97,7 +97,10 @@ func (p Position) String() string {
 			text += ":" + strconv.Itoa(p.Column)
 		}
 	}
-	return strings.TrimPrefix(text, ":")
+	if p.Path == "" {
+		return strings.TrimPrefix(text, ":")
+	}
+	return text
 }
 
 // Compare orders positions by path, then in file order.

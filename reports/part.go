@@ -110,11 +110,16 @@ func MergeShards(shards [][]ShardPart) ([]*Part, error) {
 }
 
 func (p *Part) merge(stored ShardPart) error {
-	if stored.ContractID != p.ContractID {
+	if stored.ContractID != p.ContractID || stored.ContractVersion != p.ContractVersion || stored.WarningsAsErrors != p.WarningsAsErrors {
 		return errors.New("the shards ran different contracts")
 	}
 	maps.Copy(p.Artifacts, stored.Artifacts)
 	p.Notes = append(p.Notes, stored.Notes...)
+	for _, command := range stored.Commands {
+		if !slices.Contains(p.Commands, command) {
+			p.Commands = append(p.Commands, command)
+		}
+	}
 	p.Tally.Merge(stored.Entries...)
 	switch {
 	case stored.Reconciliation == nil:

@@ -67,7 +67,8 @@ const RuleValues = "value_transform_correctness"
 // merge adds another shard of the same reconciliation. Every shard reads every
 // record, so each holds the whole totals.
 func (r *Reconciliation) merge(other *Reconciliation) error {
-	if len(other.Fields) != len(r.Fields) || !slices.Equal(other.Totals, r.Totals) || other.AllowedMismatches != r.AllowedMismatches {
+	sameField := func(a, b FieldCount) bool { return a.Field == b.Field }
+	if !slices.EqualFunc(other.Fields, r.Fields, sameField) || !slices.Equal(other.Totals, r.Totals) || other.AllowedMismatches != r.AllowedMismatches {
 		return fmt.Errorf("the shards of %s differ in their fields, totals or budget", r.ContractID)
 	}
 	r.Counts.Add(other.Counts)

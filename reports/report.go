@@ -138,7 +138,7 @@ func Decode(content []byte) (*Report, error) {
 		return nil, Problemf(Position{}, "not a validation report: %s", JSONFault(err))
 	}
 	switch {
-	case report.ReportFormat == 0:
+	case report.ReportFormat < 1:
 		return nil, Problemf(Position{}, "not a report that validator wrote: it has no report_format").
 			WithHint("write one with `validator check --output FILE`")
 	case report.ReportFormat > Format:

@@ -13,6 +13,8 @@ const Shown = 20
 // shownBytes bounds each text of a violation, so that one huge cell cannot swell a report.
 const shownBytes = 400
 
+const ellipsis = "…"
+
 // A Rule is what findings are about.
 type Rule struct {
 	ID       string   `json:"rule_id"`
@@ -60,13 +62,15 @@ func (e *Entry) keep(v Violation) {
 	if !e.Wants(v.Position) {
 		return
 	}
+	v = own(v) // first, so that it is ordered as it will be when merged
 	if at, _ := slices.BinarySearchFunc(e.Violations, v, compareViolations); at < Shown {
-		e.Violations = slices.Insert(e.Violations[:min(len(e.Violations), Shown-1)], at, own(v))
+		e.Violations = slices.Insert(e.Violations[:min(len(e.Violations), Shown-1)], at, v)
 	}
 }
 
 // own copies v's texts, which may point into a buffer that a reader will reuse.
 func own(v Violation) Violation {
+	v.Expected, v.Observed = fromDifference(v.Expected, v.Observed)
 	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
 		*text = Clip(*text, shownBytes)
 	}
@@ -77,13 +81,32 @@ func own(v Violation) Violation {
 	return v
 }
 
+// fromDifference drops the common start of two long texts, where clipping would cut off their difference.
+func fromDifference(a, b string) (string, string) {
+	const context = 40
+	if max(len(a), len(b)) <= shownBytes {
+		return a, b
+	}
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < shownBytes-context {
+		return a, b
+	}
+	start := same - context
+	for start < same && !utf8.RuneStart(a[start]) {
+		start++
+	}
+	return ellipsis + a[start:], ellipsis + b[start:]
+}
+
 // Clip returns a copy of text of at most limit bytes, ending in an ellipsis if it was cut.
 func Clip(text string, limit int) string {
-	const ellipsis = "…"
 	if len(text) <= limit {
 		return strings.Clone(text)
 	}
-	end := limit - len(ellipsis)
+	end := max(limit-len(ellipsis), 0)
 	for end > 0 && !utf8.RuneStart(text[end]) {
 		end--
 	}
@@ -114,7 +137,7 @@ func (t *Tally) Entry(rule Rule, artifact string, outcome Outcome) *Entry {
 		}
 		entry = &Entry{Rule: rule, Artifact: artifact, Outcome: outcome}
 		t.entries[key] = entry
-	} else if rule.Title < entry.Rule.Title {
+	} else if cmp.Or(strings.Compare(rule.Title, entry.Rule.Title), strings.Compare(rule.Fix, entry.Rule.Fix)) < 0 {
 		entry.Rule = rule // two contracts word one rule differently: choose without regard to order
 	}
 	return entry

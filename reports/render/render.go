@@ -22,6 +22,10 @@ var formats = []struct {
 }{
 	{"text", renderText},
 	{"json", renderJSON},
+	{"markdown", renderMarkdown},
+	{"sarif", renderSARIF},
+	{"junit", renderJUnit},
+	{"html", renderHTML},
 }
 
 // Formats lists the names that Write accepts, the default first.

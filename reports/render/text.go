@@ -86,29 +86,20 @@ func (t *terminal) gate(gate *reports.Gate) {
 	}
 }
 
-func state(ticket reports.GateTicket) string {
-	if ticket.Open {
-		return "open"
-	}
-	return "closed"
-}
-
 func (t *terminal) finding(finding reports.Finding) {
 	t.line("")
 	t.styled(toneStyles[findingTone(finding)], label(finding), fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message))
-	shown, _ := first(finding.Violations, textViolations)
-	said := map[string]bool{step(finding): finding.Verdict() != reports.Pass} // "what to fix" will say that one
-	for _, v := range shown {
-		t.line("  " + v.String())
-		if related := v.Related.String(); related != "" {
+	shown, more := rows(finding, textViolations)
+	for _, row := range shown {
+		t.line("  " + row.String())
+		if related := row.Related.String(); related != "" {
 			t.styled(dim, "    see "+related, "")
 		}
-		if v.Hint != "" && !said[v.Hint] {
-			said[v.Hint] = true
-			t.line("    hint: " + v.Hint)
+		if row.NewHint != "" {
+			t.line("    hint: " + row.NewHint)
 		}
 	}
-	if more := finding.Count - len(shown); more > 0 {
+	if more > 0 {
 		t.styled(dim, "  "+andMore(more), "")
 	}
 }
@@ -134,12 +125,12 @@ func (t *terminal) asides(report *reports.Report) {
 	}
 }
 
-func (t *terminal) section(title, prefix string, lines []string) {
+func (t *terminal) section(heading, prefix string, lines []string) {
 	if len(lines) == 0 {
 		return
 	}
 	t.line("")
-	t.styled(bold, title, "")
+	t.styled(bold, heading, "")
 	for _, line := range lines {
 		t.line(prefix + line)
 	}

@@ -100,9 +100,32 @@ func list(names []string) string {
 	return strings.Join(kept, ", ")
 }
 
+// findings returns the report's findings, worst first. A saved report can be edited: if none of them
+// accounts for a verdict other than pass, one is added, for the tools that never see the verdict.
+func findings(report *reports.Report) []reports.Finding {
+	if report.Verdict == reports.Pass || slices.ContainsFunc(report.Findings, blocks) {
+		return report.Findings
+	}
+	return slices.Concat([]reports.Finding{{
+		RuleID: "overall_verdict", Severity: reports.Error, Status: reports.StatusBlocked, Count: 1,
+		Message: "required: the findings account for the verdict", Fix: "write the report again",
+		Violations: []reports.Violation{{Message: "the verdict is " + headline(report.Verdict) + ", and no finding says why"}},
+	}}, report.Findings)
+}
+
+// blocks reports whether a finding keeps the report from passing.
+func blocks(finding reports.Finding) bool {
+	return finding.Verdict() != reports.Pass
+}
+
+// title states the rule of a finding, whatever became of it.
+func title(finding reports.Finding) string {
+	return cmp.Or(strings.TrimPrefix(finding.Message, "required: "), finding.RuleID)
+}
+
 // noteworthy returns the findings that did not pass, or passed with violations, worst first.
 func noteworthy(report *reports.Report) []reports.Finding {
-	return slices.DeleteFunc(slices.Clone(report.Findings), clean)
+	return slices.DeleteFunc(slices.Clone(findings(report)), clean)
 }
 
 func clean(finding reports.Finding) bool {
@@ -114,7 +137,7 @@ func label(finding reports.Finding) string {
 	switch {
 	case finding.Verdict() == reports.HumanReview:
 		return "needs review"
-	case finding.Verdict() != reports.Pass:
+	case blocks(finding):
 		return string(finding.Verdict())
 	case finding.Status == reports.StatusFail && finding.Severity == reports.Warn:
 		return "warning"
@@ -128,7 +151,7 @@ func label(finding reports.Finding) string {
 }
 
 func findingTone(finding reports.Finding) tone {
-	if finding.Verdict() == reports.Pass && !clean(finding) {
+	if !blocks(finding) && !clean(finding) {
 		return caution
 	}
 	return toneOf(finding.Verdict())
@@ -168,13 +191,10 @@ func step(finding reports.Finding) string {
 // the report's own list it repeats no violation, because those are shown above it.
 func fixes(report *reports.Report) []string {
 	var steps []string
-	for _, finding := range report.Findings {
-		if finding.Verdict() != reports.Pass {
+	for _, finding := range findings(report) {
+		if blocks(finding) {
 			steps = append(steps, finding.RuleID+": "+step(finding))
 		}
-	}
-	if len(steps) == 0 && report.Verdict != reports.Pass {
-		return []string{report.RecommendedNextAction}
 	}
 	steps, more := first(steps, fixesShown)
 	if more > 0 {
@@ -214,69 +234,45 @@ func terms(gate *reports.Gate) string {
 	return text
 }
 
-// sides names the data sets of a reconciliation and how their records were paired.
-func sides(r reports.Reconciliation) string {
-	pairing := "without a key"
-	if len(r.Key) > 0 {
-		pairing = "by " + list(r.Key)
+func state(ticket reports.GateTicket) string {
+	if ticket.Open {
+		return "open"
 	}
-	return list(r.Source) + " → " + list(r.Derived) + ", " + pairing
+	return "closed"
 }
 
-// A share is the records of a reconciliation that met one fate.
-type share struct {
-	Name  string
-	Count int
+// A row is a violation as it is listed under its rule.
+type row struct {
+	reports.Violation
+	// NewHint is the hint, unless an earlier row or "what to fix" gives it.
+	NewHint string
 }
 
-// shares accounts for every record. The two rare fates are left out when no record met them.
-func shares(c reports.Counts) []share {
-	rare := []share{{"duplicates", c.Duplicates}, {"filtered", c.Filtered}}
-	return append([]share{{"matched", c.Matched}, {"mismatched", c.Mismatched}, {"missing", c.Missing}, {"orphaned", c.Orphaned}},
-		slices.DeleteFunc(rare, func(s share) bool { return s.Count == 0 })...)
-}
-
-// mismatchedFields returns the fields that differ somewhere, most often first.
-func mismatchedFields(r reports.Reconciliation) []reports.FieldCount {
-	fields := slices.DeleteFunc(slices.Clone(r.Fields), func(f reports.FieldCount) bool { return f.Mismatches == 0 })
-	slices.SortStableFunc(fields, func(a, b reports.FieldCount) int { return cmp.Compare(b.Mismatches, a.Mismatches) })
-	return fields
-}
-
-func fieldRemarks(r reports.Reconciliation) []string {
-	var fields []string
-	for _, field := range mismatchedFields(r) {
-		fields = append(fields, field.Field+" "+number(field.Mismatches))
-	}
-	if len(fields) == 0 {
-		return nil
-	}
-	return []string{"mismatches by field: " + list(fields)}
-}
-
-// remarks lists the budget, control totals, ignored fields and skipped rows of a reconciliation.
-func remarks(report *reports.Report, r reports.Reconciliation) []string {
-	var lines, skipped []string
-	if r.AllowedMismatches > 0 {
-		lines = append(lines, fmt.Sprintf("budget: %s mismatched, %s allowed", number(r.Counts.Mismatched), number(r.AllowedMismatches)))
-	}
-	for _, total := range r.Totals {
-		outcome := "differs"
-		if total.Equal {
-			outcome = "agrees"
+// rows returns at most limit violations of a finding, and how many more it counted.
+func rows(finding reports.Finding, limit int) (shown []row, more int) {
+	said := map[string]bool{step(finding): blocks(finding)}
+	violations, _ := first(finding.Violations, limit)
+	for _, v := range violations {
+		next := row{Violation: v}
+		if !said[v.Hint] {
+			said[v.Hint], next.NewHint = true, v.Hint
 		}
-		lines = append(lines, fmt.Sprintf("total %s %s: source %s, derived %s", total.Name, outcome, total.Source, total.Derived))
+		shown = append(shown, next)
 	}
-	if len(r.Ignored) > 0 {
-		lines = append(lines, "ignored fields: "+list(r.Ignored))
+	return shown, max(finding.Count-len(shown), 0)
+}
+
+// columns says which columns a table of rows needs.
+type columns struct{ Where, Key, Field, Values, Why bool }
+
+func columnsOf(rows []row) columns {
+	var used columns
+	for _, row := range rows {
+		used.Where = used.Where || row.Position != reports.Position{} || row.Related != reports.Position{}
+		used.Key = used.Key || row.Key != ""
+		used.Field = used.Field || row.Field != ""
+		used.Values = used.Values || row.Expected != "" || row.Observed != ""
+		used.Why = used.Why || row.Message != "" || row.NewHint != ""
 	}
-	for _, path := range slices.Concat(r.Source, r.Derived) {
-		if rows := report.ArtifactSummary[path].SkippedRows; rows > 0 {
-			skipped = append(skipped, number(rows)+" in "+path)
-		}
-	}
-	if len(skipped) > 0 {
-		lines = append(lines, "skipped title or empty rows: "+list(skipped))
-	}
-	return lines
+	return used
 }
