@@ -74,7 +74,7 @@ func (p *Part) settled() []Entry {
 		switch {
 		case p.Reconciliation.excuses(entry):
 			entries[i].Outcome = Passed
-			entries[i].Rule.Title = fmt.Sprintf("%d mismatched records are within the budget of %d",
+			entries[i].Rule.Title = fmt.Sprintf("the mismatched records (%d) are within the budget of %d",
 				p.Reconciliation.Counts.Mismatched, p.Reconciliation.AllowedMismatches)
 		case p.WarningsAsErrors && entry.Outcome == Failed && entry.Rule.Severity == Warn:
 			policy.Add(WarningPolicy, Failed, Violation{Position: Position{Path: entry.Artifact}, Message: "the warning " + entry.Rule.ID + " counts as an error"})

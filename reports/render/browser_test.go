@@ -72,7 +72,7 @@ func inBrowser(t *testing.T, report *reports.Report, steps string) string {
 func TestPageFilters(t *testing.T) {
 	got := inBrowser(t, failingMigration(), `
 		say("styled:", page.defaultView.getComputedStyle(page.querySelector("main")).display);
-		say("marked:", shown("mark").slice(0, 4));
+		say("marked:", shown("mark").slice(0, 6));
 		const filter = page.getElementById("filter");
 		say("filter shown:", filter.checkVisibility());
 		for (const words of ["ZIP", "sign 1713", "completeness", "nowhere", ""]) {
@@ -81,7 +81,7 @@ func TestPageFilters(t *testing.T) {
 			say(words + ":", shown(".finding").length, shown(".finding td:nth-child(2)").slice(0, 4), "(" + shown("output") + ")");
 		}`)
 	want := `styled: grid
-marked: -,0,ë,Ã«
+marked: -,,0,,ë,Ã«
 filter shown: true
 ZIP: 1 ORD-1079,ORD-1352 (2 of 10 listed rows)
 sign 1713: 1 ORD-1713 (1 of 10 listed rows)

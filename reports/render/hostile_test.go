@@ -63,6 +63,7 @@ func hostileReports(text string) []*reports.Report {
 		fill(reflect.ValueOf(report).Elem(), text)
 		*report.Notes = strings.ReplaceAll(text, "\n", " ") // there a line break rightly starts another note
 	}
+	all[0].Findings[0].Violations[0].Expected += "!" + text // so that a part is marked
 	all[1].Verdict, all[1].Findings[0].Status = reports.Pass, reports.StatusPass
 	all[2].Gate, all[2].Findings[0].Status, all[2].Findings[0].Count = nil, reports.StatusPass, 0
 	return all
