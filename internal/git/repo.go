@@ -1,0 +1,101 @@
+// Package git reads a repository through the git program, 2.39 or later.
+//
+// It assumes that the author of a change can edit every tracked file and wants
+// edits hidden. It runs no hook, filter, monitor or diff program, ignores replace
+// refs and grafts, and writes to the repository only in [Repo.Fetch].
+//
+// The project root may be a subfolder of the repository. Paths have slashes and
+// are relative to the project root; one that lies outside it starts with "../".
+// Wherever a commit is asked for, anything that [Repo.Resolve] takes will do.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/validator/validator/reports"
+)
+
+// ErrNoRepository means that neither a folder nor any folder above it holds a .git.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// A Repo is a repository with a working tree. It keeps no state, and is safe for concurrent use.
+type Repo struct {
+	git     program // runs at the top of the working tree
+	prefix  string  // the project root from the top: empty, or ending in a slash
+	format  objectFormat
+	objects string // the object store's absolute path
+}
+
+// Open finds the repository that holds the project root dir. ctx bounds every later call.
+// A repository that git cannot or will not read is an error other than ErrNoRepository.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	root, err := filepath.Abs(dir)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("project root: %w", err)
+	}
+	top, err := findTop(root)
+	if err != nil {
+		return nil, err
+	}
+	// Git starts beside .git and no lower: tracked files can make a subfolder pass for a repository.
+	git := program{ctx: ctx, dir: top, env: userEnvironment()}
+	facts, err := git.line("rev-parse", "--show-object-format", "--is-inside-work-tree", "--show-prefix", "--path-format=absolute", "--git-path", "objects")
+	if err != nil {
+		return nil, err
+	}
+	fields := strings.SplitN(facts, "\n", 4)
+	if len(fields) != 4 || fields[1] != "true" || fields[2] != "" {
+		return nil, problemf("the nearest .git is not the repository of this working tree").WithHint(brokenHint)
+	}
+	inRoot := git.with("GIT_DIR="+filepath.Join(top, ".git"), "GIT_WORK_TREE="+top)
+	inRoot.dir = root
+	prefix, err := inRoot.line("rev-parse", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	return &Repo{git: git, prefix: prefix, format: objectFormat(fields[0]), objects: fields[3]}, nil
+}
+
+func findTop(dir string) (string, error) {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); !errors.Is(err, fs.ErrNotExist) {
+			return dir, err
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", ErrNoRepository
+		}
+		dir = parent
+	}
+}
+
+// relative turns a path from the top of the repository into one from the project root.
+func (r *Repo) relative(name string) string {
+	up := ""
+	for folder := range strings.SplitAfterSeq(r.prefix, "/") {
+		if rest, shared := strings.CutPrefix(name, folder); shared && up == "" {
+			name = rest
+		} else if folder != "" {
+			up += "../"
+		}
+	}
+	return up + name
+}
+
+// config returns a setting of the repository or its user; kind is a --type of `git config`.
+func (r *Repo) config(key, kind, fallback string) (string, error) {
+	return r.git.line("config", "--type="+kind, "--default="+fallback, "--get", key)
+}
+
+func problemf(format string, args ...any) *reports.Problem {
+	return reports.Problemf(reports.Position{}, format, args...)
+}
