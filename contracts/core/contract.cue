@@ -9,6 +9,9 @@ package core
 
 // A Validation Contract. Fields that start with x_ are free.
 #Contract: {
+	// For editors: where contract.schema.json is. It is never read.
+	"$schema"?: string
+
 	contract_id?: #Text
 	version?:     #Text | number
 	description?: string | null

@@ -1,0 +1,171 @@
+import "github.com/validator/validator/contracts/railyard"
+
+contract_id: "validator-report"
+version:     "1"
+description: "A Validation Report as validator writes it."
+
+schema: #FullReport
+
+// Railyard's two report shapes in one, with what binds the report to the files that it judged.
+// A later release may add fields without changing report_format.
+#FullReport: railyard.#Report & {
+	artifact_summary!: [string]: #Summary
+	findings!: [...#FullFinding]
+	missing_evidence!: [...{expected!: string, impact!: string, ...}]
+
+	report_format!: 1
+	// The release that wrote the report.
+	validator_version!: railyard.#Text
+	validation_kind!:   "contract" | "artifact_shape" | "merged" | "gate" | "verify" | "proof" | "readiness"
+	// False for a report that can never satisfy a gate.
+	independent_validator_evidence!: bool
+	request?:                        #Request
+	// A short list to hand back to whoever did the work.
+	what_to_fix?: [...string]
+	counts?: #Counts
+	reconciliations?: [...#Reconciliation]
+	gate?: #Gate
+	bindings!: [...#Binding]
+	results!: [...railyard.#ArtifactResult & {findings!: [...#FullFinding], ...}]
+	// A shard's unjudged tallies, which only `validator merge` reads.
+	shard_parts?: [...{...}]
+	...
+}
+
+#Count: int & >=0
+
+// One artifact that was read, or could not be.
+#Summary: {
+	kind!:    string
+	status!:  "read" | "blocked"
+	records?: #Count
+	fields?: [...string]
+	// Title rows and empty rows.
+	skipped_rows?: #Count
+	top_level_fields?: [...string]
+	json_type?: string
+	error?:     string
+	...
+}
+
+// The worst result of one rule.
+#FullFinding: railyard.#Finding & {
+	// Only a person can settle this inconclusive finding.
+	needs_review?: bool
+	// The next step.
+	fix?: string
+	// The exact number of violations.
+	count!: #Count
+	// The first few, in file order.
+	violations!: [...#Violation]
+	...
+}
+
+// A place in a file. Lines and byte columns count from 1.
+#Position: {
+	path?:   string
+	line?:   int & >=1
+	column?: int & >=1
+	...
+}
+
+// One place where a rule is broken.
+#Violation: #Position & {
+	key?:      string
+	field?:    string
+	expected?: string
+	observed?: string
+	message?:  string
+	hint?:     string
+	// The other side of the conflict: the contract's line, or the source record.
+	related?: #Position
+	...
+}
+
+// The bytes of one file that was read, or the rows of one table.
+#Binding: {
+	path!: railyard.#Text
+	role!: "input" | "contract" | "import" | "policy" | "source" | "derived" | "evidence" |
+		"artifact" | "record" | "report" | "receipt"
+	sha256!: =~"^[0-9a-f]{64}$"
+	...
+}
+
+// What was asked for, so that the report can be replayed.
+#Request: {
+	input?:    string
+	contract?: string
+	paths?: [...string]
+	workflow?: string
+	source?:   string
+	derived?:  string
+	key?: [...string]
+	keyless?: bool
+	ignore?: [...string]
+	encoding?:    string
+	decimal?:     string
+	date_format?: string
+	zone?:        string
+	shard?: {index!: int, count!: int, ...}
+	...
+}
+
+// Every record of a reconciliation, counted once.
+#Counts: {
+	source_records!:  #Count
+	derived_records!: #Count
+	matched!:         #Count
+	mismatched!:      #Count
+	missing!:         #Count
+	orphaned!:        #Count
+	duplicates!:      #Count
+	filtered!:        #Count
+	...
+}
+
+// The comparison of one derived data set with its source.
+#Reconciliation: {
+	contract_id!: string
+	source!: [...string]
+	derived!: [...string]
+	// Empty when rows were compared as a multiset.
+	key!: [...string]
+	counts!: #Counts
+	fields!: [...{field!: string, mismatches!: #Count, ...}]
+	// Derived fields that were left unchecked on purpose.
+	ignored?: [...string]
+	allowed_mismatches?: #Count
+	totals?: [...{name!: string, source!: string, derived!: string, equal!: bool, ...}]
+	...
+}
+
+// The audit trail of one run of the gate.
+#Gate: {
+	// The commit that set the terms. Outside git there is none.
+	base?:        string
+	merge_base?:  string
+	head?:        string
+	decision!:    string
+	approved_by?: string
+	tickets!: [...#GateTicket]
+	// The commands to run once the gate has passed.
+	next?: [...string]
+	...
+}
+
+// A ticket that was in play.
+#GateTicket: {
+	ticket_id!: string
+	path!:      string
+	open!:      bool
+	// "unknown" is a legacy ticket's.
+	validator_gate!: "required" | "not_required" | "unknown" | "invalid"
+	risk_level!:     "low" | "medium" | "high"
+	assurance!:      "none" | "recorded" | "replayed"
+	verdict!:        railyard.#Verdict
+	record_path?:    string
+	report_path?:    string
+	// The prose in the ticket's contract source that nothing ran.
+	unchecked?: string
+	...
+}
