@@ -1,0 +1,65 @@
+package proc
+
+import (
+	"context"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/validator/validator/validator/receipt"
+)
+
+const measuresUse = true
+
+// run has a second copy of this program supervise the command. Orphans go to the supervisor, so
+// its descendants are exactly the command's processes, whatever else this program runs meanwhile.
+// It clears up when its standard input closes, and so even if this program is killed.
+func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome {
+	if err := hideSelf(); err != nil {
+		return notStarted(err)
+	}
+	news, newsWriter, err := os.Pipe()
+	if err != nil {
+		return notStarted(err)
+	}
+	defer news.Close()
+	defer newsWriter.Close()
+	supervisor := exec.CommandContext(ctx, "/proc/self/exe")
+	supervisor.Args, supervisor.Env = []string{supervisorName}, []string{}
+	supervisor.Stdout, supervisor.Stderr, supervisor.ExtraFiles = stdout, stderr, []*os.File{newsWriter}
+	supervisor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	orders, err := supervisor.StdinPipe()
+	if err != nil {
+		return notStarted(err)
+	}
+	supervisor.Cancel, supervisor.WaitDelay = orders.Close, 2*grace
+	if err := supervisor.Start(); err != nil {
+		return notStarted(fmt.Errorf("its supervisor cannot be started through /proc: %s", err.Error()))
+	}
+	newsWriter.Close()
+	defer supervisor.Wait() //nolint:errcheck // the supervisor's news says how it went
+
+	var leader int
+	var outcome receipt.Outcome
+	decoder := gob.NewDecoder(news)
+	if gob.NewEncoder(orders).Encode(j) == nil && decoder.Decode(&leader) == nil && decoder.Decode(&outcome) == nil {
+		return outcome
+	}
+	if leader > 0 {
+		killGroup(leader)
+	}
+	return stopped("its supervisor was killed")
+}
+
+// hideSelf closes this process's environment, memory and files in /proc to all but root, for good.
+func hideSelf() error {
+	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
+		return fmt.Errorf("hide the environment from it: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package receipt
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/validator/validator/reports"
+)
+
+const onePass = `<testsuite><testcase name="a"/></testsuite>`
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func same[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+// runWith returns the receipt of a green command that does work.
+func runWith(t *testing.T, command Command, work func(Command)) *Receipt {
+	t.Helper()
+	command.Name, command.Argv = "unit", []string{"make", "test"}
+	r, err := Run(t.Context(), func(_ context.Context, c Command) Outcome { work(c); return Outcome{Status: Green} }, command, "tree")
+	check(t, err)
+	return r
+}
+
+func TestOutputIsDigestedEchoedAndBounded(t *testing.T) {
+	var echo strings.Builder
+	output := strings.Repeat("é", 10_000) + "end"
+	r := runWith(t, Command{Output: &echo, Caps: Caps{Timeout: time.Minute, Memory: 5}}, func(c Command) {
+		_, _ = io.WriteString(c.Output, output[:5])
+		_, _ = io.WriteString(c.Output, output[5:])
+	})
+	same(t, echo.String(), output)
+	same(t, r.Output, Output{SHA256: reports.Digest([]byte(output)), Bytes: 20_003, Tail: "?" + strings.Repeat("é", 4094) + "end"})
+	stored, err := reports.Encode(r)
+	check(t, err)
+	decoded, err := Decode(stored)
+	check(t, err)
+	same(t, decoded, r)
+}
+
+func TestResultsOnStdout(t *testing.T) {
+	r := runWith(t, Command{Tests: Stdout}, func(c Command) {
+		_, _ = io.WriteString(c.Output, onePass)
+		_, _ = io.WriteString(c.Stdout, onePass)
+	})
+	same(t, r.Tests, &Tests{From: Stdout, Passed: 1})
+	r = runWith(t, Command{Tests: Stdout}, func(c Command) {
+		_, _ = io.WriteString(c.Stdout, "<testsuite></oops>\n"+strings.Repeat("more\n", 1<<18))
+	})
+	same(t, strings.Contains(r.Tests.Unreadable, "closed by </oops>"), true)
+}
+
+func TestOnlyFilesOfThisRunCount(t *testing.T) {
+	dir := t.TempDir()
+	write := func(name, content string) { check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666)) }
+	for _, name := range []string{"old.xml", "again.xml"} {
+		write(name, onePass)
+		check(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(time.Hour)))
+	}
+	same(t, runWith(t, Command{Dir: dir, Tests: "old.xml"}, func(Command) {}).Tests, &Tests{From: "old.xml"})
+	same(t, runWith(t, Command{Dir: dir, Tests: "no/such.xml"}, func(Command) {}).Tests, &Tests{From: "no/such.xml"})
+	same(t, runWith(t, Command{Dir: dir, Tests: "**/*.xml"}, func(Command) {
+		write("again.xml", onePass)
+		write("new.xml", onePass)
+		check(t, os.Symlink("new.xml", filepath.Join(dir, "latest.xml")))
+	}).Tests, &Tests{From: "**/*.xml", Passed: 2})
+	same(t, runWith(t, Command{Dir: dir, Tests: "./cut.xml"}, func(Command) { write("cut.xml", onePass[:31]) }).Tests,
+		&Tests{From: "./cut.xml", Unreadable: "cut.xml: the JUnit XML cannot be read: XML syntax error on line 1: unexpected EOF"})
+}
+
+func TestUnusableCommandIsNotRun(t *testing.T) {
+	argv := []string{"true"}
+	commands := map[string]Command{
+		"names no program": {Name: "a"},
+		"negative cap":     {Name: "a", Argv: argv, Caps: Caps{CPU: -1}},
+		"lie outside":      {Name: "a", Argv: argv, Tests: "../r.xml"},
+		"valid file":       {Name: "a", Argv: argv, Tests: "[.xml"},
+		"not a file":       {Name: "a", Argv: argv, Tests: "testdata"},
+	}
+	for _, name := range []string{"", "..", "../a", "a/b", `a\b`, "c:a", "-a", "a\n"} {
+		commands[problemf("%q cannot name", name).Message] = Command{Name: name, Argv: argv}
+	}
+	for want, command := range commands {
+		if _, err := Run(t.Context(), nil, command, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	path, err := Path("unit-1.x")
+	check(t, err)
+	same(t, path, "evidence/unit-1.x.receipt.json")
+}
+
+func TestJudge(t *testing.T) {
+	green, red := Outcome{Status: Green}, Outcome{Status: Red, ExitCode: 2}
+	for _, test := range []struct {
+		outcome Outcome
+		tests   *Tests
+		want    string
+	}{
+		{green, nil, "pass command_finished; pass command_green"},
+		{green, &Tests{Passed: 1, Skipped: 4}, "pass command_finished; pass command_green; pass command_tests"},
+		{red, &Tests{}, "fail command_green exited with 2"},
+		{Outcome{Status: Green, ExitCode: 1}, nil, "fail command_green exited with 1"},
+		{green, &Tests{Passed: 3, Failed: 1}, "fail command_tests had failing tests: 1 failed, 3 passed"},
+		{green, &Tests{}, "inconclusive command_tests ran no tests, which proves nothing"},
+		{green, &Tests{Skipped: 2}, "inconclusive command_tests skipped every test (2), which proves nothing"},
+		{green, &Tests{Passed: 1, Unreadable: "cut"}, "blocked command_tests left results that cannot be counted: cut"},
+		{Outcome{Status: NotStarted, Reason: "no make"}, nil, "blocked command_finished could not start: no make"},
+		{Outcome{Status: Killed, KilledBy: CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at its timeout cap of 1m0s"},
+		{Outcome{Status: Killed, KilledBy: CapCPU}, nil, "blocked command_finished was killed at its cpu cap of 1s"},
+		{Outcome{Status: Killed, KilledBy: CapMemory}, nil, "blocked command_finished was killed at its memory cap of 1.0 GiB"},
+		{Outcome{}, nil, "blocked command_finished was stopped: no reason is recorded"},
+	} {
+		var tally reports.Tally
+		Judge(&tally, &Receipt{Name: "unit", Caps: Caps{time.Minute, time.Second, 1 << 30}, Outcome: test.outcome, Tests: test.tests}, "r.json")
+		var passes, others []string
+		for _, entry := range tally.Entries() {
+			line := string(entry.Outcome) + " " + entry.Rule.ID
+			if entry.Outcome == reports.Passed {
+				passes = append(passes, line)
+			} else {
+				others = append(others, line+strings.TrimPrefix(entry.Violations[0].Message, "the command unit"))
+			}
+		}
+		if others == nil {
+			others = passes
+		}
+		same(t, strings.Join(others, "; "), test.want)
+	}
+}
+
+// Never edit the frozen file: receipts that users have stored must stay readable in every later release.
+func TestStoredReceiptsStayReadable(t *testing.T) {
+	stored, err := os.ReadFile("testdata/frozen/format-1.receipt.json")
+	check(t, err)
+	r, err := Decode(stored)
+	check(t, err)
+	same(t, r, &Receipt{
+		ReceiptFormat: 1, Name: "unit", Argv: []string{"make", "test"}, Caps: Caps{10 * time.Minute, 90 * time.Second, 1 << 30},
+		Tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904", Outcome: Outcome{Status: Green},
+		Tests:  &Tests{From: "build/*.xml", Passed: 12, Skipped: 1},
+		Output: Output{SHA256: reports.Digest([]byte("ok\n")), Bytes: 3, Tail: "ok\n"},
+	})
+	for _, damage := range [][3]string{
+		{`"receipt_format": 1`, `"receipt_format": 2, "caps": 7`, "newer than this release"},
+		{`"receipt_format": 1,`, ``, "no receipt_format"},
+		{`"green"`, `"fine"`, "unknown outcome"},
+		{`"green"`, `"red", "outcome": "green"`, "is repeated"},
+		{`"unit"`, `"../unit"`, "no valid name"},
+		{`"10m0s"`, `"soon"`, "/caps/timeout"},
+		{`"failed": 0`, `"failed": -1`, "negative"},
+	} {
+		if _, err := Decode([]byte(strings.Replace(string(stored), damage[0], damage[1], 1))); err == nil || !strings.Contains(err.Error(), damage[2]) {
+			t.Errorf("got %v, want %q", err, damage[2])
+		}
+	}
+}
