@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -15,17 +17,58 @@ func (r *Repo) Export(commit, dir string) (root string, err error) {
 		return "", err
 	}
 	defer files.Close()
-	if err := os.CopyFS(dir, files); err != nil {
-		return "", fmt.Errorf("export %s: %w", commit, err)
-	}
 	folder, err := os.OpenRoot(dir)
 	if err != nil {
 		return "", fmt.Errorf("export %s: %w", commit, err)
 	}
 	defer folder.Close()
+	if err := files.export(folder, files.root); err != nil {
+		return "", fmt.Errorf("export %s: %w", commit, err)
+	}
 	project := filepath.Clean(filepath.FromSlash(r.prefix))
 	if err := folder.MkdirAll(project, 0o777); err != nil { // the commit may lack it, or have a link there
 		return "", fmt.Errorf("export %s: %w", commit, err)
 	}
 	return filepath.Join(dir, project), nil
+}
+
+// export writes what a folder holds. Unlike os.CopyFS it cannot be led out of its
+// folder where a link and a folder have names that differ only in case.
+func (s *Snapshot) export(to *os.Root, folder *node) error {
+	for _, child := range folder.children {
+		if err := s.exportNode(to, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Snapshot) exportNode(to *os.Root, n *node) error {
+	switch {
+	case n.IsDir():
+		if err := to.MkdirAll(n.name, 0o777); err != nil {
+			return err
+		}
+		below, err := to.OpenRoot(n.name)
+		if err != nil {
+			return err
+		}
+		defer below.Close()
+		return s.export(below, n)
+	case n.mode == modeLink:
+		target, err := s.target(n)
+		if err != nil {
+			return err
+		}
+		return to.Symlink(target, n.name)
+	default:
+		content := &openFile{node: n, blobs: s.blobs}
+		defer content.Close()
+		file, err := to.OpenFile(n.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, n.Mode())
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(file, content)
+		return cmp.Or(err, file.Close())
+	}
 }

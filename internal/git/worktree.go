@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 // the untracked ones that git ignores. It is what `git add --all` would stage, except that
 //   - every file is read: no timestamp, assume-unchanged or skip-worktree bit is believed;
 //   - no filter is run (Git LFS pointers are computed), and `ident` strips nothing;
+//   - a .gitignore cannot hide itself among files that count;
 //   - a submodule with uncommitted changes differs from every commit.
 type WorkTree struct {
 	repo  *Repo
@@ -118,6 +120,7 @@ func (r *Repo) candidates() ([]*workFile, error) {
 				return nil, err
 			}
 			for _, e := range entries {
+				seen[e.path] = true
 				files = append(files, &workFile{entry: entry{path: e.path}, staged: e, skipped: true})
 			}
 			continue
@@ -126,6 +129,17 @@ func (r *Repo) candidates() ([]*workFile, error) {
 		if !seen[file.path] {
 			seen[file.path] = true
 			files = append(files, file)
+		}
+	}
+	// A new .gitignore that ignores itself would hide files without a trace. It counts wherever it lies
+	// beside files that do; in a folder that it hides whole, such as .venv, it is left alone.
+	for _, file := range files {
+		for folder := file.path; folder != "."; {
+			folder = path.Dir(folder)
+			if rules := path.Join(folder, ".gitignore"); !seen[rules] {
+				seen[rules] = true
+				files = append(files, &workFile{entry: entry{path: rules}})
+			}
 		}
 	}
 	return files, nil

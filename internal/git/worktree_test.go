@@ -90,14 +90,19 @@ func TestChanges(t *testing.T) {
 			r.Write("--help", "h\n")
 			r.Write(":(top)\t\"*\n", "q\n")
 		}, want: "added --help +1 -0; added :(top)\t\"*\n +1 -0; renamed a>é 日本.txt +1 -0"},
-		"mode":             {edit: func(r repo) { check(t, os.Chmod(r.Path("a"), 0o755)) }, want: "modified a +0 -0"},
-		"mode not kept":    {edit: func(r repo) { r.Git("config", "core.fileMode", "false"); check(t, os.Chmod(r.Path("a"), 0o755)) }},
-		"link for file":    {edit: func(r repo) { r.Link("a", "dir/b") }, want: "modified a +1 -6"},
-		"links not kept":   {base: func(r repo) { r.Link("l", "a") }, edit: func(r repo) { r.Git("config", "core.symlinks", "false"); recheckout(r, "l") }},
-		"folder for file":  {edit: func(r repo) { r.Remove("a"); r.Write("a/x", "x\n") }, want: "deleted a +0 -6; added a/x +1 -0"},
-		"file for folder":  {edit: func(r repo) { r.Remove("dir"); r.Write("dir", "x\n") }, want: "added dir +1 -0; deleted dir/b +0 -1"},
-		"link for folder":  {edit: func(r repo) { r.Write(".git/x/b", "b\n"); r.Link("dir", ".git/x") }, want: "added dir +1 -0; deleted dir/b +0 -1"},
-		"ignored":          {edit: func(r repo) { r.Write(".gitignore", "a\nlog\n"); r.Write("log", "l"); r.Write("a", "") }, want: "added .gitignore +2 -0; modified a +0 -6"},
+		"mode":            {edit: func(r repo) { check(t, os.Chmod(r.Path("a"), 0o755)) }, want: "modified a +0 -0"},
+		"mode not kept":   {edit: func(r repo) { r.Git("config", "core.fileMode", "false"); check(t, os.Chmod(r.Path("a"), 0o755)) }},
+		"link for file":   {edit: func(r repo) { r.Link("a", "dir/b") }, want: "modified a +1 -6"},
+		"links not kept":  {base: func(r repo) { r.Link("l", "a") }, edit: func(r repo) { r.Git("config", "core.symlinks", "false"); recheckout(r, "l") }},
+		"folder for file": {edit: func(r repo) { r.Remove("a"); r.Write("a/x", "x\n") }, want: "deleted a +0 -6; added a/x +1 -0"},
+		"file for folder": {edit: func(r repo) { r.Remove("dir"); r.Write("dir", "x\n") }, want: "added dir +1 -0; deleted dir/b +0 -1"},
+		"link for folder": {edit: func(r repo) { r.Write(".git/x/b", "b\n"); r.Link("dir", ".git/x") }, want: "added dir +1 -0; deleted dir/b +0 -1"},
+		"ignored":         {edit: func(r repo) { r.Write(".gitignore", "a\nlog\n"); r.Write("log", "l"); r.Write("a", "") }, want: "added .gitignore +2 -0; modified a +0 -6"},
+		"ignore file that hides itself": {edit: func(r repo) {
+			r.Write("dir/.gitignore", "*\n")
+			r.Write("dir/conftest.py", "x")
+			r.Write(".venv/.gitignore", "*\n")
+		}, want: "added dir/.gitignore +1 -0", unlikeGit: true},
 		"assume unchanged": {edit: func(r repo) { r.Git("update-index", "--assume-unchanged", "a"); r.Write("a", "") }, want: "modified a +0 -6", unlikeGit: true},
 		"skip worktree": {edit: func(r repo) {
 			r.Git("update-index", "--skip-worktree", "a", "dir/b")
