@@ -115,10 +115,11 @@ func (p program) ask(args ...string) (answer string, yes bool, err error) {
 
 // explain words a failure of the call, without absolute paths.
 func (c *call) explain(err error) error {
+	if err == nil {
+		return nil // the call may still be running, and writing to stderr
+	}
 	said := strings.Join(strings.Fields(strings.ReplaceAll(c.stderr.String(), c.Dir, ".")), " ")
 	switch {
-	case err == nil:
-		return nil
 	case c.ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", c.verb, c.ctx.Err())
 	case errors.Is(err, exec.ErrNotFound):
