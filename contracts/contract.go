@@ -133,6 +133,8 @@ type Mapping struct {
 	Decimal      string           `json:"decimal"`
 	DateFormat   string           `json:"format"`
 	Zone         string           `json:"zone"`
+	// Inferred marks a mapping between fields of the same name. An absent value is then a value like any other.
+	Inferred bool `json:"-"`
 }
 
 // resolve takes from the mapping as written what its JSON tags cannot say.

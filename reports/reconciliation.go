@@ -43,8 +43,10 @@ type Reconciliation struct {
 	// Ignored lists the derived fields that were left unchecked on purpose.
 	Ignored []string `json:"ignored,omitempty"`
 	// AllowedMismatches is the contract's budget of mismatched records.
-	AllowedMismatches int     `json:"allowed_mismatches,omitzero"`
-	Totals            []Total `json:"totals,omitempty"`
+	AllowedMismatches int `json:"allowed_mismatches,omitzero"`
+	// Budgeted lists the contract's own names for RuleValues, which the budget covers too.
+	Budgeted []string `json:"budgeted_rules,omitempty"`
+	Totals   []Total  `json:"totals,omitempty"`
 }
 
 // A FieldCount says how many pairs of records differ in a field.
@@ -80,6 +82,6 @@ func (r *Reconciliation) merge(other *Reconciliation) error {
 
 // excuses reports whether the budget covers the violations in entry.
 func (r *Reconciliation) excuses(entry Entry) bool {
-	return r != nil && entry.Rule.ID == RuleValues && entry.Outcome == Failed &&
+	return r != nil && (entry.Rule.ID == RuleValues || slices.Contains(r.Budgeted, entry.Rule.ID)) && entry.Outcome == Failed &&
 		r.Counts.Mismatched > 0 && r.Counts.Mismatched <= r.AllowedMismatches
 }

@@ -17,17 +17,21 @@ type Request struct {
 	Derived string `json:"derived,omitempty"`
 	// Key lists key columns, each NAME or SOURCE_NAME=DERIVED_NAME.
 	Key []string `json:"key,omitempty"`
+	// Map lists other columns that have two names, each SOURCE_NAME=DERIVED_NAME.
+	Map []string `json:"map,omitempty"`
 	// Keyless compares the rows as a multiset.
 	Keyless bool `json:"keyless,omitzero"`
 	// Ignore lists columns that are not compared.
 	Ignore []string `json:"ignore,omitempty"`
 
 	// Encoding, Decimal, DateFormat and Zone settle what a file leaves ambiguous,
-	// where the contract does not.
+	// where the contract does not. In a reconciliation the first three are the source's.
 	Encoding   string `json:"encoding,omitempty"`
 	Decimal    string `json:"decimal,omitempty"`
 	DateFormat string `json:"date_format,omitempty"`
 	Zone       string `json:"zone,omitempty"`
+	// DerivedEncoding is Encoding for the derived side.
+	DerivedEncoding string `json:"derived_encoding,omitempty"`
 
 	// Shard limits the run to one slice of the work.
 	Shard Shard `json:"shard,omitzero"`

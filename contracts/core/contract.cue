@@ -52,7 +52,7 @@ package core
 	// An expression that selects the source records that must be carried over.
 	where?: #Text
 	field_mappings?: [...#Mapping] | null
-	// Compare each source field that no mapping reads with the derived field of its name.
+	// Also compare the fields that have the same name on both sides. It is the default with no field_mappings.
 	map_same_names?: bool
 	// What a derived field with no mapping makes of the run.
 	missing_mapping_policy?: "inconclusive" | "fail" | "human_review_required" | null

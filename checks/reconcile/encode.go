@@ -1,0 +1,125 @@
+package reconcile
+
+import (
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
+)
+
+// keyBreak parts the parts of a key. It is in no UTF-8 text.
+const keyBreak = 0xff
+
+// The byte that follows the value of a field under preserve_sign is its sign, or noSign.
+const noSign = 2
+
+// expect appends what a field should be, given the source record in env. It leaves only an ambiguous fault in env.
+func (f *field) expect(out payload, env *expr.Env) payload {
+	var value data.Value
+	if f.expected.Kind != expr.Numeric {
+		value = f.expected.Eval(env)
+	} else if number, ok := f.expected.Number(env); !ok {
+		value = env.Blank()
+	} else if !env.Failed() {
+		return out.number(number)
+	}
+	if env.Failed() {
+		return f.unexpectable(out, env)
+	}
+	return f.encodeSource(out, value)
+}
+
+func (f *field) encodeSource(out payload, value data.Value) payload {
+	switch {
+	case value.Kind() == data.Absent && !f.Optional && !f.Inferred:
+		return append(out, tagMissing)
+	case value.Kind() == data.Time && f.parsed != nil:
+		return out.value(data.NewText(value.Text())) // as the derived side spells it, most of the time
+	default:
+		return out.value(value)
+	}
+}
+
+func (f *field) unexpectable(out payload, env *expr.Env) payload {
+	if env.Ambiguous() {
+		return append(out, tagAbsent)
+	}
+	fault := env.TakeFault()
+	if f.raw != nil && f.raw.Eval(env).Kind() == data.Absent {
+		return f.encodeSource(out, data.Value{})
+	}
+	return out.fault(fault)
+}
+
+// observe appends a field of the derived record in env. What cannot be read as the mapping's type is kept as it is, and so differs.
+func (f *field) observe(out payload, env *expr.Env) payload {
+	value := f.observed.Eval(env)
+	if f.parsed != nil {
+		value = f.parse(env, value)
+	}
+	if f.numeric {
+		if number, ok := value.Number(); ok {
+			return out.number(number)
+		}
+	}
+	return out.value(value)
+}
+
+func (f *field) parse(env *expr.Env, value data.Value) data.Value {
+	if f.parsed.Kind != expr.Numeric && f.isoOnly {
+		if f.parsed.Kind == expr.Date && len(value.Text()) == len("2006-01-02") && value.IsText() {
+			return data.NewText(value.Text())
+		}
+		if _, iso := data.ParseISO(value.Text()); !iso {
+			return value
+		}
+	}
+	parsed := f.parsed.Eval(env)
+	switch {
+	case env.Ambiguous():
+		return value
+	case env.Failed():
+		env.TakeFault()
+		return value
+	case parsed.Kind() == data.Time:
+		return data.NewText(parsed.Text())
+	default:
+		return parsed
+	}
+}
+
+// appendSign appends the sign of a value, if it reads as a number.
+func appendSign(out payload, value data.Value) payload {
+	number, ok := value.Number()
+	if !ok && value.IsText() {
+		number, ok = expr.ReadNumber(strings.TrimSuffix(value.Text(), "%"))
+	}
+	if !ok {
+		return append(out, noSign)
+	}
+	return append(out, byte(number.Sign()))
+}
+
+// appendKeyPart appends the text of an encoded value to a key. It reports
+// whether there is one, and whether the text says all that the value does.
+func appendKeyPart(key []byte, encoded payload) (_ []byte, present, whole bool) {
+	if encoded[0] == tagWord {
+		return encoded.word().Append(key), true, true
+	}
+	value := encoded.decode()
+	text := value.Text()
+	return expr.AppendKey(key, value), !value.IsEmpty(),
+		value.Kind() < data.List && value.Kind() != data.Bool && text != "true" && text != "false" && !value.IsEmpty()
+}
+
+// keyText shows a key.
+func keyText(key []byte) string {
+	parts := strings.Split(view(key), string([]byte{keyBreak}))
+	for i, part := range parts {
+		parts[i] = data.Scalar(data.Cell, part).String()
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}

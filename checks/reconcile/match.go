@@ -1,0 +1,219 @@
+package reconcile
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/join"
+	"github.com/validator/validator/reports"
+)
+
+// A matcher pairs the records of one partition after another.
+type matcher struct {
+	findings
+	table  join.Table
+	keys   []keyState
+	groups []accumulator
+	bags   []bag
+	found  []contrast
+}
+
+// keyState holds the record that stands for a key on each side. Which of several
+// does so depends on what they say, so that the order of rows changes no count.
+type keyState struct {
+	source, derived join.Entry
+	repeated        bool
+}
+
+// match pairs all records, on all cores.
+func (r *Run) match(ctx context.Context) ([]*findings, error) {
+	var next atomic.Int32
+	var all []*findings
+	group, ctx := errgroup.WithContext(ctx)
+	for range runtime.GOMAXPROCS(0) {
+		m := &matcher{findings: findings{run: r, byField: make([]int, len(r.encoded))}}
+		all = append(all, &m.findings)
+		matchPartition := m.byKey
+		if r.contract.Keyless {
+			matchPartition = m.asMultiset
+		}
+		group.Go(func() error {
+			for partition := next.Add(1) - 1; partition < join.Partitions && ctx.Err() == nil; partition = next.Add(1) - 1 {
+				m.table.Reset()
+				if err := matchPartition(int(partition)); err != nil {
+					return err
+				}
+			}
+			return context.Cause(ctx)
+		})
+	}
+	return all, group.Wait()
+}
+
+func (m *matcher) state(number int) *keyState {
+	if number == len(m.keys) {
+		m.keys = append(m.keys, keyState{})
+	}
+	return &m.keys[number]
+}
+
+func (m *matcher) byKey(partition int) error {
+	r, repeats := m.run, false
+	m.keys, m.groups = m.keys[:0], m.groups[:0]
+	err := m.table.Each(&r.source.store, partition, func(number int, entry *join.Entry) {
+		state := m.state(number)
+		if r.grouped {
+			m.fold(number, entry.Payload())
+			if !state.source.Exists() || entry.Place().Before(state.source.Place()) {
+				state.source = m.table.Keep()
+			}
+			return
+		}
+		if state.source.Exists() {
+			if repeats = true; !precedes(entry, &state.source) {
+				return
+			}
+		}
+		state.source = m.table.Keep()
+	})
+	if err != nil {
+		return err
+	}
+	err = m.table.Each(&r.derived.store, partition, func(number int, entry *join.Entry) {
+		state := m.state(number)
+		if state.derived.Exists() {
+			if repeats = true; !m.standsBetter(number, entry) {
+				return
+			}
+		}
+		state.derived = m.table.Keep()
+	})
+	if err != nil {
+		return err
+	}
+	for number := range m.keys {
+		switch state := &m.keys[number]; {
+		case !state.derived.Exists():
+			m.lone(Missing, &r.source, &state.source, "missing from the derived data")
+		case !state.source.Exists():
+			m.lone(Orphaned, &r.derived, &state.derived, r.orphanMessage())
+		default:
+			m.compare(pair{&state.source, &state.derived, m.expected(number)})
+		}
+	}
+	if !repeats {
+		return nil
+	}
+	return m.duplicates(partition)
+}
+
+func (r *Run) orphanMessage() string {
+	if r.where != nil || r.selector != nil {
+		return "no source record that the contract selects has this key"
+	}
+	return "no source record has this key"
+}
+
+func (m *matcher) expected(number int) payload {
+	if m.run.grouped {
+		return m.folded(number)
+	}
+	return m.keys[number].source.Payload()
+}
+
+func precedes(a, b *join.Entry) bool {
+	order := bytes.Compare(a.Payload(), b.Payload())
+	return order < 0 || order == 0 && a.Place().Before(b.Place())
+}
+
+// standsBetter prefers, of two derived records with one key, the one that matches the source.
+func (m *matcher) standsBetter(number int, entry *join.Entry) bool {
+	state := &m.keys[number]
+	if state.source.Exists() && !bytes.Equal(entry.Payload(), state.derived.Payload()) {
+		expected := m.expected(number)
+		m.found = m.run.contrasts(m.found, expected, entry.Payload())
+		flaws := len(m.found)
+		if m.found = m.run.contrasts(m.found, expected, state.derived.Payload()); flaws != len(m.found) {
+			return flaws < len(m.found)
+		}
+	}
+	return precedes(entry, &state.derived)
+}
+
+// duplicates goes over a partition again, now that each key has the record that stands for it.
+func (m *matcher) duplicates(partition int) error {
+	r := m.run
+	for _, side := range []*side{&r.source, &r.derived} {
+		if side == &r.source && r.grouped {
+			continue
+		}
+		message := "this key is repeated"
+		if side == &r.source && slices.ContainsFunc(r.keys, func(f *field) bool { return f.expected != f.raw }) {
+			message = "this key is repeated, or collides with another once it is transformed"
+		}
+		for number := range m.keys {
+			m.keys[number].repeated = false
+		}
+		err := m.table.Each(&side.store, partition, func(number int, entry *join.Entry) {
+			state := &m.keys[number]
+			first := &state.derived
+			if side == &r.source {
+				first = &state.source
+			}
+			if !state.repeated && entry.Place() == first.Place() && bytes.Equal(entry.Payload(), first.Payload()) {
+				state.repeated = true // this is the one that stands for the key
+				return
+			}
+			m.count(Duplicate)
+			if counter := m.wanted(Identity, reports.Failed, side.position(entry)); counter != nil {
+				m.add(counter, Duplicate, reports.Violation{Position: side.position(entry), Related: side.position(first), Key: r.showKey(entry.Key()), Message: message})
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lone counts a record with no partner. It is shown whole where it has no key to go by, and in the list of all differences.
+func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message string) {
+	r := m.run
+	m.count(kind)
+	counter := m.wanted(Identity, reports.Failed, side.position(entry))
+	if counter == nil {
+		return
+	}
+	brief := reports.Violation{Position: side.position(entry), Key: r.showKey(entry.Key()), Message: message}
+	whole := brief
+	if whole.Expected, whole.Observed = r.showRow(entry), "no such record"; kind == Orphaned {
+		whole.Expected, whole.Observed = whole.Observed, whole.Expected
+	}
+	if len(r.keys) == 0 {
+		brief = whole
+	}
+	counter.Add(r.screened(brief))
+	if r.List != nil {
+		r.List(kind, r.screened(whole))
+	}
+}
+
+// showRow hides a whole row that has a redacted field: a wrong row may hold that value in any of them.
+func (r *Run) showRow(entry *join.Entry) string {
+	if len(r.redacted) > 0 {
+		return reports.Redacted
+	}
+	var row data.Parts
+	r.eachValue(entry.Key(), entry.Payload(), func(f *field, value data.Value) {
+		if value.Kind() != data.Absent && !slices.Contains(row.Names, f.DerivedPath) {
+			row.Names, row.Items = append(row.Names, f.DerivedPath), append(row.Items, value)
+		}
+	})
+	return data.Composite(data.Object, &row).String()
+}

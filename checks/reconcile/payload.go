@@ -1,0 +1,136 @@
+package reconcile
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
+)
+
+// A payload is the values of a record's fields, one after another, encoded so
+// that equal bytes mean a match. Most records need no more than that comparison.
+// Each value starts with a tag; a tag below shortText is the length of text that follows.
+type payload []byte
+
+const (
+	shortText = iota + 200
+	tagWord   // a number that fits a machine word, normalised
+	tagKey    // the value is the key's text
+	tagAbsent
+	// Only the source has the next two, so they never match.
+	tagMissing // a required source value is absent
+	tagFault   // the source value has no result: a list of message, hint and value follows
+	tagScalar  // and on: plus the value's kind; its length and text follow
+)
+
+func (p payload) value(v data.Value) payload {
+	text := v.Text()
+	switch kind := v.Kind(); {
+	case kind == data.Text && len(text) < shortText, kind == data.Cell && len(text) < shortText && !standsForOther(v):
+		return append(append(p, byte(len(text))), text...)
+	case kind == data.Absent:
+		return append(p, tagAbsent)
+	case kind < data.List:
+		if kind == data.Cell && len(text) >= shortText {
+			kind = data.Text
+		}
+		return append(binary.AppendUvarint(append(p, tagScalar+byte(kind)), uint64(len(text))), text...)
+	default:
+		var body payload
+		for i, item := range v.Items() {
+			if kind == data.Object {
+				body = body.value(data.NewText(v.Names()[i]))
+			}
+			body = body.value(item)
+		}
+		return append(binary.AppendUvarint(append(p, tagScalar+byte(kind)), uint64(len(body))), body...)
+	}
+}
+
+// standsForOther reports whether a cell equals something that text of the same spelling does not.
+func standsForOther(cell data.Value) bool {
+	text := cell.Text()
+	if len(text) != 4 && len(text) != 5 {
+		return text == ""
+	}
+	if text[len(text)-1]|0x20 != 'e' {
+		return false
+	}
+	_, isBool := cell.Bool()
+	return isBool
+}
+
+func (p payload) number(number data.Decimal) payload {
+	coefficient, exponent, ok := number.Word()
+	if !ok || int32(int8(exponent)) != exponent {
+		return p.value(number.Value())
+	}
+	return binary.AppendVarint(append(p, tagWord, byte(exponent)), coefficient)
+}
+
+func (p payload) fault(fault expr.Fault) payload {
+	return append(p, tagFault).value(data.NewList(data.NewText(fault.Message), data.NewText(fault.Hint), fault.Value))
+}
+
+// cut returns the first value, still encoded, and the rest.
+func (p payload) cut() (first, rest payload) {
+	end := 1
+	switch tag := p[0]; {
+	case tag < shortText:
+		end += int(tag)
+	case tag == tagWord:
+		for end = 3; p[end-1] >= 0x80; {
+			end++
+		}
+	case tag == tagFault:
+		body, _ := p[1:].cut()
+		end += len(body)
+	case tag >= tagScalar:
+		size, width := binary.Uvarint(p[1:])
+		end += width + int(size)
+	}
+	return p[:end], p[end:]
+}
+
+// word returns an encoded value that has tagWord.
+func (p payload) word() data.Decimal {
+	coefficient, _ := binary.Varint(p[2:])
+	return data.NewDecimal(coefficient, int32(int8(p[1])))
+}
+
+// decode returns one encoded value. Its text is a view of p.
+func (p payload) decode() data.Value {
+	tag := p[0]
+	switch {
+	case tag < shortText:
+		return data.NewText(view(p[1:]))
+	case tag == tagWord:
+		return p.word().Value()
+	case tag < tagScalar:
+		return data.Value{}
+	}
+	_, width := binary.Uvarint(p[1:])
+	kind, body := data.Kind(tag-tagScalar), p[1+width:]
+	if kind < data.List {
+		return data.Scalar(kind, view(body))
+	}
+	parts := &data.Parts{}
+	for len(body) > 0 {
+		var item payload
+		if item, body = body.cut(); kind == data.Object {
+			parts.Names = append(parts.Names, item.decode().Text())
+			item, body = body.cut()
+		}
+		parts.Items = append(parts.Items, item.decode())
+	}
+	return data.Composite(kind, parts)
+}
+
+// asFault returns an encoded value that has tagFault.
+func (p payload) asFault() expr.Fault {
+	parts := p[1:].decode().Items()
+	return expr.Fault{Message: parts[0].Text(), Hint: parts[1].Text(), Value: parts[2]}
+}
+
+func view(content []byte) string { return unsafe.String(unsafe.SliceData(content), len(content)) }

@@ -1,0 +1,117 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports"
+)
+
+// has reports whether any record of the side has a field. With no records, a header decides, if there is one.
+func (s *side) has(field *expr.Field) bool {
+	if s.records() > 0 {
+		return expr.Seen(field, envsOf(s.scanners))
+	}
+	for _, table := range s.tables {
+		if at, _ := field.Index(table); at < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *side) records() (count int) {
+	for _, scanner := range s.scanners {
+		count += scanner.records
+	}
+	return count
+}
+
+// hintFor suggests a field that the side has in place of one that it lacks.
+func (s *side) hintFor(name string) string {
+	var names []string
+	for _, table := range s.tables {
+		names = append(names, table.Names...)
+	}
+	for _, stray := range s.strayFields() {
+		names = append(names, stray.Field)
+	}
+	for _, field := range s.program.Fields() {
+		if s.has(field) {
+			names = append(names, field.Text)
+		}
+	}
+	return suggest.Hint(name, names)
+}
+
+// resolveInputs blocks on each field that an expression reads and no record has. It reports whether all are there.
+func (r *Run) resolveInputs(tally *reports.Tally) bool {
+	var mapped, unknown []*expr.Field
+	for _, f := range r.fields {
+		if mapped = append(mapped, f.observed.Reads...); f.raw != nil {
+			mapped = append(mapped, f.raw.Reads...)
+		}
+	}
+	for _, computed := range r.computed {
+		side := r.side(computed.role)
+		for _, field := range computed.Reads {
+			if !side.has(field) && !slices.Contains(unknown, field) && (!slices.Contains(mapped, field) || computed.Expr == r.where || computed.Expr == r.selector) {
+				unknown = append(unknown, field)
+				tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{Position: computed.at, Field: field.Text,
+					Message: "no " + string(side.role) + " record has this field", Hint: side.hintFor(field.Text)})
+			}
+		}
+	}
+	return len(unknown) == 0
+}
+
+// resolveMappings marks the fields that one side lacks altogether, and reports each once.
+// It reports whether records can be matched.
+func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
+	matchable = true
+	comparable, compared := 0, 0
+	for _, f := range r.fields {
+		inSource, inDerived := f.raw == nil || r.source.has(f.raw.Reads[0]), r.derived.has(f.observed.Reads[0])
+		if !f.key || f.Optional {
+			if comparable++; inSource && inDerived {
+				compared++
+			}
+		}
+		if inSource && inDerived || f.Optional && !f.key {
+			continue
+		}
+		f.lost, r.anyLost, matchable = true, true, matchable && !f.key && !r.contract.Keyless
+		if !inSource {
+			r.reportLost(tally, f, &r.source, f.raw.Reads[0])
+		}
+		if !inDerived {
+			r.reportLost(tally, f, &r.derived, f.observed.Reads[0])
+		}
+	}
+	if comparable > 0 && compared == 0 && !r.anyLost {
+		tally.Add(Compared.Rule(), reports.Unsettled, reports.Violation{Position: r.contract.At("field_mappings"),
+			Message: "no optional mapping has its field on both sides, so no value was compared"})
+	}
+	return matchable
+}
+
+func (r *Run) reportLost(tally *reports.Tally, f *field, side *side, field *expr.Field) {
+	name := field.Text
+	if len(field.Path) == 1 {
+		name = field.Path[0].Name
+	}
+	v := reports.Violation{Position: reports.Position{Path: side.files[0]}, Related: f.At, Field: name,
+		Message: "no " + string(side.role) + " record has this field", Hint: side.hintFor(name)}
+	switch {
+	case f.Optional:
+		v.Message += ", and it is the key, so no value was compared"
+		tally.Add(Compared.Rule(), reports.Unsettled, v)
+		return
+	case r.contract.Path == "" && f.key:
+		v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
+	case r.contract.Path == "":
+		v.Hint = "if it was renamed, add --map '" + name + "=DERIVED_NAME'; if it was left out on purpose, add --ignore '" + name + "'"
+	}
+	tally.Add(Mapping.Rule(), reports.Failed, v)
+}

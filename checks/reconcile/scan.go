@@ -1,0 +1,259 @@
+package reconcile
+
+import (
+	"encoding/binary"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/join"
+	"github.com/validator/validator/reports"
+)
+
+// A side is the state of the source or the derived data.
+type side struct {
+	role     reports.Role
+	program  *expr.Program
+	store    join.Side
+	writers  []*join.Writer
+	files    []string
+	tables   []*data.Shape // of the files that have a header
+	scanners []*scanner
+	covered  *cover
+}
+
+// A File is one file of a side that is being read. The files of a side are read one after another.
+type File struct {
+	run      *Run
+	side     *side
+	number   int
+	scanners []*scanner
+}
+
+// File starts a file of the source or derived side. columns is nil unless it is a table.
+func (r *Run) File(role reports.Role, path string, columns *data.Shape) *File {
+	s := r.side(role)
+	if s.files = append(s.files, path); columns != nil {
+		s.tables = append(s.tables, columns)
+	}
+	return &File{run: r, side: s, number: len(s.files) - 1}
+}
+
+// Sink returns what one more goroutine feeds the file's records to.
+func (f *File) Sink() func(data.Batch) error {
+	r, side := f.run, f.side
+	if len(f.scanners) == len(side.writers) {
+		side.writers = append(side.writers, side.store.NewWriter(r.writerBudget()))
+	}
+	s := &scanner{
+		findings: findings{run: r}, side: side, file: f.number, path: side.files[f.number], source: side.role == reports.RoleSource,
+		env: side.program.NewEnv(), writer: side.writers[len(f.scanners)], totals: make([]accumulator, len(r.totals)),
+		strays: strays{cover: side.covered},
+	}
+	f.scanners, side.scanners = append(f.scanners, s), append(side.scanners, s)
+	return s.batch
+}
+
+// End returns an error if the file mixes two ways to write a number or a date.
+func (f *File) End() error {
+	if err := expr.Mixed(f.side.files[f.number], string(f.side.role), envsOf(f.scanners)); err != nil {
+		return &Ambiguity{reports.Violations("", err)[0]}
+	}
+	return nil
+}
+
+// An Ambiguity is a value with two readings. It ends a scan, and is a violation of Reading.
+type Ambiguity struct{ reports.Violation }
+
+func (a *Ambiguity) Error() string { return a.String() }
+
+func envsOf(scanners []*scanner) []*expr.Env {
+	envs := make([]*expr.Env, len(scanners))
+	for i, s := range scanners {
+		envs[i] = s.env
+	}
+	return envs
+}
+
+// A scanner encodes records and deals them into the store. Every shard evaluates
+// every record, so that all find the same totals and ambiguities; it stores only its own.
+type scanner struct {
+	findings
+	side   *side
+	file   int
+	path   string
+	source bool
+	env    *expr.Env
+	writer *join.Writer
+	strays strays
+	totals []accumulator
+
+	records, selected int // in all shards
+	record, part      payload
+}
+
+func (s *scanner) batch(batch data.Batch) error {
+	s.records += len(batch)
+	for i := range batch {
+		record := &batch[i]
+		if record.Shape == nil {
+			s.selected++
+			s.unmatchable(record, reports.Violation{Message: "this record is not an object"})
+			continue
+		}
+		s.env.Load(record)
+		s.strays.note(record, s.path)
+		if err := s.add(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scanner) add(record *data.Record) error {
+	r := s.run
+	if s.source && (r.where != nil || r.selector != nil) {
+		if keep, err := s.filter(record); !keep {
+			return err
+		}
+	}
+	s.selected++
+	if len(r.totals) > 0 {
+		if err := s.addToTotals(record); err != nil {
+			return err
+		}
+	}
+	keySize, usable, err := s.encode(record)
+	if !usable {
+		return err
+	}
+	if r.contract.Keyless {
+		s.part = appendLooseRow(s.part[:0], s.record, r.encoded)
+		hash := xxh3.Hash128(s.part)
+		s.part = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(s.part[:0], hash.Hi), hash.Lo)
+		s.record, s.part, keySize = append(s.part, s.record...), s.record, len(s.part)
+	}
+	hash := xxh3.Hash(s.record[:keySize])
+	if !r.Shard.Owns(hash) {
+		return nil
+	}
+	s.countRecord()
+	return s.writer.Add(hash, join.Place{File: s.file, Line: record.Line, Column: columnOf(record)}, s.record, keySize)
+}
+
+// columnOf leaves out a column that says no more than the line does.
+func columnOf(record *data.Record) int {
+	if record.Column == 1 {
+		return 0
+	}
+	return record.Column
+}
+
+func (s *scanner) countRecord() {
+	if s.source {
+		s.counts.SourceRecords++
+	} else {
+		s.counts.DerivedRecords++
+	}
+}
+
+// filter reports whether a source record must be carried over.
+func (s *scanner) filter(record *data.Record) (bool, error) {
+	r := s.run
+	keep := r.selector == nil || data.Equal(r.selector.Eval(s.env), r.selected)
+	keep = keep && (r.where == nil || r.where.Holds(s.env))
+	switch {
+	case s.env.Ambiguous():
+		return false, s.ambiguity(record, "where", r.hides(r.where))
+	case s.env.Failed():
+		s.selected++
+		s.unmatchable(record, r.faultViolation(s.env.TakeFault(), "where", r.hides(r.where)))
+		return false, nil
+	case !keep && r.leads():
+		s.countRecord()
+		s.counts.Filtered++
+	}
+	return keep, nil
+}
+
+// encode puts a record's key and then its payload in s.record.
+func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err error) {
+	r, env, out := s.run, s.env, s.record[:0]
+	s.part = s.part[:0]
+	for i, f := range r.keys {
+		if i > 0 {
+			out = append(out, keyBreak)
+		}
+		start := len(s.part)
+		if s.part = s.value(s.part, f); env.Failed() {
+			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
+		}
+		var present, whole bool
+		if out, present, whole = appendKeyPart(out, s.part[start:]); !present && (!r.grouped || s.part[start] == tagFault) {
+			s.unmatchable(record, r.keylessViolation(f, s.part[start:]))
+			return 0, false, nil
+		}
+		if whole {
+			s.part = append(s.part[:start], tagKey)
+		}
+		if f.PreserveSign {
+			s.part = s.sign(s.part, f, nil)
+		}
+	}
+	keySize, out = len(out), append(out, s.part...)
+	for _, f := range r.others {
+		start := len(out)
+		if out = s.value(out, f); env.Failed() {
+			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
+		}
+		if f.PreserveSign {
+			out = s.sign(out, f, out[start:])
+		}
+	}
+	s.record = out
+	return keySize, true, nil
+}
+
+func (s *scanner) value(out payload, f *field) payload {
+	if s.source {
+		return f.expect(out, s.env)
+	}
+	return f.observe(out, s.env)
+}
+
+// sign appends the sign of a field: of the source's own value, where it has one, and else of the encoded value.
+func (s *scanner) sign(out payload, f *field, encoded payload) payload {
+	switch {
+	case s.source && f.raw != nil && f.Aggregate == "":
+		return appendSign(out, f.raw.Eval(s.env))
+	case encoded == nil:
+		return append(out, noSign)
+	case encoded[0] == tagWord:
+		return append(out, byte(encoded.word().Sign()))
+	default:
+		return appendSign(out, encoded.decode())
+	}
+}
+
+func (s *scanner) ambiguity(record *data.Record, field string, redacted bool) error {
+	violation := s.run.faultViolation(s.env.TakeFault(), field, redacted)
+	violation.Position = record.Position(s.path)
+	var owner reports.Entry // its copy outlives the reader's buffer
+	owner.Add(s.run.screened(violation))
+	return &Ambiguity{owner.Violations[0]}
+}
+
+// unmatchable counts a record that has no key, as missing or as an orphan.
+func (s *scanner) unmatchable(record *data.Record, violation reports.Violation) {
+	if !s.run.leads() {
+		return
+	}
+	s.countRecord()
+	kind := Orphaned
+	if s.source {
+		kind = Missing
+	}
+	violation.Position = record.Position(s.path)
+	s.unpaired(kind, violation)
+}

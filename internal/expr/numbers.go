@@ -1,0 +1,183 @@
+package expr
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/validator/validator/checks/data"
+)
+
+func decimalHint(side string) string {
+	hint := "declare the decimal mark: " + side + `: decimal: "," (or ".") in the contract`
+	if side == "source" {
+		hint += `, or --decimal ","`
+	}
+	return hint
+}
+
+// AsNumber reads the results of x as numbers, in any spelling that has one reading.
+func (c Compiler) AsNumber(x *Expr) *Expr { return c.parseNumber(x, false) }
+
+// parseNumber drops a final % if asked to. It never scales.
+func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
+	if x.Kind == Numeric {
+		return x
+	}
+	site, reading := c.site(x.label()), c.Reading
+	plain := reading.Decimal != ","
+	return numeric(func(env *Env) (data.Decimal, bool) {
+		value := x.Eval(env)
+		if kind := value.Kind(); plain && (kind == data.Cell || kind == data.Text) {
+			if number, ok := data.ParsePlain(value.Text()); ok {
+				if env.habits[site][decimalPoint] == 0 && strings.Contains(value.Text(), ".") {
+					env.note(site, decimalPoint)
+				}
+				return number, true
+			}
+		}
+		return reading.number(env, value, site, percent)
+	}).reading(x)
+}
+
+func (r Reading) number(env *Env, value data.Value, site int, percent bool) (data.Decimal, bool) {
+	text := strings.TrimSpace(value.Text())
+	switch kind := value.Kind(); {
+	case kind == data.Number:
+		if number, ok := value.Number(); ok {
+			return number, true
+		}
+	case kind == data.Null, kind == data.Cell && text == "":
+		env.blank = data.Scalar(kind, "")
+		return data.Decimal{}, false
+	case kind == data.Absent:
+		env.blank = env.fail(Fault{Message: env.program.sites[site] + " gives no value to compute with", Hint: "give it a default with coalesce(x, 0)"})
+		return data.Decimal{}, false
+	case kind == data.Text, kind == data.Cell:
+		if percent {
+			text = strings.TrimSuffix(text, "%")
+		}
+		if number, met, ok := r.spelt(env, value, text); ok {
+			env.note(site, met)
+			return number, true
+		}
+	}
+	env.blank = env.fail(Fault{Message: "this is not a number", Value: value, Hint: "if it stands for no value, list it under null_values"})
+	return data.Decimal{}, false
+}
+
+func (r Reading) looseNumber(env *Env, value data.Value) (data.Decimal, bool) {
+	if value.Kind() != data.Text && value.Kind() != data.Cell {
+		return value.Number()
+	}
+	number, _, ok := r.spelt(env, value, value.Text())
+	return number, ok
+}
+
+// spelt takes 1,234 for a thousand in a stream of objects, as Railyard does in JSON, and for ambiguous in a table.
+func (r Reading) spelt(env *Env, value data.Value, text string) (data.Decimal, convention, bool) {
+	number, met, ambiguous, ok := readNumber(text, r.Decimal)
+	if ok && ambiguous && (env.shape == nil || env.shape.Columns) {
+		env.fail(Fault{Message: "the comma may be a decimal mark or part thousands", Value: value, Hint: decimalHint(r.Side), Ambiguous: true})
+		return number, met, false
+	}
+	return number, met, ok
+}
+
+// ReadNumber returns the likeliest reading of a number, for explaining a difference.
+func ReadNumber(text string) (data.Decimal, bool) {
+	number, _, _, ok := readNumber(text, "")
+	return number, ok
+}
+
+// readNumber reads a number as people write it: with a sign or in brackets, a
+// currency sign, grouped digits and either decimal mark. mark is "" if it is not
+// declared; a number such as 1,234 is then ambiguous, and read as a thousand.
+func readNumber(text, mark string) (number data.Decimal, met convention, ambiguous, ok bool) {
+	digits, negative, ok := unwrapNumber(text)
+	if !ok {
+		return number, met, false, false
+	}
+	exponent := ""
+	if at := strings.IndexAny(digits, "eE"); at > 0 {
+		digits, exponent = digits[:at], digits[at:]
+	}
+	if mark == "" {
+		mark, met, ambiguous = decimalMark(digits)
+	}
+	whole, fraction, _ := strings.Cut(digits, mark)
+	if whole, ok = ungroup(whole); !ok || whole+fraction == "" || !allDigits(fraction) {
+		return number, met, false, false
+	}
+	plain := "0"
+	if trimmed := strings.TrimLeft(whole, "0"); trimmed != "" {
+		plain = trimmed
+	}
+	if fraction != "" {
+		plain += "." + fraction
+	}
+	if number, ok = data.ParseNumber(plain + exponent); negative {
+		number = number.Neg()
+	}
+	return number, met, ambiguous, ok
+}
+
+// unwrapNumber takes one sign and one currency sign from around the digits.
+func unwrapNumber(text string) (digits string, negative, ok bool) {
+	signs, currencies := 0, 0
+	for {
+		text = strings.TrimSpace(text)
+		first, firstSize := utf8.DecodeRuneInString(text)
+		last, lastSize := utf8.DecodeLastRuneInString(text)
+		switch {
+		case first == '(' && last == ')':
+			text, negative, signs = text[1:len(text)-1], true, signs+1
+		case first == '-' || first == '−' || first == '+':
+			text, negative, signs = text[firstSize:], first != '+', signs+1
+		case last == '-' || last == '−':
+			text, negative, signs = text[:len(text)-lastSize], true, signs+1
+		case unicode.Is(unicode.Sc, first):
+			text, currencies = text[firstSize:], currencies+1
+		case unicode.Is(unicode.Sc, last):
+			text, currencies = text[:len(text)-lastSize], currencies+1
+		default:
+			return text, negative, signs <= 1 && currencies <= 1
+		}
+	}
+}
+
+// decimalMark finds the decimal mark that digits use or, by their grouping, imply.
+func decimalMark(digits string) (mark string, met convention, ambiguous bool) {
+	at := strings.LastIndexAny(digits, ".,")
+	if at < 0 {
+		return ".", noConvention, false
+	}
+	mark, before := digits[at:at+1], digits[:at]
+	ambiguous = mark == "," && len(digits)-at == 4 && len(before) >= 1 && len(before) <= 3 && allDigits(before) && before[0] != '0'
+	if grouping := ambiguous || strings.Contains(before, mark); grouping == (mark == ",") {
+		return ".", decimalPoint, ambiguous
+	}
+	return ",", decimalComma, false
+}
+
+// ungroup removes one kind of separator from digits in groups of three or, as in India, of two before the last three.
+func ungroup(whole string) (string, bool) {
+	at := strings.IndexAny(whole, ".,' \u00a0\u202f\u2009\u2019")
+	if at < 0 {
+		return whole, allDigits(whole)
+	}
+	separator, _ := utf8.DecodeRuneInString(whole[at:])
+	groups := strings.Split(whole, string(separator))
+	size := 3
+	if len(groups) > 2 && len(groups[1]) == 2 && separator == ',' {
+		size = 2
+	}
+	ok := at >= 1 && at <= size && whole[0] != '0' && len(groups[len(groups)-1]) == 3
+	for _, group := range groups[1 : len(groups)-1] {
+		ok = ok && len(group) == size
+	}
+	whole = strings.Join(groups, "")
+	return whole, ok && allDigits(whole)
+}
+
+func allDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }

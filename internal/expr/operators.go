@@ -1,0 +1,183 @@
+package expr
+
+import (
+	"math/big"
+	"regexp"
+	"strings"
+
+	"cuelang.org/go/cue/token"
+
+	"github.com/validator/validator/checks/data"
+)
+
+func (c Compiler) unary(op token.Token, operand *Expr) (*Expr, error) {
+	switch op {
+	case token.NOT:
+		return logical(func(env *Env) bool { return !operand.Holds(env) }).reading(operand), nil
+	case token.ADD:
+		return c.AsNumber(operand), nil
+	case token.SUB:
+		if number, ok := operand.constant.Number(); ok && operand.Kind == Numeric {
+			return literal(number.Neg().Value()), nil
+		}
+		return c.arithmetic(token.SUB, literal(data.NewInt(0)), operand).reading(operand), nil
+	default:
+		return nil, problemf("%s needs a value on its left", op).WithHint("name the field, as in total >= 0")
+	}
+}
+
+func (c Compiler) binary(op token.Token, x, y *Expr) (*Expr, error) {
+	switch op {
+	case token.LAND:
+		return logical(func(env *Env) bool { return x.Holds(env) && y.Holds(env) }), nil
+	case token.LOR:
+		return logical(func(env *Env) bool { return x.Holds(env) || y.Holds(env) }), nil
+	case token.ADD, token.SUB, token.MUL, token.QUO:
+		if op == token.ADD && (x.Kind == Textual || y.Kind == Textual) && x.Kind != Numeric && y.Kind != Numeric {
+			return concat(x, y), nil
+		}
+		return c.arithmetic(op, x, y), nil
+	case token.EQL, token.NEQ:
+		equal := c.equality(x, y)
+		return logical(func(env *Env) bool { return equal(env) == (op == token.EQL) }), nil
+	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+		order := c.ordering(x, y)
+		return logical(func(env *Env) bool {
+			sign, ok := order(env)
+			return ok && (sign < 0 && (op == token.LSS || op == token.LEQ) || sign > 0 && (op == token.GTR || op == token.GEQ) ||
+				sign == 0 && (op == token.LEQ || op == token.GEQ))
+		}), nil
+	case token.MAT, token.NMAT:
+		pattern, err := patternOf(y)
+		return logical(func(env *Env) bool { return pattern.MatchString(env.text(x.Eval(env))) == (op == token.MAT) }), err
+	default:
+		return nil, problemf("the operator %s cannot be used on records", op).WithHint("write && for and, || for or")
+	}
+}
+
+func patternOf(x *Expr) (*regexp.Regexp, error) {
+	if x.constant.Kind() != data.Text {
+		return nil, problemf("a pattern must be written out as text")
+	}
+	pattern, err := regexp.Compile(x.constant.Text())
+	if err != nil {
+		return nil, problemf("%v", err).WithHint("patterns are in RE2 syntax")
+	}
+	return pattern, nil
+}
+
+// arithmetic stays in decimals, and so in machine words, until a division needs fractions.
+func (c Compiler) arithmetic(op token.Token, x, y *Expr) *Expr {
+	x, y = c.AsNumber(x), c.AsNumber(y)
+	if divisor, ok := y.constant.Number(); op == token.QUO && ok && divisor.Sign() != 0 {
+		if inverse, err := data.FromRat(new(big.Rat).Inv(divisor.Rat())); err == nil {
+			op, y = token.MUL, literal(inverse.Value())
+		}
+	}
+	if op == token.QUO || x.fraction != nil || y.fraction != nil {
+		return fractionArithmetic(op, x.asFraction(), y.asFraction())
+	}
+	left, right := x.number, y.number
+	return numeric(func(env *Env) (data.Decimal, bool) {
+		a, okA := left(env)
+		b, okB := right(env)
+		switch {
+		case !okA || !okB:
+			return a, false
+		case op == token.ADD:
+			return a.Add(b), true
+		case op == token.SUB:
+			return a.Sub(b), true
+		default:
+			return env.checked(a.Mul(b))
+		}
+	})
+}
+
+// fractionBits bounds a fraction as data.MaxDigits bounds a decimal.
+const fractionBits = 8 * data.MaxDigits
+
+func fractionArithmetic(op token.Token, left, right func(*Env) *big.Rat) *Expr {
+	apply := map[token.Token]func(z, a, b *big.Rat) *big.Rat{
+		token.ADD: (*big.Rat).Add, token.SUB: (*big.Rat).Sub, token.MUL: (*big.Rat).Mul, token.QUO: (*big.Rat).Quo,
+	}[op]
+	return fractional(func(env *Env) *big.Rat {
+		a, b := left(env), right(env)
+		if a == nil || b == nil {
+			return nil
+		}
+		err := data.ErrDivisionByZero
+		if op != token.QUO || b.Sign() != 0 {
+			if apply(a, a, b); a.Num().BitLen()+a.Denom().BitLen() <= fractionBits {
+				return a
+			}
+			err = data.ErrTooLong
+		}
+		env.blank = env.fail(Fault{Message: err.Error()})
+		return nil
+	})
+}
+
+// equality is data.Equal, but for text beside a number or a time, which is read as one.
+func (c Compiler) equality(x, y *Expr) func(*Env) bool {
+	if x.Kind != Textual && y.Kind != Textual && x.constant.Kind() != data.Null && y.constant.Kind() != data.Null && (x.Kind == Numeric || y.Kind == Numeric) {
+		left, right := c.AsNumber(x), c.AsNumber(y)
+		order := numberOrder(left, right)
+		return func(env *Env) bool {
+			sign, ok := order(env)
+			return ok && sign == 0 || !ok && !env.Failed() && x.Eval(env).IsEmpty() && y.Eval(env).IsEmpty()
+		}
+	}
+	return func(env *Env) bool { return data.Equal(x.Eval(env), y.Eval(env)) }
+}
+
+// ordering compares two values. Null is neither less nor more than anything.
+func (c Compiler) ordering(x, y *Expr) func(*Env) (sign int, ok bool) {
+	if x.Kind == Numeric || y.Kind == Numeric {
+		return numberOrder(c.AsNumber(x), c.AsNumber(y))
+	}
+	return func(env *Env) (int, bool) { return c.order(env, x.Eval(env), y.Eval(env)) }
+}
+
+func numberOrder(x, y *Expr) func(*Env) (int, bool) {
+	if x.fraction == nil && y.fraction == nil {
+		return func(env *Env) (int, bool) {
+			a, okA := x.number(env)
+			b, okB := y.number(env)
+			return a.Cmp(b), okA && okB
+		}
+	}
+	left, right := x.asFraction(), y.asFraction()
+	return func(env *Env) (int, bool) {
+		if a, b := left(env), right(env); a != nil && b != nil {
+			return a.Cmp(b), true
+		}
+		return 0, false
+	}
+}
+
+// Order compares two values of unknown type: as numbers, as times, or else as text.
+// It reports false if they are not of one sort, or either has two readings.
+func Order(a, b data.Value) (sign int, ok bool) { return Reading{}.order(&Env{}, a, b) }
+
+func (r Reading) order(env *Env, a, b data.Value) (sign int, ok bool) {
+	if a.IsEmpty() || b.IsEmpty() {
+		return 0, false
+	}
+	x, xIsNumber := r.looseNumber(env, a)
+	y, yIsNumber := r.looseNumber(env, b)
+	s, sIsTime := data.ParseISO(a.Text())
+	t, tIsTime := data.ParseISO(b.Text())
+	switch {
+	case env.Failed():
+		return 0, false
+	case xIsNumber && yIsNumber:
+		return x.Cmp(y), true
+	case sIsTime && tIsTime && s.Zoned == t.Zoned:
+		return s.Time.Compare(t.Time), true
+	case a.IsText() && b.IsText() && !xIsNumber && !yIsNumber && !sIsTime && !tIsTime && !numericDate.MatchString(a.Text()):
+		return strings.Compare(a.Text(), b.Text()), true
+	}
+	env.fail(Fault{Message: "the two values cannot be put in order", Value: a, Hint: "wrap both in number(), date() or timestamp()"})
+	return 0, false
+}

@@ -1,0 +1,77 @@
+package join
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// flush moves every block to the temporary file, and frees the slabs for reuse.
+func (w *Writer) flush() error {
+	if w.spill == nil {
+		var err error
+		if w.spill, err = os.CreateTemp("", "validator-join-"); err != nil {
+			return err
+		}
+		// Where an open file can be unlinked, not even a kill leaves it behind. Elsewhere Close removes it.
+		_ = os.Remove(w.spill.Name())
+	}
+	out := bufio.NewWriterSize(w.spill, extentBytes)
+	for partition := range Partitions {
+		current := extent{offset: w.size}
+		for _, block := range append(w.full[partition], w.open[partition]) {
+			if current.size >= extentBytes {
+				w.extents[partition], current = append(w.extents[partition], current), extent{offset: w.size}
+			}
+			_, _ = out.Write(block) // Flush reports it
+			current.size, w.size = current.size+len(block), w.size+int64(len(block))
+		}
+		if current.size > 0 {
+			w.extents[partition] = append(w.extents[partition], current)
+		}
+		w.full[partition], w.open[partition] = w.full[partition][:0], nil
+	}
+	w.used, w.held, w.free = 0, 0, nil
+	return out.Flush()
+}
+
+// Close frees the side and its temporary files.
+func (s *Side) Close() {
+	for _, writer := range s.writers {
+		if writer.spill != nil {
+			_ = writer.spill.Close() // nothing in it is needed any more
+			_ = os.Remove(writer.spill.Name())
+		}
+	}
+	s.writers = nil
+}
+
+// blocks calls visit with each run of whole entries of a partition. A run that
+// is read back from a file lies in *buffer, and is transient.
+func (s *Side) blocks(partition int, buffer *[]byte, visit func(block []byte, transient bool)) error {
+	for _, writer := range s.writers {
+		for _, stored := range writer.extents[partition] {
+			*buffer = slices.Grow((*buffer)[:0], stored.size)[:stored.size]
+			if _, err := writer.spill.ReadAt(*buffer, stored.offset); err != nil {
+				return fmt.Errorf("a temporary file cannot be read back: %w", cause(err))
+			}
+			visit(*buffer, true)
+		}
+		for _, block := range writer.full[partition] {
+			visit(block, false)
+		}
+		visit(writer.open[partition], false)
+	}
+	return nil
+}
+
+// cause leaves out the name of the temporary file, which would differ between two reports.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
