@@ -1,0 +1,251 @@
+package cueform
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/cuecontext"
+	cueerrors "cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/token"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports"
+)
+
+// evaluating lets one evaluation run at a time: the schemas of a run share values, which CUE changes as it reads them.
+var evaluating sync.Mutex
+
+func guarded(guard *contracts.Guard, at reports.Position, evaluate func() error) error {
+	evaluating.Lock()
+	defer evaluating.Unlock()
+	return guard.Do(at, evaluate)
+}
+
+// Evaluator returns CUE's own judgement by a schema, with nothing filled in. It is the definition of right.
+func Evaluator(schema cue.Value, guard *contracts.Guard) form.Evaluator {
+	context, at := cuecontext.New(), position(schema.Pos())
+	return func(v data.Value) ([]form.Verdict, error) {
+		var e evaluation
+		err := guarded(guard, at, func() error {
+			unified := schema.Unify(context.BuildExpr(syntaxOf(v)))
+			e.value(unified, v, nil)
+			if len(e.verdicts) == 0 && !e.ambiguous {
+				e.refuse(unified, unified.Validate(cue.Concrete(true)), nil)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i := range e.verdicts {
+			if e.verdicts[i].At.Line == 0 {
+				e.verdicts[i].At = at
+			}
+		}
+		if decided := slices.DeleteFunc(slices.Clone(e.verdicts), func(v form.Verdict) bool { return v.Undecided }); len(decided) > 0 {
+			return decided, nil
+		}
+		return e.verdicts, nil
+	}
+}
+
+func syntaxOf(v data.Value) ast.Expr {
+	switch v.Kind() {
+	case data.Null:
+		return ast.NewNull()
+	case data.Bool:
+		return ast.NewBool(v.Text() == "true")
+	case data.Number:
+		digits, negative := strings.CutPrefix(v.Text(), "-")
+		number := ast.NewLit(token.INT, digits)
+		if strings.ContainsAny(digits, ".eE") {
+			number.Kind = token.FLOAT
+		}
+		if negative {
+			return &ast.UnaryExpr{Op: token.SUB, X: number}
+		}
+		return number
+	case data.List:
+		list := &ast.ListLit{}
+		for _, item := range v.Items() {
+			list.Elts = append(list.Elts, syntaxOf(item))
+		}
+		return list
+	case data.Object:
+		object := &ast.StructLit{}
+		for i, name := range v.Names() {
+			object.Elts = append(object.Elts, &ast.Field{Label: ast.NewString(name), Value: syntaxOf(v.Items()[i])})
+		}
+		return object
+	}
+	return ast.NewString(v.Text())
+}
+
+// An evaluation compares data with what unifying it with the schema gave.
+type evaluation struct {
+	verdicts []form.Verdict
+	// ambiguous is set once several branches of a disjunction were left, which CUE counts as a fault and we do not.
+	ambiguous bool
+}
+
+func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
+	start := len(e.verdicts)
+	if branches := branchesOf(unified); branches != nil {
+		e.ambiguous = true
+		var best []form.Verdict
+		for i, branch := range branches {
+			var trial evaluation
+			if trial.single(branch, v, path); i == 0 || len(trial.verdicts) < len(best) {
+				best = trial.verdicts
+			}
+		}
+		e.verdicts = append(e.verdicts[:start], best...)
+		return
+	}
+	e.single(unified, v, path)
+}
+
+// branchesOf returns what is left of a disjunction, or nil if the value is none.
+func branchesOf(unified cue.Value) []cue.Value {
+	if unified.Kind() != cue.BottomKind || unified.Err() != nil {
+		return nil
+	}
+	op, branches := unified.Eval().Expr()
+	if chosen, has := unified.Default(); has {
+		return append(branches, chosen) // Expr leaves out a default that another branch covers
+	} else if op == cue.OrOp {
+		return branches
+	}
+	return nil
+}
+
+func (e *evaluation) single(unified cue.Value, v data.Value, path data.Path) {
+	start := len(e.verdicts)
+	switch v.Kind() {
+	case data.Object:
+		e.object(unified, v, path)
+	case data.List:
+		for i, item := range v.Items() {
+			if part := unified.LookupPath(cue.MakePath(cue.Index(i))); part.Exists() {
+				e.value(part, item, append(slices.Clip(path), data.Step{Index: i}))
+			}
+		}
+	default:
+		e.refuse(unified, unified.Validate(cue.Concrete(true)), path)
+	}
+	if len(e.verdicts) == start {
+		e.refuse(unified, unified.Err(), path)
+	}
+}
+
+func (e *evaluation) object(unified cue.Value, v data.Value, path data.Path) {
+	fields, err := unified.Fields(cue.Optional(true), cue.Hidden(true), cue.Definitions(false))
+	if err != nil {
+		e.refuse(unified, err, path)
+		return
+	}
+	given := make(map[string]int, v.Len())
+	for i, name := range v.Names() {
+		given[norm.NFC.String(name)] = i // as CUE spells labels
+	}
+	var allowed []string
+	var unwanted []int
+	for fields.Next() {
+		selector, field := fields.Selector(), fields.Value()
+		if selector.LabelType() != cue.StringLabel {
+			if !selector.IsDefinition() && !selector.IsConstraint() {
+				e.refuse(field, field.Validate(cue.Final()), path)
+			}
+			continue
+		}
+		name := selector.Unquoted()
+		inner := append(slices.Clip(path), data.Step{Name: name, Index: data.Named})
+		switch place, present := given[name]; {
+		case present && isUnwanted(field):
+			unwanted = append(unwanted, len(e.verdicts))
+			e.add(inner, form.Flaw{At: blame(field.Err()), Message: form.UnwantedField})
+			continue
+		case present:
+			inner[len(path)].Name = v.Names()[place]
+			e.value(field, v.Items()[place], inner)
+		case selector.ConstraintType() != cue.OptionalConstraint:
+			expected, at := constraintOf(field)
+			e.add(inner, form.Flaw{At: at, Expected: expected, Message: form.MissingField})
+		}
+		allowed = append(allowed, name)
+	}
+	for _, at := range unwanted {
+		e.verdicts[at].Hint = suggest.Hint(e.verdicts[at].Path[len(path)].Name, allowed)
+	}
+}
+
+func isUnwanted(field cue.Value) bool {
+	return slices.ContainsFunc(cueerrors.Errors(field.Err()), func(err cueerrors.Error) bool {
+		format, _ := err.Msg()
+		return format == "field not allowed" && len(err.Path()) == len(field.Path().Selectors())
+	})
+}
+
+func (e *evaluation) add(path data.Path, flaw form.Flaw) {
+	e.verdicts = append(e.verdicts, form.Verdict{Path: path, Flaw: flaw})
+}
+
+// refuse adds a verdict if there is an error. CUE's own words quote the data, so they are not used.
+func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
+	if err == nil {
+		return
+	}
+	flaw := form.Flaw{Undecided: unified.Validate() == nil}
+	if flaw.Expected, flaw.At = constraintOf(unified); flaw.At.Line == 0 {
+		flaw.At = blame(err)
+	}
+	if flaw.Undecided {
+		flaw.Message, flaw.Hint = undecidedMessage, undecidedHint
+	}
+	e.add(path, flaw)
+}
+
+// The words for a constraint that is neither met nor broken.
+const (
+	undecidedMessage = "the schema cannot be decided for this value"
+	undecidedHint    = "supply each field that the constraint refers to, or guard it with: if FIELD != _|_ {...}"
+)
+
+// blame returns the first place in a schema that an error names. Data has no place in CUE.
+func blame(err error) reports.Position {
+	for _, at := range cueerrors.Positions(err) {
+		if at.Line() > 0 {
+			return position(at)
+		}
+	}
+	return reports.Position{}
+}
+
+// constraintOf returns the source of what the schema says about a value, and where that starts.
+func constraintOf(unified cue.Value) (text string, at reports.Position) {
+	conjuncts := []cue.Value{unified}
+	if op, parts := unified.Expr(); op == cue.AndOp && unified.Source() == nil || op == cue.AndOp && !unified.Source().Pos().IsValid() {
+		conjuncts = parts
+	}
+	var sources []ast.Node
+	for _, conjunct := range conjuncts {
+		source := conjunct.Source()
+		if field, ok := source.(*ast.Field); ok {
+			source = field.Value
+		}
+		if source != nil && source.Pos().Line() > 0 {
+			sources = append(sources, source)
+		}
+	}
+	if sources == nil {
+		return "a value that meets the schema", at
+	}
+	return spell(sources...), position(sources[0].Pos())
+}

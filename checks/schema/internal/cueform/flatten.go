@@ -1,0 +1,202 @@
+package cueform
+
+import (
+	"slices"
+
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
+
+	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/reports"
+)
+
+// The bounds on one node. Past them, the evaluator takes over.
+const (
+	maxExpressions  = 5000 // which also ends a cycle of references
+	maxCombinations = 4096 // of the branches of its disjunctions
+	maxConditions   = 16
+)
+
+// A flat is the unification of terms, with references followed and embeddings laid out.
+type flat struct {
+	*compiler
+	at      reports.Position
+	kinds   form.Kinds
+	tests   []*form.Test
+	structs []*structure
+	lists   []term
+	// unknown is the syntax that only the evaluator can judge. loose is set if it may allow or add fields.
+	unknown []ast.Node
+	loose   bool
+
+	// decisions are the outcomes of the disjunctions and conditions still to come.
+	decisions []int
+	// The first one with no outcome is either of these.
+	branches  int
+	condition *condition
+	// survey takes every outcome at once, to find names.
+	survey bool
+
+	groups, patternFields                 int
+	expressions, combinations, conditions int
+}
+
+// A context is where an expression stands within one value.
+type context struct {
+	scope *scope
+	closedness
+	// around lists the struct literals that make up this value, and whose fields a condition may read.
+	around []*ast.StructLit
+	// when is the innermost condition that the expression stands under.
+	when ast.Expr
+}
+
+func (c *compiler) flatten(terms []term, decisions []int) *flat {
+	f := &flat{compiler: c, kinds: form.AnyKind, decisions: decisions, combinations: 1}
+	f.addTerms(terms)
+	return f
+}
+
+func (f *flat) addTerms(terms []term) {
+	for _, t := range terms {
+		f.groups = max(f.groups, t.count())
+	}
+	for _, t := range terms {
+		if t.expr == nil {
+			f.loose = true
+			continue
+		}
+		if f.at.Line == 0 {
+			f.at = position(t.expr.Pos())
+		}
+		f.add(t.expr, context{scope: t.scope, closedness: t.closedness})
+	}
+}
+
+func (f *flat) forked() bool { return f.branches > 0 || f.condition != nil }
+
+// decide returns the next outcome, if it is given.
+func (f *flat) decide() (outcome int, given bool) {
+	if len(f.decisions) == 0 {
+		return 0, false
+	}
+	outcome, f.decisions = f.decisions[0], f.decisions[1:]
+	return outcome, true
+}
+
+func (f *flat) giveUp(node ast.Node) {
+	f.loose = true
+	if !slices.Contains(f.unknown, node) {
+		f.unknown = append(f.unknown, node)
+	}
+}
+
+func (f *flat) add(x ast.Expr, in context) {
+	if f.forked() {
+		return
+	}
+	if f.expressions++; f.expressions > maxExpressions {
+		f.giveUp(x)
+		return
+	}
+	if target, ok := f.resolve(x, in.scope); ok {
+		f.reference(target, in)
+		return
+	}
+	var known bool
+	switch x := x.(type) {
+	case *ast.ParenExpr:
+		f.add(x.X, in)
+		return
+	case *ast.StructLit:
+		f.structure(x, in)
+		return
+	case *ast.ListLit:
+		known = !slices.ContainsFunc(x.Elts, func(item ast.Expr) bool { _, is := item.(*ast.Comprehension); return is })
+		if f.kinds &= form.ListKind; known {
+			f.lists = append(f.lists, term{x, in.scope, in.inherited()})
+		}
+	case *ast.BinaryExpr:
+		if x.Op == token.AND {
+			f.add(x.X, in)
+			f.add(x.Y, in)
+			return
+		}
+		known = x.Op == token.OR && f.disjunction(x, operands(x, nil), in)
+	case *ast.CallExpr:
+		known = f.call(x, in)
+	default:
+		known = f.scalar(x, in.scope)
+	}
+	if !known {
+		f.giveUp(x)
+	}
+}
+
+func (f *flat) reference(target referent, in context) {
+	f.loose = f.loose || target.scope.loose
+	in.scope, in.around = target.scope, nil
+	if target.definition {
+		in.closes |= f.newGroup()
+	}
+	for _, value := range target.values {
+		f.add(value, in)
+	}
+}
+
+// operands lists the branches of a disjunction. A default is a branch like any other, since nothing is filled in.
+func operands(x ast.Expr, list []ast.Expr) []ast.Expr {
+	switch x := x.(type) {
+	case *ast.BinaryExpr:
+		if x.Op == token.OR {
+			return operands(x.Y, operands(x.X, list))
+		}
+	case *ast.UnaryExpr:
+		if x.Op == token.MUL {
+			return append(list, x.X)
+		}
+	}
+	return append(list, x)
+}
+
+func (f *flat) disjunction(whole ast.Expr, branches []ast.Expr, in context) bool {
+	if f.enumeration(whole, branches, in.scope) {
+		return true
+	}
+	if f.survey {
+		for _, branch := range branches {
+			f.add(branch, in)
+		}
+		return true
+	}
+	if f.combinations*len(branches) > maxCombinations {
+		return false
+	}
+	f.combinations *= len(branches)
+	if outcome, given := f.decide(); given {
+		f.add(branches[outcome], in)
+	} else {
+		f.branches = len(branches)
+	}
+	return true
+}
+
+func (f *flat) call(x *ast.CallExpr, in context) bool {
+	switch name := in.scope.predeclared(x.Fun); {
+	case name == "close" && len(x.Args) == 1:
+		// Around anything but a literal, close sees a value that is already evaluated.
+		literal, ok := x.Args[0].(*ast.StructLit)
+		if !ok || slices.ContainsFunc(literal.Elts, func(d ast.Decl) bool { _, is := d.(*ast.Field); return !is }) {
+			return false
+		}
+		group := f.newGroup()
+		in.closes, in.shallow = in.closes|group, in.shallow|group
+		f.add(literal, in)
+		return true
+	case name == "or" && len(x.Args) == 1:
+		argument, s := f.constant(x.Args[0], in.scope)
+		list, ok := argument.(*ast.ListLit)
+		return ok && len(list.Elts) > 0 && f.enumeration(x, list.Elts, s)
+	}
+	return f.builtin(x, x.Fun, x.Args, in.scope)
+}

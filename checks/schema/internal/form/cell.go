@@ -1,0 +1,186 @@
+package form
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+)
+
+// A reading is one type that a cell can take. They are tried in this order.
+type reading uint8
+
+const (
+	asAbsent reading = iota
+	asNull
+	asNumber
+	asBool
+	asText
+	asFloat // 5 as 5.0
+	readings
+)
+
+// of returns the cell under a reading, if it is spelt plainly as that.
+func (r reading) of(cell data.Value) (v data.Value, ok bool) {
+	text := cell.Text()
+	switch r {
+	case asAbsent:
+		return data.Value{}, text == ""
+	case asNull:
+		v, ok = data.NewNull(), text == ""
+	case asNumber:
+		_, ok = data.ParsePlain(text)
+		v = data.Scalar(data.Number, text)
+	case asBool:
+		var truth bool
+		truth, ok = cell.Bool()
+		v = data.Scalar(data.Bool, strconv.FormatBool(truth))
+	case asText:
+		v, ok = data.NewText(text), true
+	default:
+		if number, plain := data.ParsePlain(text); plain && kindOfNumber(text, number) == IntKind {
+			v, ok = data.Scalar(data.Number, text+".0"), true
+		}
+	}
+	at := cell.Position("")
+	return v.At(at.Line, at.Column), ok
+}
+
+// next returns the first reading of a cell from r on; it is readings if there is none.
+func (r reading) next(cell data.Value) (reading, data.Value) {
+	for ; r < readings; r++ {
+		if v, ok := r.of(cell); ok {
+			return r, v
+		}
+	}
+	return readings, data.Value{}
+}
+
+// cell accepts a cell under any reading. Otherwise it keeps the faults of the first that has the right type.
+func (w *Walker) cell(n *Node, cell data.Value) {
+	start, text := len(w.faults), cell.Text()
+	switch {
+	case n.Kinds == TextKind:
+		w.typed(n, data.NewText(text), TextKind, data.Decimal{})
+	case n.Kinds&^NumberKind == 0 && n.Kinds&IntKind != 0 && n.isPlain():
+		if number, plain := data.ParsePlain(text); plain {
+			w.typed(n, data.Scalar(data.Number, text), kindOfNumber(text, number), number)
+		} else {
+			w.faults = append(w.faults, Fault{node: n})
+		}
+	default:
+		for r, v := asNull.next(cell); r < readings; r, v = (r + 1).next(cell) {
+			kept := len(w.faults)
+			w.walk(n, v)
+			switch {
+			case len(w.faults) == kept:
+				w.faults = w.faults[:start]
+				return
+			case kept > start && w.faults[start].flaw == nil && w.faults[kept].flaw != nil:
+				w.faults = slices.Delete(w.faults, start, kept)
+			case kept > start:
+				w.faults = w.faults[:kept]
+			}
+		}
+	}
+	for i := start; i < len(w.faults); i++ {
+		w.faults[i].value, w.faults[i].at = cell, cell
+	}
+}
+
+func hasCells(v data.Value) bool {
+	return slices.ContainsFunc(v.Items(), func(item data.Value) bool { return item.Kind() == data.Cell })
+}
+
+// A settledRow is a row with one reading for each cell.
+type settledRow struct {
+	parts  data.Parts
+	states []cellState
+	inUse  bool
+}
+
+type cellState struct {
+	now, best reading
+	// typeFits is set once a reading has had the right type; spent, once all have failed.
+	typeFits, spent bool
+	movedIn         int // the last round in which it moved on
+}
+
+// settle judges a row with one reading for each cell. Every cell starts at its
+// first, and moves on for as long as a fault lies at that cell itself.
+func (w *Walker) settle(n *Node, v data.Value) {
+	row := &w.settled
+	if row.inUse {
+		row = &settledRow{}
+	}
+	cells := v.Items()
+	row.inUse, row.parts.Names = true, v.Names()
+	row.parts.Items, row.states = append(row.parts.Items[:0], cells...), row.states[:0]
+	for i, cell := range cells {
+		first := readings
+		if cell.Kind() == data.Cell {
+			first, row.parts.Items[i] = asAbsent.next(cell)
+		}
+		row.states = append(row.states, cellState{now: first, best: first, spent: first == readings})
+	}
+	at, start, outer := v.Position(""), len(w.faults), w.unsure
+	for round, moved := 1, true; moved; round++ {
+		w.faults, w.unsure, moved = w.faults[:start], outer, false
+		w.walk(n, data.Composite(data.Object, &row.parts).At(at.Line, at.Column))
+		for i := start; i < len(w.faults); i++ {
+			fault := &w.faults[i]
+			if fault.path == 0 {
+				continue
+			}
+			column := slices.Index(v.Names(), w.steps[fault.path-1].Name)
+			if column < 0 || cells[column].Kind() != data.Cell {
+				continue
+			}
+			if state := &row.states[column]; !state.spent && state.movedIn < round {
+				state.movedIn, moved = round, true
+				row.parts.Items[column] = state.moveOn(cells[column], fault)
+			}
+			if fault.value = cells[column]; fault.value.Position("").Line > 0 {
+				fault.at = fault.value
+			}
+		}
+	}
+	row.inUse = false
+}
+
+// moveOn returns the next reading or, after the last, the one whose fault says the most.
+func (s *cellState) moveOn(cell data.Value, fault *Fault) (v data.Value) {
+	if !s.typeFits && s.now != asAbsent && fault.flaw != nil {
+		s.best, s.typeFits = s.now, true
+	}
+	if s.now, v = (s.now + 1).next(cell); s.now == readings {
+		s.spent = true
+		v, _ = s.best.of(cell)
+	}
+	return v
+}
+
+// concrete returns a copy of v for an Evaluator. A cell that is still unread takes its first reading.
+func (w *Walker) concrete(v data.Value) data.Value {
+	if v.Kind() == data.Cell {
+		_, v = asNull.next(v)
+	}
+	if kind, _ := KindOf(v); kind == 0 {
+		w.stop(v, longNumber)
+		return data.NewNull()
+	} else if kind < ListKind {
+		return v.Clone()
+	}
+	parts := &data.Parts{}
+	for i, item := range w.Items(v) {
+		if item.Kind() == data.Absent {
+			continue
+		}
+		if parts.Items = append(parts.Items, w.concrete(item)); v.Kind() == data.Object {
+			// CUE keeps names for good, and a reader reuses its buffers.
+			parts.Names = append(parts.Names, strings.Clone(v.Names()[i]))
+		}
+	}
+	return data.Composite(v.Kind(), parts)
+}

@@ -1,0 +1,168 @@
+package form
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+)
+
+// maxDetours stops alternatives that nest in each other from taking exponential time.
+const maxDetours = 5_000_000
+
+// A branch is one alternative of a node.
+type branch struct {
+	*Node
+	// tags are its fields with one fixed value, which tell it from the others.
+	tags []tag
+}
+
+type tag struct {
+	name string
+	node *Node
+	// none is the flaw of a value that no branch has under this name.
+	none *Flaw
+}
+
+// alternatives returns the branches of n, with nested disjunctions laid flat.
+func (n *Node) alternatives() []*branch {
+	n.once.Do(func() {
+		for _, lazy := range n.Any {
+			node := lazy().target()
+			if node.onlyRefers() && len(node.All) == 0 && node.Any != nil {
+				for _, inner := range node.alternatives() {
+					n.branches = append(n.branches, &branch{Node: inner.Node})
+				}
+			} else if node.Kinds != 0 {
+				n.branches = append(n.branches, &branch{Node: node})
+			}
+		}
+		findTags(n.branches)
+	})
+	return n.branches
+}
+
+func (n *Node) onlyRefers() bool {
+	return n.Kinds == AnyKind && n.Tests == nil && n.Object == nil && n.List == nil && n.When == nil && n.Unsure == ""
+}
+
+// target sees through a node that is only a reference to another.
+func (n *Node) target() *Node {
+	if n.onlyRefers() && n.Any == nil && len(n.All) == 1 {
+		return n.All[0]().target()
+	}
+	return n
+}
+
+func findTags(branches []*branch) {
+	flaws := map[string]*Flaw{}
+	for _, b := range branches {
+		if b.Object == nil {
+			continue
+		}
+		for _, field := range b.Object.Fields {
+			node := field.Node()
+			at := slices.IndexFunc(node.Tests, func(test *Test) bool { return len(test.Choices) == 1 })
+			if at < 0 || !node.isPlain() || node.Unsure != "" {
+				continue
+			}
+			if flaws[field.Name] == nil {
+				flaws[field.Name] = &Flaw{At: node.At}
+			}
+			flaw := flaws[field.Name]
+			if choice := node.Tests[at].Choices[0]; !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
+				*flaw = OneOf(flaw.At, append(flaw.Choices, choice)).Flaw
+			}
+			b.tags = append(b.tags, tag{field.Name, node, flaw})
+		}
+	}
+}
+
+// wrongTags returns how many of a branch's tags v contradicts, and the first of them.
+func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
+	for i, tag := range b.tags {
+		if found := v.Field(tag.name); found.Kind() != data.Absent && !w.Accepts(tag.node, found) {
+			if count++; first == nil {
+				first = &b.tags[i]
+			}
+		}
+	}
+	return count, first
+}
+
+// disjunction accepts a value that any branch accepts. Otherwise it reports on the
+// branch that was meant: one of the right type and tags, with the fewest faults.
+func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Decimal) {
+	start, outer := len(w.faults), w.unsure
+	tried, bestUnsure, perhaps := 0, false, false
+	for _, b := range n.alternatives() {
+		if b.Kinds&kind == 0 || w.err != nil {
+			continue
+		} else if wrong, _ := w.wrongTags(b, v); wrong > 0 {
+			continue
+		}
+		kept := len(w.faults)
+		w.unsure = false
+		w.typed(b.Node, v, kind, number)
+		switch tried++; {
+		case len(w.faults) == kept && !w.unsure:
+			w.faults, w.unsure = w.faults[:start], outer
+			return
+		case len(w.faults) == kept:
+			perhaps = true
+		case kept == start || weigh(w.faults[kept:]) < weigh(w.faults[start:kept]):
+			w.faults, bestUnsure = slices.Delete(w.faults, start, kept), w.unsure
+		default:
+			w.faults = w.faults[:kept]
+		}
+		if kind >= ListKind && tried > 1 {
+			if w.detours++; w.detours > maxDetours {
+				w.stop(v, tooManyDetours)
+			}
+		}
+	}
+	w.unsure = outer || perhaps || bestUnsure
+	switch {
+	case perhaps:
+		w.faults = w.faults[:start]
+	case tried == 0 && kind == ObjectKind:
+		w.untagged(n, v)
+	case tried == 0 || tried > 1 && kind < ListKind:
+		w.faults = append(w.faults[:start], Fault{node: n, value: v, at: v, typeFits: tried > 0})
+	}
+}
+
+// weigh says how far a value is from a branch. A wrong value under a known name is nearer than a wrong name.
+func weigh(faults []Fault) (weight int) {
+	for _, fault := range faults {
+		if weight++; fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()) {
+			weight += 2
+		}
+	}
+	return weight
+}
+
+// untagged reports on an object whose tags fit no branch.
+func (w *Walker) untagged(n *Node, v data.Value) {
+	var nearest *branch
+	var wrong *tag
+	fewest, ties := 0, 0
+	for _, b := range n.alternatives() {
+		switch count, first := w.wrongTags(b, v); {
+		case b.Kinds&ObjectKind == 0 || count == 0:
+		case nearest == nil || count < fewest:
+			nearest, wrong, fewest, ties = b, first, count, 0
+		case count == fewest && first.name == wrong.name:
+			ties++
+		}
+	}
+	switch {
+	case nearest == nil:
+		w.faults = append(w.faults, Fault{node: n, value: v, at: v})
+	case ties == 0:
+		w.walk(nearest.Node, v)
+	default:
+		found := v.Field(wrong.name)
+		w.faults = append(w.faults, Fault{flaw: wrong.none, value: found, at: found})
+		w.within(len(w.faults)-1, data.Step{Name: wrong.name, Index: data.Named}, v, nil)
+	}
+}

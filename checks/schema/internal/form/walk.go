@@ -1,0 +1,248 @@
+package form
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+// A Walker judges values, and once warm allocates nothing. It belongs to one goroutine.
+type Walker struct {
+	faults []Fault
+	steps  []link
+	// unsure is set by a node that no Evaluator has answered for yet.
+	unsure bool
+	// detours counts the branches that were tried on a list or object, and failed.
+	detours int
+	err     error
+
+	// row is the record under judgement, as an object; plans resolves its names.
+	row     data.Parts
+	plans   []plan
+	settled settledRow
+}
+
+type plan struct {
+	object  *Object
+	members []member
+}
+
+// Judge returns the faults of a value, which are valid until the next call.
+// An error means that it could not be judged.
+func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
+	w.faults, w.steps, w.unsure, w.detours, w.err = w.faults[:0], w.steps[:0], false, 0, nil
+	w.walk(n, v)
+	return w.faults, w.err
+}
+
+// SetColumns names the values of the rows that follow.
+func (w *Walker) SetColumns(names []string) {
+	w.row.Names, w.plans = names, w.plans[:0]
+}
+
+// Row returns a record as an object, valid until the next call.
+func (w *Walker) Row(record *data.Record) data.Value {
+	w.row.Items = record.Values
+	return data.Composite(data.Object, &w.row).At(record.Line, record.Column)
+}
+
+// Accepts reports whether a value meets a node, for a Test or Condition that is made of nodes.
+func (w *Walker) Accepts(n *Node, v data.Value) bool {
+	start := len(w.faults)
+	w.walk(n, v)
+	accepted := len(w.faults) == start
+	w.faults = w.faults[:start]
+	return accepted
+}
+
+func (w *Walker) walk(n *Node, v data.Value) {
+	if v.Kind() == data.Cell {
+		w.cell(n, v)
+		return
+	}
+	kind, number := KindOf(v)
+	if kind == 0 {
+		w.stop(v, longNumber)
+		return
+	}
+	w.typed(n, v, kind, number)
+}
+
+// The reasons why a walk stops.
+const (
+	longNumber     = "this number has too many digits or too large an exponent to be judged"
+	streamedList   = "the schema reaches into a list of records that is not held in memory"
+	tooManyDetours = "the schema has too many alternatives to try on this value: give each a field with a fixed value"
+)
+
+func (w *Walker) stop(v data.Value, why string) {
+	if w.err == nil {
+		w.err = reports.Problemf(v.Position(""), "%s", why)
+	}
+}
+
+func (w *Walker) typed(n *Node, v data.Value, kind Kinds, number data.Decimal) {
+	if kind&n.Kinds == 0 {
+		w.faults = append(w.faults, Fault{node: n, value: v, at: v})
+		return
+	}
+	// Where several constraints see one cell, they must agree on how to read it.
+	if kind == ObjectKind && (!n.isPlain() || n.Tests != nil || n.Unsure != "") && hasCells(v) {
+		w.settle(n, v)
+		return
+	}
+	start := len(w.faults)
+	for _, test := range n.Tests {
+		if test.Kinds&kind != 0 && !test.Holds(w, v, number) {
+			w.faults = append(w.faults, Fault{flaw: &test.Flaw, value: v, at: v})
+			break
+		}
+	}
+	if kind < ListKind && (len(w.faults) > start || n.isPlain() && n.Unsure == "") {
+		return
+	}
+	outer := w.unsure
+	w.unsure = n.Unsure != ""
+	if w.parts(n, v, kind, number, start); w.unsure && n.Evaluator != nil {
+		if w.unsure = false; kind == ObjectKind && hasCells(v) {
+			w.faults = w.faults[:start]
+			w.settle(n, v)
+		} else {
+			w.evaluate(n, v, start)
+		}
+	}
+	w.unsure = w.unsure || outer
+}
+
+func (w *Walker) parts(n *Node, v data.Value, kind Kinds, number data.Decimal, start int) {
+	if kind == ObjectKind && n.Object != nil {
+		w.object(n.Object, v)
+	} else if kind == ListKind && n.List != nil {
+		w.list(n.List, v)
+	}
+	for _, part := range n.All {
+		w.typed(part(), v, kind, number)
+	}
+	if n.Any != nil {
+		w.disjunction(n, v, kind, number)
+	}
+	for _, condition := range n.When {
+		chosen, undecided := condition.choose(w, v)
+		if chosen != nil {
+			w.typed(chosen(), v, kind, number)
+		}
+		if undecided != nil {
+			w.addVerdict(*undecided, v, w.faults[start:])
+		}
+	}
+}
+
+func (w *Walker) object(object *Object, v data.Value) {
+	names, items := v.Names(), v.Items()
+	members, present := w.planFor(object, names), 0
+	for i, item := range items {
+		if item.Kind() == data.Absent {
+			continue
+		}
+		var m member
+		if members != nil {
+			m = members[i]
+		} else {
+			m = object.member(names[i], i)
+		}
+		present += m.required
+		if m.node == nil || m.required == 0 && item.Kind() == data.Cell && item.Text() == "" {
+			continue
+		}
+		start := len(w.faults)
+		w.walk(m.node, item)
+		if len(w.faults) > start {
+			w.within(start, data.Step{Name: names[i], Index: data.Named}, v, object)
+		}
+	}
+	if present == object.required {
+		return
+	}
+	for _, field := range object.Fields {
+		if field.Missing != nil && v.Field(field.Name).Kind() == data.Absent {
+			w.faults = append(w.faults, Fault{flaw: field.Missing, node: field.Node()})
+			w.within(len(w.faults)-1, data.Step{Name: field.Name, Index: data.Named}, v, object)
+		}
+	}
+}
+
+// maxPlans bounds the search for a plan, where conditions give a row many objects to meet.
+const maxPlans = 32
+
+// planFor resolves the names of a row once. It returns nil for any other object.
+func (w *Walker) planFor(object *Object, names []string) []member {
+	if len(names) == 0 || len(names) != len(w.row.Names) || &names[0] != &w.row.Names[0] {
+		return nil
+	}
+	for _, plan := range w.plans {
+		if plan.object == object {
+			return plan.members
+		}
+	}
+	if len(w.plans) == maxPlans {
+		return nil
+	}
+	members := make([]member, len(names))
+	for i, name := range names {
+		members[i] = object.member(name, i)
+	}
+	w.plans = append(w.plans, plan{object, members})
+	return members
+}
+
+// Items returns the items of a list, and stops the walk if some were streamed and not kept.
+func (w *Walker) Items(v data.Value) []data.Value {
+	if v.Len() > len(v.Items()) {
+		w.stop(v, streamedList)
+	}
+	return v.Items()
+}
+
+func (w *Walker) list(list *List, v data.Value) {
+	for i, item := range w.Items(v) {
+		node := list.item(i)
+		if node == nil {
+			return
+		}
+		start := len(w.faults)
+		w.walk(node, item)
+		if len(w.faults) > start {
+			w.within(start, data.Step{Index: i}, v, nil)
+		}
+	}
+}
+
+// evaluate adds what n's Evaluator finds, less what the native faults since start say better.
+func (w *Walker) evaluate(n *Node, v data.Value, start int) {
+	native := w.faults[start:]
+	if w.err != nil || slices.ContainsFunc(native, func(f Fault) bool { return f.path == 0 }) {
+		return
+	}
+	verdicts, err := n.Evaluator(w.concrete(v))
+	if err != nil {
+		w.err = err
+	}
+	for _, verdict := range verdicts {
+		if !verdict.Undecided || len(native) == 0 {
+			w.addVerdict(verdict, v, native)
+		}
+	}
+}
+
+// addVerdict adds a fault within v, unless a known one lies on the same path.
+func (w *Walker) addVerdict(verdict Verdict, v data.Value, known []Fault) {
+	if slices.ContainsFunc(known, func(f Fault) bool { return w.overlaps(f.path, verdict.Path) }) {
+		return
+	}
+	found := verdict.Path.Get(v)
+	w.faults = append(w.faults, Fault{flaw: new(verdict.Flaw), value: found, at: found})
+	for i, step := range slices.Backward(verdict.Path) {
+		w.within(len(w.faults)-1, step, verdict.Path[:i].Get(v), nil)
+	}
+}

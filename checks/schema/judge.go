@@ -1,0 +1,83 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/reports"
+)
+
+// A Judge applies a Schema to one file. It belongs to one goroutine.
+type Judge struct {
+	schema *Schema
+	path   string
+	entry  *reports.Entry
+	screen checks.Screen
+	walker form.Walker
+	shape  *data.Shape // the one that the walker knows
+}
+
+// Judge returns a judge for the file at path, which adds violations to entry.
+func (s *Schema) Judge(path string, entry *reports.Entry, screen checks.Screen) *Judge {
+	return &Judge{schema: s, path: path, entry: entry, screen: screen}
+}
+
+// Document judges one value. An error means that it could not be judged.
+func (j *Judge) Document(v data.Value) error {
+	if v.Kind() == data.Absent {
+		return reports.Problemf(reports.Position{Path: j.path}, "there is no document to judge")
+	}
+	faults, err := j.walker.Judge(j.schema.root, v)
+	if err != nil {
+		return reports.InFile(j.path, err)
+	}
+	for i := range faults {
+		if !j.entry.Wants(faults[i].Position(j.path)) {
+			j.entry.Count++
+			continue
+		}
+		violation, guess := j.walker.Describe(&faults[i], j.path)
+		if guess != "" && !j.screen.Private && !j.screen.Redacts(violation.Field) {
+			violation.Hint = guess
+		}
+		j.entry.Add(j.screen.Apply(violation))
+	}
+	return nil
+}
+
+// Batch judges each record. An error means that one could not be judged.
+func (j *Judge) Batch(batch data.Batch) error {
+	for i := range batch {
+		if err := j.Document(j.valueOf(&batch[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Judge) valueOf(record *data.Record) data.Value {
+	if record.Shape == nil {
+		return record.Values[0].At(record.Line, record.Column)
+	}
+	if record.Shape != j.shape {
+		j.shape = record.Shape
+		j.walker.SetColumns(j.schema.respell(j.shape))
+	}
+	return j.walker.Row(record)
+}
+
+// respell gives the columns of a table the schema's names, where they differ only in how they were saved.
+func (s *Schema) respell(shape *data.Shape) []string {
+	if !shape.Columns {
+		return shape.Names
+	}
+	names := slices.Clone(shape.Names)
+	for _, field := range s.fields {
+		if at := shape.Index(field); at >= 0 && !slices.Contains(s.fields, names[at]) {
+			names[at] = field
+		}
+	}
+	return names
+}

@@ -1,0 +1,98 @@
+// Package schema judges documents and records by CUE or by a JSON Schema.
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"cuelang.org/go/cue"
+
+	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/schema/internal/cueform"
+	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/checks/schema/internal/jsonform"
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/reports"
+)
+
+// Check reports data that breaks a contract's schema or json_schema.
+var Check = &checks.Check{
+	ID:    "schema",
+	Title: "the data meets the schema",
+	Doc: "`schema` (CUE) and `json_schema` judge each record of a table or stream, and otherwise the whole document. " +
+		"A CUE schema is open unless it is a definition or closed, and never fills in data: a field without `?` must be there, " +
+		"even if it has a default. A cell takes the type that the schema asks for if it is spelt plainly; " +
+		"an empty cell is absent, null or empty text, whichever the schema accepts.",
+	Fix: "change the data at each place listed, so that it meets the constraint",
+}
+
+// A Schema is compiled constraints. It is safe for concurrent use.
+type Schema struct {
+	root   *form.Node
+	fields []string
+}
+
+// FromCUE compiles a CUE value. It is fastest, and words faults best, for a top-level field of a file or package.
+// The Schema goes on using the value's context: build nothing in that while a Judge is at work.
+func FromCUE(value cue.Value, guard *contracts.Guard) (*Schema, error) {
+	root, fields, err := cueform.Compile(value, guard)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{root, fields}, nil
+}
+
+// FromJSONSchema compiles a JSON Schema, which may lie within a contract. load
+// reads the file that a $ref names, by its path resolved against root.Path's folder.
+func FromJSONSchema(root checks.Document, load func(path string) (data.Value, error)) (*Schema, error) {
+	node, fields, err := jsonform.Compile(root, load)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{node, fields}, nil
+}
+
+// Fields returns the top-level field names, which find the header of a table.
+func (s *Schema) Fields() []string { return slices.Clone(s.fields) }
+
+// A Mutant is a value with one change that should break a constraint.
+type Mutant struct {
+	Constraint string
+	// At is where the constraint stands in the contract.
+	At    reports.Position
+	Field string
+	// Value is absent if nothing can break the constraint.
+	Value data.Value
+}
+
+// Mutants returns, in a fixed order, a mutant for each constraint that applies
+// to v, which must meet the schema. Optional fields that v lacks are added to be broken.
+func (s *Schema) Mutants(v data.Value) []Mutant {
+	var mutants []Mutant
+	for _, mutant := range form.Mutants(s.root, v) {
+		mutants = append(mutants, Mutant(mutant))
+	}
+	return mutants
+}
+
+// Conform returns each way in which a document breaks a definition, as joined reports.Problems in file order.
+func Conform(definition cue.Value, document data.Value, path string, guard *contracts.Guard) error {
+	schema, err := FromCUE(definition, guard)
+	if err != nil {
+		return err
+	}
+	var walker form.Walker
+	faults, err := walker.Judge(schema.root, document)
+	if err != nil {
+		return reports.InFile(path, err)
+	}
+	slices.SortStableFunc(faults, func(a, b form.Fault) int { return a.Position(path).Compare(b.Position(path)) })
+	problems := make([]error, len(faults))
+	for i := range faults {
+		violation, guess := walker.Describe(&faults[i], path)
+		problems[i] = reports.Problemf(violation.Position, "%s", violation.Detail()).WithHint(cmp.Or(guess, violation.Hint))
+	}
+	return errors.Join(problems...)
+}
