@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -15,6 +16,8 @@ var csvFormat = &format{name: "csv", extensions: []string{".csv", ".tsv", ".psv"
 // headBytes is how much of a file is searched for its separator and header.
 const headBytes = 1 << 20
 
+const usualSeparators = ",;\t|"
+
 type csvStream struct {
 	dialect
 	feeder  *feeder
@@ -23,6 +26,9 @@ type csvStream struct {
 }
 
 func openCSV(_ context.Context, in input) (stream, error) {
+	if in.Separator != "" && !isSeparator(in.Separator) {
+		return nil, reports.Problemf(reports.Position{}, "%q cannot be the separator", in.Separator).WithHint(`give one ASCII character, such as ";" or "\t", that is no quote or line end`)
+	}
 	text, err := in.text()
 	if err != nil {
 		return nil, err
@@ -70,28 +76,34 @@ func openCSV(_ context.Context, in input) (stream, error) {
 
 // lineEnd returns the byte that ends lines: CR only where the first line ends in that alone.
 func lineEnd(head string) byte {
-	quoted := false
 	for i := 0; i < len(head); i++ {
 		switch c := head[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\n' && !quoted:
+		case c == '"' && (i == 0 || strings.IndexByte(usualSeparators, head[i-1]) >= 0):
+			i = closingQuote(head, i+1)
+		case c == '\n':
 			return '\n'
-		case c == '\r' && !quoted && !strings.HasPrefix(strings.TrimLeft(head[i:], "\r"), "\n"):
+		case c == '\r':
+			if strings.HasPrefix(strings.TrimLeft(head[i:], "\r"), "\n") {
+				return '\n'
+			}
 			return '\r'
 		}
 	}
 	return '\n'
 }
 
+func isSeparator(text string) bool {
+	return len(text) == 1 && text[0] < utf8.RuneSelf && !strings.ContainsAny(text, "\"\r\n")
+}
+
 // separatorsOf lists the separators to try, likeliest first, and Excel's sep= line if there is one.
 func separatorsOf(head string, in input) (separators []byte, declaration string) {
-	separators = []byte{',', ';', '\t', '|'}
+	separators = []byte(usualSeparators)
 	if ext := extension(in.name); ext == ".tsv" || ext == ".tab" {
-		separators = []byte{'\t', ',', ';', '|'}
+		separators = []byte("\t,;|")
 	}
 	if end := strings.IndexAny(head, "\r\n"); end > 0 {
-		if line := strings.Trim(head[:end], `"`); len(line) == len("sep=;") && strings.EqualFold(line[:4], "sep=") {
+		if line := strings.Trim(head[:end], `"`); len(line) > 4 && strings.EqualFold(line[:4], "sep=") && isSeparator(line[4:]) {
 			separators, declaration = []byte{line[4]}, head[:len(head)-len(strings.TrimPrefix(head[end+1:], "\n"))]
 		}
 	}

@@ -1,8 +1,8 @@
 package read
 
 import (
-	"bytes"
 	"io"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/tree"
@@ -11,21 +11,36 @@ import (
 
 // Documents reads and binds a file, and returns its documents: at least one.
 func Documents(files *tree.Tree, ref tree.Ref, options Options) ([]data.Value, error) {
+	name := Name(files, ref.Path)
+	if _, err := documentFormat(name, options); err != nil {
+		return nil, err
+	}
 	content, err := files.ReadFile(ref)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(files.Name(ref.Path), content, options, files.Limits())
+	return Parse(name, content, options, files.Limits())
 }
 
 // Parse returns the documents in the content of a file: at least one. They may point into content.
 func Parse(name string, content []byte, options Options, limits data.Limits) ([]data.Value, error) {
-	f, err := formatOf(name, options)
+	f, err := documentFormat(name, options)
 	if err != nil {
 		return nil, err
 	}
+	if content, err = decompressAll(name, content, limits); err != nil {
+		return nil, reports.InFile(name, err)
+	}
 	documents, err := f.parse(content, options, limits)
 	return documents, reports.InFile(name, err)
+}
+
+func documentFormat(name string, options Options) (*format, error) {
+	f, err := formatOf(name, options)
+	if err == nil && f.documents == nil {
+		err = reports.Problemf(reports.Position{Path: name}, "the format %s holds records, and a document is needed here", f.name).WithHint("name a JSON, YAML, TOML or Markdown file")
+	}
+	return f, err
 }
 
 // ParseOne is Parse for a file that must hold exactly one document.
@@ -41,14 +56,19 @@ func ParseOne(name string, content []byte, options Options, limits data.Limits) 
 }
 
 func (f *format) parse(content []byte, options Options, limits data.Limits) ([]data.Value, error) {
-	if f.documents == nil {
-		return nil, reports.Problemf(reports.Position{}, "a %s file holds records, and a document is needed here", f.name)
-	}
 	text, err := decodeAll(content, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(content)) == 0 || text == "" {
+	return f.parseText(text, limits)
+}
+
+// parseText parses a file that has been decoded.
+func (f *format) parseText(text string, limits data.Limits) ([]data.Value, error) {
+	if err := checkText(text, 1, '\n'); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(text) == "" {
 		return nil, errEmpty()
 	}
 	documents, err := f.documents(text, limits)
@@ -74,11 +94,20 @@ func readAll(from io.Reader, limits data.Limits) ([]byte, error) {
 
 // documentRecords reads a document format as a data set. Each of several documents is a record.
 func (f *format) documentRecords(in input) (stream, error) {
-	content, err := readAll(in, in.limits)
+	text, err := in.text()
 	if err != nil {
 		return nil, err
 	}
-	documents, err := f.parse(content, in.Options, in.limits)
+	return f.textRecords(text, in)
+}
+
+// textRecords is documentRecords for a file that is being decoded already.
+func (f *format) textRecords(text io.Reader, in input) (stream, error) {
+	content, err := readAll(text, in.limits)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := f.parseText(view(content), in.limits)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path"
@@ -21,9 +22,12 @@ var formats = []*format{
 	tomlFormat,
 	markdownFormat,
 	railyardFormat,
+	xlsxFormat,
+	parquetFormat,
+	sqliteFormat,
 }
 
-// A format reads one kind of file. It has documents, records or both.
+// A format reads one kind of file. It has documents, records or both, or else is a database.
 type format struct {
 	name       string
 	extensions []string
@@ -31,13 +35,17 @@ type format struct {
 	documents func(text string, limits data.Limits) ([]data.Value, error)
 	// records starts reading a file as a data set. Without it, records are found in the documents.
 	records func(ctx context.Context, in input) (stream, error)
+	// database starts a query. Its rows are bound, and not the bytes that hold them.
+	database func(ctx context.Context, from location, options Options) (*query, error)
+	// hasParts is set where # after the file's name picks a sheet, table or query.
+	hasParts bool
 }
 
 // An input is an open file, as a format sees it. A format's errors need not name the file.
 type input struct {
 	io.Reader        // the file's bytes, hashed as they are read
 	name      string // the file's path
-	part      string // what followed # in the path: a sheet, table or query
+	part      string // what followed # in the path: a sheet
 	size      int64  // the stored size, a hint for buffers
 	limits    data.Limits
 	Options
@@ -60,42 +68,55 @@ type Options struct {
 	Getenv func(name string) string
 }
 
+// formatOf returns the format of a location.
 func formatOf(name string, options Options) (*format, error) {
+	file, part := Split(name)
+	implied := cmp.Or(formatByExtension(file), formats[0])
+	if isPostgres(name) {
+		implied = postgresFormat
+	}
+	if options.Format == "" || options.Format == implied.name {
+		return implied, nil
+	}
 	var names []string
 	for _, f := range formats {
-		if f.name == options.Format || options.Format == "" && slices.Contains(f.extensions, extension(name)) {
-			return f, nil
+		if f.database != nil { // known by its location alone, so that IsDatabase is never wrong
+			continue
 		}
-		names = append(names, f.name)
+		if names = append(names, f.name); f.name != options.Format {
+			continue
+		}
+		if part != "" || implied.database != nil {
+			return nil, reports.Problemf(reports.Position{Path: name}, "this %s location cannot be read as %s", implied.name, f.name).WithHint("remove the format setting")
+		}
+		return f, nil
 	}
-	if options.Format != "" {
-		return nil, reports.Problemf(reports.Position{Path: name}, "unknown format %q", options.Format).WithHint(suggest.Hint(options.Format, names))
-	}
-	return formats[0], nil
+	return nil, reports.Problemf(reports.Position{Path: name}, "unknown format %q", options.Format).WithHint(suggest.Hint(options.Format, names))
 }
 
-func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+// formatByExtension returns nil for an extension that names no format.
+func formatByExtension(file string) *format {
+	for _, f := range formats {
+		if slices.Contains(f.extensions, extension(file)) {
+			return f
+		}
+	}
+	return nil
+}
+
+// extension returns the extension that names a file's format: the one before any .gz or .zst.
+func extension(name string) string {
+	if compressionOf(name) != nil {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return strings.ToLower(path.Ext(name))
+}
 
 // Known reports whether a file's extension names a format.
-func Known(name string) bool {
-	return slices.ContainsFunc(formats, func(f *format) bool { return slices.Contains(f.extensions, extension(name)) })
-}
+func Known(name string) bool { return formatByExtension(name) != nil }
 
 // HoldsDocuments reports whether a location is judged as whole documents, and not record by record.
 func HoldsDocuments(location string, options Options) bool {
-	file, _ := Split(location)
-	f, err := formatOf(file, options)
+	f, err := formatOf(location, options)
 	return err == nil && f.documents != nil
-}
-
-// Split parts a location into its file and the sheet, table or query after #.
-// The file is "" for a database that is not in a file.
-func Split(location string) (file, part string) {
-	return location, ""
-}
-
-// IsDatabase reports whether a location names rows of a database, whose values stay out of stored reports.
-func IsDatabase(location string) bool {
-	_, part := Split(location)
-	return part != ""
 }

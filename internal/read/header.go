@@ -35,6 +35,11 @@ func (r headRow) couldBeData(width int) bool {
 	return filled >= width || filled > 2 && filled*2 > width
 }
 
+// namesAllButIndex reports whether a row is a header as pandas and R write it, with no name over the row labels.
+func (r headRow) namesAllButIndex(width int) bool {
+	return width > 1 && len(r.cells) == width && r.cells[0] == "" && r.filled() == width-1
+}
+
 // findHeader returns the row that names the most wanted columns, and how many
 // it names. If none names any, it is the first row that is no title. It is -1 if all rows are empty.
 func findHeader(rows []headRow, wanted []string) (index, named int) {
@@ -71,7 +76,7 @@ func findHeader(rows []headRow, wanted []string) (index, named int) {
 	}
 	slices.Sort(widths)
 	usual := widths[len(widths)/2]
-	return slices.IndexFunc(rows, func(row headRow) bool { return row.couldBeData(usual) }), 0
+	return slices.IndexFunc(rows, func(row headRow) bool { return row.couldBeData(usual) || row.namesAllButIndex(usual) }), 0
 }
 
 // tableHeader makes the shape of a table whose header is rows[index].

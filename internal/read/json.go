@@ -44,8 +44,7 @@ func openJSON(_ context.Context, in input) (stream, error) {
 		return nil, source.err
 	}
 	if offset == 0 {
-		in.Reader, in.Encoding = io.MultiReader(&seen, text), ""
-		return (&format{documents: parseJSON}).documentRecords(in)
+		return (&format{documents: parseJSON}).textRecords(io.MultiReader(&seen, text), in)
 	}
 	s := &jsonStream{opening: string(seen.Next(offset))}
 	s.feeder = newFeeder(io.MultiReader(&seen, text), in, s.cutItems)
@@ -120,9 +119,7 @@ func (*jsonStream) columns() *data.Shape { return nil }
 func (*jsonStream) close()               {}
 
 func (s *jsonStream) cursor() cursor {
-	c := &jsonCursor{stream: s}
-	c.scanner.limits = s.feeder.limits
-	return c
+	return &jsonCursor{stream: s, scanner: newRecordScanner(s.feeder.limits)}
 }
 
 func (s *jsonStream) finish() (Facts, error) {

@@ -33,9 +33,7 @@ func (jsonLinesStream) finish() (Facts, error) { return Facts{}, nil }
 func (jsonLinesStream) close()                 {}
 
 func (s jsonLinesStream) cursor() cursor {
-	c := &jsonLinesCursor{feeder: s.feeder}
-	c.scanner.limits = s.feeder.limits
-	return c
+	return &jsonLinesCursor{feeder: s.feeder, scanner: newRecordScanner(s.feeder.limits)}
 }
 
 type jsonLinesCursor struct {

@@ -14,6 +14,8 @@ const spareNames = 64
 // records share a shape whatever the order of their keys.
 type recordScanner struct {
 	jsonScanner
+	maxFields int
+
 	shape *data.Shape
 	slots []slot
 	index map[string]int
@@ -21,6 +23,10 @@ type recordScanner struct {
 
 	batch  data.Batch
 	values []data.Value
+}
+
+func newRecordScanner(limits data.Limits) recordScanner {
+	return recordScanner{jsonScanner: jsonScanner{limits: limits}, maxFields: limits.Of(data.Columns)}
 }
 
 type slot struct {
@@ -66,7 +72,7 @@ func (s *recordScanner) record() bool {
 		}
 	}
 	s.batch = append(s.batch, data.Record{Shape: s.shape, Values: slices.Clip(s.values[start:]), Line: at.Line, Column: at.Column})
-	if fields > spareNames && fields > s.limits.Of(data.Columns) {
+	if fields > s.maxFields {
 		s.problem = s.limits.Exceeded(data.Columns, at, "this record has too many fields")
 		return false
 	}

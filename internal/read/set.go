@@ -58,21 +58,20 @@ type Set struct {
 
 // Open opens a data set and reads as far as its header. The caller must Close it.
 func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) (*Set, error) {
-	name := files.Name(ref.Path)
+	name := Name(files, ref.Path)
 	f, err := formatOf(name, options)
 	if err != nil {
 		return nil, err
 	}
-	file, err := files.Open(ref)
-	if err != nil {
+	from := location{files: files, name: name, file: ref}
+	from.file.Path, from.part = Split(ref.Path)
+	set := &Set{Name: name}
+	if f.database != nil {
+		set.stream, err = openDatabase(ctx, f, from, options)
+	} else if set.file, err = files.Open(from.file); err != nil {
 		return nil, err
-	}
-	set := &Set{Name: name, file: file}
-	in := input{Reader: file, name: name, size: file.Size(), limits: files.Limits(), Options: options}
-	if f.records != nil {
-		set.stream, err = f.records(ctx, in)
 	} else {
-		set.stream, err = f.documentRecords(in)
+		set.stream, err = f.open(ctx, input{Reader: set.file, name: set.file.Name, part: from.part, size: set.file.Size(), limits: files.Limits(), Options: options})
 	}
 	if err != nil {
 		return nil, set.bind(err)
@@ -80,17 +79,14 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	return set, nil
 }
 
-// Name returns a location as reports spell it.
-func Name(files *tree.Tree, location string) string {
-	file, part := Split(location)
-	switch {
-	case file == "":
-		return location
-	case part == "":
-		return files.Name(file)
-	default:
-		return files.Name(file) + "#" + part
+func (f *format) open(ctx context.Context, in input) (_ stream, err error) {
+	if in.Reader, err = decompress(in.name, in.Reader, in.size, in.limits); err != nil {
+		return nil, err
 	}
+	if f.records == nil {
+		return f.documentRecords(in)
+	}
+	return f.records(ctx, in)
 }
 
 // Columns returns the shape of a table, or nil if records name their own fields.

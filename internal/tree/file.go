@@ -72,6 +72,14 @@ func (f *File) Close() error {
 		return nil
 	}
 	defer f.Abandon()
+	if err := f.Unchanged(); err != nil {
+		return err
+	}
+	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: hex.EncodeToString(f.hash.Sum(nil))})
+}
+
+// Unchanged hashes what was left unread, and fails if the file has changed since it was opened.
+func (f *File) Unchanged() error {
 	if f.read < f.Size() {
 		if _, err := io.Copy(io.Discard, f); err != nil {
 			return err
@@ -84,7 +92,7 @@ func (f *File) Close() error {
 	if f.read != f.Size() || now.Size() != f.Size() || !now.ModTime().Equal(f.info.ModTime()) {
 		return changed(f.Name)
 	}
-	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: hex.EncodeToString(f.hash.Sum(nil))})
+	return nil
 }
 
 // Abandon closes the file without binding it, for a run that ends with no verdict on it.
