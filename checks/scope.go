@@ -18,11 +18,35 @@ type Scope struct {
 type start struct {
 	name string
 	Document
+	each []Document // the files that Document lists, if it stands for a set
+}
+
+// enteredBy lets a path reach records with or without the name of their list, however they were saved.
+func (s start) enteredBy(rest data.Path) data.Value {
+	switch records := s.Value.Field("records"); {
+	case s.name == "ticket_state_table" && s.Value.Field("tickets").Kind() == data.List && (len(rest) == 0 || rest[0].Index != data.Named):
+		return s.Value.Field("tickets") // as Railyard's planner inputs read that file
+	case len(rest) == 0:
+	case rest[0].Index != data.Named && records.Kind() == data.List:
+		return records
+	case rest[0].Name == "records" && s.Value.Kind() == data.List:
+		return data.NewObject([]string{"records"}, []data.Value{s.Value})
+	}
+	return s.Value
 }
 
 // Add lets paths start at a name.
 func (s *Scope) Add(name string, document Document) {
-	s.starts = append(s.starts, start{name, document})
+	s.starts = append(s.starts, start{name: name, Document: document})
+}
+
+// AddEach lets paths start at a list of documents.
+func (s *Scope) AddEach(name string, documents []Document) {
+	values := make([]data.Value, len(documents))
+	for i, document := range documents {
+		values[i] = document.Value
+	}
+	s.starts = append(s.starts, start{name, Document{Value: data.NewList(values...)}, documents})
 }
 
 // AddFields lets paths start at each field of an object.
@@ -61,8 +85,7 @@ func (s *Scope) Select(text string) ([]Found, error) {
 		if names = append(names, start.name); start.name != path[0].Name {
 			continue
 		}
-		root := data.NewObject([]string{start.name}, []data.Value{start.Value})
-		selected, err := walk(path, Document{start.Path, root})
+		selected, err := start.walk(path)
 		switch {
 		case err != nil:
 			return nil, err
@@ -75,8 +98,26 @@ func (s *Scope) Select(text string) ([]Found, error) {
 		}
 	}
 	if chosen == nil {
-		return nil, reports.Problemf(reports.Position{}, "the path %q starts at %q, which no artifact, evidence or contract has", text, path[0].Name).
-			WithHint(suggest.Hint(path[0].Name, names))
+		hint := suggest.Hint(path[0].Name, names)
+		if slices.Contains(names, "derived") && suggest.Closest(path[0].Name, names) == "" {
+			hint = "for a field of every derived record, write derived[*]." + text
+		}
+		return nil, reports.Problemf(reports.Position{}, "the path %q starts at %q, which no artifact, evidence or contract has", text, path[0].Name).WithHint(hint)
+	}
+	return found, nil
+}
+
+func (s start) walk(path data.Path) ([]Found, error) {
+	if len(s.each) == 0 || len(path) == 1 || path[1].Index != data.Every {
+		return walk(path, Document{s.Path, data.NewObject([]string{s.name}, []data.Value{s.enteredBy(path[1:])})})
+	}
+	var found []Found
+	for _, document := range s.each {
+		more, err := walk(path[2:], document)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
 	}
 	return found, nil
 }

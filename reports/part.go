@@ -38,8 +38,13 @@ func (p *Part) Read(path string, summary Summary) {
 
 // Unreadable records that an artifact could not be read, as a blocked finding of rule.
 func (p *Part) Unreadable(rule Rule, path, kind string, err error) {
-	p.describe(path, Summary{Kind: kind, Status: "blocked", Error: Violations(path, err)[0].Message})
+	p.Unread(path, kind, err)
 	p.Tally.AddError(rule, Unjudged, path, err)
+}
+
+// Unread records that an artifact could not be read, for a caller that tallies the error itself.
+func (p *Part) Unread(path, kind string, err error) {
+	p.describe(path, Summary{Kind: kind, Status: "blocked", Error: Violations(path, err)[0].Message})
 }
 
 func (p *Part) describe(path string, summary Summary) {

@@ -53,6 +53,9 @@ func InFile(path string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if _, joined := err.(interface{ Unwrap() []error }); !joined && Violations("", err)[0].Path != "" {
+		return err
+	}
 	var placed []error
 	for _, v := range Violations(path, err) {
 		placed = append(placed, &Problem{Position: v.Position, Message: v.Message, Hint: v.Hint})

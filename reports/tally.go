@@ -171,11 +171,56 @@ func (t *Tally) Merge(entries ...Entry) {
 	}
 }
 
+// Absorb moves all that another tally holds into t.
+func (t *Tally) Absorb(other *Tally) {
+	if len(t.entries) < len(other.entries) {
+		t.entries, other.entries = other.entries, t.entries
+	}
+	for key, entry := range other.entries {
+		if t.entries[key] == nil {
+			t.entries[key] = entry
+		} else {
+			t.Merge(*entry)
+		}
+	}
+	other.entries = nil
+}
+
+// Rewrite replaces each entry for which change reports true with those that it returns.
+func (t *Tally) Rewrite(change func(Entry) (replacements []Entry, changed bool)) {
+	var added []Entry
+	for key, entry := range t.entries {
+		if !entry.stands() {
+			continue
+		}
+		if replacements, changed := change(*entry); changed {
+			delete(t.entries, key)
+			added = append(added, replacements...)
+		}
+	}
+	t.Merge(added...)
+}
+
+// Has reports whether any entry matches.
+func (t *Tally) Has(matches func(*Entry) bool) bool {
+	for _, entry := range t.entries {
+		if entry.stands() && matches(entry) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Entry) stands() bool { return e.Count > 0 || !e.IsFault() }
+
+// IsFault reports whether the outcome is neither a pass nor "not applicable".
+func (e *Entry) IsFault() bool { return e.Outcome != Passed && e.Outcome != NotApplicable }
+
 // Entries lists what was tallied, by artifact and rule.
 func (t *Tally) Entries() []Entry {
 	entries := make([]Entry, 0, len(t.entries))
 	for _, entry := range t.entries {
-		if entry.Count > 0 || entry.Outcome == Passed || entry.Outcome == NotApplicable {
+		if entry.stands() {
 			entries = append(entries, *entry)
 		}
 	}

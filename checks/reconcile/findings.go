@@ -99,7 +99,7 @@ func (r *Run) showKey(key []byte) string {
 
 // hides reports whether an expression reads a redacted field.
 func (r *Run) hides(x *expr.Expr) bool {
-	return x != nil && slices.ContainsFunc(namesOf(x.Reads), r.Screen().Redacts)
+	return x != nil && slices.ContainsFunc(expr.Names(x.Reads), r.Screen().Redacts)
 }
 
 // Screen returns what keeps this run's hidden values out of the violations of other checks.

@@ -51,16 +51,11 @@ type field struct {
 	lost      bool // one side has no such field at all
 }
 
-// readingOf returns how a side of a contract spells null, numbers and times.
-func readingOf(side contracts.Side, role reports.Role) expr.Reading {
-	return expr.Reading{Side: string(role), Decimal: side.Decimal, DateFormat: side.DateFormat, Zone: side.Zone, NullValues: side.NullValues}
-}
-
 func compile(c *contracts.Contract, tables map[string]expr.Table) (*plan, error) {
 	p := &plan{
 		contract: c,
-		source:   expr.Compiler{Program: expr.NewProgram(tables), Reading: readingOf(c.Source, reports.RoleSource)},
-		derived:  expr.Compiler{Program: expr.NewProgram(tables), Reading: readingOf(c.Derived, reports.RoleDerived)},
+		source:   expr.Compiler{Program: expr.NewProgram(tables), Reading: expr.ReadingOf(c.Source, reports.RoleSource)},
+		derived:  expr.Compiler{Program: expr.NewProgram(tables), Reading: expr.ReadingOf(c.Derived, reports.RoleDerived)},
 	}
 	var problems []error
 	var usable []contracts.Mapping
@@ -195,23 +190,12 @@ func (p *plan) spreadRedaction() {
 	secret := checks.Screen{}
 	for _, f := range p.fields {
 		if f.Redact {
-			secret.Redacted = append(secret.Redacted, namesOf(f.expected.Reads)...)
+			secret.Redacted = append(secret.Redacted, expr.Names(f.expected.Reads)...)
 		}
 	}
 	for _, f := range p.fields {
-		f.redacted = f.Redact || slices.ContainsFunc(namesOf(f.expected.Reads), secret.Redacts)
+		f.redacted = f.Redact || slices.ContainsFunc(expr.Names(f.expected.Reads), secret.Redacts)
 	}
-}
-
-// namesOf returns the top-level names that fields may stand for.
-func namesOf(fields []*expr.Field) []string {
-	var names []string
-	for _, f := range fields {
-		if names = append(names, f.Path[0].Name); len(f.Path) > 1 {
-			names = append(names, f.Text)
-		}
-	}
-	return names
 }
 
 func (p *plan) checkSettings() error {
@@ -243,7 +227,7 @@ func Columns(c *contracts.Contract, role reports.Role) []string {
 		return nil // New reports it
 	}
 	if role == reports.RoleSource {
-		return namesOf(p.source.Fields())
+		return expr.Names(p.source.Fields())
 	}
-	return namesOf(p.derived.Fields())
+	return expr.Names(p.derived.Fields())
 }

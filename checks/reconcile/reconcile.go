@@ -64,10 +64,10 @@ func New(setup Setup) (*Run, error) {
 			r.others = append(r.others, f)
 		}
 		if f.redacted {
-			r.redacted = append(r.redacted, namesOf(f.observed.Reads)...)
+			r.redacted = append(r.redacted, expr.Names(f.observed.Reads)...)
 		}
 		if f.Redact {
-			r.redacted = append(r.redacted, namesOf(f.expected.Reads)...)
+			r.redacted = append(r.redacted, expr.Names(f.expected.Reads)...)
 		}
 	}
 	r.encoded = slices.Concat(p.keys, r.others)

@@ -68,6 +68,11 @@ type Ambiguity struct{ reports.Violation }
 
 func (a *Ambiguity) Error() string { return a.String() }
 
+// Unwrap returns the place and the cause, without the value.
+func (a *Ambiguity) Unwrap() error {
+	return reports.Problemf(a.Position, "%s", a.Message).WithHint(a.Hint)
+}
+
 func envsOf(scanners []*scanner) []*expr.Env {
 	envs := make([]*expr.Env, len(scanners))
 	for i, s := range scanners {

@@ -13,6 +13,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 )
 
@@ -25,6 +26,11 @@ type Reading struct {
 	Side                      string
 	Decimal, DateFormat, Zone string
 	NullValues                []string
+}
+
+// ReadingOf returns how a side of a contract spells null, numbers and times.
+func ReadingOf(side contracts.Side, role reports.Role) Reading {
+	return Reading{Side: string(role), Decimal: side.Decimal, DateFormat: side.DateFormat, Zone: side.Zone, NullValues: side.NullValues}
 }
 
 // A Compiler adds expressions to a program.

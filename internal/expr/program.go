@@ -40,6 +40,17 @@ func (f *Field) Index(shape *data.Shape) (int, data.Path) {
 	return shape.Index(f.Path[0].Name), f.Path[1:]
 }
 
+// Names returns the top-level names that fields may stand for.
+func Names(fields []*Field) []string {
+	var names []string
+	for _, f := range fields {
+		if names = append(names, f.Path[0].Name); len(f.Path) > 1 {
+			names = append(names, f.Text)
+		}
+	}
+	return names
+}
+
 // Fields lists every field that the program reads.
 func (p *Program) Fields() []*Field { return p.fields }
 
@@ -98,6 +109,9 @@ func (e *Env) Load(record *data.Record) {
 		e.unseen = slices.DeleteFunc(e.unseen, func(f *Field) bool { return e.get(f.slot).Kind() != data.Absent })
 	}
 }
+
+// Get returns a field of the current record.
+func (e *Env) Get(field *Field) data.Value { return e.get(field.slot) }
 
 func (e *Env) get(slot int) data.Value {
 	at := &e.places[slot]

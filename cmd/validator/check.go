@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+)
+
+func checkCommand(a *app) *cobra.Command {
+	var request reports.Request
+	var base string
+	j := &judging{app: a}
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Apply contracts to files, or to the whole project",
+		Long: `Apply contracts to files, or to the whole project.
+
+With no argument it runs what validator.cue binds, and the contracts of each
+workflow that it finds. With paths and no contract, it runs those that judge them.
+
+Built-in contracts: ` + contracts.BuiltinPrefix + strings.Join(contracts.Builtins(), ", "+contracts.BuiltinPrefix) + ".",
+		Example: `  validator check
+  validator check --contract adr.cue docs/adr
+  validator check --contract builtin:result out/DOMAIN-007.result.json
+  validator check --base origin/main`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := completeRequest(command, &request, paths); err != nil {
+				return err
+			}
+			if base == "" {
+				return j.runPlan(command.Context(), request, nil)
+			}
+			return j.runPlan(command.Context(), request, func(options *validator.Options) (func(), error) {
+				return withBase(command.Context(), options, j.root, base)
+			})
+		},
+	}
+	addRequestFlags(command, &request)
+	command.Flags().StringVar(&base, "base", "", "let the faults of files stand that this git `ref` had too")
+	j.addFlags(command, "text")
+	j.addMismatchesFlag(command)
+	return command
+}
+
+// addRequestFlags adds the flags that say what to check.
+func addRequestFlags(command *cobra.Command, request *reports.Request) {
+	flags := command.Flags()
+	flags.StringVar(&request.Contract, "contract", "", "a contract `file`, or builtin:NAME")
+	flags.StringVar(&request.Input, "input", "", "a Railyard validator input `file`")
+	flags.StringVar(&request.Workflow, "workflow", "", "check only the state of this `workflow`: "+strings.Join(validator.Workflows, ", "))
+	addReadingFlags(command, request)
+}
+
+func completeRequest(command *cobra.Command, request *reports.Request, paths []string) error {
+	for _, name := range []string{"contract", "input", "workflow", "base"} {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return usagef("--%s is empty", name).WithHint("if it comes from a variable, check that the variable is set")
+		}
+	}
+	switch request.Paths = paths; {
+	case request.Input != "" && len(paths) > 0:
+		return usagef("an input file names its own artifacts, so it takes no paths")
+	case request.Workflow != "" && request.Input+request.Contract != "":
+		return usagef("--workflow cannot go with --contract or --input")
+	}
+	return nil
+}
+
+func withBase(ctx context.Context, options *validator.Options, root, ref string) (release func(), err error) {
+	repository, err := git.Open(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	fork, err := repository.MergeBase(ref, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := repository.Commit(fork)
+	options.Base = snapshot
+	return func() { _ = snapshot.Close() }, err // it was only read
+}

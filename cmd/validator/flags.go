@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports"
+)
+
+// limitFlag reads --limit NAME=N.
+type limitFlag data.Limits
+
+func (limitFlag) String() string { return "" }
+func (limitFlag) Type() string   { return "NAME=N" }
+
+func (l limitFlag) Set(text string) error {
+	name, number, _ := strings.Cut(text, "=")
+	if !slices.Contains(data.LimitNames(), name) {
+		return fmt.Errorf("unknown limit; %s", suggest.Hint(name, data.LimitNames()))
+	}
+	value, err := parseSize(number)
+	l[data.Limit(name)] = value
+	return err
+}
+
+func parseSize(text string) (int64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64/4 {
+		return 0, errors.New("write a positive number, such as 2000 or 512MiB")
+	}
+	return int64(size), nil
+}
+
+// maxShards is the size of the largest job matrix that GitHub runs.
+const maxShards = 256
+
+// addReadingFlags adds the flags that settle what a file leaves ambiguous, and --shard.
+func addReadingFlags(command *cobra.Command, request *reports.Request) {
+	flags := command.Flags()
+	flags.StringVar(&request.Encoding, "encoding", "", "the `encoding` of the source, or of the checked files, such as windows-1252")
+	flags.StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
+	flags.Func("decimal", "the source's decimal `mark`: . or ,", func(mark string) error {
+		if request.Decimal = mark; mark != "." && mark != "," {
+			return errors.New(`write "." or ","`)
+		}
+		return nil
+	})
+	flags.StringVar(&request.DateFormat, "date-format", "", "the `spelling` of the source's dates, such as DD/MM/YYYY")
+	flags.StringVar(&request.Zone, "zone", "", "the `zone` of times with no offset, such as UTC or Europe/Berlin")
+	flags.Func("shard", "do slice `I/N` of the work, for validator merge to combine", func(text string) error {
+		index, count, _ := strings.Cut(text, "/")
+		shard := &request.Shard
+		shard.Index, _ = strconv.Atoi(index) // 0 is refused below
+		if shard.Count, _ = strconv.Atoi(count); shard.Index < 1 || shard.Index > shard.Count || shard.Count > maxShards {
+			return fmt.Errorf("write I/N, with I from 1 to N and N at most %d", maxShards)
+		}
+		return nil
+	})
+}

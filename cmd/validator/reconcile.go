@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/validator/validator/reports"
+)
+
+func reconcileCommand(a *app) *cobra.Command {
+	var request reports.Request
+	j := &judging{app: a}
+	command := &cobra.Command{
+		Use:   "reconcile SOURCE DERIVED",
+		Short: "Compare derived data with its source",
+		Long: `Compare derived data with its source, record by record, in any order.
+
+With --key or --keyless and no contract, columns of the same name must be equal,
+and a lost or an added column fails.
+
+Each side is CSV, TSV, JSON, JSON Lines or YAML (also as .gz or .zst), Parquet,
+book.xlsx#Sheet, app.db#table or pg:ENV_NAME#schema.table. A query may stand in
+for a table, and a pattern for several files.`,
+		Example: `  validator reconcile orders.csv orders.jsonl --contract orders.cue
+  validator reconcile old.csv new.parquet --key id --mismatches diff.csv
+  validator reconcile 'book.xlsx#Orders' 'pg:SHOP_DB#public.orders' --key 'Order ID=order_id' --ignore id,created_at`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			request.Source, request.Derived = args[0], args[1]
+			switch adHoc := len(request.Key)+len(request.Map)+len(request.Ignore) > 0 || request.Keyless; {
+			case request.Source == "" || request.Derived == "":
+				return usagef("SOURCE or DERIVED is empty").WithHint("if it comes from a variable, check that the variable is set")
+			case request.Contract != "" && adHoc:
+				return usagef("--key, --keyless, --map and --ignore cannot go with --contract").WithHint("state them in the contract: record_key, keyless, field_mappings and ignore")
+			case request.Contract == "" && request.Keyless == (len(request.Key) > 0):
+				return usagef("give one of --contract FILE, --key COLUMNS and --keyless")
+			}
+			return j.runPlan(command.Context(), request, nil)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.Contract, "contract", "", "the contract `file` that maps the fields")
+	flags.StringSliceVar(&request.Key, "key", nil, "the key `columns`, each NAME or SOURCE_NAME=DERIVED_NAME")
+	flags.BoolVar(&request.Keyless, "keyless", false, "compare the rows as a multiset")
+	flags.StringSliceVar(&request.Map, "map", nil, "other `columns` with two names, each SOURCE_NAME=DERIVED_NAME")
+	flags.StringSliceVar(&request.Ignore, "ignore", nil, "`columns` of either side that are not compared")
+	addReadingFlags(command, &request)
+	j.addFlags(command, "text")
+	j.addMismatchesFlag(command)
+	return command
+}

@@ -1,0 +1,37 @@
+package validator
+
+import (
+	"context"
+
+	"github.com/validator/validator/checks"
+)
+
+// judgeSets judges each file by its set's contract, and then all of them together by the job's rules.
+func (r *jobRun) judgeSets(ctx context.Context) {
+	facts := r.facts(".", &checks.Scope{})
+	facts.Sets = map[string][]checks.Document{}
+	for _, member := range r.Members {
+		run := member.start(r.feed, r.part, r.once)
+		if !run.loadLookups(ctx) {
+			continue
+		}
+		for i, result := range run.judgeFiles(ctx, member.Files, true) {
+			file := member.Files[i]
+			if result.err != nil {
+				facts.Unreadable = append(facts.Unreadable, file.Path)
+			}
+			for _, document := range result.documents {
+				facts.Sets[file.set] = append(facts.Sets[file.set], checks.Document{Path: file.Path, Value: document})
+			}
+		}
+	}
+	if len(r.Members) == 0 {
+		return // the rules would pass on nothing
+	}
+	for name := range r.Contract.Sets {
+		facts.Scope.AddEach(name, facts.Sets[name])
+	}
+	for _, rule := range r.rules {
+		rule.Apply(facts, r.once)
+	}
+}
