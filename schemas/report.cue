@@ -86,7 +86,7 @@ schema: #FullReport
 #Binding: {
 	path!: railyard.#Text
 	role!: "input" | "contract" | "import" | "policy" | "source" | "derived" | "evidence" |
-		"artifact" | "record" | "report" | "receipt"
+			"artifact" | "record" | "report" | "receipt"
 	sha256!: =~"^[0-9a-f]{64}$"
 	...
 }
@@ -100,12 +100,14 @@ schema: #FullReport
 	source?:   string
 	derived?:  string
 	key?: [...string]
+	map?: [...string]
 	keyless?: bool
 	ignore?: [...string]
-	encoding?:    string
-	decimal?:     string
-	date_format?: string
-	zone?:        string
+	encoding?:         string
+	decimal?:          string
+	date_format?:      string
+	zone?:             string
+	derived_encoding?: string
 	shard?: {index!: int, count!: int, ...}
 	...
 }
@@ -135,6 +137,8 @@ schema: #FullReport
 	// Derived fields that were left unchecked on purpose.
 	ignored?: [...string]
 	allowed_mismatches?: #Count
+	// The contract's own names for the rule that the budget covers.
+	budgeted_rules?: [...string]
 	totals?: [...{name!: string, source!: string, derived!: string, equal!: bool, ...}]
 	...
 }

@@ -16,7 +16,7 @@ var Checks = []*checks.Check{
 // eachDocument makes a check of the one document in scope.
 func eachDocument(judge func(*checks.Pass, checks.Document)) func(*checks.Pass) error {
 	return func(p *checks.Pass) error {
-		if p.Scope == nil || p.Scope.Within == nil {
+		if p.Scope.Within == nil {
 			return reports.Problemf(p.Rule.At, "%s judges one document at a time", p.Rule.Type).
 				WithHint("use it in a contract that is applied to files, with no sets and no field mappings")
 		}
@@ -62,9 +62,12 @@ type project struct {
 // wholeProject makes a check of the sets of tickets, epics and results.
 func wholeProject(judge func(project) []reports.Violation) func(*checks.Pass) error {
 	return func(p *checks.Pass) error {
-		if p.Sets == nil {
-			return reports.Problemf(p.Rule.At, "%s judges sets of files, and the contract has none", p.Rule.Type).
-				WithHint("declare the sets " + TicketSet + ", " + EpicSet + " and " + ResultSet + ", as builtin:railyard does")
+		for _, name := range []string{TicketSet, EpicSet, ResultSet} {
+			// The scope has every set that is declared, and Sets only those with files.
+			if _, err := p.Scope.Select(name); err != nil || p.Sets == nil {
+				return reports.Problemf(p.Rule.At, "%s needs the set %q, which the contract lacks", p.Rule.Type, name).
+					WithHint("declare the sets " + TicketSet + ", " + EpicSet + " and " + ResultSet + ", as builtin:railyard does")
+			}
 		}
 		all := project{
 			tickets: readAll(p.Sets[TicketSet], TicketOf), epics: readAll(p.Sets[EpicSet], EpicOf), results: readAll(p.Sets[ResultSet], ResultOf),

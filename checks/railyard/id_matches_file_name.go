@@ -1,11 +1,9 @@
 package railyard
 
 import (
-	"path"
 	"strings"
 
 	"github.com/validator/validator/checks"
-	"github.com/validator/validator/reports"
 )
 
 // IDMatchesFileName reports a file that is not named after its id.
@@ -17,10 +15,7 @@ var IDMatchesFileName = &checks.Check{
 	Fix:  "correct the id, or rename the file",
 	Args: []string{"path", "optional", "suffix"},
 	Run: eachID(func(p *checks.Pass, id checks.Found) {
-		switch {
-		case !strings.HasSuffix(path.Base(id.Path), p.Rule.Args.Field("suffix").Text()):
-			p.Report(reports.NotApplicable, reports.Violation{Position: reports.Position{Path: id.Path}, Message: "the file's name gives no id"})
-		case id.Value.Text() != stem(id.Path):
+		if strings.HasSuffix(id.Path, p.Rule.Args.Field("suffix").Text()) && id.Value.Text() != stem(id.Path) {
 			violation := id.Violation(stem(id.Path))
 			violation.Message = "the file's name gives the id"
 			p.Fail(violation)
