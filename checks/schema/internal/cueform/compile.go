@@ -106,8 +106,8 @@ func (c *compiler) rootTerms() []term {
 func evaluatedNames(schema cue.Value, names []string) []string {
 	fields, err := schema.Fields(cue.Optional(true))
 	for err == nil && fields.Next() {
-		if name := fields.Selector().Unquoted(); !slices.Contains(names, name) {
-			names = append(names, name)
+		if label := fields.Selector(); label.LabelType() == cue.StringLabel && !slices.Contains(names, label.Unquoted()) {
+			names = append(names, label.Unquoted())
 		}
 	}
 	return names
@@ -116,12 +116,12 @@ func evaluatedNames(schema cue.Value, names []string) []string {
 // lazy returns the node for the unification of terms.
 func (c *compiler) lazy(terms []term, at site) form.Lazy {
 	terms = renumber(terms)
-	if at != nil {
+	if at != nil && !slices.ContainsFunc(terms, func(t term) bool { return t.embedded }) {
 		return c.deferred(terms, nil, at)
 	}
 	var key strings.Builder
 	for _, t := range terms {
-		fmt.Fprintf(&key, "%p %x %x;", t.expr, t.closes, t.joins)
+		fmt.Fprintf(&key, "%p %v;", t.expr, t.closedness)
 	}
 	if c.nodes[key.String()] == nil {
 		c.nodes[key.String()] = c.deferred(terms, nil, nil)
@@ -186,11 +186,11 @@ func (c *compiler) evaluatorAt(path []cue.Selector) form.Evaluator {
 		return <-found, nil
 	})
 	return func(v data.Value) ([]form.Verdict, error) {
-		evaluate, err := find()
+		evaluator, err := find()
 		if err != nil {
 			return nil, err
 		}
-		return evaluate(v)
+		return evaluator(v)
 	}
 }
 

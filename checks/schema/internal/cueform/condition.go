@@ -49,6 +49,7 @@ func (f *flat) comprehension(x *ast.Comprehension, in context) {
 			return
 		}
 	}
+	in.embedded = true
 	f.add(body, in)
 }
 

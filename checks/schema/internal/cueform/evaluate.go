@@ -1,6 +1,7 @@
 package cueform
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,37 +23,31 @@ import (
 // evaluating lets one evaluation run at a time: the schemas of a run share values, which CUE changes as it reads them.
 var evaluating sync.Mutex
 
-func guarded(guard *contracts.Guard, at reports.Position, evaluate func() error) error {
+func guarded(guard *contracts.Guard, at reports.Position, work func() error) error {
 	evaluating.Lock()
 	defer evaluating.Unlock()
-	return guard.Do(at, evaluate)
+	return guard.Do(at, work)
 }
 
 // Evaluator returns CUE's own judgement by a schema, with nothing filled in. It is the definition of right.
 func Evaluator(schema cue.Value, guard *contracts.Guard) form.Evaluator {
 	context, at := cuecontext.New(), position(schema.Pos())
 	return func(v data.Value) ([]form.Verdict, error) {
-		var e evaluation
+		var verdicts []form.Verdict
 		err := guarded(guard, at, func() error {
-			unified := schema.Unify(context.BuildExpr(syntaxOf(v)))
-			e.value(unified, v, nil)
-			if len(e.verdicts) == 0 && !e.ambiguous {
-				e.refuse(unified, unified.Validate(cue.Concrete(true)), nil)
-			}
+			verdicts = evaluate(schema.Unify(context.BuildExpr(syntaxOf(v))), v, nil)
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
-		for i := range e.verdicts {
-			if e.verdicts[i].At.Line == 0 {
-				e.verdicts[i].At = at
-			}
+		for i := range verdicts {
+			verdicts[i].At = cmp.Or(verdicts[i].At, at)
 		}
-		if decided := slices.DeleteFunc(slices.Clone(e.verdicts), func(v form.Verdict) bool { return v.Undecided }); len(decided) > 0 {
+		if decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided }); len(decided) > 0 {
 			return decided, nil
 		}
-		return e.verdicts, nil
+		return verdicts, nil
 	}
 }
 
@@ -91,53 +86,64 @@ func syntaxOf(v data.Value) ast.Expr {
 // An evaluation compares data with what unifying it with the schema gave.
 type evaluation struct {
 	verdicts []form.Verdict
+	// valid is set if CUE found no fault, which leaves only those that it overlooks.
+	valid bool
 	// ambiguous is set once several branches of a disjunction were left, which CUE counts as a fault and we do not.
 	ambiguous bool
 }
 
-func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
-	start := len(e.verdicts)
-	if branches := branchesOf(unified); branches != nil {
-		e.ambiguous = true
-		var best []form.Verdict
-		for i, branch := range branches {
-			var trial evaluation
-			if trial.single(branch, v, path); i == 0 || len(trial.verdicts) < len(best) {
-				best = trial.verdicts
-			}
-		}
-		e.verdicts = append(e.verdicts[:start], best...)
-		return
+func evaluate(unified cue.Value, v data.Value, path data.Path) []form.Verdict {
+	err := unified.Validate(cue.Concrete(true))
+	e := evaluation{valid: err == nil}
+	if e.value(unified, v, path); len(e.verdicts) == 0 && !e.ambiguous {
+		e.refuse(unified, err, path)
 	}
-	e.single(unified, v, path)
+	return e.verdicts
 }
 
-// branchesOf returns what is left of a disjunction, or nil if the value is none.
-func branchesOf(unified cue.Value) []cue.Value {
+func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
 	if unified.Kind() != cue.BottomKind || unified.Err() != nil {
-		return nil
+		e.single(unified, v, path)
+		return
 	}
-	op, branches := unified.Eval().Expr()
-	if chosen, has := unified.Default(); has {
-		return append(branches, chosen) // Expr leaves out a default that another branch covers
-	} else if op == cue.OrOp {
-		return branches
+	// With data in it and no error, only a disjunction is not concrete.
+	e.ambiguous = true
+	_, branches := unified.Eval().Expr()
+	if chosen, has := unified.Default(); has { // Expr leaves out a default that another branch seems to cover
+		_, defaults := chosen.Eval().Expr()
+		if chosen.Kind() != cue.BottomKind {
+			defaults = []cue.Value{chosen}
+		}
+		branches = append(branches, defaults...)
 	}
-	return nil
+	best := []form.Verdict{{Path: path, Flaw: form.Flaw{Expected: form.Unspelt, Message: undecidedMessage, Undecided: true}}}
+	tried := false
+	for _, branch := range branches {
+		if branch.Kind() == cue.BottomKind && branch.Err() == nil {
+			continue
+		}
+		if verdicts := evaluate(branch, v, path); !tried || len(verdicts) < len(best) {
+			best, tried = verdicts, true
+		}
+	}
+	e.verdicts = append(e.verdicts, best...)
 }
 
 func (e *evaluation) single(unified cue.Value, v data.Value, path data.Path) {
 	start := len(e.verdicts)
-	switch v.Kind() {
-	case data.Object:
+	switch {
+	case v.Kind() == data.Object:
 		e.object(unified, v, path)
-	case data.List:
+	case declaresFields(unified):
+		_, at := constraintOf(unified)
+		e.add(path, form.Flaw{At: at, Expected: form.ObjectKind.String()})
+	case v.Kind() == data.List:
 		for i, item := range v.Items() {
 			if part := unified.LookupPath(cue.MakePath(cue.Index(i))); part.Exists() {
 				e.value(part, item, append(slices.Clip(path), data.Step{Index: i}))
 			}
 		}
-	default:
+	case !e.valid:
 		e.refuse(unified, unified.Validate(cue.Concrete(true)), path)
 	}
 	if len(e.verdicts) == start {
@@ -146,7 +152,7 @@ func (e *evaluation) single(unified cue.Value, v data.Value, path data.Path) {
 }
 
 func (e *evaluation) object(unified cue.Value, v data.Value, path data.Path) {
-	fields, err := unified.Fields(cue.Optional(true), cue.Hidden(true), cue.Definitions(false))
+	fields, err := unified.Fields(cue.Optional(!e.valid), cue.Hidden(true), cue.Definitions(false))
 	if err != nil {
 		e.refuse(unified, err, path)
 		return
@@ -161,7 +167,7 @@ func (e *evaluation) object(unified cue.Value, v data.Value, path data.Path) {
 		selector, field := fields.Selector(), fields.Value()
 		if selector.LabelType() != cue.StringLabel {
 			if !selector.IsDefinition() && !selector.IsConstraint() {
-				e.refuse(field, field.Validate(cue.Final()), path)
+				e.refuse(field, cmp.Or(field.Err(), field.Validate()), path)
 			}
 			continue
 		}
@@ -184,6 +190,17 @@ func (e *evaluation) object(unified cue.Value, v data.Value, path data.Path) {
 	for _, at := range unwanted {
 		e.verdicts[at].Hint = suggest.Hint(e.verdicts[at].Path[len(path)].Name, allowed)
 	}
+}
+
+// declaresFields catches a struct of optional fields and a false if, which CUE lets any value pass for.
+func declaresFields(unified cue.Value) bool {
+	fields, err := unified.Fields(cue.All())
+	for err == nil && fields.Next() {
+		if fields.Selector().LabelType() == cue.StringLabel {
+			return true
+		}
+	}
+	return false
 }
 
 func isUnwanted(field cue.Value) bool {
@@ -245,7 +262,7 @@ func constraintOf(unified cue.Value) (text string, at reports.Position) {
 		}
 	}
 	if sources == nil {
-		return "a value that meets the schema", at
+		return form.Unspelt, at
 	}
 	return spell(sources...), position(sources[0].Pos())
 }

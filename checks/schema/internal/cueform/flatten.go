@@ -1,6 +1,7 @@
 package cueform
 
 import (
+	"math/bits"
 	"slices"
 
 	"cuelang.org/go/cue/ast"
@@ -29,6 +30,10 @@ type flat struct {
 	unknown []ast.Node
 	loose   bool
 
+	// embedded is set if a term is; embedders counts the structs of each literal that embeds others.
+	embedded  bool
+	embedders []int
+
 	// decisions are the outcomes of the disjunctions and conditions still to come.
 	decisions []int
 	// The first one with no outcome is either of these.
@@ -54,12 +59,17 @@ type context struct {
 func (c *compiler) flatten(terms []term, decisions []int) *flat {
 	f := &flat{compiler: c, kinds: form.AnyKind, decisions: decisions, combinations: 1}
 	f.addTerms(terms)
+	for i, s := range f.structs {
+		// CUE counts a literal that is embedded and met again only once, at either place.
+		f.loose = f.loose || f.embedders != nil && slices.ContainsFunc(f.structs[:i], func(other *structure) bool { return other.literal == s.literal })
+	}
 	return f
 }
 
 func (f *flat) addTerms(terms []term) {
 	for _, t := range terms {
-		f.groups = max(f.groups, t.count())
+		f.groups = max(f.groups, bits.Len64(t.groups))
+		f.embedded = f.embedded || t.embedded
 	}
 	for _, t := range terms {
 		if t.expr == nil {
@@ -137,7 +147,7 @@ func (f *flat) reference(target referent, in context) {
 	f.loose = f.loose || target.scope.loose
 	in.scope, in.around = target.scope, nil
 	if target.definition {
-		in.closes |= f.newGroup()
+		in.groups |= f.newGroup()
 	}
 	for _, value := range target.values {
 		f.add(value, in)
@@ -190,7 +200,8 @@ func (f *flat) call(x *ast.CallExpr, in context) bool {
 			return false
 		}
 		group := f.newGroup()
-		in.closes, in.shallow = in.closes|group, in.shallow|group
+		in.embedded = in.embedded || in.groups != 0 // it keeps a definition around it from closing its fields
+		in.groups, in.shallow = in.groups|group, in.shallow|group
 		f.add(literal, in)
 		return true
 	case name == "or" && len(x.Args) == 1:

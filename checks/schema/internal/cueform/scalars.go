@@ -62,7 +62,7 @@ func (f *flat) scalar(x ast.Expr, s *scope) bool {
 		if test := f.bound(x, x.Op, x.X, s); test != nil && test.Kinds == form.NullKind {
 			f.kinds &^= form.NullKind
 			return true
-		} else if test != nil {
+		} else if test != nil && test.Kinds != form.BoolKind { // CUE's !=true refuses false too
 			return f.require(test)
 		}
 	}

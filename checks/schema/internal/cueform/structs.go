@@ -45,7 +45,7 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 		switch d := declaration.(type) {
 		case *ast.CommentGroup, *ast.Attribute:
 		case *ast.Ellipsis:
-			if s.open, isStruct = true, true; d.Type != nil {
+			if s.open = true; d.Type != nil {
 				f.giveUp(d)
 			}
 		case *ast.Field:
@@ -61,9 +61,19 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 	first, firstList := len(f.structs), len(f.lists)
 	if isStruct || embedded == nil {
 		f.kinds &= form.ObjectKind
-		f.structs = append(f.structs, s)
 	}
-	f.embed(embedded, in, first, firstList)
+	f.structs = append(f.structs, s)
+	f.embed(embedded, in, first)
+	if !slices.ContainsFunc(embedded, func(d ast.Decl) bool { _, is := d.(*ast.EmbedDecl); return is }) {
+		return
+	}
+	f.embedders = append(f.embedders, len(f.structs)-first)
+	for _, s := range f.structs[first:] {
+		s.embedded = true
+	}
+	if len(f.lists) > firstList {
+		f.giveUp(literal)
+	}
 }
 
 // field reports whether the declaration is one that only a struct can have.
@@ -87,7 +97,7 @@ func (f *flat) field(s *structure, d *ast.Field) bool {
 }
 
 // embed adds the embeddings of one literal. Each may add to the groups that the others start, and so may the literal.
-func (f *flat) embed(embedded []ast.Decl, in context, first, firstList int) {
+func (f *flat) embed(embedded []ast.Decl, in context, first int) {
 	type span struct {
 		from, to int
 		groups   uint64
@@ -115,10 +125,7 @@ func (f *flat) embed(embedded []ast.Decl, in context, first, firstList int) {
 				joins &^= own.groups
 			}
 		}
-		s.joins, s.shallow = s.joins|joins, s.shallow|shallow
-	}
-	if len(embedded) > 1 && len(f.lists) > firstList {
-		f.loose = true // embedded lists may add to each other's items
+		s.groups, s.shallow = s.groups|joins, s.shallow|shallow
 	}
 }
 
@@ -159,7 +166,7 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 			}
 		}
 	}
-	closed := slices.ContainsFunc(f.structs, func(s *structure) bool { return s.closes != 0 })
+	closed := slices.ContainsFunc(f.structs, func(s *structure) bool { return s.groups != 0 })
 	if patterns == nil && (!closed || f.loose) {
 		return form.NewObject(fields, nil)
 	}
@@ -223,16 +230,19 @@ func (c *compiler) member(f *flat, name string, isDeclared bool, at site) form.L
 			}
 		}
 		if s.open || len(terms) > before {
-			allowing |= s.closes | s.joins
+			allowing |= s.groups
 		}
 	}
 	if f.loose {
 		return c.lazy(append(terms, term{}), nil)
 	}
 	for _, s := range f.structs {
-		if s.closes&^allowing != 0 {
-			return form.Built(&form.Node{At: position(s.literal.Pos())})
+		if s.groups&^allowing == 0 {
+			continue
+		} else if f.embedded || slices.ContainsFunc(f.embedders, func(size int) bool { return size < len(f.structs) }) {
+			return c.lazy(append(terms, term{}), nil)
 		}
+		return form.Built(&form.Node{At: position(s.literal.Pos())})
 	}
 	if terms == nil {
 		return form.Built(nil)

@@ -185,6 +185,11 @@ const spelledBytes = 160
 func spell(nodes ...ast.Node) string {
 	var parts []string
 	for _, node := range nodes {
+		if comprehension, ok := node.(*ast.Comprehension); ok {
+			node = &ast.File{Decls: []ast.Decl{comprehension}} // which cannot be written alone
+		} else if _, ok := node.(*ast.Ellipsis); ok {
+			continue
+		}
 		source, _ := format.Node(node) // it was parsed, so it can be written
 		var lines []string
 		for line := range strings.Lines(string(source)) {

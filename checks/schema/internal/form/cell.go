@@ -77,7 +77,7 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 			case len(w.faults) == kept:
 				w.faults = w.faults[:start]
 				return
-			case kept > start && w.faults[start].flaw == nil && w.faults[kept].flaw != nil:
+			case kept > start && !w.faults[start].typeFits() && w.faults[kept].typeFits():
 				w.faults = slices.Delete(w.faults, start, kept)
 			case kept > start:
 				w.faults = w.faults[:kept]
@@ -151,7 +151,7 @@ func (w *Walker) settle(n *Node, v data.Value) {
 
 // moveOn returns the next reading or, after the last, the one whose fault says the most.
 func (s *cellState) moveOn(cell data.Value, fault *Fault) (v data.Value) {
-	if !s.typeFits && s.now != asAbsent && fault.flaw != nil {
+	if !s.typeFits && s.now != asAbsent && fault.typeFits() {
 		s.best, s.typeFits = s.now, true
 	}
 	if s.now, v = (s.now + 1).next(cell); s.now == readings {

@@ -127,7 +127,7 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 	case tried == 0 && kind == ObjectKind:
 		w.untagged(n, v)
 	case tried == 0 || tried > 1 && kind < ListKind:
-		w.faults = append(w.faults[:start], Fault{node: n, value: v, at: v, typeFits: tried > 0})
+		w.faults = append(w.faults[:start], Fault{node: n, value: v, at: v})
 	}
 }
 

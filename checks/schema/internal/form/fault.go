@@ -27,12 +27,14 @@ const (
 	UnwantedField = "this field is not allowed"
 )
 
+// Unspelt is what an Evaluator expects where it cannot quote the constraint.
+const Unspelt = "a value that meets the schema"
+
 // A Fault is a place where a value breaks a schema. It costs little until it is described.
 type Fault struct {
 	// flaw is nil where the value is not what node describes.
-	flaw     *Flaw
-	node     *Node
-	typeFits bool
+	flaw *Flaw
+	node *Node
 
 	value data.Value
 	// at is the value or, if that has no position, the nearest one around it that has.
@@ -92,7 +94,7 @@ func (w *Walker) Describe(f *Fault, file string) (violation reports.Violation, g
 		Expected: flaw.Expected, Message: flaw.Message, Hint: flaw.Hint,
 	}
 	if flaw.Expected != "" {
-		violation.Observed = observe(f.value, f.flaw == nil || flaw.Choices != nil)
+		violation.Observed = observe(f.value)
 	}
 	var choices []string
 	for _, choice := range flaw.Choices {
@@ -144,17 +146,37 @@ func (f *Fault) describe(path data.Path) Flaw {
 		return Flaw{At: f.node.At, Message: UnwantedField, Hint: hint}
 	}
 	flaw := Flaw{At: f.node.At, Expected: f.node.Describe(), Choices: f.node.choices()}
-	kind, _ := KindOf(f.value)
-	switch {
-	case f.typeFits:
-	case kind == WholeKind && f.node.Kinds&IntKind != 0:
+	value, wanted := f.value, f.node.accepted()
+	if value.Kind() == data.Cell {
+		_, value = asNull.next(value)
+	}
+	switch kind, _ := KindOf(value); {
+	case kind&wanted != 0:
+	case kind == WholeKind && wanted&IntKind != 0:
 		flaw.Hint = "CUE's int takes no decimal point; write number in the schema to allow one"
-	case kind == IntKind && f.node.Kinds&FloatKind != 0:
+	case kind == IntKind && wanted&FloatKind != 0:
 		flaw.Hint = "CUE's float needs a decimal point; write number in the schema to allow integers"
-	case f.value.Kind() == data.Cell && f.node.Kinds&NumberKind != 0:
+	case f.value.Kind() == data.Cell && kind == TextKind && wanted&NumberKind != 0:
 		flaw.Hint = "a cell is a number only in plain spelling: no leading zero, plus sign, space, comma or exponent"
 	}
 	return flaw
+}
+
+// accepted returns the kinds that n and one of its branches allow.
+func (n *Node) accepted() (kinds Kinds) {
+	if n.Any == nil {
+		return n.Kinds
+	}
+	for _, b := range n.alternatives() {
+		kinds |= b.Kinds & n.Kinds
+	}
+	return kinds
+}
+
+// typeFits reports whether the value is of a kind that the schema allows.
+func (f *Fault) typeFits() bool {
+	kind, _ := KindOf(f.value)
+	return f.flaw != nil || kind&f.node.accepted() != 0
 }
 
 // choices returns the values that n or its branches list.
@@ -168,14 +190,14 @@ func (n *Node) choices() (choices []data.Value) {
 	return choices
 }
 
-// observe shows a value. Where its type may be the fault, text is quoted.
-func observe(v data.Value, showType bool) string {
+// observe shows a value. Text is quoted, as its type may be the fault.
+func observe(v data.Value) string {
 	switch {
 	case v.Kind() == data.List:
 		return "a list of " + count(v.Len(), "item")
 	case v.Kind() == data.Object:
 		return "an object with " + count(fieldCount(v), "field")
-	case showType && v.IsText() && v.Kind() != data.Cell:
+	case v.IsText() && v.Kind() != data.Cell:
 		return strconv.Quote(v.Text())
 	}
 	return v.String()

@@ -45,7 +45,7 @@ type spot struct {
 	put func(data.Value) data.Value
 	// alternative is set where another part of the schema may accept what this one refuses.
 	alternative bool
-	// conditional is set where a field may be declared only for a condition to read.
+	// conditional is set where a field may be declared only for another constraint to refer to.
 	conditional bool
 	// added lists the nodes for which a value was made up on the way here.
 	added []reports.Position
@@ -88,6 +88,7 @@ func (m *mutator) try(constraint string, at reports.Position, s spot, candidates
 func (m *mutator) node(n *Node, v data.Value, s spot) {
 	pool := candidates(n, v)
 	kind, _ := KindOf(v)
+	s.conditional = s.conditional || n.Unsure != "" || n.When != nil
 	if n.Kinds != AnyKind && (len(s.path) > 0 || kind != ObjectKind) {
 		m.try(n.Kinds.String(), n.At, s, keep(pool, func(v data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }))
 	}
@@ -114,7 +115,6 @@ func (m *mutator) node(n *Node, v data.Value, s spot) {
 	}
 	for _, condition := range n.When {
 		if chosen, _ := condition.choose(&m.walker, m.walker.concrete(v)); chosen != nil {
-			s.conditional = true
 			m.node(chosen(), v, s)
 		}
 	}

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/validator/validator/checks/data"
@@ -229,6 +230,9 @@ func (w *Walker) evaluate(n *Node, v data.Value, start int) {
 		w.err = err
 	}
 	for _, verdict := range verdicts {
+		if len(verdict.Path) == 0 && verdict.Expected == Unspelt {
+			verdict.Expected = cmp.Or(n.Unsure, Unspelt)
+		}
 		if !verdict.Undecided || len(native) == 0 {
 			w.addVerdict(verdict, v, native)
 		}
