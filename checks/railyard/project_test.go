@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -217,13 +218,24 @@ func TestProject(t *testing.T) {
 	}
 }
 
-func TestExampleRunsItsOwnContracts(t *testing.T) {
-	p := example(t)
-	wantFaults(t, p.check(reports.Request{}), inFull)
-
-	p.edit(systemTicket, "owner: platform", "owner: nobody")
-	p.edit("out/prices.jsonl", "9.95", "9.59")
-	wantFaults(t, p.check(reports.Request{}), byField, "schema front_matter.owner", "value_transform_correctness price")
+// TestWalkthrough makes the edits in each section of the example's README, and expects the faults that it shows.
+func TestWalkthrough(t *testing.T) {
+	edits, shown := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|$"), regexp.MustCompile("(?s)```text\n(.*?)\n```")
+	readme := example(t).read("README.md")
+	if !strings.Contains(readme, example(t).read("contracts/owned-ticket.cue")) || !shown.MatchString(readme) {
+		t.Error("the README does not show owned-ticket.cue as it is, and its output")
+	}
+	for section := range strings.SplitSeq(readme, "\n## ") {
+		p := example(t)
+		for _, row := range edits.FindAllStringSubmatch(section, -1) {
+			p.edit(row[1], row[2], row[3])
+		}
+		var want []string
+		if block := shown.FindStringSubmatch(section); block != nil {
+			want = strings.Split(block[1], "\n")
+		}
+		wantFaults(t, p.check(reports.Request{}), func(_ string, v reports.Violation) string { return v.String() }, want...)
+	}
 }
 
 func TestMisusedRulesDoNotPass(t *testing.T) {
