@@ -1,8 +1,8 @@
 package read
 
 import (
-	"cmp"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +42,10 @@ func scanAll(t testing.TB, files fs.FS, location string, options Options, limits
 		}
 	})
 	slices.SortFunc(got.records, func(a, b data.Value) int {
-		return cmp.Or(a.Position("").Compare(b.Position("")), strings.Compare(asJSON(a), asJSON(b)))
+		if a.Position("").Line == 0 { // rows of a database
+			return strings.Compare(asJSON(a), asJSON(b))
+		}
+		return a.Position("").Compare(b.Position(""))
 	})
 	got.bindings = opener.Bindings()
 	return got, err
@@ -119,4 +122,55 @@ func mustParse(t testing.TB, file, text string, options Options) data.Value {
 		t.Fatal(err)
 	}
 	return document
+}
+
+// A scanCase is a file and either its records, as JSON, or its error.
+type scanCase struct {
+	name, text, want, fault string
+	options                 Options
+	limits                  data.Limits
+}
+
+func testScan(t *testing.T, location string, cases []scanCase) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			got, err := scanFile(t, location, c.text, c.options, c.limits)
+			if c.fault != "" {
+				wantError(t, err, c.fault)
+			} else {
+				wantJSON(t, got.records, err, c.want)
+			}
+			if len(got.bindings) != 1 || got.bindings[0].SHA256 != reports.Digest([]byte(c.text)) {
+				t.Errorf("bindings %v are not the stored bytes", got.bindings)
+			}
+		})
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// column returns one field of each record.
+func column(records []data.Value, name string) (values []data.Value) {
+	for _, record := range records {
+		values = append(values, record.Field(name))
+	}
+	return values
+}
+
+// watchTemporaryFiles fails the test if it leaves a temporary file behind.
+func watchTemporaryFiles(t *testing.T) {
+	t.Helper()
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	t.Cleanup(func() {
+		if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
+			t.Errorf("temporary files %v are left, error %v", left, err)
+		}
+	})
 }
