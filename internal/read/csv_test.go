@@ -148,7 +148,7 @@ func TestCSVAcrossChunks(t *testing.T) {
 
 // FuzzCSV compares the reader with encoding/csv. A low record limit makes chunks end everywhere.
 func FuzzCSV(f *testing.F) {
-	for _, seed := range []string{"1,2\n3,4", "\"a\"\"b\",\"c\nd\"\r\n,x\n", "a\"b,c\n", "\"a\"b,c\n", "1,\"2", "1,2,,\n\n,\n", "1\n"} {
+	for _, seed := range []string{"1,2\n3,4", "\"a\"\"b\",\"c\nd\"\r\n,x\n", "a\"b,c\n", "\"a\"b,c\n", "1,\"2", "1,2,,\n\n,\n", "1\n", "1,2, \n"} {
 		f.Add(seed, uint8(9))
 	}
 	f.Fuzz(func(t *testing.T, body string, limit uint8) {
@@ -185,14 +185,17 @@ func FuzzCSV(f *testing.F) {
 
 // referenceRows returns the cells of a table that is two columns wide, as encoding/csv reads them.
 func referenceRows(body string, lazy bool) (cells []string, wellFormed bool) {
+	saysNothing := func(row []string) bool {
+		return strings.Join(row, "") == "" || len(row) == 1 && strings.TrimSpace(row[0]) == ""
+	}
 	reader := csv.NewReader(strings.NewReader(body))
 	reader.FieldsPerRecord, reader.LazyQuotes = -1, lazy
 	rows, err := reader.ReadAll()
 	for _, row := range rows {
-		if strings.Join(row, "") == "" || len(row) == 1 && strings.TrimSpace(row[0]) == "" {
+		if saysNothing(row) {
 			continue
 		}
-		if len(row) < 2 || strings.Join(row[2:], "") != "" {
+		if len(row) < 2 || !saysNothing(row[2:]) {
 			return nil, false
 		}
 		cells = append(cells, row[:2]...)

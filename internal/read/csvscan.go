@@ -173,7 +173,8 @@ func (s *rowScanner) quotedCell() (string, error) {
 		return cell, nil
 	}
 	start := len(s.unquoted)
-	for before, after, found := "", cell, true; found; {
+	for after, found := cell, true; found; {
+		var before string
 		before, after, found = strings.Cut(after, `""`)
 		if s.unquoted = append(s.unquoted, before...); found {
 			s.unquoted = append(s.unquoted, '"')

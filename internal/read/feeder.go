@@ -48,7 +48,7 @@ func (f *feeder) fill(buffer []byte, want int) ([]byte, error) {
 		}
 		n, err := f.from.Read(buffer[len(buffer):min(want, cap(buffer)-chunkSlack)])
 		buffer = buffer[:len(buffer)+n]
-		if f.drained = err == io.EOF; err != nil && !f.drained { //nolint:errorlint // Read returns a bare EOF
+		if f.drained = err == io.EOF; err != nil && !f.drained {
 			return buffer, err
 		}
 	}

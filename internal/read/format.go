@@ -22,6 +22,8 @@ var formats = []*format{
 	tomlFormat,
 	markdownFormat,
 	railyardFormat,
+	frontMatterFormat,
+	textFormat,
 	xlsxFormat,
 	parquetFormat,
 	sqliteFormat,

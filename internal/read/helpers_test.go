@@ -82,8 +82,9 @@ func wantError(t testing.TB, err error, want string) {
 		return
 	}
 	got := err.Error() + "\nhint: " + reports.Violations("", err)[0].Hint
-	rest, found := got, true
+	rest := got
 	for piece := range strings.SplitSeq(want, "…") {
+		var found bool
 		if _, rest, found = strings.Cut(rest, piece); !found {
 			t.Errorf("got error %q\nwant %q", got, want)
 			return

@@ -60,7 +60,7 @@ type stickyReader struct {
 
 func (r *stickyReader) Read(buffer []byte) (int, error) {
 	n, err := r.from.Read(buffer)
-	if err != nil && err != io.EOF { //nolint:errorlint // Read returns a bare EOF
+	if err != nil && err != io.EOF {
 		r.err = err
 	}
 	return n, err

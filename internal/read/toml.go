@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -13,26 +14,26 @@ import (
 
 var tomlFormat = &format{name: "toml", extensions: []string{".toml"}, documents: parseTOML}
 
-// parseTOML lets the library's decoder judge the file, then takes places and exact numbers from its parser.
+// parseTOML builds a document from the library's parser, and is fuzzed against its
+// decoder. That gives no places, rounds numbers, and takes quadratic time over a table's keys.
 func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
-	content := []byte(text)
-	if err := toml.Unmarshal(content, new(map[string]any)); err != nil {
-		var at reports.Position
-		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-			at.Line, at.Column = fault.Position()
-		}
-		return nil, reports.Problemf(at, "invalid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).WithHint("fix the TOML here")
-	}
 	reader := tomlReader{text: text, lines: linesOf(text), limits: limits, tables: map[tomlKey]tomlTable{}}
 	root := tomlTable{parts: &data.Parts{}, depth: 1}
 	var parser unstable.Parser
-	parser.Reset(content)
-	for table := root; parser.NextExpression() && reader.err == nil; {
+	parser.Reset([]byte(text))
+	for table := root; reader.err == nil && parser.NextExpression(); {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			reader.set(table, node)
 		} else {
 			table = reader.header(root, node)
 		}
+	}
+	if err := parser.Error(); err != nil {
+		offset := len(text)
+		if fault, ok := errors.AsType[*unstable.ParserError](err); ok && len(fault.Highlight) > 0 {
+			offset = int(parser.Range(fault.Highlight).Offset)
+		}
+		reader.invalid(offset, err)
 	}
 	if reader.err != nil || len(root.parts.Names) == 0 {
 		return nil, reader.err
@@ -40,11 +41,36 @@ func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
 	return []data.Value{data.Composite(data.Object, root.parts).At(1, 1)}, nil
 }
 
-// A tomlTable is a table that later lines may add to.
+// A tomlOrigin says how a key was defined, which settles what may add to it.
+type tomlOrigin int
+
+const (
+	byValue       tomlOrigin = iota // a = ...
+	byHeaderPath                    // the a of [a.b]
+	byHeader                        // [a]
+	byArrayHeader                   // [[a]]
+	byDottedKey                     // the a of a.b = ...
+)
+
+// A tomlTable is what is known of a key, and of the table under it that later lines may add to.
 type tomlTable struct {
-	parts *data.Parts
-	list  *data.Parts // the array of tables that it is the last of, or nil
-	depth int
+	origin tomlOrigin
+	offset int
+	parts  *data.Parts
+	list   *data.Parts // the array of tables that it is the last of, or nil
+	depth  int
+}
+
+// admits reports whether a key that is defined may be named again in this way.
+func (t tomlTable) admits(origin tomlOrigin) bool {
+	switch origin {
+	case byHeaderPath:
+		return t.origin != byValue
+	case byHeader:
+		return t.origin == byHeaderPath
+	default:
+		return origin != byValue && origin == t.origin
+	}
 }
 
 type tomlKey struct {
@@ -76,6 +102,13 @@ func (r *tomlReader) start(node *unstable.Node) int {
 	return r.end - 1
 }
 
+// fail keeps the first error.
+func (r *tomlReader) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *tomlReader) invalid(offset int, err error) {
+	r.fail(reports.Problemf(r.lines.position(offset), "invalid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).WithHint("fix the TOML here"))
+}
+
 func (r *tomlReader) nest(depth, offset int) int {
 	if depth >= r.limits.Of(data.Depth) && r.err == nil {
 		r.err = errTooDeep(r.limits, r.lines.position(offset))
@@ -87,47 +120,54 @@ func (t tomlTable) add(name string, value data.Value) {
 	t.parts.Names, t.parts.Items = append(t.parts.Names, name), append(t.parts.Items, value)
 }
 
-// enter returns the table under a key, and makes it if it is new.
-func (r *tomlReader) enter(parent tomlTable, node *unstable.Node) tomlTable {
+// define names a key, and returns the table under it.
+func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOrigin) tomlTable {
 	key, offset := tomlKey{parent.parts, string(node.Data)}, r.start(node)
 	table, known := r.tables[key]
-	if !known {
-		table = tomlTable{parts: &data.Parts{}, depth: r.nest(parent.depth, offset)}
-		r.tables[key] = table
+	switch {
+	case known && !table.admits(origin):
+		r.fail(errRepeatedKey(key.name, r.lines.position(offset), r.lines.position(table.offset).Line))
+		return parent
+	case origin == byValue:
+		table = tomlTable{offset: offset}
+	case origin == byArrayHeader:
+		if !known {
+			table = tomlTable{origin: origin, offset: offset, list: &data.Parts{}, depth: r.nest(parent.depth+1, offset)}
+			parent.add(key.name, r.lines.place(data.Composite(data.List, table.list), offset))
+		}
+		table.parts = &data.Parts{}
+		table.list.Items = append(table.list.Items, r.lines.place(data.Composite(data.Object, table.parts), offset))
+	case !known:
+		table = tomlTable{origin: origin, offset: offset, parts: &data.Parts{}, depth: r.nest(parent.depth, offset)}
 		parent.add(key.name, r.lines.place(data.Composite(data.Object, table.parts), offset))
+	case origin == byHeader:
+		table.origin, table.offset = origin, offset
 	}
+	r.tables[key] = table
 	return table
 }
 
 // lastKey follows a dotted key up to its last part.
-func (r *tomlReader) lastKey(table tomlTable, node *unstable.Node) (tomlTable, *unstable.Node) {
+func (r *tomlReader) lastKey(table tomlTable, node *unstable.Node, origin tomlOrigin) (tomlTable, *unstable.Node) {
 	keys := node.Key()
-	for keys.Next() && !keys.IsLast() {
-		table = r.enter(table, keys.Node())
+	for keys.Next() && !keys.IsLast() && r.err == nil {
+		table = r.define(table, keys.Node(), origin)
 	}
 	return table, keys.Node()
 }
 
 // header returns the table that a [header] or [[header]] opens.
 func (r *tomlReader) header(root tomlTable, node *unstable.Node) tomlTable {
-	parent, last := r.lastKey(root, node)
+	parent, last := r.lastKey(root, node, byHeaderPath)
 	if node.Kind == unstable.Table {
-		return r.enter(parent, last)
+		return r.define(parent, last, byHeader)
 	}
-	key, offset := tomlKey{parent.parts, string(last.Data)}, r.start(last)
-	table := tomlTable{parts: &data.Parts{}, list: r.tables[key].list, depth: r.nest(parent.depth+1, offset)}
-	if table.list == nil {
-		table.list = &data.Parts{}
-		parent.add(key.name, r.lines.place(data.Composite(data.List, table.list), offset))
-	}
-	table.list.Items = append(table.list.Items, r.lines.place(data.Composite(data.Object, table.parts), offset))
-	r.tables[key] = table
-	return table
+	return r.define(parent, last, byArrayHeader)
 }
 
 func (r *tomlReader) set(table tomlTable, node *unstable.Node) {
-	table, last := r.lastKey(table, node)
-	r.start(last)
+	table, last := r.lastKey(table, node, byDottedKey)
+	r.define(table, last, byValue)
 	table.add(string(last.Data), r.value(node.Value(), table.depth))
 }
 
@@ -141,8 +181,10 @@ func (r *tomlReader) value(node *unstable.Node, depth int) data.Value {
 		if r.err == nil {
 			value, r.err = respell(strings.ReplaceAll(text, "_", ""), r.lines.position(offset))
 		}
-	case unstable.LocalDate, unstable.LocalDateTime, unstable.DateTime:
-		if moment, ok := data.ParseISO(strings.ToUpper(text)); ok {
+	case unstable.LocalDate, unstable.LocalDateTime, unstable.DateTime, unstable.LocalTime:
+		if err := toml.Unmarshal([]byte("t = "+text), new(map[string]any)); err != nil { // the parser does not check a time
+			r.invalid(offset, err)
+		} else if moment, ok := data.ParseISO(strings.ToUpper(text)); ok {
 			value = moment.Value()
 		}
 	case unstable.Array:
