@@ -9,7 +9,6 @@ import (
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
 	"github.com/validator/validator/reports"
 )
 
@@ -28,6 +27,8 @@ type Job struct {
 	// Members judge the files of each of the contract's sets; Rules then judge them together.
 	Members                            []*Job
 	Source, Derived, Lookups, Evidence []Artifact
+	// Tables, if set, stands for the contract's lookups, which are then not read.
+	Tables map[string]map[string]data.Value
 
 	plan  *Plan
 	bound bool // validator.cue binds it
@@ -82,7 +83,7 @@ func (j *Job) Run(ctx context.Context, feed Feed) (*reports.Part, error) {
 
 func (j *Job) start(feed Feed, part *reports.Part, once *reports.Tally) *jobRun {
 	r := &jobRun{Job: j, feed: feed, part: part, once: once, rules: rules.Bind(j.Rules, j.plan.known, once)}
-	r.screen.Private = !j.Contract.ShowValues && slices.ContainsFunc(j.Artifacts(), func(a Artifact) bool { return read.IsDatabase(a.Path) })
+	r.screen.Private = j.Private()
 	return r
 }
 

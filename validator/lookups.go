@@ -16,7 +16,13 @@ const lookupKind = "lookup"
 
 // loadLookups fills the contract's tables. It reports whether all could be read.
 func (r *jobRun) loadLookups(ctx context.Context) bool {
+	if r.tables = r.Tables; r.tables != nil {
+		return true
+	}
 	r.tables = map[string]expr.Table{}
+	if watcher, ok := r.feed.(Watcher); ok {
+		defer watcher.LookedUp(r.Job, r.tables)
+	}
 	for name, lookup := range r.Contract.Lookups {
 		r.tables[name] = expr.Table{}
 		for i, key := range lookup.Values.Names() {

@@ -109,6 +109,9 @@ func (r *jobRun) startReconciliation(ctx context.Context, sides []*side) *reconc
 		return nil
 	}
 	r.screen = run.Screen()
+	if watcher, ok := r.feed.(Watcher); ok {
+		watcher.Reconciling(run)
+	}
 	if contract.SourceFile != "" && !slices.ContainsFunc(r.Source, func(a Artifact) bool { return r.same(a, Artifact{Path: contract.SourceFile}) }) {
 		r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{Position: contract.At("source_path"), Field: "source_path",
 			Expected: contract.SourceFile, Observed: r.Source[0].Path, Message: "the contract is for another source", Hint: "give it that source, or correct its source_path"})

@@ -39,6 +39,7 @@ type Run struct {
 	selected        data.Value // what record_selector asks for
 	redacted        []string
 	anyLost         bool
+	newWatcher      func(reports.Role, string) func(*Sighting)
 }
 
 // New compiles a contract's mappings. An error means that the contract is unusable.

@@ -51,6 +51,9 @@ func (f *File) Sink() func(data.Batch) error {
 		env: side.program.NewEnv(), writer: side.writers[len(f.scanners)], totals: make([]accumulator, len(r.totals)),
 		strays: strays{cover: side.covered},
 	}
+	if r.newWatcher != nil {
+		s.watcher = r.newWatcher(side.role, s.path)
+	}
 	f.scanners, side.scanners = append(f.scanners, s), append(side.scanners, s)
 	return s.batch
 }
@@ -96,6 +99,9 @@ type scanner struct {
 
 	records, selected int // in all shards
 	record, part      payload
+
+	watcher  func(*Sighting)
+	sighting Sighting
 }
 
 func (s *scanner) batch(batch data.Batch) error {
@@ -120,6 +126,7 @@ func (s *scanner) add(record *data.Record) error {
 	r := s.run
 	if s.source && (r.where != nil || r.selector != nil) {
 		if keep, err := s.filter(record); !keep {
+			s.show(record, 0, nil)
 			return err
 		}
 	}
@@ -140,6 +147,7 @@ func (s *scanner) add(record *data.Record) error {
 		s.record, s.part, keySize = append(s.part, s.record...), s.record, len(s.part)
 	}
 	hash := xxh3.Hash(s.record[:keySize])
+	s.show(record, hash, s.record[keySize:])
 	if !r.Shard.Owns(hash) {
 		return nil
 	}

@@ -35,6 +35,7 @@ type app struct {
 var commands = []func(*app) *cobra.Command{
 	checkCommand,
 	reconcileCommand,
+	proveCommand,
 	mergeCommand,
 	renderCommand,
 	versionCommand,

@@ -40,6 +40,14 @@ func (f *Field) Index(shape *data.Shape) (int, data.Path) {
 	return shape.Index(f.Path[0].Name), f.Path[1:]
 }
 
+// PathIn returns the path to the field in records of a shape, as the shape spells it.
+func (f *Field) PathIn(shape *data.Shape) data.Path {
+	if at, rest := f.Index(shape); at >= 0 {
+		return append(data.FieldPath(shape.Names[at]), rest...)
+	}
+	return f.Path
+}
+
 // Names returns the top-level names that fields may stand for.
 func Names(fields []*Field) []string {
 	var names []string

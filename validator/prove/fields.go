@@ -1,0 +1,135 @@
+package prove
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/reports"
+)
+
+func (c *comparison) pathOf(r *row, field int) data.Path {
+	return c.fields[field].PathIn(c.trial.pieces[place{records, reports.RoleDerived, r.path}].shapeOf(r.value))
+}
+
+// valueOf returns a field of a derived row: as a number, if the mapping reads it as one.
+func (c *comparison) valueOf(r *row, field int) data.Value {
+	if r.compared[field].Kind() == data.Number {
+		return r.compared[field]
+	}
+	return c.pathOf(r, field).Get(r.value)
+}
+
+// target returns the row in which a field is best corrupted, or nil. Among numbers it is the
+// median, so that neither the odd tiny value nor the odd huge one decides on a tolerance.
+func (c *comparison) target(field int) *row {
+	f, best := c.fields[field], absent+1
+	var rows []*row
+	for _, r := range c.derived {
+		source := c.sources[r.key]
+		if source == nil {
+			continue
+		}
+		g := gradeOf(c.valueOf(r, field))
+		if f.Aggregate == "" && !f.Key && !agree(f, source.compared[field], r.compared[field]) {
+			g = absent // it is within the budget, and wrong already
+		}
+		if g < best {
+			best, rows = g, nil
+		}
+		if g == best {
+			rows = append(rows, r)
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		x, _ := c.valueOf(a, field).Number()
+		y, _ := c.valueOf(b, field).Number()
+		return x.Abs().Cmp(y.Abs())
+	})
+	return rows[len(rows)/2]
+}
+
+func agree(f reconcile.Field, expected, observed data.Value) bool {
+	x, isNumber := expected.Number()
+	y, bothAre := observed.Number()
+	return data.Equal(expected, observed) || isNumber && bothAre && f.Tolerance.Allows(x, y) || f.Optional && observed.Kind() == data.Absent
+}
+
+// A corruption is a wrong value for a field.
+type corruption struct {
+	what  string
+	value data.Value
+}
+
+func (c *comparison) corruptions(target *row, field int) []corruption {
+	f, value := c.fields[field], c.valueOf(target, field)
+	other := changed(value)
+	// The value of another record is the hardest to tell from a right one.
+	if at := slices.IndexFunc(c.derived, func(r *row) bool {
+		return !r.compared[field].IsEmpty() && !data.Equal(r.compared[field], target.compared[field])
+	}); at >= 0 && f.Tolerance == nil && !value.IsEmpty() {
+		other = c.valueOf(c.derived[at], field)
+	}
+	all := []corruption{{"a changed value", other}}
+	if n, ok := value.Number(); ok && n.Sign() != 0 {
+		all = append(all, corruption{"a flipped sign", respelt(n.Neg(), value)}, corruption{"a doubled value", respelt(n.Add(n), value)})
+	}
+	if !value.IsEmpty() {
+		all = append(all, corruption{"an emptied value", emptied(c.pathOf(target, field).Get(target.value))})
+	}
+	return all
+}
+
+func (c *comparison) corruptField(field int) {
+	f := c.fields[field]
+	if !f.InSource || !f.InDerived {
+		message := "no derived record has the field of this optional mapping, so it compares nothing"
+		if !f.InSource {
+			message = "no source record has " + f.SourcePath + ", so this optional mapping compares nothing"
+		}
+		c.report(dataCompared, reports.Failed, reports.Violation{Position: f.At, Field: f.DerivedPath, Message: message, Hint: "correct the path, or remove the mapping"})
+		return
+	}
+	target := c.target(field)
+	if target == nil {
+		c.report(corruptionCaught, reports.Unsettled, reports.Violation{Position: f.At, Field: f.DerivedPath, Message: "no sampled record has a counterpart"})
+		return
+	}
+	for _, wrong := range c.corruptions(target, field) {
+		if c.caught(c.replaced(target, target.with(c.pathOf(target, field), wrong.value))) || c.failsAlready(target, field) {
+			continue
+		}
+		v := reports.Violation{Position: f.At, Related: target.value.Position(target.path), Field: f.DerivedPath,
+			Message: wrong.what + " passes", Expected: reports.Redacted, Observed: reports.Redacted}
+		if !f.Redacted && !c.job.Private() {
+			v.Expected, v.Observed = c.valueOf(target, field).String(), wrong.value.String()
+		}
+		if f.Tolerance != nil {
+			v.Hint = "lower the mapping's tolerance"
+		}
+		v.Hint = cmp.Or(c.loweredHint(), v.Hint)
+		c.report(corruptionCaught, reports.Failed, v)
+	}
+}
+
+// failsAlready reports whether the target is one of the budget's mismatches, in a sample that has no better one.
+// A corruption then adds no fault, and the mismatch itself shows whether a wrong value is caught.
+func (c *comparison) failsAlready(target *row, field int) bool {
+	f := c.fields[field]
+	return f.Aggregate == "" && !f.Key && !agree(f, c.sources[target.key].compared[field], target.compared[field]) &&
+		c.baseline[fault{reconcile.Values.ID, target.path, reports.Failed}] > 0 && c.loweredHint() == ""
+}
+
+// loweredHint names a rule of the contract that keeps a wrong value from failing the run, if there is one.
+func (c *comparison) loweredHint() string {
+	for _, rule := range c.job.Rules {
+		if (rule.ID == reconcile.Values.ID || rule.ID == reconcile.Identity.ID) && cmp.Or(rule.Severity, reports.Error) != reports.Error {
+			return "let " + rule.ID + " be an error"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,156 @@
+// Package prove shows that a contract which passes can also fail. It corrupts a
+// sample of the artifacts in memory, and has the engine judge each mutant.
+package prove
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/checks"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+)
+
+var (
+	corruptionCaught = &checks.Check{
+		ID:    "corruption_caught",
+		Title: "each corruption of the derived data is caught",
+		Fix:   "tighten the contract until it refuses the mutant",
+		Doc: "`validator prove` changes, negates, doubles and empties each derived field, and drops, repeats and invents a record. " +
+			"With `allowed_mismatches` at zero, each mutant must keep the run from passing: a warning is not enough.",
+	}
+	dataCompared = &checks.Check{
+		ID:    "data_compared",
+		Title: "the contract has data to judge, and cannot excuse all of it",
+		Fix:   "correct the contract, or prove it on data that has records",
+		Doc: "`validator prove` fails on an optional mapping whose field no record of a side has, a filter that selects no record, " +
+			"and an `allowed_mismatches` as large as the data. With no files or no records it is inconclusive.",
+	}
+	ruleCanFail = &checks.Check{
+		ID:    "rule_can_fail",
+		Title: "each rule has been seen to fail",
+		Fix:   "tighten the rule, or remove it",
+		Doc: "`validator prove` tries to break each schema constraint, rule, assertion and control total. " +
+			"It fails on one that accepts every value tried, and is inconclusive on a check of whole documents that no mutant made fail.",
+	}
+)
+
+// Checks documents the rules that a proof reports.
+var Checks = []*checks.Check{corruptionCaught, dataCompared, ruleCanFail}
+
+// Run proves the contracts that a request names. The only error is that of ctx.
+func Run(ctx context.Context, request reports.Request, options validator.Options) (*reports.Report, error) {
+	return Report(ctx, validator.NewPlan(request, options))
+}
+
+// Report is Run for a request that is planned already. If the plain run does not pass, its findings are the report.
+func Report(ctx context.Context, plan *validator.Plan) (*reports.Report, error) {
+	run, samplers, err := runPlan(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	draft := reports.Draft{Kind: reports.KindProof, Request: new(plan.Request()), Parts: run, Bindings: plan.Bindings()}
+	if report := reports.Assemble(draft); report.Verdict != reports.Pass {
+		return report, nil
+	}
+	proof, err := proveJobs(ctx, plan, run, samplers)
+	if err != nil {
+		return nil, err
+	}
+	draft.Parts = slices.Concat(run, proof)
+	return reports.Assemble(draft), nil
+}
+
+// Parts runs a plan once, as Plan.Parts does, and then proves each job that passed.
+func Parts(ctx context.Context, plan *validator.Plan) (run, proof []*reports.Part, err error) {
+	run, samplers, err := runPlan(ctx, plan)
+	if err == nil {
+		proof, err = proveJobs(ctx, plan, run, samplers)
+	}
+	return run, proof, err
+}
+
+func runPlan(ctx context.Context, plan *validator.Plan) ([]*reports.Part, map[*validator.Job]*sampler, error) {
+	samplers := map[*validator.Job]*sampler{}
+	run, err := plan.PartsFrom(ctx, func(job *validator.Job) validator.Feed {
+		samplers[job] = newSampler(plan.Feed(), job)
+		return samplers[job]
+	})
+	return run, samplers, err
+}
+
+func proveJobs(ctx context.Context, plan *validator.Plan, run []*reports.Part, samplers map[*validator.Job]*sampler) ([]*reports.Part, error) {
+	var parts []*reports.Part
+	for i, job := range plan.Jobs {
+		if run[i].Verdict() != reports.Pass {
+			continue
+		}
+		part := reports.NewPart(job.Contract.ID, job.Contract.Version)
+		p := &prover{ctx: ctx, sampler: samplers[job], run: run[i], part: part}
+		if p.prove(job); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+// A prover proves one job that has passed.
+type prover struct {
+	ctx context.Context
+	*sampler
+	run, part *reports.Part
+	// failed holds the ids of the rules that the job's contract has been seen to break.
+	failed map[string]bool
+}
+
+func (p *prover) prove(job *validator.Job) {
+	c := job.Contract
+	if len(job.Artifacts()) == 0 && job.Input == nil {
+		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
+			Message: "the contract " + c.ID + " has no file to corrupt", Hint: "check its file patterns, or prove it once there are files"})
+		return
+	}
+	for _, member := range job.Members {
+		p.prove(member)
+	}
+	p.failed = map[string]bool{}
+	p.noteFailures(p.run)
+	sample := p.sample(job)
+	if p.reconciliation != nil && !p.proveReconciliation(sample) {
+		return
+	}
+	p.proveSchemas(sample)
+	p.proveAssertions(sample)
+	p.proveRules(sample)
+	if len(c.Ignore) > 0 {
+		p.part.Notef("Unprotected, because %s ignores them: %s.", c.ID, strings.Join(c.Ignore, ", "))
+	}
+}
+
+func (p *prover) report(check *checks.Check, outcome reports.Outcome, v reports.Violation) {
+	p.part.Tally.Add(check.Rule(), outcome, v)
+}
+
+// judge has the engine run a trial. Once the context has ended it finds nothing, and the proof is thrown away.
+func (p *prover) judge(t *trial) *reports.Part {
+	part, err := t.job.Run(p.ctx, t)
+	if err != nil {
+		return &reports.Part{}
+	}
+	return part
+}
+
+// breaks reports whether a rule fails in a trial. A rule that is blocked has judged nothing.
+func (p *prover) breaks(t *trial, ruleID string) bool {
+	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
+		return e.Rule.ID == ruleID && (e.Outcome == reports.Failed || e.Outcome == reports.Unsettled)
+	})
+}
+
+func (p *prover) noteFailures(part *reports.Part) {
+	for _, entry := range part.Tally.Entries() {
+		p.failed[entry.Rule.ID] = p.failed[entry.Rule.ID] || entry.IsFault()
+	}
+}

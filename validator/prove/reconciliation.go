@@ -1,0 +1,198 @@
+package prove
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+)
+
+// A comparison corrupts the sample of a reconciliation.
+type comparison struct {
+	*prover
+	sample
+	fields []reconcile.Field
+	// sources holds a source row for each key.
+	sources map[uint64]*row
+	// baseline counts the faults of the sample itself, such as a record whose counterpart was not sampled.
+	baseline map[fault]int
+	// totalsFailed says of each control total whether it has been seen to differ.
+	totalsFailed []bool
+	tried        int
+}
+
+type fault struct {
+	rule, artifact string
+	outcome        reports.Outcome
+}
+
+// proveReconciliation reports whether there were records to corrupt.
+func (p *prover) proveReconciliation(s sample) bool {
+	if !p.hasRecords(s.job.Contract) {
+		return false
+	}
+	c := &comparison{prover: p, sample: s, fields: p.reconciliation.Fields(), sources: map[uint64]*row{}, baseline: map[fault]int{}}
+	c.totalsFailed = make([]bool, len(s.job.Contract.Totals))
+	for _, r := range s.source {
+		if r.compared != nil {
+			c.sources[r.key] = r
+		}
+	}
+	c.summarize()
+	for _, entry := range c.observe(c.trial).Tally.Entries() {
+		c.baseline[fault{entry.Rule.ID, entry.Artifact, entry.Outcome}] += entry.Count
+	}
+	p.part.Tally.Checked(corruptionCaught.Rule(), cmp.Or(s.job.Contract.Path, s.derived[0].path))
+	for i := range c.fields {
+		c.corruptField(i)
+	}
+	c.corruptRecords()
+	c.breakTotals()
+	c.breakGuards()
+	p.part.Notef("%s was tried with %d corruptions of %d fields.", s.job.Contract.ID, c.tried, len(c.fields))
+	return true
+}
+
+func (p *prover) hasRecords(c *contracts.Contract) bool {
+	counts, budget := p.run.Reconciliation.Counts, p.run.Reconciliation.AllowedMismatches
+	compared := counts.Matched + counts.Mismatched
+	switch {
+	case compared == 0 && counts.Filtered > 0:
+		filter := "where"
+		if c.Where == "" {
+			filter = "record_selector"
+		}
+		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At(filter), Field: filter,
+			Message: fmt.Sprintf("it selects none of the %d source records, so nothing is compared", counts.Filtered), Hint: "correct the filter"})
+	case compared == 0:
+		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
+			Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})
+	case budget >= compared:
+		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At("allowed_mismatches"), Field: "allowed_mismatches",
+			Message: fmt.Sprintf("a budget of %d excuses a wrong value in every one of the %d records", budget, compared), Hint: "lower the budget, or remove it"})
+	default:
+		p.part.Tally.Checked(dataCompared.Rule(), c.Path)
+	}
+	return compared > 0
+}
+
+// summarize lets the few sampled records of a group stand for all of it. The plain run has shown that
+// each derived summary is its group's, so the source is given that value in a column of its own.
+func (c *comparison) summarize() {
+	mappings, source := slices.Clone(c.job.Contract.Mappings), slices.Clone(c.source)
+	for i, f := range c.fields {
+		at := slices.IndexFunc(mappings, func(m contracts.Mapping) bool { return m.At == f.At && m.Aggregate != "" })
+		if at < 0 {
+			continue
+		}
+		column, summaries, numeric := fmt.Sprint(invented, i), map[uint64]data.Value{}, false
+		for _, r := range c.derived {
+			summaries[r.key], numeric = c.valueOf(r, i), numeric || r.compared[i].Kind() == data.Number
+		}
+		for n, r := range source {
+			summary := summaries[r.key]
+			if summary.Kind() == data.Absent {
+				summary = data.NewNull()
+			}
+			source[n] = r.with(data.FieldPath(column), summary)
+		}
+		mappings[at].SourcePath, mappings[at].Formula, mappings[at].Aggregate = column, "", contracts.Max
+		mappings[at].DerivedPath, mappings[at].Transforms, mappings[at].Factor = f.DerivedPath, nil, nil
+		if numeric {
+			mappings[at].Transforms = []string{"number(value)"}
+		}
+	}
+	c.trial = c.withRows(reports.RoleSource, source).withJob(func(j *validator.Job) { j.Contract.Mappings = mappings })
+}
+
+func (r *row) with(path data.Path, value data.Value) *row {
+	changed := *r
+	changed.value = set(r.value, path, value)
+	return &changed
+}
+
+// observe runs a trial, and notes the rules and totals that fail in it.
+func (c *comparison) observe(t *trial) *reports.Part {
+	part := c.judge(t)
+	if c.noteFailures(part); part.Reconciliation != nil {
+		for i, total := range part.Reconciliation.Totals {
+			c.totalsFailed[i] = c.totalsFailed[i] || !total.Equal
+		}
+	}
+	return part
+}
+
+// caught reports whether derived rows keep the run from passing, for a reason that the sample itself lacks.
+// Control totals are no such reason: those of a sample say nothing of the whole.
+func (c *comparison) caught(derived []*row) bool {
+	c.tried++
+	part := c.observe(c.withRows(reports.RoleDerived, derived))
+	part.Tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) {
+		return nil, e.Count <= c.baseline[fault{e.Rule.ID, e.Artifact, e.Outcome}] || e.Rule.ID == reconcile.Totals.ID
+	})
+	part.Tally.Checked(corruptionCaught.Rule(), "") // a tally with nothing left would be blocked
+	return part.Verdict() != reports.Pass
+}
+
+func (c *comparison) replaced(old *row, with ...*row) []*row {
+	at := slices.Index(c.derived, old)
+	return slices.Concat(c.derived[:at], with, c.derived[at+1:])
+}
+
+func (c *comparison) corruptRecords() {
+	target := c.derived[max(slices.IndexFunc(c.derived, func(r *row) bool { return c.sources[r.key] != nil }), 0)]
+	stranger := target
+	for i, f := range c.fields {
+		if f.Key || c.job.Contract.Keyless {
+			stranger = stranger.with(c.pathOf(target, i), changed(c.valueOf(target, i)))
+		}
+	}
+	for _, mutant := range []struct {
+		what string
+		rows []*row
+	}{{"a dropped", nil}, {"a repeated", []*row{target, target}}, {"an invented", []*row{target, stranger}}} {
+		if !c.caught(c.replaced(target, mutant.rows...)) {
+			c.report(corruptionCaught, reports.Failed, reports.Violation{Position: target.value.Position(target.path), Related: c.job.Contract.At("rules"),
+				Message: mutant.what + " record passes", Hint: "let " + reconcile.Identity.ID + " be an error"})
+		}
+	}
+}
+
+func (c *comparison) breakTotals() {
+	if !slices.Contains(c.totalsFailed, false) {
+		return
+	}
+	var inflated []*row
+	for _, r := range c.derived {
+		for i := range c.fields {
+			r = r.with(c.pathOf(r, i), changed(changed(c.valueOf(r, i))))
+		}
+		inflated = append(inflated, r)
+	}
+	c.observe(c.withRows(reports.RoleDerived, slices.Concat(c.derived, inflated)))
+	c.observe(c.withRows(reports.RoleDerived, inflated))
+	for i, total := range c.job.Contract.Totals {
+		if !c.totalsFailed[i] {
+			c.report(ruleCanFail, reports.Failed, reports.Violation{Position: total.At, Field: c.run.Reconciliation.Totals[i].Name,
+				Message: "this control total still holds with twice the records and values a hundred times as large", Hint: "lower its tolerance, or sum up a derived field"})
+		}
+	}
+}
+
+// breakGuards shows the failures that no corruption of a derived value leads to, for the rules that follow them.
+func (c *comparison) breakGuards() {
+	if len(c.job.Rules) == 0 {
+		return
+	}
+	for role, rows := range map[reports.Role][]*row{reports.RoleSource: c.source, reports.RoleDerived: c.derived} {
+		stray := rows[0].with(data.FieldPath(invented), data.NewText(invented))
+		c.noteFailures(c.judge(c.withRows(role, []*row{stray})))
+	}
+	c.noteFailures(c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *validator.Job) { j.Contract.AllowEmpty = false })))
+	c.noteFailures(c.judge(c.withJob(func(j *validator.Job) { j.Source = j.Derived })))
+}

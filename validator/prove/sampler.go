@@ -1,0 +1,175 @@
+package prove
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+)
+
+// filesKept bounds the files of one contract in a sample.
+const filesKept = 24
+
+// A sampler is the feed of one job's plain run. It keeps a sample of what passes through.
+type sampler struct {
+	validator.Feed
+	reconciles bool
+
+	mutex          sync.Mutex
+	pieces         map[place]piece
+	tables         map[*validator.Job]map[string]map[string]data.Value
+	reconciliation *reconcile.Run
+	// reservoirs holds the records of each file, and those of a reconciliation's sides under their role alone.
+	reservoirs map[place][]*reservoir
+	filtered   []*reservoir
+}
+
+func newSampler(feed validator.Feed, job *validator.Job) *sampler {
+	return &sampler{
+		Feed: feed, reconciles: job.Contract.Reconciles(),
+		pieces: map[place]piece{}, tables: map[*validator.Job]map[string]map[string]data.Value{}, reservoirs: map[place][]*reservoir{},
+	}
+}
+
+func (s *sampler) put(at place, kept piece) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.pieces[at] = kept
+}
+
+func (s *sampler) newReservoir(at place, path string, fields int) *reservoir {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	r := newReservoir(path, fields)
+	s.reservoirs[at] = append(s.reservoirs[at], r)
+	return r
+}
+
+func (s *sampler) Documents(a validator.Artifact) ([]data.Value, error) {
+	found, err := s.Feed.Documents(a)
+	s.put(placeOf(a, documents), piece{values: found})
+	return found, err
+}
+
+func (s *sampler) Open(ctx context.Context, a validator.Artifact, columns []string) (validator.Records, error) {
+	opened, err := s.Feed.Open(ctx, a, columns)
+	if err != nil || a.Kind == "lookup" {
+		return opened, err
+	}
+	return sampledRecords{opened, s, a}, nil
+}
+
+func (s *sampler) LookedUp(job *validator.Job, tables map[string]map[string]data.Value) {
+	s.tables[job] = tables
+}
+
+func (s *sampler) Reconciling(run *reconcile.Run) {
+	s.reconciliation = run
+	run.Watch(func(role reports.Role, path string) func(*reconcile.Sighting) {
+		compared, filtered := s.newReservoir(place{role: role}, path, run.FieldCount()), newReservoir(path, 0)
+		if role == reports.RoleSource {
+			s.filtered = append(s.filtered, filtered)
+		}
+		return func(sighting *reconcile.Sighting) {
+			if sighting.Filtered {
+				filtered.add(sighting.Record, nil)
+			} else {
+				compared.add(sighting.Record, sighting)
+			}
+		}
+	})
+}
+
+type sampledRecords struct {
+	validator.Records
+	sampler  *sampler
+	artifact validator.Artifact
+}
+
+func (r sampledRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (validator.Surroundings, error) {
+	s, at := r.sampler, placeOf(r.artifact, records)
+	around, err := r.Records.Scan(ctx, func() func(data.Batch) error {
+		sink := newSink()
+		if s.reconciles && at.role != reports.RoleEvidence {
+			return sink // the reconciliation shows these records, with their keys
+		}
+		kept := s.newReservoir(at, at.path, 0)
+		return func(batch data.Batch) error {
+			for i := range batch {
+				kept.add(&batch[i], nil)
+			}
+			return sink(batch)
+		}
+	})
+	if s.put(at, piece{columns: r.Columns()}); around.Document.Kind() != data.Absent {
+		s.put(placeOf(r.artifact, surroundings), piece{values: []data.Value{around.Document}})
+	}
+	return around, err
+}
+
+// A sample is the trial that mutants start from, and the rows of its sides.
+type sample struct {
+	*trial
+	source, derived []*row
+}
+
+func (s *sampler) sample(job *validator.Job) sample {
+	t := &trial{job: s.shrunk(job), pieces: map[place]piece{}}
+	source := append(rowsOf(s.reservoirs[place{role: reports.RoleSource}]), rowsOf(s.filtered)...)
+	derived := rowsOf(s.reservoirs[place{role: reports.RoleDerived}])
+	for _, a := range t.job.Artifacts() {
+		maps.Copy(t.pieces, s.piecesOf(a))
+	}
+	t.pieces[place{part: terms}] = piece{values: []data.Value{job.Contract.Document}}
+	if job.Input != nil {
+		t.pieces[place{part: input}] = piece{values: []data.Value{job.Input.Document}}
+	}
+	if s.reconciliation != nil {
+		// The fields that were found by name stay mapped, whatever a mutant has.
+		t.job.Contract = new(*s.reconciliation.Contract)
+		t.job.Contract.MapSameNames, t.job.Contract.AllowedMismatches = false, 0
+		t = t.withRows(reports.RoleSource, source).withRows(reports.RoleDerived, derived)
+	}
+	return sample{t, source, derived}
+}
+
+func (s *sampler) piecesOf(a validator.Artifact) map[place]piece {
+	pieces := map[place]piece{}
+	for _, part := range []part{documents, records, surroundings} {
+		at := placeOf(a, part)
+		if kept, read := s.pieces[at]; read {
+			for _, r := range rowsOf(s.reservoirs[at]) {
+				kept.values = append(kept.values, r.value)
+			}
+			pieces[at] = kept
+		}
+	}
+	return pieces
+}
+
+// shrunk returns a copy of a job with a few of its files: the first, and those that have a field which the ones before them lack.
+func (s *sampler) shrunk(job *validator.Job) *validator.Job {
+	small := job.Copy()
+	small.Tables, small.Files, small.Members = s.tables[job], nil, nil
+	for _, member := range job.Members {
+		small.Members = append(small.Members, s.shrunk(member))
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(job.Files) && len(small.Files) < filesKept; i++ {
+		known := len(seen)
+		for _, kept := range s.piecesOf(job.Files[i]) {
+			for _, value := range kept.values {
+				walk(value, nil, func(at data.Path, v data.Value) { seen[general(at)+" "+v.Kind().String()] = true })
+			}
+		}
+		if len(small.Files) < 2 || len(seen) > known {
+			small.Files = append(slices.Clip(small.Files), job.Files[i])
+		}
+	}
+	return small
+}

@@ -1,0 +1,112 @@
+package prove
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+)
+
+// A subject is a document or record that schemas and assertions judge.
+type subject struct {
+	place
+	value data.Value
+}
+
+// subjects lists the sampled values of the files in which the plain run applied a rule.
+func (p *prover) subjects(t *trial, ruleID string) []subject {
+	judged := map[string]bool{}
+	for _, entry := range p.run.Tally.Entries() {
+		judged[entry.Artifact] = judged[entry.Artifact] || entry.Rule.ID == ruleID
+	}
+	var all []subject
+	for _, at := range t.places() {
+		for _, value := range t.pieces[at].values {
+			if at.part <= records && judged[at.path] {
+				all = append(all, subject{at, value})
+			}
+		}
+	}
+	return all
+}
+
+func (p *prover) reportNoSubject(at reports.Position, rule string) {
+	p.report(dataCompared, reports.Unsettled, reports.Violation{Position: at, Field: rule, Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})
+}
+
+func (p *prover) proveSchemas(s sample) {
+	for _, each := range s.job.Schemas {
+		p.proveSchema(s.trial, each)
+	}
+}
+
+// A constraint is one demand of a schema on one field.
+type constraint struct {
+	words, field string
+	at           reports.Position
+}
+
+func (p *prover) proveSchema(t *trial, s *schema.Schema) {
+	c, broken := t.job.Contract, map[constraint]bool{}
+	for _, subject := range p.subjects(t, schema.Check.ID) {
+		refuses := func(v data.Value) bool {
+			return p.breaks(t.alone(subject.place, v).withJob(func(j *validator.Job) { j.Schemas = []*schema.Schema{s} }), schema.Check.ID)
+		}
+		whole := named(subject.value, t.pieces[subject.place].columns, s.Fields())
+		valid := trimmed(whole)
+		if refuses(valid) {
+			if valid = whole; refuses(valid) { // the schema is only a warning, or the base had the fault too
+				broken[constraint{}] = true
+				continue
+			}
+		}
+		for _, mutant := range s.Mutants(valid) {
+			path, _ := data.ParsePath(mutant.Field) // the whole value has no path
+			key := constraint{mutant.Constraint, general(path), mutant.At}
+			broken[key] = broken[key] || mutant.Value.Kind() != data.Absent && refuses(mutant.Value)
+		}
+	}
+	if len(broken) == 0 {
+		p.reportNoSubject(c.At(""), schema.Check.ID)
+		return
+	}
+	p.part.Tally.Checked(ruleCanFail.Rule(), c.Path)
+	asksSomething := false
+	for _, wasBroken := range broken {
+		asksSomething = asksSomething || wasBroken
+	}
+	p.failed[schema.Check.ID] = asksSomething
+	var open []string
+	for key, wasBroken := range broken {
+		if !wasBroken && asksSomething && anyType.MatchString(key.words) {
+			open = append(open, key.field)
+		} else if !wasBroken {
+			p.report(ruleCanFail, reports.Failed, reports.Violation{Position: key.at, Field: key.field,
+				Message: "no value breaks the constraint: " + key.words, Hint: "tighten the constraint, or remove it"})
+		}
+	}
+	if slices.Sort(open); len(open) > 0 {
+		p.part.Notef("Unprotected, because the schema of %s leaves them open: %s.", c.ID, strings.Join(slices.Compact(open), ", "))
+	}
+}
+
+// anyType matches the constraint of a field that a schema only declares, with no type or with a choice of all.
+var anyType = regexp.MustCompile(`^((any value|text|a number|true|false|null|a list|an object)( or |$))+$`)
+
+// named gives the columns of a table's record the names that a schema has for them.
+func named(v data.Value, columns *data.Shape, fields []string) data.Value {
+	if columns == nil {
+		return v
+	}
+	shape, at := &data.Shape{Names: slices.Clone(v.Names()), Columns: true}, v.Position("")
+	for _, field := range fields {
+		if i := shape.Index(field); i >= 0 && !slices.Contains(fields, shape.Names[i]) {
+			shape.Names[i] = field
+		}
+	}
+	return data.NewObject(shape.Names, v.Items()).At(at.Line, at.Column)
+}
