@@ -24,8 +24,8 @@ type Binding struct {
 	Contract string   `json:"contract"`
 	Input    string   `json:"input"`
 	Files    []string `json:"files"`
-	Source   string   `json:"source"`
-	Derived  string   `json:"derived"`
+	Source   Texts    `json:"source"`
+	Derived  Texts    `json:"derived"`
 }
 
 // Request returns the run that the binding stands for.

@@ -26,6 +26,7 @@ const (
 	KindGate      Kind = "gate"
 	KindVerify    Kind = "verify"
 	KindProof     Kind = "proof"
+	KindCommand   Kind = "command"
 	KindReadiness Kind = "readiness"
 )
 

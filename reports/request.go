@@ -12,9 +12,9 @@ type Request struct {
 	// Workflow names a workflow whose state to check, in place of detecting it.
 	Workflow string `json:"workflow,omitempty"`
 
-	// Source and Derived are the two sides of a reconciliation.
-	Source  string `json:"source,omitempty"`
-	Derived string `json:"derived,omitempty"`
+	// Source and Derived are the two sides of a reconciliation. Several files are one data set.
+	Source  []string `json:"source,omitempty"`
+	Derived []string `json:"derived,omitempty"`
 	// Key lists key columns, each NAME or SOURCE_NAME=DERIVED_NAME.
 	Key []string `json:"key,omitempty"`
 	// Map lists other columns that have two names, each SOURCE_NAME=DERIVED_NAME.
@@ -32,6 +32,9 @@ type Request struct {
 	Zone       string `json:"zone,omitempty"`
 	// DerivedEncoding is Encoding for the derived side.
 	DerivedEncoding string `json:"derived_encoding,omitempty"`
+
+	// Also lists more contracts or inputs to judge in the same report.
+	Also []Request `json:"also,omitempty"`
 
 	// Shard limits the run to one slice of the work.
 	Shard Shard `json:"shard,omitzero"`

@@ -16,7 +16,7 @@ schema: #FullReport
 	report_format!: 1
 	// The release that wrote the report.
 	validator_version!: railyard.#Text
-	validation_kind!:   "contract" | "artifact_shape" | "merged" | "gate" | "verify" | "proof" | "readiness"
+	validation_kind!:   "contract" | "artifact_shape" | "merged" | "gate" | "verify" | "proof" | "readiness" | "command"
 	// False for a report that can never satisfy a gate.
 	independent_validator_evidence!: bool
 	request?:                        #Request
@@ -97,8 +97,9 @@ schema: #FullReport
 	contract?: string
 	paths?: [...string]
 	workflow?: string
-	source?:   string
-	derived?:  string
+	source?: [...string]
+	derived?: [...string]
+	also?: [...{...}]
 	key?: [...string]
 	map?: [...string]
 	keyless?: bool

@@ -44,20 +44,28 @@ type Plan struct {
 	faults  *reports.Part // what kept a job from being planned
 }
 
-// NewPlan loads what a request needs. What is wrong with it goes into the report.
-func NewPlan(request reports.Request, options Options) *Plan {
+func emptyPlan(options Options) *Plan {
 	p := &Plan{
 		options: options, kind: reports.KindContract, files: tree.New(options.Files, options.Limits),
 		known: slices.Concat(Checks(), options.Checks), loaded: map[string]*compiled{}, unread: map[string]bool{}, faults: reports.NewPart("", ""),
 	}
 	p.loader = p.newLoader()
+	return p
+}
+
+// NewPlan loads what a request needs. What is wrong with it goes into the report.
+func NewPlan(request reports.Request, options Options) *Plan {
+	p := emptyPlan(options)
 	p.request = p.spelt(request)
-	if r := p.request; r.Input == "" && r.Contract == "" && r.Source == "" && r.Derived == "" {
+	if r := p.request; r.Input == "" && r.Contract == "" && len(r.Source)+len(r.Derived) == 0 {
 		p.kind = reports.KindShape
 		p.planProject()
 	} else {
-		p.typed = []string{r.Input, r.Contract}
-		p.planRequest(r, true)
+		for _, each := range append([]reports.Request{r}, r.Also...) {
+			each = p.spelt(each)
+			p.typed = append(p.typed, each.Input, each.Contract)
+			p.planRequest(each, true)
+		}
 	}
 	return p
 }
@@ -85,10 +93,12 @@ func (p *Plan) newLoader() *contracts.Loader {
 
 // spelt returns a request with its paths as reports spell them.
 func (p *Plan) spelt(request reports.Request) reports.Request {
-	request.Paths = slices.Clone(request.Paths)
-	names := []*string{&request.Input, &request.Contract, &request.Source, &request.Derived}
-	for i := range request.Paths {
-		names = append(names, &request.Paths[i])
+	names := []*string{&request.Input, &request.Contract}
+	for _, list := range []*[]string{&request.Paths, &request.Source, &request.Derived} {
+		*list = slices.Clone(*list)
+		for i := range *list {
+			names = append(names, &(*list)[i])
+		}
 	}
 	for _, name := range names {
 		if *name != "" {
@@ -126,7 +136,7 @@ func (p *Plan) Reads(name string) bool {
 	if _, err := p.files.Stat(target); err != nil {
 		return false
 	}
-	locations := append([]string{p.request.Input, p.request.Contract, p.request.Source, p.request.Derived}, p.request.Paths...)
+	locations := slices.Concat([]string{p.request.Input, p.request.Contract}, p.request.Source, p.request.Derived, p.request.Paths)
 	for _, binding := range p.Bindings() {
 		locations = append(locations, binding.Path)
 	}
@@ -145,9 +155,14 @@ func (p *Plan) Reads(name string) bool {
 
 // Parts runs every job. The last part holds what kept others from being planned.
 func (p *Plan) Parts(ctx context.Context) ([]*reports.Part, error) {
+	return p.PartsFrom(ctx, func(*Job) Feed { return p.Feed() })
+}
+
+// PartsFrom is Parts with a feed for each job.
+func (p *Plan) PartsFrom(ctx context.Context, feedOf func(*Job) Feed) ([]*reports.Part, error) {
 	var parts []*reports.Part
 	for _, job := range p.Jobs {
-		part, err := job.Run(ctx, p.Feed())
+		part, err := job.Run(ctx, feedOf(job))
 		if err != nil {
 			return nil, err
 		}
@@ -169,11 +184,16 @@ func (p *Plan) Run(ctx context.Context) (*reports.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.Report(parts), nil
+}
+
+// Report assembles the parts of the plan's jobs.
+func (p *Plan) Report(parts []*reports.Part) *reports.Report {
 	kind := p.kind
 	if p.options.Base != nil {
 		kind = reports.KindShape // it lets faults stand, so it is no evidence
 	}
-	return reports.Assemble(reports.Draft{Kind: kind, Request: &p.request, Parts: parts, Bindings: p.Bindings()}), nil
+	return reports.Assemble(reports.Draft{Kind: kind, Request: &p.request, Parts: parts, Bindings: p.Bindings()})
 }
 
 // leads reports whether this shard counts what is the same in all of them.

@@ -80,7 +80,7 @@ func defaultID(c *contracts.Contract) string {
 // locate finds the job's files: those of the request, or else the contract's own.
 func (j *Job) locate(r reports.Request, typed bool) error {
 	c := j.Contract
-	if err := j.locateSides(listOf(r.Source), listOf(r.Derived), typed); err != nil {
+	if err := j.locateSides(r.Source, r.Derived, typed); err != nil {
 		return err
 	}
 	sided := len(j.Source)+len(j.Derived) > 0
@@ -93,7 +93,7 @@ func (j *Job) locate(r reports.Request, typed bool) error {
 			WithHint("add source: path: and derived: path: to it, or run `validator reconcile SOURCE DERIVED --contract " + c.Path + "`")
 	case c.Path == "" && c.RecordKey == nil && !c.Keyless:
 		return reports.Problemf(reports.Position{}, "a reconciliation needs a contract or a key").WithHint("add --key COLUMN, --keyless or --contract FILE")
-	case r.Source != "" && !c.Reconciles():
+	case len(r.Source) > 0 && !c.Reconciles():
 		return reports.Problemf(c.At(""), "the contract compares no fields").WithHint("add field_mappings, or record_key to compare the fields that have the same name")
 	case len(c.Sets) > 0 && (sided || len(r.Paths) > 0):
 		return reports.Problemf(c.At("sets"), "this contract finds its own files").WithHint("name none, and choose the project with --project-root")

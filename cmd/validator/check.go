@@ -58,18 +58,13 @@ func addRequestFlags(command *cobra.Command, request *reports.Request) {
 }
 
 func completeRequest(command *cobra.Command, request *reports.Request, paths []string) error {
-	for _, name := range []string{"contract", "input", "workflow", "base"} {
-		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-			return usagef("--%s is empty", name).WithHint("if it comes from a variable, check that the variable is set")
-		}
-	}
 	switch request.Paths = paths; {
 	case request.Input != "" && len(paths) > 0:
 		return usagef("an input file names its own artifacts, so it takes no paths")
 	case request.Workflow != "" && request.Input+request.Contract != "":
 		return usagef("--workflow cannot go with --contract or --input")
 	}
-	return nil
+	return refuseEmpty(command, "contract", "input", "workflow", "base")
 }
 
 func withBase(ctx context.Context, options *validator.Options, root, ref string) (release func(), err error) {
@@ -82,6 +77,6 @@ func withBase(ctx context.Context, options *validator.Options, root, ref string)
 		return nil, err
 	}
 	snapshot, err := repository.Commit(fork)
-	options.Base = snapshot
+	options.Base, options.History = snapshot, validator.OpenHistory(ctx, root, fork)
 	return func() { _ = snapshot.Close() }, err // it was only read
 }

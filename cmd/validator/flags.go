@@ -66,3 +66,13 @@ func addReadingFlags(command *cobra.Command, request *reports.Request) {
 		return nil
 	})
 }
+
+// refuseEmpty keeps an unset variable in a script from changing what is judged.
+func refuseEmpty(command *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return usagef("--%s is empty", name).WithHint("if it comes from a variable, check that the variable is set")
+		}
+	}
+	return nil
+}

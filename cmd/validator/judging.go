@@ -24,6 +24,7 @@ type judging struct {
 	*app
 	root, output, format string
 	mismatches           string
+	advisory             bool
 	limits               data.Limits
 }
 
@@ -32,6 +33,7 @@ func (j *judging) addFlags(command *cobra.Command, format string) {
 	flags := command.Flags()
 	j.addRootFlag(command)
 	j.addFormatFlag(command, format)
+	j.addAdvisoryFlag(command)
 	flags.StringVar(&j.output, "output", "", "also write the JSON report to this `file`")
 	flags.Var(limitFlag(j.limits), "limit", "raise or lower a limit on input: "+strings.Join(data.LimitNames(), ", "))
 	flags.Func("memory-limit", "the `size` past which a reconciliation uses temporary files (default 1GiB)", func(size string) error {
@@ -41,6 +43,10 @@ func (j *judging) addFlags(command *cobra.Command, format string) {
 
 func (j *judging) addRootFlag(command *cobra.Command) {
 	command.Flags().StringVar(&j.root, "project-root", ".", "the `folder` that relative paths start at")
+}
+
+func (j *judging) addAdvisoryFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&j.advisory, "advisory", false, "exit with 0 whatever the verdict; the report is the same")
 }
 
 func (j *judging) addFormatFlag(command *cobra.Command, format string) {
@@ -71,7 +77,7 @@ func (j *judging) judge(ctx context.Context, open func(string) (validator.Root, 
 	}
 	defer root.Close()
 	progress := j.startProgress()
-	report, err := job(validator.Options{Files: root, Limits: j.limits, Getenv: j.getenv, Progress: progress.counter()})
+	report, err := job(validator.Options{Files: root, Limits: j.limits, Getenv: j.getenv, History: validator.OpenHistory(ctx, j.root, ""), Progress: progress.counter()})
 	progress.stop()
 	failed, isFailure := errors.AsType[failure](err)
 	switch {
@@ -115,7 +121,9 @@ func (j *judging) runPlan(ctx context.Context, request reports.Request, adjust f
 
 // deliver stores the report before it prints it, so that a closed stdout loses nothing.
 func (j *judging) deliver(report *reports.Report) error {
-	j.exitCode = report.Verdict.ExitCode()
+	if !j.advisory {
+		j.exitCode = report.Verdict.ExitCode()
+	}
 	if j.output != "" {
 		content, err := reports.Encode(report)
 		if err == nil {

@@ -12,8 +12,8 @@ package core
 	contract?: #Text
 	input?:    #Text
 	files?: [#Text, ...#Text]
-	source?:  #Text
-	derived?: #Text
+	source?: #Text | [#Text, ...#Text]
+	derived?: #Text | [#Text, ...#Text]
 }
 
 // What the gate asks of a change.
