@@ -6,9 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"cuelang.org/go/cue"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/checks/schema/internal/cueform"
 	"github.com/validator/validator/contracts"
@@ -41,13 +43,20 @@ func FuzzAgreesWithLibraries(f *testing.F) {
 }
 
 func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
-	g, guard := newGenerator(seed), &contracts.Guard{}
+	g, guard := newGenerator(seed), &contracts.Guard{Limits: data.Limits{data.CUESeconds: 5}}
 	source := g.contract()
-	compiled, err := schema.FromCUE(schemaField(source), guard)
+	var first, second cue.Value // apart, so that neither side sees what the other has evaluated
+	if err := guard.Do(reports.Position{}, func() error {
+		first, second = schemaField(source), schemaField(source)
+		return nil
+	}); err != nil {
+		t.Skipf("seed %d: CUE itself cannot compile this: %v\n%s", seed, err, source)
+	}
+	compiled, err := schema.FromCUE(first, guard)
 	if err != nil {
 		return 0 // it contradicts itself
 	}
-	evaluate := cueform.Evaluator(schemaField(source), guard)
+	evaluate := cueform.Evaluator(second, guard)
 	for range valuesPerSchema {
 		text := g.data(3)
 		v := parse(t, text)
@@ -65,7 +74,9 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 			t.Errorf("seed %d:\n%s%s\nnative: %s\nevaluator: %v", seed, source, text, describe(entry), verdicts)
 			break
 		} else if entry.Count == 0 {
-			passed++
+			if passed++; passed == 1 && seed%4 == 1 {
+				checkMutants(t, compiled, v)
+			}
 		}
 	}
 	return passed

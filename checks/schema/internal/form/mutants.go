@@ -86,12 +86,17 @@ func (m *mutator) try(constraint string, at reports.Position, s spot, candidates
 }
 
 func (m *mutator) node(n *Node, v data.Value, s spot) {
+	if n.Kinds != AnyKind && (len(s.path) > 0 || v.Kind() != data.Object) {
+		m.try(n.Kinds.String(), n.At, s, keep(candidates(n, v), func(_ data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }))
+	}
+	m.constraints(n, v, s)
+}
+
+// constraints mutates all that n asks for besides a type.
+func (m *mutator) constraints(n *Node, v data.Value, s spot) {
 	pool := candidates(n, v)
 	kind, _ := KindOf(v)
 	s.conditional = s.conditional || n.Unsure != "" || n.When != nil
-	if n.Kinds != AnyKind && (len(s.path) > 0 || kind != ObjectKind) {
-		m.try(n.Kinds.String(), n.At, s, keep(pool, func(v data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }))
-	}
 	for _, test := range n.Tests {
 		if test.Kinds&n.Kinds != 0 {
 			m.test(n, test, s, pool)
@@ -105,23 +110,25 @@ func (m *mutator) node(n *Node, v data.Value, s spot) {
 	for _, part := range n.All {
 		m.node(part(), v, s)
 	}
-	loose := s
-	loose.alternative = true
 	if n.Any != nil {
 		m.try(n.Describe(), n.At, s, pool)
 		if i := slices.IndexFunc(n.alternatives(), func(b *branch) bool { return m.accepts(b.Node, v) }); i >= 0 && kind >= ListKind {
-			m.node(n.alternatives()[i].Node, v, loose)
+			rivals := slices.DeleteFunc(slices.Clone(n.alternatives()), func(b *branch) bool { return b.Kinds&kind == 0 })
+			inner := s
+			inner.alternative = s.alternative || len(rivals) > 1
+			m.constraints(n.alternatives()[i].Node, v, inner)
 		}
 	}
 	for _, condition := range n.When {
 		if chosen, _ := condition.choose(&m.walker, m.walker.concrete(v)); chosen != nil {
-			m.node(chosen(), v, s)
+			m.constraints(chosen(), v, s)
 		}
 	}
 	if n.Unsure != "" && kind < ListKind {
 		m.try(n.Unsure, n.At, s, pool)
 	} else if n.Unsure != "" {
-		m.try(n.Unsure, n.At, loose, append(changedParts(v), pool...))
+		s.alternative = true // it may be a helper, and no constraint
+		m.try(n.Unsure, n.At, s, append(changedParts(v), pool...))
 	}
 }
 
