@@ -17,6 +17,8 @@ type Watcher interface {
 	Feed
 	// LookedUp gives the lookups of the job, or of one of its members.
 	LookedUp(job *Job, tables map[string]map[string]data.Value)
+	// Computed gives the rules that apply, with the arguments that the contract has computed.
+	Computed([]contracts.Rule)
 	// Reconciling is called before the records of the sides are compared.
 	Reconciling(*reconcile.Run)
 }
@@ -34,6 +36,13 @@ func (j *Job) Copy() *Job {
 		job.Input = new(*j.Input)
 	}
 	return &job
+}
+
+// WrapHistory puts something else in place of the git history, if there is one. Call it on a Copy.
+func (j *Job) WrapHistory(wrap func(checks.History) checks.History) {
+	if history := &j.plan.options.History; *history != nil {
+		*history = wrap(*history)
+	}
 }
 
 // Private reports whether the job's values must stay out of stored reports.

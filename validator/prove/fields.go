@@ -6,7 +6,9 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
 )
 
 func (c *comparison) pathOf(r *row, field int) data.Path {
@@ -99,8 +101,10 @@ func (c *comparison) corruptField(field int) {
 		c.report(corruptionCaught, reports.Unsettled, reports.Violation{Position: f.At, Field: f.DerivedPath, Message: "no sampled record has a counterpart"})
 		return
 	}
+	caughtAlone := c.narrowed(target, field)
 	for _, wrong := range c.corruptions(target, field) {
-		if c.caught(c.replaced(target, target.with(c.pathOf(target, field), wrong.value))) || c.failsAlready(target, field) {
+		mutant := target.with(c.pathOf(target, field), wrong.value)
+		if c.tried++; caughtAlone(mutant) || c.caught(c.replaced(target, mutant)) || c.failsAlready(target, field) {
 			continue
 		}
 		v := reports.Violation{Position: f.At, Related: target.value.Position(target.path), Field: f.DerivedPath,
@@ -113,6 +117,29 @@ func (c *comparison) corruptField(field int) {
 		}
 		v.Hint = cmp.Or(c.loweredHint(), v.Hint)
 		c.report(corruptionCaught, reports.Failed, v)
+	}
+}
+
+// narrowed returns a test of whether a mutant of one record is caught by the key and one field's mapping alone.
+// The whole contract then catches it too, and on a wide table this is much quicker.
+func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
+	keys := len(c.run.Reconciliation.Key)
+	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withJob(func(j *validator.Job) {
+		j.Schemas, j.Contract.Assertions, j.Contract.Totals = nil, nil, nil
+		j.Rules = slices.DeleteFunc(slices.Clone(j.Rules), func(rule contracts.Rule) bool {
+			return j.CheckOf(rule).Test != nil || j.CheckOf(rule).Run != nil
+		})
+		if j.Contract.Mappings = c.mappings[:keys:keys]; field >= keys {
+			j.Contract.Mappings = append(j.Contract.Mappings, c.mappings[field])
+		}
+	})
+	judge := func(r *row) *reports.Part { return c.judge(t.withRows(reports.RoleDerived, []*row{r})) }
+	before := baselineOf(judge(target))
+	return func(mutant *row) bool {
+		part := judge(mutant)
+		refused := before.refuses(part)
+		c.noteFailures(part)
+		return refused
 	}
 }
 

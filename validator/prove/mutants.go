@@ -70,11 +70,11 @@ func mutantsAt(t *trial, text string, edits ...change) iter.Seq[*trial] {
 		for _, edit := range edits {
 			all := t
 			for _, at := range t.places() {
-				for i, within := range locate(t.pieces[at], written) {
+				for _, within := range locate(t.pieces[at], written) {
 					if !yield(t.edited(at, within, edit)) {
 						return
 					}
-					if i == 0 && len(within) > 1 {
+					if len(within) > 1 {
 						all = all.edited(at, within, edit)
 					}
 				}
@@ -90,11 +90,11 @@ func mutantsAt(t *trial, text string, edits ...change) iter.Seq[*trial] {
 var genericEdits = []change{changed, to(data.Value{}), to(data.NewText("")), repeated, to(data.NewList()), to(data.NewText("fail"))}
 
 // mutantsOfDocuments returns the mutants for a check of whole documents, the likeliest first.
-func mutantsOfDocuments(t *trial, rule contracts.Rule, check *checks.Check) iter.Seq[*trial] {
+func mutantsOfDocuments(t *trial, rule contracts.Rule, check *checks.Check, items []data.Value) iter.Seq[*trial] {
 	if check.ID == "equal_counts" { // it refuses any value that is no count, even where it compares a count with itself
 		return mutantsAt(t, rule.Path(), repeated)
 	}
-	return concat(slices.Values(tailored(t, rule, check)), mutantsAt(t, rule.Path(), genericEdits...), mutantsOfFiles(t), mutantsAnywhere(t))
+	return concat(slices.Values(tailored(t, rule, check)), mutantsOfItems(t, rule, items), mutantsAt(t, rule.Path(), genericEdits...), mutantsOfFiles(t), mutantsAnywhere(t))
 }
 
 func concat(sequences ...iter.Seq[*trial]) iter.Seq[*trial] {
@@ -143,38 +143,48 @@ func (t *trial) copied(file validator.Artifact, name string) (*trial, validator.
 	return t, twin
 }
 
-// mutantsAnywhere makes each generic edit to each field of each kind of file, and gives each text the value of those beside it.
-func mutantsAnywhere(t *trial) iter.Seq[*trial] {
-	type spot struct {
-		place
-		within data.Path
-		parent data.Value
-	}
+// A spot is a place within the list of a piece's values.
+type spot struct {
+	place
+	within data.Path
+}
+
+// mutantsOf makes each edit at each spot.
+func (t *trial) mutantsOf(spots []spot, edits []change) iter.Seq[*trial] {
 	return func(yield func(*trial) bool) {
-		var spots []spot
-		seen := map[string]int{}
-		for _, at := range t.places() {
-			whole := data.NewList(t.pieces[at].values...)
-			walk(whole, nil, func(within data.Path, _ data.Value) {
-				kind := path.Dir(at.path) + " " + general(within)
-				if seen[kind]++; len(within) > 0 && seen[kind] <= 2 {
-					spots = append(spots, spot{at, slices.Clone(within), within[:len(within)-1].Get(whole)})
-				}
-			})
-		}
-		for _, edit := range genericEdits {
+		for _, edit := range edits {
 			for _, s := range spots {
 				if !yield(t.edited(s.place, s.within, edit)) {
 					return
 				}
 			}
 		}
-		for _, s := range spots {
-			for _, sibling := range trimmed(s.parent).Items() {
-				if sibling.IsText() && !yield(t.edited(s.place, s.within, to(sibling))) {
+	}
+}
+
+// mutantsAnywhere makes each generic edit to each field of each kind of file, and then gives each the texts beside it.
+func mutantsAnywhere(t *trial) iter.Seq[*trial] {
+	return func(yield func(*trial) bool) {
+		var spots []spot
+		var swaps []iter.Seq[*trial]
+		seen := map[string]int{}
+		for _, at := range t.places() {
+			whole := data.NewList(t.pieces[at].values...)
+			walk(whole, nil, func(within data.Path, _ data.Value) {
+				kind := path.Dir(at.path) + " " + general(within)
+				if seen[kind]++; len(within) == 0 || seen[kind] > 2 {
 					return
 				}
-			}
+				var siblings []change
+				for _, sibling := range trimmed(within[:len(within)-1].Get(whole)).Items() {
+					if sibling.IsText() {
+						siblings = append(siblings, to(sibling))
+					}
+				}
+				here := spot{at, slices.Clone(within)}
+				spots, swaps = append(spots, here), append(swaps, t.mutantsOf([]spot{here}, siblings))
+			})
 		}
+		concat(t.mutantsOf(spots, genericEdits), concat(swaps...))(yield)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 )
@@ -142,10 +143,12 @@ func (p *prover) judge(t *trial) *reports.Part {
 	return part
 }
 
-// breaks reports whether a rule fails in a trial. A rule that is blocked has judged nothing.
+// breaks reports whether a rule fails in a trial. One that is blocked has judged nothing, unless that is how it says that it fails.
 func (p *prover) breaks(t *trial, ruleID string) bool {
+	blocks := slices.ContainsFunc(t.job.Rules, func(rule contracts.Rule) bool { return rule.Args.Field("otherwise").Text() == string(reports.Unjudged) })
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
-		return e.Rule.ID == ruleID && (e.Outcome == reports.Failed || e.Outcome == reports.Unsettled)
+		_, inData := t.pieces[place{documents, reports.RoleArtifact, e.Artifact}]
+		return e.Rule.ID == ruleID && (e.Outcome == reports.Failed || e.Outcome == reports.Unsettled || e.Outcome == reports.Unjudged && blocks && inData)
 	})
 }
 

@@ -19,12 +19,16 @@ type comparison struct {
 	fields []reconcile.Field
 	// sources holds a source row for each key.
 	sources map[uint64]*row
-	// baseline counts the faults of the sample itself, such as a record whose counterpart was not sampled.
-	baseline map[fault]int
+	// mappings holds the mapping of each field in the trials.
+	mappings []contracts.Mapping
+	baseline baseline
 	// totalsFailed says of each control total whether it has been seen to differ.
 	totalsFailed []bool
 	tried        int
 }
+
+// A baseline counts the faults of a sample itself, such as a record whose counterpart was not sampled.
+type baseline map[fault]int
 
 type fault struct {
 	rule, artifact string
@@ -36,17 +40,15 @@ func (p *prover) proveReconciliation(s sample) bool {
 	if !p.hasRecords(s.job.Contract) {
 		return false
 	}
-	c := &comparison{prover: p, sample: s, fields: p.reconciliation.Fields(), sources: map[uint64]*row{}, baseline: map[fault]int{}}
+	c := &comparison{prover: p, sample: s, fields: p.reconciliation.Fields(), sources: map[uint64]*row{}}
 	c.totalsFailed = make([]bool, len(s.job.Contract.Totals))
-	for _, r := range s.source {
+	c.summarize()
+	for _, r := range c.source {
 		if r.compared != nil {
 			c.sources[r.key] = r
 		}
 	}
-	c.summarize()
-	for _, entry := range c.observe(c.trial).Tally.Entries() {
-		c.baseline[fault{entry.Rule.ID, entry.Artifact, entry.Outcome}] += entry.Count
-	}
+	c.baseline = baselineOf(c.observe(c.trial))
 	p.part.Tally.Checked(corruptionCaught.Rule(), cmp.Or(s.job.Contract.Path, s.derived[0].path))
 	for i := range c.fields {
 		c.corruptField(i)
@@ -84,30 +86,25 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 // summarize lets the few sampled records of a group stand for all of it. The plain run has shown that
 // each derived summary is its group's, so the source is given that value in a column of its own.
 func (c *comparison) summarize() {
-	mappings, source := slices.Clone(c.job.Contract.Mappings), slices.Clone(c.source)
 	for i, f := range c.fields {
-		at := slices.IndexFunc(mappings, func(m contracts.Mapping) bool { return m.At == f.At && m.Aggregate != "" })
-		if at < 0 {
+		if c.mappings = append(c.mappings, f.Mapping); f.Aggregate == "" {
 			continue
 		}
-		column, summaries, numeric := fmt.Sprint(invented, i), map[uint64]data.Value{}, false
+		column, summaries := fmt.Sprint(invented, i), map[uint64]data.Value{}
+		mapping := &c.mappings[i]
+		mapping.SourcePath, mapping.Formula, mapping.Aggregate, mapping.Transforms, mapping.Factor = column, "", contracts.Max, nil, nil
 		for _, r := range c.derived {
-			summaries[r.key], numeric = c.valueOf(r, i), numeric || r.compared[i].Kind() == data.Number
-		}
-		for n, r := range source {
-			summary := summaries[r.key]
-			if summary.Kind() == data.Absent {
-				summary = data.NewNull()
+			if summaries[r.key] = c.valueOf(r, i); r.compared[i].Kind() == data.Number {
+				mapping.Transforms = []string{"number(value)"}
 			}
-			source[n] = r.with(data.FieldPath(column), summary)
 		}
-		mappings[at].SourcePath, mappings[at].Formula, mappings[at].Aggregate = column, "", contracts.Max
-		mappings[at].DerivedPath, mappings[at].Transforms, mappings[at].Factor = f.DerivedPath, nil, nil
-		if numeric {
-			mappings[at].Transforms = []string{"number(value)"}
+		for n, r := range c.source {
+			c.source[n] = r.with(data.FieldPath(column), cmp.Or(summaries[r.key], data.NewNull()))
 		}
 	}
-	c.trial = c.withRows(reports.RoleSource, source).withJob(func(j *validator.Job) { j.Contract.Mappings = mappings })
+	c.trial = c.withRows(reports.RoleSource, c.source).withJob(func(j *validator.Job) {
+		j.Contract.Mappings, j.Contract.Focus, j.Contract.RecordKey = c.mappings, nil, c.run.Reconciliation.Key
+	})
 }
 
 func (r *row) with(path data.Path, value data.Value) *row {
@@ -116,7 +113,7 @@ func (r *row) with(path data.Path, value data.Value) *row {
 	return &changed
 }
 
-// observe runs a trial, and notes the rules and totals that fail in it.
+// observe runs a trial of the whole contract, and notes the rules and totals that fail in it.
 func (c *comparison) observe(t *trial) *reports.Part {
 	part := c.judge(t)
 	if c.noteFailures(part); part.Reconciliation != nil {
@@ -127,16 +124,26 @@ func (c *comparison) observe(t *trial) *reports.Part {
 	return part
 }
 
-// caught reports whether derived rows keep the run from passing, for a reason that the sample itself lacks.
-// Control totals are no such reason: those of a sample say nothing of the whole.
-func (c *comparison) caught(derived []*row) bool {
-	c.tried++
-	part := c.observe(c.withRows(reports.RoleDerived, derived))
+func baselineOf(part *reports.Part) baseline {
+	counts := baseline{}
+	for _, entry := range part.Tally.Entries() {
+		counts[fault{entry.Rule.ID, entry.Artifact, entry.Outcome}] += entry.Count
+	}
+	return counts
+}
+
+// refuses reports whether the part of a mutant does not pass, for a reason that the baseline lacks. It leaves only
+// those reasons in the part. Control totals are no such reason: those of a sample say nothing of the whole.
+func (b baseline) refuses(part *reports.Part) bool {
 	part.Tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) {
-		return nil, e.Count <= c.baseline[fault{e.Rule.ID, e.Artifact, e.Outcome}] || e.Rule.ID == reconcile.Totals.ID
+		return nil, e.Count <= b[fault{e.Rule.ID, e.Artifact, e.Outcome}] || e.Rule.ID == reconcile.Totals.ID
 	})
-	part.Tally.Checked(corruptionCaught.Rule(), "") // a tally with nothing left would be blocked
-	return part.Verdict() != reports.Pass
+	return part.Tally.Has((*reports.Entry).IsFault) && part.Verdict() != reports.Pass
+}
+
+// caught reports whether the whole contract refuses the sample with other derived rows.
+func (c *comparison) caught(derived []*row) bool {
+	return c.baseline.refuses(c.observe(c.withRows(reports.RoleDerived, derived)))
 }
 
 func (c *comparison) replaced(old *row, with ...*row) []*row {
@@ -156,7 +163,7 @@ func (c *comparison) corruptRecords() {
 		what string
 		rows []*row
 	}{{"a dropped", nil}, {"a repeated", []*row{target, target}}, {"an invented", []*row{target, stranger}}} {
-		if !c.caught(c.replaced(target, mutant.rows...)) {
+		if c.tried++; !c.caught(c.replaced(target, mutant.rows...)) {
 			c.report(corruptionCaught, reports.Failed, reports.Violation{Position: target.value.Position(target.path), Related: c.job.Contract.At("rules"),
 				Message: mutant.what + " record passes", Hint: "let " + reconcile.Identity.ID + " be an error"})
 		}
@@ -191,7 +198,7 @@ func (c *comparison) breakGuards() {
 	}
 	for role, rows := range map[reports.Role][]*row{reports.RoleSource: c.source, reports.RoleDerived: c.derived} {
 		stray := rows[0].with(data.FieldPath(invented), data.NewText(invented))
-		c.noteFailures(c.judge(c.withRows(role, []*row{stray})))
+		c.noteFailures(c.judge(c.withRows(role, append([]*row{stray}, rows[1:]...))))
 	}
 	c.noteFailures(c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *validator.Job) { j.Contract.AllowEmpty = false })))
 	c.noteFailures(c.judge(c.withJob(func(j *validator.Job) { j.Source = j.Derived })))

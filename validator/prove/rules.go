@@ -15,7 +15,7 @@ import (
 )
 
 // mutantsPerRule bounds the search for a mutant that breaks one rule.
-const mutantsPerRule = 3000
+const mutantsPerRule = 1500
 
 // corruptible lists the engine's own checks that a proof makes fail. The others guard the reading of
 // contracts and data, and a rule that names one adds nothing that could be too weak.
@@ -25,19 +25,27 @@ var corruptible = []*checks.Check{
 }
 
 func (p *prover) proveRules(s sample) {
+	var idle []string
 	for _, rule := range s.job.Rules {
+		if _, applied := p.items[rule.ID]; s.job.Contract.Computes() && !applied {
+			idle = append(idle, rule.ID)
+			continue
+		}
 		p.part.Tally.Checked(ruleCanFail.Rule(), rule.At.Path)
 		check := s.job.CheckOf(rule)
 		switch {
 		case check.Test != nil:
 			p.proveTest(s.trial, rule, check)
 		case check.Run != nil:
-			if !p.anyBreaks(s.trial, rule, func(t *trial) iter.Seq[*trial] { return mutantsOfDocuments(t, rule, check) }) {
+			if !p.anyBreaks(s.trial, rule, func(t *trial) iter.Seq[*trial] { return mutantsOfDocuments(t, rule, check, p.items[rule.ID]) }) {
 				p.reportUnbroken(rule, "check that its arguments name what it should judge, or say the same with a schema or an assertion")
 			}
 		default:
 			p.proveFollower(rule, check)
 		}
+	}
+	if len(idle) > 0 {
+		p.part.Notef("Not proven, because they applied to nothing under %s: %s.", s.job.Contract.ID, strings.Join(idle, ", "))
 	}
 }
 
@@ -67,7 +75,9 @@ func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial)
 		}
 		for i, member := range j.Members {
 			j.Members[i] = member.Copy()
-			j.Members[i].Schemas, j.Members[i].Rules = nil, nil
+			if j.Members[i].Rules = nil; !j.Contract.Computes() { // computed rules rely on the schemas
+				j.Members[i].Schemas = nil
+			}
 		}
 	})
 	if p.breaks(t, rule.ID) {

@@ -3,11 +3,12 @@ package prove
 import (
 	"context"
 	"maps"
-	"slices"
+	"path"
 	"sync"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 )
@@ -24,6 +25,8 @@ type sampler struct {
 	pieces         map[place]piece
 	tables         map[*validator.Job]map[string]map[string]data.Value
 	reconciliation *reconcile.Run
+	// items holds the first items of each computed rule, by its id.
+	items map[string][]data.Value
 	// reservoirs holds the records of each file, and those of a reconciliation's sides under their role alone.
 	reservoirs map[place][]*reservoir
 	filtered   []*reservoir
@@ -42,10 +45,10 @@ func (s *sampler) put(at place, kept piece) {
 	s.pieces[at] = kept
 }
 
-func (s *sampler) newReservoir(at place, path string, fields int) *reservoir {
+func (s *sampler) newReservoir(at place, file string, fields int) *reservoir {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	r := newReservoir(path, fields)
+	r := newReservoir(file, fields)
 	s.reservoirs[at] = append(s.reservoirs[at], r)
 	return r
 }
@@ -68,10 +71,18 @@ func (s *sampler) LookedUp(job *validator.Job, tables map[string]map[string]data
 	s.tables[job] = tables
 }
 
+func (s *sampler) Computed(rules []contracts.Rule) {
+	s.items = map[string][]data.Value{}
+	for _, rule := range rules {
+		items := rule.Args.Field("items").Items()
+		s.items[rule.ID] = items[:min(len(items), itemsKept)]
+	}
+}
+
 func (s *sampler) Reconciling(run *reconcile.Run) {
 	s.reconciliation = run
-	run.Watch(func(role reports.Role, path string) func(*reconcile.Sighting) {
-		compared, filtered := s.newReservoir(place{role: role}, path, run.FieldCount()), newReservoir(path, 0)
+	run.Watch(func(role reports.Role, file string) func(*reconcile.Sighting) {
+		compared, filtered := s.newReservoir(place{role: role}, file, run.FieldCount()), newReservoir(file, 0)
 		if role == reports.RoleSource {
 			s.filtered = append(s.filtered, filtered)
 		}
@@ -152,24 +163,36 @@ func (s *sampler) piecesOf(a validator.Artifact) map[place]piece {
 	return pieces
 }
 
-// shrunk returns a copy of a job with a few of its files: the first, and those that have a field which the ones before them lack.
+// shrunk returns a copy of a job with a few of its files: the first, those that have
+// a field which the ones before them lack, and those that computed rules are about.
 func (s *sampler) shrunk(job *validator.Job) *validator.Job {
 	small := job.Copy()
 	small.Tables, small.Files, small.Members = s.tables[job], nil, nil
 	for _, member := range job.Members {
 		small.Members = append(small.Members, s.shrunk(member))
 	}
-	seen := map[string]bool{}
-	for i := 0; i < len(job.Files) && len(small.Files) < filesKept; i++ {
-		known := len(seen)
-		for _, kept := range s.piecesOf(job.Files[i]) {
-			for _, value := range kept.values {
-				walk(value, nil, func(at data.Path, v data.Value) { seen[general(at)+" "+v.Kind().String()] = true })
-			}
+	named, folders := map[string]bool{}, map[string]bool{}
+	for _, items := range s.items {
+		for _, item := range items {
+			named[fileOf(item)], folders[path.Dir(fileOf(item))] = true, true
 		}
-		if len(small.Files) < 2 || len(seen) > known {
-			small.Files = append(slices.Clip(small.Files), job.Files[i])
+	}
+	seen := map[string]bool{}
+	for _, file := range job.Files {
+		if named[file.Path] || len(small.Files) < filesKept && (s.addsFields(file, seen) || len(small.Files) < 2 || folders[path.Dir(file.Path)]) {
+			small.Files = append(small.Files, file)
 		}
 	}
 	return small
+}
+
+// addsFields notes the fields of a file and their types, and reports whether any is new.
+func (s *sampler) addsFields(file validator.Artifact, seen map[string]bool) bool {
+	known := len(seen)
+	for _, kept := range s.piecesOf(file) {
+		for _, value := range kept.values {
+			walk(value, nil, func(at data.Path, v data.Value) { seen[general(at)+" "+v.Kind().String()] = true })
+		}
+	}
+	return len(seen) > known
 }

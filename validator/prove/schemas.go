@@ -84,7 +84,7 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 	for key, wasBroken := range broken {
 		if !wasBroken && asksSomething && anyType.MatchString(key.words) {
 			open = append(open, key.field)
-		} else if !wasBroken {
+		} else if !wasBroken && (key.words != requiredField || !asksSomething) {
 			p.report(ruleCanFail, reports.Failed, reports.Violation{Position: key.at, Field: key.field,
 				Message: "no value breaks the constraint: " + key.words, Hint: "tighten the constraint, or remove it"})
 		}
@@ -93,6 +93,9 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 		p.part.Notef("Unprotected, because the schema of %s leaves them open: %s.", c.ID, strings.Join(slices.Compact(open), ", "))
 	}
 }
+
+// requiredField is a constraint that always asks for something. Where it cannot be broken, the field's absence selects another shape.
+const requiredField = "a required field"
 
 // anyType matches the constraint of a field that a schema only declares, with no type or with a choice of all.
 var anyType = regexp.MustCompile(`^((any value|text|a number|true|false|null|a list|an object)( or |$))+$`)
