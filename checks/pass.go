@@ -31,6 +31,8 @@ type Pass struct {
 	Sets map[string][]Document
 	// Unreadable lists the files of those sets that are there and could not be read.
 	Unreadable []string
+	// History is nil outside git, and for a rule on single files.
+	History History
 	// AllowEmpty is set where the contract lets an empty set pass.
 	AllowEmpty bool
 	// Report counts a violation. A value of the data goes in its Key, Expected or Observed, never in its Message.

@@ -20,6 +20,8 @@ type Contract struct {
 	Document data.Value `json:"-"`
 	// Schema exists if the contract has CUE constraints.
 	Schema cue.Value `json:"-"`
+	// open is the whole contract, if it waits for `given`.
+	open cue.Value
 
 	ID               string `json:"contract_id"`
 	Version          string `json:"-"`
@@ -28,11 +30,13 @@ type Contract struct {
 	AllowEmpty       bool   `json:"allow_empty"`
 	ShowValues       bool   `json:"show_values"`
 
-	Files    []string       `json:"files"`
-	Format   string         `json:"format"`
-	Encoding string         `json:"encoding"`
-	Sets     map[string]Set `json:"sets"`
-	Detect   []string       `json:"detect"`
+	Files      []string       `json:"files"`
+	Format     string         `json:"format"`
+	Encoding   string         `json:"encoding"`
+	Sets       map[string]Set `json:"sets"`
+	Detect     []string       `json:"detect"`
+	DetectText string         `json:"detect_text"`
+	GitFacts   []string       `json:"git_facts"`
 
 	Rules      []Rule      `json:"-"`
 	Assertions []Assertion `json:"assertions"`

@@ -41,6 +41,11 @@ func (l *Loader) loadCUE(name string, content []byte) (loaded, error) {
 	var file loaded
 	err = l.Guard.Do(reports.Position{Path: name}, func() (err error) {
 		file.schema = value.LookupPath(cue.MakePath(cue.Str("schema")))
+		if value.LookupPath(field("given")).Exists() {
+			file.open = value
+			file.document, err = outline(value, name)
+			return err
+		}
 		file.document, err = Plain(value, name, "schema")
 		return err
 	})

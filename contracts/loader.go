@@ -36,6 +36,7 @@ type Loader struct {
 type loaded struct {
 	document data.Value
 	schema   cue.Value
+	open     cue.Value // the whole file, if it declares given
 }
 
 // Contract loads a .cue, .json or .yaml contract, or builtin:NAME.
@@ -57,7 +58,7 @@ func (l *Loader) contractOf(file loaded, path string) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	contract.Schema = file.schema
+	contract.Schema, contract.open = file.schema, file.open
 	if written := file.document.Field("schema"); written.Kind() != data.Absent {
 		// JSON is CUE. Blank lines keep the schema on its line of the file.
 		text := strings.Repeat("\n", max(contract.At("schema").Line-1, 0)) + string(written.AppendJSON(nil))

@@ -20,6 +20,9 @@ func (p *Plan) excuseOldFaults(ctx context.Context, parts []*reports.Part) error
 		if base == nil {
 			options := p.options
 			options.Files, options.Base = options.Base, nil
+			if options.History != nil {
+				options.History = options.History.AtBase()
+			}
 			base = NewPlan(p.request, options)
 		}
 		if err := p.Excuse(ctx, job, parts[i], base); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/checks/workflow"
 	"github.com/validator/validator/reports"
 )
 
@@ -21,6 +22,7 @@ func Checks() []*checks.Check {
 		rules.Checks,
 		railyard.Checks,
 		planner.Checks,
+		workflow.Checks,
 	)
 }
 

@@ -1,6 +1,7 @@
 package validator
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // Workflows lists the built-in contracts that judge the state of a whole workflow.
-var Workflows = []string{"railyard"}
+var Workflows = []string{"railyard", "run-workflow", "runwield", "xyz-forge"}
 
 // planProject plans what validator.cue binds and each workflow that the project uses.
 func (p *Plan) planProject() {
@@ -39,7 +40,7 @@ func (p *Plan) planWorkflows() {
 	for _, workflow := range Workflows {
 		contract := contracts.BuiltinPrefix + workflow
 		planned := slices.ContainsFunc(p.Jobs, func(j *Job) bool { return j.Contract.Path == contract })
-		if p.request.Workflow == workflow || p.request.Workflow == "" && !planned && p.uses(contract) {
+		if p.request.Workflow == workflow || p.request.Workflow == "" && !planned && p.uses(workflow) {
 			p.planRequest(reports.Request{Contract: contract}, false)
 		}
 	}
@@ -48,12 +49,23 @@ func (p *Plan) planWorkflows() {
 	}
 }
 
-// uses takes a folder that cannot be listed for a sign, so that the workflow's own run gives the reason.
+// uses takes a folder that cannot be listed or a file that cannot be read for a sign, so that the workflow's own run gives the reason.
 func (p *Plan) uses(workflow string) bool {
-	contract := p.contract(workflow)
-	return contract != nil && slices.ContainsFunc(contract.Detect, func(pattern string) bool {
-		found, err := p.files.Glob(tree.Ref{Path: pattern})
-		return len(found) > 0 || err != nil
+	signs, err := p.loader.Detection(workflow)
+	if err != nil {
+		return true
+	}
+	unbound := tree.New(p.options.Files, p.options.Limits) // what is only looked at is no part of the report
+	return slices.ContainsFunc(signs.Detect, func(pattern string) bool {
+		found, err := unbound.Glob(tree.Ref{Path: pattern})
+		if err != nil || len(found) == 0 || signs.DetectText == "" {
+			return err != nil || len(found) > 0
+		}
+		text := regexp.MustCompile(signs.DetectText)
+		return slices.ContainsFunc(found, func(name string) bool {
+			content, err := unbound.ReadFile(tree.Ref{Path: name})
+			return err != nil || text.Match(content)
+		})
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 // judgeSets judges each file by its set's contract, and then all of them together by the job's rules.
 func (r *jobRun) judgeSets(ctx context.Context) {
 	facts := r.facts(".", &checks.Scope{})
-	facts.Sets = map[string][]checks.Document{}
+	facts.Sets, facts.History = map[string][]checks.Document{}, r.plan.options.History
 	for _, member := range r.Members {
 		run := member.start(r.feed, r.part, r.once)
 		if !run.loadLookups(ctx) {
@@ -31,7 +31,11 @@ func (r *jobRun) judgeSets(ctx context.Context) {
 	for name := range r.Contract.Sets {
 		facts.Scope.AddEach(name, facts.Sets[name])
 	}
-	for _, rule := range r.rules {
+	applied := r.rules
+	if r.Contract.Computes() {
+		applied = r.computedRules(facts)
+	}
+	for _, rule := range applied {
 		rule.Apply(facts, r.once)
 	}
 }

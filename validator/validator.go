@@ -25,6 +25,8 @@ type Options struct {
 	Getenv func(name string) string
 	// Base is an earlier state of the project. Faults of files that it had too are listed and do not block.
 	Base fs.FS
+	// History is the project's git history: see OpenHistory. Without it, a rule that needs git is blocked.
+	History checks.History
 	// Differences, if set, is told of every record that does not reconcile, from many goroutines.
 	// The violation's texts are valid during the call.
 	Differences func(reconcile.Difference, reports.Violation)

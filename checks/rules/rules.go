@@ -94,6 +94,7 @@ type Facts struct {
 	Scope      *checks.Scope
 	Sets       map[string][]checks.Document
 	Unreadable []string
+	History    checks.History
 	AllowEmpty bool
 	Screen     checks.Screen
 	// Artifact is the file that a pass is recorded against.
@@ -104,7 +105,7 @@ type Facts struct {
 func (r *Rule) Apply(facts Facts, tally *reports.Tally) {
 	rule := r.Reported()
 	pass := &checks.Pass{
-		Rule: r.Rule, Scope: facts.Scope, Sets: facts.Sets, Unreadable: facts.Unreadable, AllowEmpty: facts.AllowEmpty,
+		Rule: r.Rule, Scope: facts.Scope, Sets: facts.Sets, Unreadable: facts.Unreadable, History: facts.History, AllowEmpty: facts.AllowEmpty,
 		Report: func(outcome reports.Outcome, v reports.Violation) {
 			if v.Path == "" {
 				v.Position = r.At

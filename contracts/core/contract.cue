@@ -33,6 +33,10 @@ package core
 	sets?: [string]: #Set
 	// For a built-in workflow: patterns for files that show that a project uses it.
 	detect?: [...#Text]
+	// A regular expression that one of those files must also match.
+	detect_text?: #Text
+	// The facts that `given.git` holds. Only CUE can declare `given`, and with it `notes`.
+	git_facts?: [..."head" | "branch" | "changed"]
 
 	// CUE constraints on each record of a table or stream, or on the whole document.
 	schema?: _
@@ -195,6 +199,8 @@ package core
 	// A contract that each file must meet.
 	contract?: #Text
 	format?:   #Text
+	// In `given`, the values of fields that a document lacks or has as null.
+	defaults?: {...}
 	// The set may have no files.
 	allow_empty?: bool
 }

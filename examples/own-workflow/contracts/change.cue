@@ -1,0 +1,11 @@
+contract_id: "change"
+
+format: "front-matter"
+schema: close({
+	id!:     =~"^CH-[0-9]+$"
+	status!: "open" | "done"
+	paths!: [...string]
+	after?: [...string]
+	signed_by?: [...string]
+	reviews?: int
+})
