@@ -67,7 +67,7 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 		if number, plain := data.ParsePlain(text); plain {
 			w.typed(n, data.Scalar(data.Number, text), kindOfNumber(text, number), number)
 		} else {
-			w.faults = append(w.faults, Fault{node: n})
+			w.fail(nil, n, cell)
 		}
 	default:
 		for r, v := asNull.next(cell); r < readings; r, v = (r + 1).next(cell) {

@@ -127,7 +127,8 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 	case tried == 0 && kind == ObjectKind:
 		w.untagged(n, v)
 	case tried == 0 || tried > 1 && kind < ListKind:
-		w.faults = append(w.faults[:start], Fault{node: n, value: v, at: v})
+		w.faults = w.faults[:start]
+		w.fail(nil, n, v)
 	}
 }
 
@@ -157,12 +158,11 @@ func (w *Walker) untagged(n *Node, v data.Value) {
 	}
 	switch {
 	case nearest == nil:
-		w.faults = append(w.faults, Fault{node: n, value: v, at: v})
+		w.fail(nil, n, v)
 	case ties == 0:
 		w.walk(nearest.Node, v)
 	default:
-		found := v.Field(wrong.name)
-		w.faults = append(w.faults, Fault{flaw: wrong.none, value: found, at: found})
+		w.fail(wrong.none, nil, v.Field(wrong.name))
 		w.within(len(w.faults)-1, data.Step{Name: wrong.name, Index: data.Named}, v, nil)
 	}
 }

@@ -17,10 +17,10 @@ type Mutant struct {
 	Value data.Value
 }
 
-// The bounds on a search for mutants: the values added within each other, and the items of one list.
+// The bounds on a search for mutants: the depth of a value that is made up, and the items of one list.
 const (
-	deepestAdded = 6
-	itemsMutated = 8
+	deepestExample = 6
+	itemsMutated   = 8
 )
 
 // strangeName is a field that no schema declares.
@@ -47,8 +47,6 @@ type spot struct {
 	alternative bool
 	// conditional is set where a field may be declared only for another constraint to refer to.
 	conditional bool
-	// added lists the nodes for which a value was made up on the way here.
-	added []reports.Position
 }
 
 // Mutants returns a mutant of v, which n accepts, for each constraint that applies to v.
@@ -175,9 +173,12 @@ func (m *mutator) part(n *Node, v data.Value, s spot) {
 		m.try("no other field or item", n.At, s, []data.Value{data.NewText("x")})
 	case v.Kind() != data.Absent:
 		m.node(n, v, s)
-	case len(s.added) < deepestAdded && !slices.Contains(s.added, n.At):
-		s.added = append(slices.Clip(s.added), n.At)
-		m.node(n, m.example(n, deepestAdded), s)
+	default:
+		// Once for each place in the contract, so that recursion ends.
+		if key := (constraintKey{field: s.path[len(s.path)-1].Name, at: n.At}); !m.seen[key] {
+			m.seen[key] = true
+			m.node(n, m.example(n, deepestExample), s)
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ func (w *Walker) stop(v data.Value, why string) {
 
 func (w *Walker) typed(n *Node, v data.Value, kind Kinds, number data.Decimal) {
 	if kind&n.Kinds == 0 {
-		w.faults = append(w.faults, Fault{node: n, value: v, at: v})
+		w.fail(nil, n, v)
 		return
 	}
 	// Where several constraints see one cell, they must agree on how to read it.
@@ -96,13 +96,23 @@ func (w *Walker) typed(n *Node, v data.Value, kind Kinds, number data.Decimal) {
 	start := len(w.faults)
 	for _, test := range n.Tests {
 		if test.Kinds&kind != 0 && !test.Holds(w, v, number) {
-			w.faults = append(w.faults, Fault{flaw: &test.Flaw, value: v, at: v})
+			if w.fail(&test.Flaw, nil, v); kind < ListKind {
+				return
+			}
 			break
 		}
 	}
-	if kind < ListKind && (len(w.faults) > start || n.isPlain() && n.Unsure == "") {
-		return
+	if kind >= ListKind || !n.isPlain() || n.Unsure != "" {
+		w.compound(n, v, kind, number, start)
 	}
+}
+
+func (w *Walker) fail(flaw *Flaw, n *Node, v data.Value) {
+	w.faults = append(w.faults, Fault{flaw: flaw, node: n, value: v, at: v})
+}
+
+// compound judges what is more than a type and tests. The faults of those begin at start.
+func (w *Walker) compound(n *Node, v data.Value, kind Kinds, number data.Decimal, start int) {
 	outer := w.unsure
 	w.unsure = n.Unsure != ""
 	if w.parts(n, v, kind, number, start); w.unsure && n.Evaluator != nil {
@@ -157,7 +167,11 @@ func (w *Walker) object(object *Object, v data.Value) {
 			continue
 		}
 		start := len(w.faults)
-		w.walk(m.node, item)
+		if item.Kind() == data.Text || item.Kind() == data.Cell && m.node.Kinds == TextKind && m.node.isPlain() && m.node.Unsure == "" {
+			w.typed(m.node, item, TextKind, data.Decimal{}) // the commonest case, without two calls
+		} else {
+			w.walk(m.node, item)
+		}
 		if len(w.faults) > start {
 			w.within(start, data.Step{Name: names[i], Index: data.Named}, v, object)
 		}
@@ -167,7 +181,7 @@ func (w *Walker) object(object *Object, v data.Value) {
 	}
 	for _, field := range object.Fields {
 		if field.Missing != nil && v.Field(field.Name).Kind() == data.Absent {
-			w.faults = append(w.faults, Fault{flaw: field.Missing, node: field.Node()})
+			w.fail(field.Missing, field.Node(), data.Value{})
 			w.within(len(w.faults)-1, data.Step{Name: field.Name, Index: data.Named}, v, object)
 		}
 	}
@@ -245,7 +259,7 @@ func (w *Walker) addVerdict(verdict Verdict, v data.Value, known []Fault) {
 		return
 	}
 	found := verdict.Path.Get(v)
-	w.faults = append(w.faults, Fault{flaw: new(verdict.Flaw), value: found, at: found})
+	w.fail(new(verdict.Flaw), nil, found)
 	for i, step := range slices.Backward(verdict.Path) {
 		w.within(len(w.faults)-1, step, verdict.Path[:i].Get(v), nil)
 	}
