@@ -82,7 +82,9 @@ func TestExamples(t *testing.T) {
 func TestBuiltins(t *testing.T) {
 	files := fstest.MapFS{}
 	var names []string
-	add := func(name string, content []byte) { files[name], names = &fstest.MapFile{Data: content}, append(names, name) }
+	add := func(name string, content []byte) {
+		files[name], names = &fstest.MapFile{Data: content}, append(names, name)
+	}
 	eachExample(t, func(name string, isFolder bool) error {
 		if isFolder {
 			return nil
@@ -125,7 +127,7 @@ func specimens(t *testing.T) map[string]string {
 		"specimens/input.json":    `{"artifacts": [{"path": "out.json", "kind": "derived"}]}`,
 		"specimens/event.json":    `{"type": "task.claimed", "ts": "2026-01-01T00:00:00Z", "task": "greet", "agent": "runner"}`,
 		"specimens/queue.json":    `{"items": [{"epic_id": "DOMAIN-E001", "title": "Prices", "summary": "A price list.", "status": "queued", "priority": "high", "done_definition": []}]}`,
-		"specimens/record.json":   `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "DOMAIN-001", "validator_role": "validator", "independence": "independent",
+		"specimens/record.json": `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "DOMAIN-001", "validator_role": "validator", "independence": "independent",
 			"producer_identity": "ci", "report_path": "report.json", "created_at": "2026-01-01", "report_sha256": "` + strings.Repeat("0", 64) + `"}`,
 	}
 }

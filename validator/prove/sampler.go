@@ -61,7 +61,7 @@ func (s *sampler) Documents(a validator.Artifact) ([]data.Value, error) {
 
 func (s *sampler) Open(ctx context.Context, a validator.Artifact, columns []string) (validator.Records, error) {
 	opened, err := s.Feed.Open(ctx, a, columns)
-	if err != nil || a.Kind == "lookup" {
+	if err != nil || a.Role == reports.RoleSource && a.Kind == "lookup" {
 		return opened, err
 	}
 	return sampledRecords{opened, s, a}, nil
