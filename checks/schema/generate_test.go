@@ -118,6 +118,8 @@ func (g generator) object(depth int, names []string) string {
 		return name + g.pick("?", "?", "?", "?", "!", "") + ": " + g.value(depth-1, names)
 	})
 	switch roll := g.IntN(12); {
+	case roll == 11: // none of these has a native form
+		parts = append(parts, g.pick(`_helper: 1`, `for n in ["b"] {(n)?: _}`, `("c")?: int`, `a?: _, b?: a`))
 	case roll == 0:
 		parts = append(parts, "["+g.pick("string", `=~"^x_"`, `!="a"`, `"a" | "b"`)+"]: "+g.value(depth-1, names))
 	case roll < 3 && names != nil:
