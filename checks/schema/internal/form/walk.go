@@ -167,11 +167,7 @@ func (w *Walker) object(object *Object, v data.Value) {
 			continue
 		}
 		start := len(w.faults)
-		if item.Kind() == data.Text || item.Kind() == data.Cell && m.node.Kinds == TextKind && m.node.isPlain() && m.node.Unsure == "" {
-			w.typed(m.node, item, TextKind, data.Decimal{}) // the commonest case, without two calls
-		} else {
-			w.walk(m.node, item)
-		}
+		w.walk(m.node, item)
 		if len(w.faults) > start {
 			w.within(start, data.Step{Name: names[i], Index: data.Named}, v, object)
 		}
