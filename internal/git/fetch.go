@@ -53,3 +53,9 @@ func redact(text string, env []string) string {
 	}
 	return text
 }
+
+// Origin returns the address of the remote origin, or "" if there is none.
+func (r *Repo) Origin() (string, error) {
+	address, _, err := r.git.ask("config", "--get", "remote.origin.url")
+	return address, err
+}

@@ -78,6 +78,9 @@ func findTop(dir string) (string, error) {
 	}
 }
 
+// Prefix returns the project root from the top of the repository: empty, or ending in a slash.
+func (r *Repo) Prefix() string { return r.prefix }
+
 // relative turns a path from the top of the repository into one from the project root.
 func (r *Repo) relative(name string) string {
 	up := ""
