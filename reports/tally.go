@@ -74,7 +74,7 @@ func own(v Violation) Violation {
 	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
 		*text = Clip(*text, shownBytes)
 	}
-	if v.Private != nil {
+	if v.Hint = strings.Clone(v.Hint); v.Private != nil {
 		private := own(*v.Private)
 		v.Private = &private
 	}

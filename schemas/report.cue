@@ -99,7 +99,7 @@ schema: #FullReport
 	workflow?: string
 	source?: [...string]
 	derived?: [...string]
-	also?: [...{...}]
+	also?: [...{...}] // each is a #Request
 	key?: [...string]
 	map?: [...string]
 	keyless?: bool

@@ -109,7 +109,7 @@ func TestReportSchemaNamesEveryField(t *testing.T) {
 		case reflect.Struct:
 			for _, field := range reflect.VisibleFields(goType) {
 				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-				if field.Anonymous || name == "-" || name == "shard_parts" {
+				if field.Anonymous || name == "-" || name == "shard_parts" || name == "also" {
 					continue
 				}
 				owner := schema

@@ -115,7 +115,7 @@ func (p *Plan) refuse(check *checks.Check, name, kind string, err error) {
 	} else {
 		p.faults.Unreadable(check.Rule(), name, kind, err)
 	}
-	if p.faults.ContractID == "" && len(p.Jobs) == 0 {
+	if p.request.Input != "" && p.faults.ContractID == "" {
 		p.faults.ContractID, p.faults.ContractVersion = badInputID, railyardVersion
 		if check == ArtifactRead {
 			p.faults.ContractID = unreadID
@@ -162,6 +162,11 @@ func (p *Plan) Parts(ctx context.Context) ([]*reports.Part, error) {
 func (p *Plan) PartsFrom(ctx context.Context, feedOf func(*Job) Feed) ([]*reports.Part, error) {
 	var parts []*reports.Part
 	for _, job := range p.Jobs {
+		if p.loader.Guard.Tripped() { // the run is blocked, and the evaluator may yet take the process down
+			parts = append(parts, reports.NewPart("", ""))
+			p.faults.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: job.Contract.At(""), Message: "this contract was not run, since another went past a limit"})
+			continue
+		}
 		part, err := job.Run(ctx, feedOf(job))
 		if err != nil {
 			return nil, err
@@ -208,7 +213,7 @@ type compiled struct {
 // contract loads a contract once. It returns nil if it has blocked the run.
 func (p *Plan) contract(name string) *compiled {
 	name = p.files.Name(name)
-	if _, tried := p.loaded[name]; !tried {
+	if _, tried := p.loaded[name]; !tried && (p.options.Contracts == nil || !p.options.Contracts.lend(p, name)) {
 		contract, err := p.loader.Contract(name)
 		if p.loaded[name] = nil; err == nil {
 			p.loaded[name] = p.compile(contract)

@@ -145,32 +145,6 @@ func (r *jobRun) same(a, b Artifact) bool {
 		r.plan.files.Same(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
 }
 
-// namesOf returns the fields of a side: its first table's header, or else what a pass over its records finds.
-func (r *jobRun) namesOf(ctx context.Context, s *side) (names reconcile.Names) {
-	for i, artifact := range s.artifacts {
-		records, err := r.feed.Open(ctx, artifact, s.wanted)
-		if err == nil && i == 0 && records.Columns() != nil {
-			s.first = records
-			return reconcile.Names{List: records.Columns().Names, Columns: true}
-		}
-		var result *scanned
-		if err == nil {
-			result, err = r.scan(ctx, records, 0)
-			records.Close()
-		}
-		if err == nil && result.fields == nil {
-			err = r.plan.options.Limits.Exceeded(data.Columns, reports.Position{Path: artifact.Path}, "the records have too many different fields")
-		}
-		if err != nil {
-			s.artifacts, s.err = s.artifacts[i:], err
-			return names
-		}
-		names.List = append(names.List, result.fields...)
-	}
-	slices.Sort(names.List)
-	return reconcile.Names{List: slices.Compact(names.List)}
-}
-
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {
 	for _, artifact := range s.artifacts {
 		var result *scanned

@@ -21,6 +21,8 @@ type Options struct {
 	// Checks are more checks for rules to name, besides the built-in ones.
 	Checks []*checks.Check
 	Limits data.Limits
+	// Contracts, if set, spares runs over the same Files the loading of a contract that an earlier one has loaded.
+	Contracts *ContractCache
 	// Getenv finds the address of a database. Without it, none can be reached.
 	Getenv func(name string) string
 	// Base is an earlier state of the project. Faults of files that it had too are listed and do not block.

@@ -142,6 +142,9 @@ func (d Decimal) Sign() int {
 	return cmp.Compare(d.coefficient, 0)
 }
 
+// HasPoint reports whether d has decimal places. Those of a short number that was parsed count even if they are zeros.
+func (d Decimal) HasPoint() bool { return d.exponent < 0 || d.big != nil && d.big.Exponent < 0 }
+
 // IsInteger reports whether d has no fraction.
 func (d Decimal) IsInteger() bool {
 	if d.big != nil {

@@ -99,6 +99,13 @@ func (v Value) Text() string { return v.text }
 // IsText reports whether v is Text, a Cell or a Time.
 func (v Value) IsText() bool { return v.Kind() >= Text && v.Kind() <= Time }
 
+// IsOrdinaryText reports, at a glance, that v equals just what Text of its spelling does.
+// It is false of every Cell that is empty or a boolean, and of a few others.
+func (v *Value) IsOrdinaryText() bool {
+	size := len(v.text)
+	return v.Kind() == Text || v.Kind() == Cell && size > 0 && (uint(size-4) > 1 || v.text[size-1]|0x20 != 'e')
+}
+
 // IsEmpty reports whether v is absent, null or text of no length.
 func (v Value) IsEmpty() bool { return v.text == "" && v.parts == nil }
 

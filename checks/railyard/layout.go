@@ -105,3 +105,6 @@ func textsOf(list data.Value) []string {
 	}
 	return texts
 }
+
+// Reference is for text that was stored apart from its document: it returns the id or the words that the text holds, or "" for None.
+func Reference(text string) string { return reference(text) }

@@ -92,7 +92,7 @@ func (f *field) parse(env *expr.Env, value data.Value) data.Value {
 func appendSign(out payload, value data.Value) payload {
 	number, ok := value.Number()
 	if !ok && value.IsText() {
-		number, ok = expr.ReadNumber(strings.TrimSuffix(value.Text(), "%"))
+		number, ok = expr.ReadNumber(strings.TrimSuffix(strings.TrimSpace(value.Text()), "%"))
 	}
 	if !ok {
 		return append(out, noSign)
@@ -105,6 +105,9 @@ func appendSign(out payload, value data.Value) payload {
 func appendKeyPart(key []byte, encoded payload) (_ []byte, present, whole bool) {
 	if encoded[0] == tagWord {
 		return encoded.word().Append(key), true, true
+	}
+	if size := encoded[0]; size > byte(len("false")) && size < shortText {
+		return append(key, encoded[1:]...), true, true
 	}
 	value := encoded.decode()
 	text := value.Text()

@@ -105,15 +105,37 @@ func WithSameNames(c *contracts.Contract, source, derived Names) *contracts.Cont
 	read, taken := Columns(c, reports.RoleSource), Columns(c, reports.RoleDerived)
 	isRead, isTaken, isDropped, there := set(read), set(taken), set(c.Dropped), set(derived.List)
 	mapped := *c
-	mapped.Mappings = mappingsOf(c)
-	for _, m := range mapped.Mappings {
+	mapped.Mappings, mapped.RecordKey, mapped.Ignore = mappingsOf(c), slices.Clone(c.RecordKey), slices.Clone(c.Ignore)
+	// A name that was typed as a table's header has it also finds the other side's field.
+	here := set(source.List)
+	respell := func(path *string, names map[string]string) {
+		if name := names[fold(*path)]; name != "" && !strings.ContainsAny(*path, ".[") {
+			*path = name
+		}
+	}
+	for i := range mapped.RecordKey {
+		if mapped.Mappings[indexOf(mapped.Mappings, mapped.RecordKey[i])].Inferred {
+			respell(&mapped.RecordKey[i], there)
+		}
+	}
+	mapped.Dropped = slices.Concat(c.Dropped, c.Ignore)
+	for i := range mapped.Ignore {
+		respell(&mapped.Ignore[i], there)
+		respell(&mapped.Dropped[len(c.Dropped)+i], here)
+	}
+	for i := range mapped.Mappings {
+		m := &mapped.Mappings[i]
+		if m.Inferred {
+			respell(&m.SourcePath, here)
+			respell(&m.DerivedPath, there)
+		}
 		delete(there, fold(m.DerivedPath))
 	}
 	for _, name := range source.List {
 		folded := fold(name)
 		target := there[folded]
 		if isDropped[folded] != "" || slices.ContainsFunc(c.Ignore, func(ignored string) bool { return fold(ignored) == folded }) ||
-			target == "" && (isRead[folded] != "" || isTaken[folded] != "" && indexOf(mapped.Mappings, isTaken[folded]) >= 0) {
+			target == "" && (isRead[folded] != "" || isTaken[folded] != "") {
 			continue
 		}
 		mapped.Mappings = append(mapped.Mappings, contracts.Mapping{
@@ -121,6 +143,5 @@ func WithSameNames(c *contracts.Contract, source, derived Names) *contracts.Cont
 			SourcePath: data.FieldPath(name).String(), DerivedPath: data.FieldPath(cmp.Or(target, name)).String(),
 		})
 	}
-	mapped.Dropped = append(slices.Clone(c.Dropped), c.Ignore...)
 	return &mapped
 }

@@ -33,6 +33,8 @@ type keyState struct {
 
 // match pairs all records, on all cores.
 func (r *Run) match(ctx context.Context) ([]*findings, error) {
+	r.source.store.Seal()
+	r.derived.store.Seal()
 	var next atomic.Int32
 	var all []*findings
 	group, ctx := errgroup.WithContext(ctx)

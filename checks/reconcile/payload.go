@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unsafe"
 
 	"github.com/validator/validator/checks/data"
@@ -24,10 +25,14 @@ const (
 	tagScalar  // and on: plus the value's kind; its length and text follow
 )
 
+// After tagWord, one byte holds the exponent plus exponentBias in five bits, and in
+// three how many bytes the coefficient has past its first. No loop is needed to write it.
+const exponentBias = 20
+
 func (p payload) value(v data.Value) payload {
 	text := v.Text()
 	switch kind := v.Kind(); {
-	case kind == data.Text && len(text) < shortText, kind == data.Cell && len(text) < shortText && !standsForOther(v):
+	case v.IsOrdinaryText() && len(text) < shortText, kind == data.Cell && len(text) < shortText && !standsForOther(v):
 		return append(append(p, byte(len(text))), text...)
 	case kind == data.Absent:
 		return append(p, tagAbsent)
@@ -50,23 +55,19 @@ func (p payload) value(v data.Value) payload {
 
 // standsForOther reports whether a cell equals something that text of the same spelling does not.
 func standsForOther(cell data.Value) bool {
-	text := cell.Text()
-	if len(text) != 4 && len(text) != 5 {
-		return text == ""
-	}
-	if text[len(text)-1]|0x20 != 'e' {
-		return false
-	}
 	_, isBool := cell.Bool()
-	return isBool
+	return isBool || cell.Text() == ""
 }
 
 func (p payload) number(number data.Decimal) payload {
 	coefficient, exponent, ok := number.Word()
-	if !ok || int32(int8(exponent)) != exponent {
+	if !ok || uint32(exponent+exponentBias) >= 1<<5 {
 		return p.value(number.Value())
 	}
-	return binary.AppendVarint(append(p, tagWord, byte(exponent)), coefficient)
+	zigzag := uint64(coefficient<<1 ^ coefficient>>63)
+	more := (bits.Len64(zigzag|1) - 1) >> 3
+	p = binary.LittleEndian.AppendUint64(append(p, tagWord, byte(exponent+exponentBias)<<3|byte(more)), zigzag)
+	return p[:len(p)-7+more]
 }
 
 func (p payload) fault(fault expr.Fault) payload {
@@ -80,9 +81,7 @@ func (p payload) cut() (first, rest payload) {
 	case tag < shortText:
 		end += int(tag)
 	case tag == tagWord:
-		for end = 3; p[end-1] >= 0x80; {
-			end++
-		}
+		end = 3 + int(p[1]&7)
 	case tag == tagFault:
 		body, _ := p[1:].cut()
 		end += len(body)
@@ -95,8 +94,10 @@ func (p payload) cut() (first, rest payload) {
 
 // word returns an encoded value that has tagWord.
 func (p payload) word() data.Decimal {
-	coefficient, _ := binary.Varint(p[2:])
-	return data.NewDecimal(coefficient, int32(int8(p[1])))
+	var bytes [8]byte
+	copy(bytes[:], p[2:3+p[1]&7])
+	zigzag := binary.LittleEndian.Uint64(bytes[:])
+	return data.NewDecimal(int64(zigzag>>1)^-int64(zigzag&1), int32(p[1]>>3)-exponentBias)
 }
 
 // decode returns one encoded value. Its text is a view of p.

@@ -4,12 +4,16 @@ import (
 	"encoding/binary"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sys/cpu"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/join"
 	"github.com/validator/validator/reports"
 )
+
+// ownLines is a size at which a buffer shares no cache line with that of another core.
+const ownLines = 512
 
 // A side is the state of the source or the derived data.
 type side struct {
@@ -48,8 +52,8 @@ func (f *File) Sink() func(data.Batch) error {
 	}
 	s := &scanner{
 		findings: findings{run: r}, side: side, file: f.number, path: side.files[f.number], source: side.role == reports.RoleSource,
-		env: side.program.NewEnv(), writer: side.writers[len(f.scanners)], totals: make([]accumulator, len(r.totals)),
-		strays: strays{cover: side.covered},
+		env: side.program.NewEnv(), writer: side.writers[len(f.scanners)], totals: make([]accumulator, len(r.totals), len(r.totals)+1),
+		strays: strays{cover: side.covered}, record: make(payload, 0, ownLines), part: make(payload, 0, ownLines),
 	}
 	if r.newWatcher != nil {
 		s.watcher = r.newWatcher(side.role, s.path)
@@ -96,9 +100,12 @@ type scanner struct {
 	writer *join.Writer
 	strays strays
 	totals []accumulator
+	shape  *data.Shape
+	routes []route // for records of that shape
 
 	records, selected int // in all shards
 	record, part      payload
+	_                 cpu.CacheLinePad
 
 	watcher  func(*Sighting)
 	sighting Sighting
@@ -188,65 +195,6 @@ func (s *scanner) filter(record *data.Record) (bool, error) {
 		s.counts.Filtered++
 	}
 	return keep, nil
-}
-
-// encode puts a record's key and then its payload in s.record.
-func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err error) {
-	r, env, out := s.run, s.env, s.record[:0]
-	s.part = s.part[:0]
-	for i, f := range r.keys {
-		if i > 0 {
-			out = append(out, keyBreak)
-		}
-		start := len(s.part)
-		if s.part = s.value(s.part, f); env.Failed() {
-			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
-		}
-		var present, whole bool
-		if out, present, whole = appendKeyPart(out, s.part[start:]); !present && (!r.grouped || s.part[start] == tagFault) {
-			s.unmatchable(record, r.keylessViolation(f, s.part[start:]))
-			return 0, false, nil
-		}
-		if whole {
-			s.part = append(s.part[:start], tagKey)
-		}
-		if f.PreserveSign {
-			s.part = s.sign(s.part, f, nil)
-		}
-	}
-	keySize, out = len(out), append(out, s.part...)
-	for _, f := range r.others {
-		start := len(out)
-		if out = s.value(out, f); env.Failed() {
-			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
-		}
-		if f.PreserveSign {
-			out = s.sign(out, f, out[start:])
-		}
-	}
-	s.record = out
-	return keySize, true, nil
-}
-
-func (s *scanner) value(out payload, f *field) payload {
-	if s.source {
-		return f.expect(out, s.env)
-	}
-	return f.observe(out, s.env)
-}
-
-// sign appends the sign of a field: of the source's own value, where it has one, and else of the encoded value.
-func (s *scanner) sign(out payload, f *field, encoded payload) payload {
-	switch {
-	case s.source && f.raw != nil && f.Aggregate == "":
-		return appendSign(out, f.raw.Eval(s.env))
-	case encoded == nil:
-		return append(out, noSign)
-	case encoded[0] == tagWord:
-		return append(out, byte(encoded.word().Sign()))
-	default:
-		return appendSign(out, encoded.decode())
-	}
 }
 
 func (s *scanner) ambiguity(record *data.Record, field string, redacted bool) error {

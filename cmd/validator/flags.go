@@ -43,11 +43,15 @@ func parseSize(text string) (int64, error) {
 // maxShards is the size of the largest job matrix that GitHub runs.
 const maxShards = 256
 
+func addEncodingFlags(command *cobra.Command, request *reports.Request) {
+	command.Flags().StringVar(&request.Encoding, "encoding", "", "the `encoding` of the source, or of the checked files, such as windows-1252")
+	command.Flags().StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
+}
+
 // addReadingFlags adds the flags that settle what a file leaves ambiguous, and --shard.
 func addReadingFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
-	flags.StringVar(&request.Encoding, "encoding", "", "the `encoding` of the source, or of the checked files, such as windows-1252")
-	flags.StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
+	addEncodingFlags(command, request)
 	flags.Func("decimal", "the source's decimal `mark`: . or ,", func(mark string) error {
 		if request.Decimal = mark; mark != "." && mark != "," {
 			return errors.New(`write "." or ","`)

@@ -15,6 +15,7 @@ import (
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
+	"github.com/validator/validator/validator/status"
 )
 
 func gateCommand(a *app) *cobra.Command {
@@ -46,6 +47,7 @@ evidence/, and runs the commands that policy requires.`,
 				return j.replacing(reports.KindGate, func() (*reports.Report, error) {
 					report, err := gate.Run(command.Context(), request, gate.Options{
 						Dir: j.root, Engine: engine, Runner: proc.Run, Output: a.commandOutput(), Now: now, Outputs: []string{j.inRoot(j.output)},
+						Runners: status.Runners(command.Context(), status.Options{Dir: j.root, Engine: engine}),
 						Write: func(name string, content []byte) error {
 							return unwritable(name, atomicfile.Write(j.root, name, content))
 						},

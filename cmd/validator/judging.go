@@ -61,15 +61,19 @@ func (j *judging) checkFormat() error {
 	return nil
 }
 
+func (j *judging) limitMemory() {
+	if _, set := j.limits[data.Memory]; set || j.getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(j.limits.Of(data.Memory)) / 10 * 9)
+	}
+}
+
 // judge runs a job on the project, and delivers its report. Whatever keeps the job from
 // giving a report, but for wrong usage, gives a blocked one.
 func (j *judging) judge(ctx context.Context, open func(string) (validator.Root, error), job func(validator.Options) (*reports.Report, error)) error {
 	if err := j.checkFormat(); err != nil {
 		return err
 	}
-	if _, set := j.limits[data.Memory]; set || j.getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(j.limits.Of(data.Memory)) / 10 * 9)
-	}
+	j.limitMemory()
 	root, err := open(j.root)
 	if err != nil {
 		j.output = j.outputIfPlaced()

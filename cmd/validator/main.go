@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,12 @@ import (
 	"github.com/validator/validator/reports/render"
 )
 
+// ballast is never touched, so it takes no memory. It spares a short run the collections that a small heap would start.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 16<<20)
+	runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)                            // a second signal ends the process at once
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed stdout is an error to report
@@ -40,8 +46,14 @@ var commands = []func(*app) *cobra.Command{
 	recordCommand,
 	verifyCommand,
 	runCommand,
+	readyCommand,
+	statusCommand,
 	mergeCommand,
 	renderCommand,
+	initCommand,
+	explainCommand,
+	mcpCommand,
+	actionCommand,
 	versionCommand,
 }
 

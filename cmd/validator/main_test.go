@@ -59,6 +59,7 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"judge": judge, "exits": exits, "replace": replace, "write": write, "copydir": copyDir, "commit": commit,
+			"fixture": fixture, "land": land, "undo": undo, "seal": seal, "railyard": railyardState,
 		},
 	}
 }

@@ -64,13 +64,15 @@ func (c *checkout) complete(commit string) error {
 	if !commitID.MatchString(commit) {
 		return problemf("the event names %q where a commit belongs", commit).WithHint("set the input base")
 	}
-	if _, err := c.Resolve(commit); err != nil {
-		return c.fetch(0, commit)
+	return c.fetchUnlessComplete(commit, commit)
+}
+
+func (c *checkout) fetchUnlessComplete(ref, refspec string) error {
+	shallow, err := c.Shallow()
+	if _, missing := c.Resolve(ref); err == nil && (shallow || missing != nil) {
+		return c.fetch(0, refspec)
 	}
-	if shallow, err := c.Shallow(); err != nil || !shallow {
-		return err
-	}
-	return c.fetch(0, commit)
+	return err
 }
 
 // descendsFrom reports whether a commit is in the history of HEAD. For a parent, it fetches no more than that.
@@ -97,10 +99,8 @@ func (c *checkout) tip(branch string) (string, error) {
 		return "", problemf("the event does not name the branch that sets the terms").WithHint("set the input base")
 	}
 	ref := "refs/remotes/origin/" + branch
-	if _, err := c.Resolve(ref); err != nil || c.Complete("") != nil {
-		if err := c.fetch(0, "+refs/heads/"+branch+":"+ref); err != nil {
-			return "", err
-		}
+	if err := c.fetchUnlessComplete(ref, "+refs/heads/"+branch+":"+ref); err != nil {
+		return "", err
 	}
 	return c.Resolve(ref)
 }

@@ -45,6 +45,14 @@ func (x *Expr) Eval(env *Env) data.Value {
 	return x.value(env)
 }
 
+// Column returns the place in the current record of the value that x is, or -1 if x is anything more.
+func (x *Expr) Column(env *Env) int {
+	if x.slot == 0 || len(env.places[x.slot-1].rest) > 0 {
+		return -1
+	}
+	return env.places[x.slot-1].index
+}
+
 // Number returns the result of a Numeric expression without spelling it out. If there is none, Blank has it.
 func (x *Expr) Number(env *Env) (data.Decimal, bool) { return x.number(env) }
 

@@ -25,18 +25,28 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 		return x
 	}
 	site, reading := c.site(x.label()), c.Reading
-	plain := reading.Decimal != ","
+	general := func(env *Env) (data.Decimal, bool) { return reading.number(env, x.Eval(env), site, percent) }
+	if x.slot == 0 || reading.Decimal == "," {
+		return numeric(general).reading(x)
+	}
+	// Several expressions often read one field, which is then parsed once.
 	return numeric(func(env *Env) (data.Decimal, bool) {
-		value := x.Eval(env)
-		if kind := value.Kind(); plain && (kind == data.Cell || kind == data.Text) {
-			if number, ok := data.ParsePlain(value.Text()); ok {
-				if env.habits[site][decimalPoint] == 0 && strings.Contains(value.Text(), ".") {
-					env.note(site, decimalPoint)
-				}
-				return number, true
+		at := &env.places[x.slot-1]
+		if at.parsedIn != env.loads {
+			if at.index < 0 || len(at.rest) > 0 || env.values[at.index].Kind() > data.Cell {
+				return general(env)
 			}
+			value := &env.values[at.index]
+			number, ok := data.ParsePlain(value.Text())
+			if !ok {
+				return general(env)
+			}
+			at.number, at.parsedIn, at.pointed = number, env.loads, number.HasPoint() && value.Kind() != data.Number
 		}
-		return reading.number(env, value, site, percent)
+		if at.pointed {
+			env.note(site, decimalPoint)
+		}
+		return at.number, true
 	}).reading(x)
 }
 
@@ -54,6 +64,9 @@ func (r Reading) number(env *Env, value data.Value, site int, percent bool) (dat
 		env.blank = env.fail(Fault{Message: env.program.sites[site] + " gives no value to compute with", Hint: "give it a default with coalesce(x, 0)"})
 		return data.Decimal{}, false
 	case kind == data.Text, kind == data.Cell:
+		if number, ok := data.ParsePlain(text); ok && r.Decimal != "," && !number.HasPoint() {
+			return number, true
+		}
 		if percent {
 			text = strings.TrimSuffix(text, "%")
 		}

@@ -118,9 +118,18 @@ func fractionArithmetic(op token.Token, left, right func(*Env) *big.Rat) *Expr {
 	})
 }
 
-// equality is data.Equal, but for text beside a number or a time, which is read as one.
+// equality is data.Equal, but text beside a number is read as one, and an absent value equals the literal null.
 func (c Compiler) equality(x, y *Expr) func(*Env) bool {
-	if x.Kind != Textual && y.Kind != Textual && x.constant.Kind() != data.Null && y.constant.Kind() != data.Null && (x.Kind == Numeric || y.Kind == Numeric) {
+	if x.constant.Kind() == data.Null {
+		x, y = y, x
+	}
+	if y.constant.Kind() == data.Null {
+		return func(env *Env) bool {
+			value := x.Eval(env)
+			return value.Kind() == data.Absent || data.Equal(value, y.constant)
+		}
+	}
+	if x.Kind != Textual && y.Kind != Textual && (x.Kind == Numeric || y.Kind == Numeric) {
 		left, right := c.AsNumber(x), c.AsNumber(y)
 		order := numberOrder(left, right)
 		return func(env *Env) bool {

@@ -5,6 +5,8 @@ package expr
 import (
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 )
@@ -78,17 +80,23 @@ type Env struct {
 	places  []place
 	values  []data.Value
 	line    int
+	loads   int
 	unseen  []*Field
 	habits  []habit
 	scratch []byte
 
 	blank data.Value // what made the last number null
 	fault Fault
+	_     cpu.CacheLinePad // the Envs of two cores are made one after the other
 }
 
 type place struct {
 	index int
 	rest  data.Path
+
+	number   data.Decimal // the field's value as a plain number,
+	parsedIn int          // in the record that was loaded at this count
+	pointed  bool
 }
 
 // A Fault says why an expression has no result. Only its Value holds data.
@@ -101,7 +109,10 @@ type Fault struct {
 
 // NewEnv returns an Env with no record.
 func (p *Program) NewEnv() *Env {
-	return &Env{program: p, places: make([]place, len(p.fields)), unseen: slices.Clone(p.fields), habits: make([]habit, len(p.sites))}
+	return &Env{
+		program: p, places: make([]place, len(p.fields), len(p.fields)+1), unseen: slices.Clone(p.fields), habits: make([]habit, len(p.sites)),
+		scratch: make([]byte, 0, 512), // a smaller one could share a cache line with another core's
+	}
 }
 
 // Load makes a record, which must be an object, the current one.
@@ -112,7 +123,7 @@ func (e *Env) Load(record *data.Record) {
 			e.places[i].index, e.places[i].rest = field.Index(e.shape)
 		}
 	}
-	e.values, e.line, e.scratch = record.Values, record.Line, e.scratch[:0]
+	e.values, e.line, e.loads, e.scratch = record.Values, record.Line, e.loads+1, e.scratch[:0]
 	if len(e.unseen) > 0 {
 		e.unseen = slices.DeleteFunc(e.unseen, func(f *Field) bool { return e.get(f.slot).Kind() != data.Absent })
 	}

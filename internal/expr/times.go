@@ -97,7 +97,7 @@ func (k *clock) moment(env *Env, value data.Value) (data.Moment, bool) {
 	if moment, ok := data.ParseISO(text); ok {
 		return moment, true
 	}
-	if layouts == nil {
+	if layouts == nil || !numericDate.MatchString(text) {
 		text = universal.Replace(text)
 		for _, date := range k.spellings(env, value, text) {
 			for _, clock := range clockLayouts {

@@ -2,10 +2,7 @@ package join
 
 import "encoding/binary"
 
-const (
-	hashBytes      = 4
-	maxHeaderBytes = hashBytes + 5*binary.MaxVarintLen32 + 1
-)
+const hashBytes = 4
 
 // An Entry is a stored record.
 type Entry struct {

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// flush moves every block to the temporary file, and frees the slabs for reuse.
+// flush moves every run to the temporary file, and frees the slabs for reuse.
 func (w *Writer) flush() error {
 	if w.spill == nil {
 		var err error
@@ -22,7 +22,8 @@ func (w *Writer) flush() error {
 	out := bufio.NewWriterSize(w.spill, extentBytes)
 	for partition := range Partitions {
 		current := extent{offset: w.size}
-		for _, block := range append(w.full[partition], w.open[partition]) {
+		for _, r := range w.runs {
+			block := r.partition(partition)
 			if current.size >= extentBytes {
 				w.extents[partition], current = append(w.extents[partition], current), extent{offset: w.size}
 			}
@@ -32,9 +33,8 @@ func (w *Writer) flush() error {
 		if current.size > 0 {
 			w.extents[partition] = append(w.extents[partition], current)
 		}
-		w.full[partition], w.open[partition] = w.full[partition][:0], nil
 	}
-	w.used, w.held, w.free = 0, 0, nil
+	w.runs, w.used, w.held, w.free = w.runs[:0], 0, 0, nil
 	return out.Flush()
 }
 
@@ -49,7 +49,7 @@ func (s *Side) Close() {
 	s.writers = nil
 }
 
-// blocks calls visit with each run of whole entries of a partition. A run that
+// blocks calls visit with each block of whole entries of a partition. A block that
 // is read back from a file lies in *buffer, and is transient.
 func (s *Side) blocks(partition int, buffer *[]byte, visit func(block []byte, transient bool)) error {
 	for _, writer := range s.writers {
@@ -60,10 +60,9 @@ func (s *Side) blocks(partition int, buffer *[]byte, visit func(block []byte, tr
 			}
 			visit(*buffer, true)
 		}
-		for _, block := range writer.full[partition] {
-			visit(block, false)
+		for _, r := range writer.runs {
+			visit(r.partition(partition), false)
 		}
-		visit(writer.open[partition], false)
 	}
 	return nil
 }

@@ -8,16 +8,17 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 )
 
 // Partitions is how many parts a Side is dealt into.
 const Partitions = 256
 
 const (
-	firstBlockBytes = 256
-	blockBytes      = 16 << 10
-	firstSlabBytes  = 64 << 10
-	slabBytes       = 4 << 20
+	// runBytes is how much is gathered, in a core's cache, before it is sorted by partition.
+	// Writing each record straight to its partition would miss the cache every time.
+	runBytes  = 384 << 10
+	slabBytes = 4 << 20
 	// extentBytes bounds what is read back from a temporary file at once.
 	extentBytes = 1 << 20
 )
@@ -39,16 +40,46 @@ type Side struct {
 
 // A Writer adds records to a Side. It belongs to one goroutine at a time.
 type Writer struct {
-	budget  int
-	open    [Partitions][]byte
-	full    [Partitions][][]byte
-	slabs   [][]byte
-	used    int    // how many of slabs have been handed out
-	held    int    // the bytes in those
-	free    []byte // the rest of the last one
+	budget int
+
+	gathered []byte
+	spans    []span
+	sorted   []span
+	counts   [Partitions]uint32
+
+	runs  []*run
+	slabs [][]byte
+	used  int    // how many of slabs have been handed out
+	held  int    // the bytes in those
+	free  []byte // the rest of the last one
+
 	spill   *os.File
 	size    int64
 	extents [Partitions][]extent
+}
+
+// A span is where an entry lies among those gathered.
+type span struct {
+	start, end uint32
+	partition  uint8
+}
+
+// A run is entries sorted by partition. Its head and tail need not be next to each other, so that no slab is left part empty.
+type run struct {
+	parts [2][]byte
+	split int // the first partition in the second part
+	ends  [Partitions]uint32
+}
+
+func (r *run) partition(number int) []byte {
+	part, start := r.parts[0], uint32(0)
+	if number >= r.split {
+		part = r.parts[1]
+	}
+	if number != 0 && number != r.split {
+		start = r.ends[number-1]
+	}
+	return part[start:r.ends[number]]
 }
 
 type extent struct {
@@ -65,57 +96,79 @@ func (s *Side) NewWriter(budget int) *Writer {
 
 // Add stores a record: its key, which is record[:keySize], and what is to be compared.
 func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
-	partition := hash >> 56
-	block := w.open[partition]
-	if need := len(record) + maxHeaderBytes; cap(block)-len(block) < need {
-		var err error
-		if block, err = w.newBlock(partition, need); err != nil {
-			return err
-		}
-	}
-	block = binary.LittleEndian.AppendUint32(block, uint32(hash>>24))
-	block = binary.AppendUvarint(block, uint64(keySize))
-	block = binary.AppendUvarint(block, uint64(len(record)-keySize))
+	start, partition := len(w.gathered), uint8(hash>>56)
+	out := binary.LittleEndian.AppendUint32(w.gathered, uint32(hash>>24))
+	out = binary.AppendUvarint(out, uint64(keySize))
+	out = binary.AppendUvarint(out, uint64(len(record)-keySize))
 	if at.File == 0 && at.Column == 0 {
-		block = binary.AppendUvarint(block, uint64(at.Line)<<1)
+		out = binary.AppendUvarint(out, uint64(at.Line)<<1)
 	} else {
-		block = binary.AppendUvarint(block, uint64(at.Line)<<1|1)
-		block = binary.AppendUvarint(binary.AppendUvarint(block, uint64(at.File)), uint64(at.Column))
+		out = binary.AppendUvarint(out, uint64(at.Line)<<1|1)
+		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(at.File)), uint64(at.Column))
 	}
-	w.open[partition] = append(block, record...)
+	w.gathered = append(out, record...)
+	w.spans = append(w.spans, span{uint32(start), uint32(len(w.gathered)), partition})
+	if w.counts[partition]++; len(w.gathered) < runBytes {
+		return nil
+	}
+	if w.sortRun(); w.held-len(w.free) <= w.budget {
+		return nil
+	}
+	if err := w.flush(); err != nil {
+		return fmt.Errorf("the data does not fit in memory, and a temporary file cannot be written: %w", cause(err))
+	}
 	return nil
 }
 
-// newBlock retires a partition's open block. Blocks and slabs start small and double, so that a small job stays small.
-func (w *Writer) newBlock(partition uint64, need int) ([]byte, error) {
-	size := max(need, min(2*cap(w.open[partition]), blockBytes), firstBlockBytes)
-	if need > blockBytes/8 {
-		size = max(size, min(4*need, max(need, slabBytes/64))) // long records would leave much of a block empty
-	}
-	if len(w.open[partition]) > 0 {
-		w.full[partition], w.open[partition] = append(w.full[partition], w.open[partition]), nil
-	}
-	if len(w.free) < size {
-		if w.held+size > w.budget && w.held > 0 {
-			if err := w.flush(); err != nil {
-				return nil, fmt.Errorf("the data does not fit in memory, and a temporary file cannot be written: %w", cause(err))
-			}
+// Seal ends the adding of records.
+func (s *Side) Seal() {
+	for _, w := range s.writers {
+		if len(w.spans) > 0 {
+			w.sortRun()
 		}
-		w.newSlab(size)
 	}
-	block := w.free[:0:size]
-	w.free = w.free[size:]
-	return block, nil
 }
 
-func (w *Writer) newSlab(least int) {
+func (w *Writer) sortRun() {
+	var next [Partitions]uint32
+	for i := 1; i < Partitions; i++ {
+		next[i] = next[i-1] + w.counts[i-1]
+	}
+	w.sorted = slices.Grow(w.sorted[:0], len(w.spans))[:len(w.spans)]
+	for _, s := range w.spans {
+		w.sorted[next[s.partition]] = s
+		next[s.partition]++
+	}
+	r, out, spans, left := &run{split: Partitions}, w.free[:0], w.sorted, len(w.gathered)
+	for partition, count := range w.counts {
+		size := 0
+		for _, s := range spans[:count] {
+			size += int(s.end - s.start)
+		}
+		if size > cap(out)-len(out) {
+			r.parts[0], r.split, out = out, partition, w.newSlab(left)[:0]
+		}
+		for _, s := range spans[:count] {
+			out = append(out, w.gathered[s.start:s.end]...)
+		}
+		r.ends[partition], spans, left = uint32(len(out)), spans[count:], left-size
+	}
+	if r.parts[1] = out; r.split == Partitions {
+		r.parts[0] = out
+	}
+	w.free, w.runs = out[len(out):cap(out)], append(w.runs, r)
+	w.gathered, w.spans, w.counts = w.gathered[:0], w.spans[:0], [Partitions]uint32{}
+}
+
+// newSlab gives a small job no more than it needs.
+func (w *Writer) newSlab(least int) []byte {
+	for w.used < len(w.slabs) && len(w.slabs[w.used]) < least {
+		w.used++
+	}
 	if w.used == len(w.slabs) {
-		w.slabs = append(w.slabs, nil)
+		w.slabs = append(w.slabs, make([]byte, max(least, min(w.held, slabBytes))))
 	}
-	if len(w.slabs[w.used]) < least {
-		w.slabs[w.used] = make([]byte, max(least, min(max(w.held, firstSlabBytes), slabBytes)))
-		preferHugePages(w.slabs[w.used])
-	}
-	w.free = w.slabs[w.used]
-	w.used, w.held = w.used+1, w.held+len(w.free)
+	slab := w.slabs[w.used]
+	w.used, w.held = w.used+1, w.held+len(slab)
+	return slab
 }

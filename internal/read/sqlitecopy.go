@@ -42,6 +42,10 @@ const sqliteCopyName = "copy.db"
 // copySQLite copies a database and its write-ahead log. It opens both before it
 // reads either and calls settle on each afterwards, so the copy is of one moment.
 func copySQLite(files *tree.Tree, ref tree.Ref, settle func(*tree.File) error) (_ *sqliteCopy, err error) {
+	if files.IsLink(ref) {
+		return nil, reports.Problemf(reports.Position{}, "this is a link, and the newest rows of a database may lie in a -wal file beside its target").
+			WithHint("name the database file itself")
+	}
 	var stored []*tree.File
 	for _, suffix := range []string{"", "-wal"} {
 		file, err := files.Open(beside(ref, suffix))

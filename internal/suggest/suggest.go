@@ -17,12 +17,17 @@ func Closest(name string, choices []string) string {
 	best, bestDistance := "", min(len(name)/3+1, 4)+1
 	for _, choice := range slices.Sorted(slices.Values(choices)) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(choice))
+		if distance == 2 && len(name) == len(choice) && slices.Equal(sortedBytes(name), sortedBytes(choice)) {
+			distance = 1 // two letters swapped are one slip
+		}
 		if distance < bestDistance && distance < len(choice) {
 			best, bestDistance = choice, distance
 		}
 	}
 	return best
 }
+
+func sortedBytes(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }
 
 // Hint names the closest choice or, when none is close, lists them.
 func Hint(name string, choices []string) string {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -95,6 +96,15 @@ func (t *Tree) Has(name string) bool {
 	}
 	_, err := fs.Lstat(t.files, t.Name(name)) // a link that leads nowhere
 	return err == nil
+}
+
+// IsLink reports whether the last element of a path is a symbolic link.
+func (t *Tree) IsLink(ref Ref) bool {
+	name := t.Name(ref.Path)
+	entries, _ := t.List(Ref{Path: path.Dir(name), Typed: ref.Typed}) // opening the file will say why not
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.Name() == path.Base(name) && entry.Type()&fs.ModeSymlink != 0
+	})
 }
 
 // Bind records a digest. It fails if the same path was read before with other content.

@@ -110,7 +110,11 @@ func (t *terminal) asides(report *reports.Report) {
 	if passed := passes(report); passed != "" {
 		lines = append(lines, passed)
 	}
-	shown, more := first(notes(report), textNotes)
+	most := textNotes
+	if report.Kind == reports.KindReadiness { // its notes hold the done definitions, which a person must read
+		most *= 10
+	}
+	shown, more := first(notes(report), most)
 	for _, note := range shown {
 		lines = append(lines, "note: "+reports.Clip(note, textNoteBytes))
 	}

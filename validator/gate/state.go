@@ -46,6 +46,7 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 	}
 	if err == nil {
 		err = s.readGit(base, options.Outputs)
+		s.options.History = validator.OpenHistory(ctx, options.Dir, s.baseID)
 	}
 	if err != nil {
 		s.close()
@@ -118,7 +119,9 @@ func (s *state) close() {
 
 func (s *state) engine(files fs.FS) validator.Options {
 	options := s.options
-	options.Files, options.Base = files, nil
+	if options.Files, options.Base = files, nil; s.repository != nil && files == s.base {
+		options.History = options.History.AtBase()
+	}
 	return options
 }
 

@@ -1,0 +1,162 @@
+package github
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/validator/validator/contracts"
+)
+
+var (
+	head, older = strings.Repeat("a", 40), strings.Repeat("b", 40)
+	pull        = PullRequest{Number: 7, Author: User{"author"}, Head: Branch{SHA: head}}
+	byComment   = contracts.Policy{ApproveByComment: true}
+)
+
+// The statements of a test are made a minute apart, in order.
+const minute = "2026-03-02T12:MM:00Z"
+
+func review(login, state, commit, body string) string {
+	return fmt.Sprintf(`{"user": {"login": %q}, "state": %q, "commit_id": %q, "body": %q, "submitted_at": %q}`, login, state, commit, body, minute)
+}
+
+func comment(login, body string) string {
+	return fmt.Sprintf(`{"user": {"login": %q}, "body": %q, "created_at": %q, "updated_at": %[3]q}`, login, body, minute)
+}
+
+func serve(t *testing.T, handler http.HandlerFunc) Client {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return Client{URL: server.URL, Repository: "shop/prices", Token: "secret"}
+}
+
+// conversation answers with one statement a page, and links to the next page at nextPage.
+func conversation(nextPage string, statements ...string) http.HandlerFunc {
+	lists := map[string][]string{}
+	for i, s := range statements {
+		path := "issues/7/comments"
+		if strings.Contains(s, `"state"`) {
+			path = "pulls/7/reviews"
+		}
+		lists[path] = append(lists[path], strings.ReplaceAll(s, ":MM:", fmt.Sprintf(":%02d:", i)))
+	}
+	permissions := map[string]string{"writer": "write", "owner": "admin", "author": "admin", "reader": "read"}
+	return func(w http.ResponseWriter, r *http.Request) {
+		path := strings.TrimPrefix(r.URL.Path, "/repos/shop/prices/")
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		switch items, permission := lists[path], permissions[strings.Split(path, "/")[1]]; {
+		case r.Header.Get("Authorization") != "Bearer secret":
+			w.WriteHeader(http.StatusUnauthorized)
+		case permission != "":
+			fmt.Fprintf(w, `{"permission": %q}`, permission)
+		case page == 0:
+			http.NotFound(w, r)
+		case page > len(items):
+			fmt.Fprint(w, "[]")
+		default:
+			if page < len(items) {
+				w.Header().Set("Link", "<"+nextPage+`>; rel="next"`)
+			}
+			fmt.Fprint(w, "["+items[page-1]+"]")
+		}
+	}
+}
+
+func TestApprover(t *testing.T) {
+	approval, line := review("writer", "APPROVED", head, ""), "/approve "+head
+	changes := review("writer", "CHANGES_REQUESTED", head, "")
+	named := contracts.Policy{Approvers: []string{"@Reader", "author"}}
+	for name, test := range map[string]struct {
+		policy       contracts.Policy
+		statements   []string
+		want, reason string
+	}{
+		"nobody":                    {reason: "from someone with write access"},
+		"write access":              {statements: []string{approval}, want: "writer"},
+		"admin":                     {statements: []string{review("owner", "APPROVED", head, "")}, want: "owner"},
+		"read access":               {statements: []string{review("reader", "APPROVED", head, "")}, reason: "reader has no write access"},
+		"a bot":                     {statements: []string{review("github-actions[bot]", "APPROVED", head, "")}, reason: "has no write access"},
+		"a deleted account":         {statements: []string{`{"user": null, "state": "APPROVED", "commit_id": "` + head + `"}`}, reason: "needs"},
+		"named":                     {policy: named, statements: []string{review("reader", "APPROVED", head, "")}, want: "reader"},
+		"not named":                 {policy: named, statements: []string{approval}, reason: "writer is not among the approvers"},
+		"the author, though named":  {policy: named, statements: []string{review("Author", "APPROVED", head, "")}, reason: "is the author"},
+		"an older commit":           {statements: []string{review("writer", "APPROVED", older, "")}, reason: "approved another commit"},
+		"pending":                   {statements: []string{review("writer", "PENDING", head, "")}, reason: "needs"},
+		"dismissed":                 {statements: []string{review("writer", "DISMISSED", head, "")}, reason: "dismissed"},
+		"withdrawn on a later page": {statements: []string{approval, review("reader", "COMMENTED", head, ""), changes}, reason: "requested changes"},
+		"given on a later page":     {statements: []string{changes, review("reader", "APPROVED", head, ""), approval}, want: "writer"},
+		"a later comment":           {statements: []string{approval, review("writer", "COMMENTED", head, "one more thing")}, want: "writer"},
+		"another's objection":       {statements: []string{approval, review("owner", "CHANGES_REQUESTED", head, "")}, want: "writer"},
+
+		"a comment, with no opting in":  {statements: []string{comment("writer", line), review("writer", "COMMENTED", head, line)}, reason: "needs"},
+		"the author's comment":          {policy: byComment, statements: []string{comment("author", line+" \r\nThe rule was wrong.")}, want: "author"},
+		"the author's review comment":   {policy: byComment, statements: []string{review("author", "COMMENTED", head, line)}, want: "author"},
+		"a pending review comment":      {policy: byComment, statements: []string{review("author", "PENDING", head, line)}, reason: line},
+		"a review from before the head": {policy: byComment, statements: []string{review("author", "COMMENTED", older, line)}, reason: line},
+		"a stranger's comment":          {policy: byComment, statements: []string{comment("stranger", line)}, reason: "stranger has no write access"},
+		"a comment on another commit":   {policy: byComment, statements: []string{comment("author", "/approve "+older)}, reason: line},
+		"a comment with a short id":     {policy: byComment, statements: []string{comment("author", line[:21])}, reason: line},
+		"a comment that only quotes":    {policy: byComment, statements: []string{comment("author", "Should I say\n"+line), comment("author", "> "+line)}, reason: line},
+		"a comment that was withdrawn":  {policy: byComment, statements: []string{comment("writer", line), changes}, reason: "requested changes"},
+		"a comment after an objection":  {policy: byComment, statements: []string{changes, comment("writer", line)}, want: "writer"},
+		"an edited comment":             {policy: byComment, statements: []string{strings.Replace(comment("author", line), "12:MM", "11:MM", 1)}, reason: "edited"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := serve(t, conversation("?page=next", test.statements...)).Approver(t.Context(), pull, test.policy)
+			if got != test.want || (err == nil) != (test.reason == "") || !strings.Contains(fmt.Sprint(err), test.reason) {
+				t.Errorf("got %q and %v, want %q and %q", got, err, test.want, test.reason)
+			}
+		})
+	}
+}
+
+func TestABrokenAPIIsNoApproval(t *testing.T) {
+	approved := conversation("?page=next", review("writer", "APPROVED", head, ""), review("reader", "COMMENTED", head, ""))
+	failing := func(part string, status int, body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if !strings.Contains(r.URL.String(), part) {
+				approved(w, r)
+				return
+			}
+			w.Header().Set("Link", `<?page=next>; rel="next"`)
+			w.WriteHeader(status)
+			fmt.Fprint(w, body)
+		}
+	}
+	for reason, handler := range map[string]http.HandlerFunc{
+		"502 Bad Gateway":     failing("&page=2", http.StatusBadGateway, ""),
+		"pull-requests: read": failing("reviews", http.StatusForbidden, ""),
+		"500":                 failing("permission", http.StatusInternalServerError, ""),
+		"cannot be read":      failing("&page=2", http.StatusOK, "<html>"),
+		"more than 100 pages": failing("reviews", http.StatusOK, "[]"),
+		"cannot be reached":   func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+	} {
+		if got, err := serve(t, handler).Approver(t.Context(), pull, contracts.Policy{}); got != "" || !strings.Contains(fmt.Sprint(err), reason) {
+			t.Errorf("got %q and %v, want no approval and %q", got, err, reason)
+		}
+	}
+}
+
+func TestTheTokenStaysWithItsHost(t *testing.T) {
+	other := serve(t, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("another host was asked for %s", r.URL) })
+	paged := conversation(other.URL, review("reader", "COMMENTED", head, ""), review("writer", "APPROVED", head, ""))
+	renamed := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if rest, moved := strings.CutPrefix(r.URL.String(), "/repos/shop/old/"); moved {
+			http.Redirect(w, r, "/repos/shop/prices/"+rest, http.StatusMovedPermanently)
+		} else {
+			paged(w, r)
+		}
+	})
+	renamed.Repository = "shop/old"
+	if got, err := renamed.Approver(t.Context(), pull, contracts.Policy{}); got != "writer" {
+		t.Errorf("got %q and %v, want writer", got, err)
+	}
+	redirecting := serve(t, http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP)
+	if got, err := redirecting.Approver(t.Context(), pull, contracts.Policy{}); got != "" || !strings.Contains(fmt.Sprint(err), "302") {
+		t.Errorf("got %q and %v, want no approval", got, err)
+	}
+}

@@ -1,0 +1,119 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/validator/validator/checks/rules"
+	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/gate"
+	"github.com/validator/validator/validator/status"
+)
+
+type checkArguments struct {
+	Paths    []string `json:"paths,omitempty" jsonschema:"files, folders or patterns, from the project root"`
+	Contract string   `json:"contract,omitempty" jsonschema:"a contract file, or builtin:NAME; by default those that the project binds"`
+	Input    string   `json:"input,omitempty" jsonschema:"a Railyard validator input file, which names its own artifacts"`
+	Workflow string   `json:"workflow,omitempty" jsonschema:"check only the state of this workflow"`
+}
+
+func (p *project) check(ctx context.Context, in checkArguments) (*judgement, error) {
+	switch {
+	case in.Input != "" && len(in.Paths) > 0:
+		return nil, errors.New("an input file names its own artifacts, so it takes no paths")
+	case in.Workflow != "" && in.Input+in.Contract != "":
+		return nil, errors.New("workflow cannot go with contract or input")
+	}
+	return p.run(ctx, reports.Request{Paths: p.inRoot(in.Paths...), Contract: p.inRoot(in.Contract)[0], Input: p.inRoot(in.Input)[0], Workflow: in.Workflow})
+}
+
+type reconcileArguments struct {
+	Source     string   `json:"source" jsonschema:"a data file, book.xlsx#Sheet or app.db#table, from the project root"`
+	Derived    string   `json:"derived" jsonschema:"the data that was made from it"`
+	Contract   string   `json:"contract,omitempty" jsonschema:"the contract file that maps the fields"`
+	Key        []string `json:"key,omitempty" jsonschema:"the key columns, each NAME or SOURCE_NAME=DERIVED_NAME"`
+	Keyless    bool     `json:"keyless,omitempty" jsonschema:"compare the rows as a multiset"`
+	Map        []string `json:"map,omitempty" jsonschema:"other columns with two names, each SOURCE_NAME=DERIVED_NAME"`
+	Ignore     []string `json:"ignore,omitempty" jsonschema:"columns that are not compared"`
+	Encoding   string   `json:"encoding,omitempty" jsonschema:"the encoding of the source, such as windows-1252"`
+	Decimal    string   `json:"decimal,omitempty" jsonschema:"the source's decimal mark: . or ,"`
+	DateFormat string   `json:"date_format,omitempty" jsonschema:"the spelling of the source's dates, such as DD/MM/YYYY"`
+	Zone       string   `json:"zone,omitempty" jsonschema:"the zone of times with no offset, such as UTC"`
+}
+
+func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgement, error) {
+	switch adHoc := len(in.Key)+len(in.Map)+len(in.Ignore) > 0 || in.Keyless; {
+	case in.Source == "" || in.Derived == "":
+		return nil, errors.New("source or derived is empty")
+	case in.Contract != "" && adHoc:
+		return nil, errors.New("key, keyless, map and ignore cannot go with contract")
+	case in.Contract == "" && in.Keyless == (len(in.Key) > 0):
+		return nil, errors.New("give one of contract, key and keyless")
+	case !slices.Contains([]string{"", ".", ","}, in.Decimal):
+		return nil, errors.New(`decimal is "." or ","`)
+	}
+	return p.run(ctx, reports.Request{
+		Source: p.inRoot(in.Source), Derived: p.inRoot(in.Derived), Contract: p.inRoot(in.Contract)[0], Key: in.Key, Keyless: in.Keyless, Map: in.Map, Ignore: in.Ignore,
+		Encoding: in.Encoding, Decimal: in.Decimal, DateFormat: in.DateFormat, Zone: in.Zone,
+	})
+}
+
+func (p *project) run(ctx context.Context, request reports.Request) (*judgement, error) {
+	plan := validator.NewPlan(request, p.Engine)
+	for _, job := range plan.Jobs {
+		if err := p.admit(job); err != nil {
+			return nil, err
+		}
+	}
+	return judgementOf(plan.Run(ctx))
+}
+
+// inRoot respells the absolute paths that lie inside the project, as agents often write them. The root refuses the others.
+func (p *project) inRoot(names ...string) []string {
+	for i, name := range names {
+		if filepath.IsAbs(name) {
+			names[i], _ = status.Within(p.Dir, name)
+		}
+	}
+	return names
+}
+
+type gateArguments struct {
+	Tickets []string `json:"tickets,omitempty" jsonschema:"the ids of tickets to judge, besides those that the change touches"`
+	Base    string   `json:"base,omitempty" jsonschema:"the git ref that sets the terms; by default the tip of the default branch"`
+}
+
+func (p *project) gate(ctx context.Context, in gateArguments) (*judgement, error) {
+	return judgementOf(gate.Run(ctx, gate.Request{Base: in.Base, Tickets: in.Tickets}, gate.Options{Dir: p.Dir, Engine: p.Engine, Runners: status.Runners(ctx, p.Options)}))
+}
+
+type explainArguments struct {
+	Rule string `json:"rule,omitempty" jsonschema:"a rule_id from a finding"`
+}
+
+type explanation struct {
+	// Rules is the list of all ids, for a call that names none.
+	Rules       []string `json:"rules,omitempty"`
+	RuleID      string   `json:"rule_id,omitempty"`
+	Explanation string   `json:"explanation,omitempty"`
+	WhatToFix   []string `json:"what_to_fix"`
+}
+
+func (p *project) explain(_ context.Context, in explainArguments) (*explanation, error) {
+	if in.Rule == "" {
+		all := &explanation{WhatToFix: []string{}}
+		for _, check := range p.checks {
+			all.Rules = append(all.Rules, check.ID)
+		}
+		slices.Sort(all.Rules)
+		return all, nil
+	}
+	check, hint := rules.Find(clip(in.Rule), p.checks)
+	if check == nil {
+		return nil, reports.Problemf(reports.Position{}, "no built-in check is named %q; a rule of your own is explained by its contract", clip(in.Rule)).WithHint(hint)
+	}
+	return &explanation{RuleID: check.ID, Explanation: check.Explanation(), WhatToFix: []string{check.Fix}}, nil
+}
