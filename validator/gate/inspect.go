@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/railyard"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
@@ -47,6 +48,8 @@ func NewInspector(engine validator.Options, runners func(ticketID string) []stri
 	g.terms = validator.NewOutliner(engine)
 	if project := g.terms.Project(); project != nil {
 		g.policy, g.basePolicy = project.Policy, project.Policy
+	} else if g.files.Has(contracts.ProjectFile) {
+		g.ApprovedBy = "" // a policy that cannot be read may name other approvers
 	}
 	return &Inspector{g}
 }

@@ -48,7 +48,7 @@ func (p *project) auditTicket(t *ticket) {
 	where := p.rowAt(t.Path)
 	t.part.Tally.Checked(rowsMatchFiles.Rule(), where.Path)
 	if t.row == nil {
-		fail(t.part, rowsMatchFiles, reports.Violation{Position: where, Key: t.ID, Message: "the database has no row for this ticket", Hint: "run `" + p.script(t, "sync-mailbox") + "`"})
+		fail(t.part, rowsMatchFiles, reports.Violation{Position: where, Key: t.ID, Message: "the database has no row for this ticket", Hint: "add it with `ticket.py sync-mailbox`"})
 		return
 	}
 	t.part.Tally.Checked(transitionsLegal.Rule(), where.Path)

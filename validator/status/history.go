@@ -160,9 +160,10 @@ func (h *history) apply(e event) {
 		}
 	case e.action == markReviewResult:
 		h.review, h.supersedes = e, cmp.Or(e.payload.SupersedesID, h.supersedes)
-		if e.to == Ready {
+		switch e.to {
+		case Ready:
 			h.failAttempt()
-		} else if e.to == Drafted {
+		case Drafted:
 			h.failures, h.excess, h.attempting = 0, 0, false
 		}
 	case e.resets() && e.to == Ready:

@@ -42,7 +42,7 @@ func locate(options Options) (place, error) {
 	var err error
 	switch {
 	case options.Database != "":
-		found.database, _ = Within(options.Dir, options.Database)
+		found.database = typedDatabase(options.Dir, options.Database)
 	case len(records) > 1:
 		err = reports.Problemf(at(records[0]), "%s is an authority record too", records[1]).WithHint("remove one of them, or name the database with --db")
 	case len(records) == 1:
@@ -53,6 +53,18 @@ func locate(options Options) (place, error) {
 		found.database = scriptDatabase
 	}
 	return found, err
+}
+
+// typedDatabase follows links, which may lead anywhere.
+func typedDatabase(dir, name string) string {
+	if !filepath.IsAbs(name) {
+		name, _ = filepath.Abs(filepath.Join(dir, name)) // the project has been opened by this path
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil { // reading it says what is wrong with any other
+		name = resolved
+	}
+	name, _ = Within(dir, name)
+	return name
 }
 
 func recordedDatabase(files *tree.Tree, dir, name string) (string, error) {

@@ -45,7 +45,8 @@ func ReleaseReady(ctx context.Context, options Options) (*reports.Report, error)
 		case !e.Closed():
 			p.judgeEpic(e)
 			e.part.Notef("%s is still %s: closing it is the Planner's decision.", e.ID, e.Status)
-		case e.Status == epicDone: // its Planner has weighed its blockers and its done definition
+		case e.Status == epicDone: // its Planner has weighed its done definition
+			e.checkBlockers()
 			p.checkLinks(e)
 			p.checkDependencies(e)
 		}
