@@ -1,0 +1,106 @@
+//go:build !race && unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestMain(m *testing.M) {
+	launchIfAsked()
+	os.Exit(m.Run())
+}
+
+func TestBenchmark(t *testing.T) {
+	scratch := t.TempDir()
+	validator := filepath.Join(scratch, "validator")
+	if output, err := exec.Command("go", "build", "-o", validator, "../cmd/validator").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	bench := func(t *testing.T, args ...string) (string, error) {
+		var out strings.Builder
+		err := run(t.Context(), append([]string{"-validator", validator, "-scratch", scratch, "-rows", "2000", "-runs", "1", "-seed", "7"}, args...), &out)
+		return out.String(), err
+	}
+
+	t.Run("every shape gets its planted answer", func(t *testing.T) {
+		out, err := bench(t, "-only", "^(shapes|scale)/")
+		if err != nil || os.Getenv("CI") == "true" && strings.Contains(out, "missing") {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		for _, j := range append(shapeJobs(), job{name: "20000"}) {
+			if !strings.Contains(out, "| "+j.name+" |") {
+				t.Errorf("no row for %s in\n%s", j.name, out)
+			}
+		}
+	})
+
+	t.Run("faults that are not found give an error and no time", func(t *testing.T) {
+		if _, err := bench(t, "-only", "keyless"); err != nil {
+			t.Fatal(err)
+		}
+		dir := filepath.Join(scratch, "2000-rows-seed-7", "keyless")
+		source, err := os.ReadFile(filepath.Join(dir, "source.csv"))
+		if err == nil {
+			err = writeFile(dir, "derived.csv", strings.Replace(string(source), "K-", "X-", 1))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		out, err := bench(t, "-only", "keyless")
+		if err == nil || !strings.Contains(err.Error(), "keyless: validator: counts: got") || !strings.Contains(out, "| **error** |") {
+			t.Errorf("%v\n%s", err, out)
+		}
+	})
+
+	t.Run("what is missing is said", func(t *testing.T) {
+		out, err := bench(t, "-only", "^peers/one", "-peers", t.TempDir())
+		if err != nil || !strings.Contains(out, "**missing: workloads.py") {
+			t.Errorf("%v\n%s", err, out)
+		}
+		b := newTestBench(t)
+		if _, err := b.execute(command{argv: []string{"no-such-peer"}}); b.explain("job", err) != "**missing: no-such-peer is not on the PATH**" {
+			t.Error(err)
+		}
+	})
+}
+
+func newTestBench(t *testing.T) *bench {
+	return &bench{ctx: t.Context(), scratch: t.TempDir(), runs: 1}
+}
+
+func TestAPeerThatMissesItsProbeIsNotTimed(t *testing.T) {
+	echo := func(text string) []string { return []string{"echo", text} }
+	results, _ := newTestBench(t).measure(job{prepare: func(*bench) (trial, error) {
+		return trial{tools: []tool{
+			probed(tool{}, "", echo, "valid", "10 invalid", succeeds, says(0, "10 invalid")),
+			probed(tool{}, "", echo, "valid", "110 invalid", succeeds, says(0, "10 invalid")),
+			probed(tool{}, "", echo, "valid", "fail: a fail: b", succeeds, lists(0, `fail: (\w)`, []string{"a"})),
+		}}, nil
+	}})
+	for i, r := range results {
+		if right := i == 0; (r.err == nil) != right || (r.PeakBytes > 0) != right {
+			t.Errorf("tool %d: %+v, %v", i, r.usage, r.err)
+		}
+	}
+}
+
+func TestPermuteScattersEveryPositionOnce(t *testing.T) {
+	for _, n := range []int{1000, 1024, 1025} {
+		seen, ascending := map[int]bool{}, 0
+		for position := range n {
+			at := permute(3, position, n)
+			seen[min(at, n-1)] = true
+			if at < permute(3, (position+1)%n, n) {
+				ascending++
+			}
+		}
+		if len(seen) != n || ascending < n*2/5 || ascending > n*3/5 {
+			t.Errorf("of %d positions, %d are reached and %d ascend", n, len(seen), ascending)
+		}
+	}
+}
