@@ -16,7 +16,7 @@ const module = "github.com/validator/validator/"
 
 // layers lists the packages from the top down. A package is in the layer of its longest prefix here.
 var layers = [][]string{
-	{"cmd", "bench", "schemas", "examples"},
+	{"cmd", "bench", "release", "schemas", "examples"},
 	{"internal/action", "internal/mcp", "internal/proc", "internal/draft", "internal/difflist"},
 	{"validator/status"},
 	{"validator/gate"},

@@ -26,6 +26,7 @@ type Outliner struct {
 
 // NewOutliner returns an Outliner over a project.
 func NewOutliner(options Options) *Outliner {
+	options.Contracts = nil // it loads each contract once as it is
 	return &Outliner{plan: emptyPlan(options), inputs: map[string]Outline{}}
 }
 

@@ -45,9 +45,10 @@ evidence/, and runs the commands that policy requires.`,
 			request.Record = j.inRoot(request.Record)
 			return j.judge(command.Context(), validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
 				return j.replacing(reports.KindGate, func() (*reports.Report, error) {
+					railyard := status.Options{Dir: j.root, Engine: engine}
 					report, err := gate.Run(command.Context(), request, gate.Options{
 						Dir: j.root, Engine: engine, Runner: proc.Run, Output: a.commandOutput(), Now: now, Outputs: []string{j.inRoot(j.output)},
-						Runners: status.Runners(command.Context(), status.Options{Dir: j.root, Engine: engine}),
+						Runners: status.Runners(command.Context(), railyard), Script: status.Script(railyard),
 						Write: func(name string, content []byte) error {
 							return unwritable(name, atomicfile.Write(j.root, name, content))
 						},

@@ -62,14 +62,19 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
-func (a *app) run(ctx context.Context, args []string) int {
+func (a *app) commandTree() *cobra.Command {
 	root := rootCommand(a)
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
-	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
+	return root
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.commandTree()
+	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return a.exitCode

@@ -120,7 +120,7 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 		request.Record = path.Clean(filepath.ToSlash(s.record))
 	}
 	options := gate.Options{
-		Dir: s.dir, Engine: validator.Options{Getenv: s.databaseAddress}, Output: s.CommandOutput, Write: s.keep, Now: s.Now,
+		Dir: s.dir, Engine: validator.Options{Getenv: s.databaseAddress}, Output: s.CommandOutput, Write: s.keep, KeepsEvidence: true, Now: s.Now,
 		Approver: func(ctx context.Context, policy contracts.Policy) (string, error) {
 			return change.approver(ctx, base, policy)
 		},

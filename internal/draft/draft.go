@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,6 +21,8 @@ import (
 //
 //go:embed validator.cue
 var Project string
+
+var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key)$|[a-z](Id|ID|Key)$`)
 
 // A Side is a data set, and the names of its fields.
 type Side struct {
@@ -40,7 +43,7 @@ func Contract(source, derived Side) ([]byte, error) {
 				return false
 			}
 			mappings, unread = append(mappings, mapping(from[0], name)), slices.DeleteFunc(unread, func(n string) bool { return n == from[0] })
-			if strings.HasSuffix(letters(name), "id") || strings.HasSuffix(letters(name), "key") {
+			if keyLike.MatchString(name) {
 				keys = append(keys, name)
 			}
 			return true

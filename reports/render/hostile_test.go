@@ -49,7 +49,7 @@ func fill(value reflect.Value, text string) {
 		value.SetMapIndex(reflect.ValueOf(text), entry)
 	case reflect.Struct:
 		for field, inner := range value.Fields() {
-			if field.Name != "Private" {
+			if field.Name != "Private" && field.Name != "Also" { // these two hold their own type
 				fill(inner, text)
 			}
 		}

@@ -53,6 +53,9 @@ func headline(verdict reports.Verdict) string {
 // subject says what was judged.
 func subject(report *reports.Report) string {
 	what := spoken(report.Kind)
+	if report.Kind == reports.KindShape {
+		what = "project check"
+	}
 	if report.ContractID != string(report.Kind) {
 		what += " " + report.ContractID
 	}

@@ -44,7 +44,11 @@ func (g *gate) seekApproval(ctx context.Context) {
 func (g *gate) approver(ctx context.Context) (string, error) {
 	name, allowed := strings.TrimSpace(g.ApprovedBy), g.basePolicy.Approvers
 	if name == "" && g.Approver != nil {
-		return g.Approver(ctx, g.basePolicy)
+		var err error
+		if name, err = g.Approver(ctx, g.basePolicy); err != nil {
+			return "", err
+		}
+		allowed = nil // it has applied them
 	}
 	switch {
 	case name == "":

@@ -37,32 +37,32 @@ var (
 	evidencePresent = &checks.Check{
 		ID:    "evidence_present",
 		Title: "a required gate has a record",
-		Fix:   "run `validator gate --ticket ID --run`, and commit what it writes under evidence/",
+		Fix:   "run `validator gate --run`, and commit what it writes under evidence/",
 		Doc:   "The record is `evidence/<ID>.validator-record.json` unless `--record` names another. A ticket of high risk always needs one.",
 	}
 	evidenceSound = &checks.Check{
 		ID:    "evidence_sound",
 		Title: "the record and its report are well formed, belong together and say pass",
-		Fix:   "fix the work, then write the evidence again with `validator gate --ticket ID --run`",
+		Fix:   "fix the work, then write the evidence again with `validator gate --run`",
 		Doc: "Railyard's seven steps, and more: both files lie inside the project, the record is for this ticket, the report is no shape report or shard, " +
 			"it has a finding that passed and no missing evidence, and its producer is not the Runner.",
 	}
 	evidenceFresh = &checks.Check{
 		ID:    "evidence_fresh",
 		Title: "every file that the report read is still the same",
-		Fix:   "write the evidence again with `validator gate --ticket ID --run`",
+		Fix:   "write the evidence again with `validator gate --run`",
 		Doc:   "Each binding of the report is compared with today's file or rows. Where only line endings differ, it says so.",
 	}
 	evidenceReplays = &checks.Check{
 		ID:    "evidence_replays",
 		Title: "running the report's request again gives the same report",
-		Fix:   "never edit a report: fix the work, then run `validator gate --ticket ID --run`",
+		Fix:   "never edit a report: fix the work, then run `validator gate --run`",
 		Doc:   "Today's run must pass and read the same files. Where the same build wrote the report, it must give the same bytes.",
 	}
 	evidenceCovers = &checks.Check{
 		ID:    "evidence_covers_ticket",
 		Title: "the evidence is of the ticket's own contract and all of its expected artifacts",
-		Fix:   "write the evidence with `validator gate --ticket ID --run`",
+		Fix:   "write the evidence with `validator gate --run`",
 		Doc:   "What to run comes from the ticket, never from the report. A pass of another contract or of other files fails, and so does an expected artifact that nothing read.",
 	}
 	assured = &checks.Check{

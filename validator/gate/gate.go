@@ -55,6 +55,9 @@ type Options struct {
 	Output io.Writer
 	// Write stores evidence at a path from the project root. Without it, none is kept.
 	Write func(path string, content []byte) error
+	// KeepsEvidence says that Write does not replace the project's own evidence. What the
+	// change commits is then examined under Request.Run too, or a forgery would be merged.
+	KeepsEvidence bool
 	// Now is when records are created.
 	Now time.Time
 	// Approver is asked only if approval is needed and Request.ApprovedBy is empty. It returns
@@ -62,6 +65,8 @@ type Options struct {
 	Approver func(context.Context, contracts.Policy) (name string, err error)
 	// Runners returns more names that a ticket's Runner is known by than its result holds.
 	Runners func(ticketID string) []string
+	// Script is how Railyard's ticket.py is run, for the command that a pass ends with.
+	Script string
 	// Outputs lists files in the project that this run itself replaces. They are no part of the change.
 	Outputs []string
 }
@@ -184,7 +189,7 @@ func (g *gate) assemble() *reports.Report {
 	if report.Verdict == reports.Pass {
 		for _, t := range g.inPlay {
 			if t.open || slices.Contains(g.Tickets, t.ID) {
-				g.trail.Next = append(g.trail.Next, t.reviewCommand(g.Decision))
+				g.trail.Next = append(g.trail.Next, t.reviewCommand(cmp.Or(g.Script, "python railyard/scripts/ticket.py"), g.Decision))
 			}
 		}
 	}

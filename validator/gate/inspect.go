@@ -44,7 +44,6 @@ func NewInspector(engine validator.Options, runners func(ticketID string) []stri
 		state: &state{base: engine.Files, view: engine.Files, options: engine}, files: tree.New(engine.Files, engine.Limits),
 		own: reports.NewPart("", ""), trail: &reports.Gate{}, named: map[string]namedFile{}, runs: map[string]*run{}, moved: map[string]bool{},
 	}
-	engine.Contracts = nil // an Outliner loads each contract once as it is
 	g.terms = validator.NewOutliner(engine)
 	if project := g.terms.Project(); project != nil {
 		g.policy, g.basePolicy = project.Policy, project.Policy

@@ -38,8 +38,8 @@ func Quote(text string) string {
 }
 
 // reviewCommand returns the command with which Railyard records the decision.
-func (t *ticket) reviewCommand(decision Decision) string {
-	command := "python railyard/scripts/ticket.py --lane " + t.Lane + " mark-review-result --ticket-id " + Quote(t.ID) + " --review-result " + string(decision)
+func (t *ticket) reviewCommand(script string, decision Decision) string {
+	command := script + " --lane " + t.Lane + " mark-review-result --ticket-id " + Quote(t.ID) + " --review-result " + string(decision)
 	if t.reportPath != "" {
 		command += " --validator-report-record " + Quote(t.recordPath)
 	}

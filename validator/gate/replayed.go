@@ -22,7 +22,7 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 		examined = false
 	}
 	var e *evidence
-	if examined && !g.Run {
+	if examined && (!g.Run || g.KeepsEvidence && g.touches(t.recordPath, reportPath(t.ID)) && g.files.Has(t.recordPath)) {
 		e = g.evidenceOf(ctx, t, true)
 	}
 	request, placed := g.requestFor(t, o, cmp.Or(e, g.earlierEvidence(ctx, t, o)))
@@ -37,7 +37,10 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 	sound := r.report.Verdict == reports.Pass && g.coversExpected(t, o, r.report.Bindings)
 	switch {
 	case g.Run && (examined || slices.Contains(g.Tickets, t.ID)):
-		err = g.makeEvidence(t, r.report)
+		if e != nil && (e.own == nil || !movedOn(e.own, r.report)) { // an honest report that is out of date gets a fresh verdict
+			_, err = g.bearsOut(ctx, t, e, r.report)
+		}
+		err = cmp.Or(err, g.makeEvidence(t, r.report))
 	case examined && e == nil:
 		sound = false
 	case examined:

@@ -37,6 +37,7 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 		return nil, err
 	}
 	s := &state{base: root, view: root, options: options.Engine, changed: map[string]bool{}, folders: map[string]bool{}}
+	s.options.Contracts = &validator.ContractCache{}
 	if s.closers = append(s.closers, root); !needsBase {
 		return s, nil
 	}
@@ -120,7 +121,7 @@ func (s *state) close() {
 func (s *state) engine(files fs.FS) validator.Options {
 	options := s.options
 	if options.Files, options.Base = files, nil; s.repository != nil && files == s.base {
-		options.History = options.History.AtBase()
+		options.History, options.Contracts = options.History.AtBase(), nil
 	}
 	return options
 }

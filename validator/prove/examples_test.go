@@ -26,7 +26,7 @@ func eachExample(t *testing.T, visit func(name string, isFolder bool) error) {
 		switch {
 		case err != nil || name == ".":
 			return err
-		case entry.Name() == "broken" || entry.Name() == "failing":
+		case entry.Name() == "failing" || entry.Name() == "change": // a change is only half of a project
 			return fs.SkipDir
 		default:
 			return visit(name, entry.IsDir())

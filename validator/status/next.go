@@ -30,13 +30,24 @@ type Step struct {
 	Command string `json:"next_command,omitempty"`
 }
 
-// script returns a command of Railyard's ticket.py, which would make a new database if it were not told of this one. flags are already quoted.
-func (p *project) script(t *ticket, verb string, flags ...string) string {
+// Script returns how Railyard's ticket.py is run in a project, for gate.Options.Script.
+func Script(options Options) string {
+	found, _ := locate(options) // with no database that can be named, the script's own default stands
+	return found.program()
+}
+
+// program names the database, or the script would make a new one.
+func (p place) program() string {
 	line := "python " + gate.Quote(path.Join(p.root, "scripts/ticket.py"))
-	if p.database != scriptDatabase {
+	if p.database != scriptDatabase && p.database != "" {
 		line += " --db " + gate.Quote(p.database)
 	}
-	return strings.Join(append([]string{line, "--lane", t.Lane, verb, "--ticket-id", gate.Quote(t.ID)}, flags...), " ")
+	return line
+}
+
+// script returns a command of Railyard's ticket.py. flags are already quoted.
+func (p *project) script(t *ticket, verb string, flags ...string) string {
+	return strings.Join(append([]string{p.program(), "--lane", t.Lane, verb, "--ticket-id", gate.Quote(t.ID)}, flags...), " ")
 }
 
 func (p *project) review(t *ticket, decision gate.Decision) string {
