@@ -19,8 +19,9 @@ func unmarshal[T any](document data.Value, path string, into *T) error {
 }
 
 // decodeContract turns a document that conforms to #Contract into a Contract.
-func decodeContract(document data.Value, path string) (*Contract, error) {
-	c := &Contract{Path: path, Document: document, Version: document.Field("version").Text()}
+func decodeContract(file loaded, path string) (*Contract, error) {
+	document := file.document
+	c := &Contract{Path: path, Document: document, Schema: file.schema, open: file.open, Version: document.Field("version").Text()}
 	if err := unmarshal(document, path, c); err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func decodeContract(document data.Value, path string) (*Contract, error) {
 	if c.Mappings == nil && !c.Has("map_same_names") {
 		c.MapSameNames = c.Keyless || c.RecordKey != nil
 	}
-	return c, errors.Join(c.resolveLookups(), c.checkRuleIDs(), c.checkKey())
+	return c, errors.Join(c.resolveLookups(), c.checkRuleIDs(), c.checkEffects())
 }
 
 func decodeRules(list data.Value, path string) []Rule {
@@ -89,8 +90,8 @@ func (c *Contract) checkRuleIDs() error {
 	return errors.Join(problems...)
 }
 
-// checkKey refuses settings for a reconciliation that would have no effect.
-func (c *Contract) checkKey() error {
+// checkEffects refuses settings that would have no effect, since they would read as checked.
+func (c *Contract) checkEffects() error {
 	if c.Keyless && c.RecordKey != nil {
 		return reports.Problemf(c.At("keyless"), "a contract cannot have both record_key and keyless").WithHint("remove one of them")
 	}
@@ -98,6 +99,14 @@ func (c *Contract) checkKey() error {
 		if c.Has(field) && !c.Reconciles() {
 			return reports.Problemf(c.At(field), "%s has no effect in a contract that compares no fields", field).
 				WithHint("add field_mappings, or record_key to compare the fields that have the same name")
+		}
+	}
+	if c.Has("files") && c.Reconciles() {
+		return reports.Problemf(c.At("files"), "files has no effect in a contract that compares two data sets").WithHint("name them as source: path: and derived: path:")
+	}
+	for _, field := range []string{"schema", "json_schema", "assertions", "files", "field_mappings", "record_key", "keyless"} {
+		if len(c.Sets) > 0 && (c.Has(field) || field == "schema" && c.Schema.Exists()) {
+			return reports.Problemf(c.At("sets"), "%s has no effect beside sets", field).WithHint("move it to a contract of its own, and name that as the set's contract")
 		}
 	}
 	return nil

@@ -168,5 +168,5 @@ func (l *Loader) Detection(workflow string) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeContract(document, name)
+	return decodeContract(loaded{document: document}, name)
 }

@@ -147,7 +147,7 @@ func (l *Loader) folderOf(importPath string) (string, error) {
 	if err != nil {
 		return "", Problems(err, moduleFile)
 	}
-	if folder, inside := strings.CutPrefix(importPath+"/", module.ModulePath()+"/"); inside {
+	if folder, inside := strings.CutPrefix(importPath+"/", ast.ParseImportPath(module.Module).Path+"/"); inside {
 		return folder, nil
 	}
 	return vendored, nil

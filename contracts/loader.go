@@ -54,11 +54,10 @@ func (l *Loader) Contract(path string) (*Contract, error) {
 }
 
 func (l *Loader) contractOf(file loaded, path string) (*Contract, error) {
-	contract, err := decodeContract(file.document, path)
+	contract, err := decodeContract(file, path)
 	if err != nil {
 		return nil, err
 	}
-	contract.Schema, contract.open = file.schema, file.open
 	if written := file.document.Field("schema"); written.Kind() != data.Absent {
 		// JSON is CUE. Blank lines keep the schema on its line of the file.
 		text := strings.Repeat("\n", max(contract.At("schema").Line-1, 0)) + string(written.AppendJSON(nil))

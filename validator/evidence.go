@@ -16,7 +16,8 @@ import (
 func (r *jobRun) judgeSides(ctx context.Context) {
 	c, scope := r.Contract, &checks.Scope{}
 	readable := r.addDocuments(ctx, scope, r.Evidence)
-	rest, sidesRead := r.rules, false
+	rest := r.rules
+	var sidesRead bool
 	switch sides := slices.Concat(r.Source, r.Derived); {
 	case !r.runnable():
 		r.addDocuments(ctx, scope, sides)
@@ -44,7 +45,8 @@ func (r *jobRun) judgeSides(ctx context.Context) {
 
 // runnable reports whether the job's artifacts are those that its contract needs.
 func (r *jobRun) runnable() bool {
-	c, message := r.Contract, ""
+	c := r.Contract
+	var message string
 	switch {
 	case c.Reconciles() && (len(r.Source) == 0 || len(r.Derived) == 0):
 		message = "the contract maps fields, and the input lacks a source or a derived artifact"

@@ -92,6 +92,11 @@ func (r *jobRun) finish() {
 	for _, claim := range c.Document.Field("claims").Items() {
 		r.once.Add(rules.Claims.Rule(), reports.Review, reports.Violation{Position: claim.Position(c.Path), Message: "no program can decide this claim"})
 	}
+	for _, assertion := range c.Assertions {
+		if assertion.On == reports.RoleSource && len(r.Source) == 0 {
+			r.once.Add(ContractValid.Rule(), reports.Unjudged, reports.Violation{Position: assertion.At, Message: "this assertion is on the source, and the run has none", Hint: "remove `on`"})
+		}
+	}
 	if c.AllowEmpty && len(r.Artifacts()) == 0 {
 		r.once.Checked(InputValid.Rule(), c.Path)
 		r.part.Notef("%s found no files, which it allows.", c.ID)
@@ -105,6 +110,10 @@ func (r *jobRun) finish() {
 	}
 	if whole && !r.part.Tally.Has(func(e *reports.Entry) bool { return e.Outcome != reports.NotApplicable }) {
 		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "the contract " + c.ID + " judged nothing"})
+	}
+	// A rule that stops a reconciliation may have been lowered to a warning.
+	if c.Reconciles() && r.part.Reconciliation == nil && r.plan.leads() && r.part.Verdict() == reports.Pass {
+		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "no records were compared", Hint: "fix the warnings that this report lists"})
 	}
 	if r.Input == nil {
 		return

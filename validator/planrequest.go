@@ -177,7 +177,7 @@ func (j *Job) find(location string, like Artifact) ([]string, error) {
 	switch {
 	case err != nil && tree.IsPattern(location):
 		return files.Glob(ref)
-	case err != nil || !info.IsDir() || like.Role != reports.RoleArtifact:
+	case info == nil || !info.IsDir() || like.Role != reports.RoleArtifact:
 		return []string{location}, nil
 	}
 	names, err := files.Below(ref, "**")

@@ -49,7 +49,7 @@ func ParsePlain(text string) (Decimal, bool) {
 	}
 	var coefficient int64
 	point := -1
-	for i := 0; i < len(digits); i++ {
+	for i := range len(digits) {
 		if digit := digits[i] - '0'; digit <= 9 {
 			coefficient = coefficient*10 + int64(digit)
 		} else if digits[i] != '.' || point >= 0 {

@@ -62,7 +62,8 @@ func (a *accumulator) include(aggregate contracts.Aggregate, encoded payload) {
 }
 
 func (a *accumulator) outdone(aggregate contracts.Aggregate, encoded payload) bool {
-	sign, ok := 0, true
+	var sign int
+	var ok bool
 	if encoded[0] == tagWord && a.best[0] == tagWord {
 		sign = encoded.word().Cmp(a.best.word())
 	} else if sign, ok = expr.Order(encoded.decode(), a.best.decode()); !ok {

@@ -113,7 +113,7 @@ func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
 
 // materialized reports whether there are records and mappings to go on with.
 func (r *Run) materialized(tally *reports.Tally) bool {
-	if len(r.fields) == 0 && !(r.contract.MapSameNames && r.source.records() == 0) {
+	if len(r.fields) == 0 && (!r.contract.MapSameNames || r.source.records() > 0) {
 		tally.Add(Mapping.Rule(), reports.Failed, reports.Violation{Position: r.contract.At("field_mappings"), Message: "the contract has no complete mapping"})
 		return false
 	}

@@ -70,11 +70,11 @@ func (r *Run) resolveInputs(tally *reports.Tally) bool {
 // It reports whether records can be matched.
 func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 	matchable = true
-	comparable, compared := 0, 0
+	candidates, compared := 0, 0
 	for _, f := range r.fields {
 		inSource, inDerived := f.raw == nil || r.source.has(f.raw.Reads[0]), r.derived.has(f.observed.Reads[0])
 		if !f.key || f.Optional {
-			if comparable++; inSource && inDerived {
+			if candidates++; inSource && inDerived {
 				compared++
 			}
 		}
@@ -89,7 +89,7 @@ func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 			r.reportLost(tally, f, &r.derived, f.observed.Reads[0])
 		}
 	}
-	if comparable > 0 && compared == 0 && !r.anyLost {
+	if candidates > 0 && compared == 0 && !r.anyLost {
 		tally.Add(Compared.Rule(), reports.Unsettled, reports.Violation{Position: r.contract.At("field_mappings"),
 			Message: "no optional mapping has its field on both sides, so no value was compared"})
 	}

@@ -116,7 +116,7 @@ func (r *Run) judgeTotals(tally *reports.Tally) []reports.Total {
 			fail(r.faultViolation(derived.asFault(), "", redacted))
 		case !t.within(want, got):
 			fail(reports.Violation{Expected: show(want, redacted), Observed: show(got, redacted)})
-		case t.Expected.Kind() != data.Absent && !(t.within(t.Expected, want) && t.within(t.Expected, got)):
+		case t.Expected.Kind() != data.Absent && (!t.within(t.Expected, want) || !t.within(t.Expected, got)):
 			fail(reports.Violation{Expected: show(t.Expected, redacted), Observed: show(got, redacted), Message: "the two sides agree, but not with the contract's figure"})
 		}
 		tally.Checked(Totals.Rule(), r.derived.files[0])

@@ -7,6 +7,9 @@ import (
 	"github.com/validator/validator/reports"
 )
 
+// Follows reports whether the rule has no code of its own, and takes its results from other checks.
+func (r *Rule) Follows() bool { return r.followed() != nil }
+
 // followed returns the checks whose results are the rule's, if it has no code of its own.
 func (r *Rule) followed() []*checks.Check {
 	switch {
@@ -24,7 +27,7 @@ func (r *Rule) followed() []*checks.Check {
 // only a rule in the contract file at owner may lower it. With complete set, a
 // rule whose check did not run is blocked, unless something else explains that.
 func Follow(rules []*Rule, owner string, complete bool, part *reports.Part) {
-	if !slices.ContainsFunc(rules, func(rule *Rule) bool { return rule.followed() != nil }) {
+	if !slices.ContainsFunc(rules, (*Rule).Follows) {
 		return
 	}
 	entries := part.Tally.Entries()

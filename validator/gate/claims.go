@@ -135,7 +135,8 @@ func citedFiles(entry string) (names []string) {
 	for _, word := range words {
 		word = strings.TrimRight(strings.TrimLeft(word, "`\"'([<"), "`\"')]>,;.")
 		first, _, nested := strings.Cut(word, "/")
-		if match := citation.FindStringSubmatch(word); match != nil && (len(words) == 1 || nested) && !(nested && strings.Contains(strings.TrimLeft(first, "."), ".")) {
+		isAddress := nested && strings.Contains(strings.TrimLeft(first, "."), ".")
+		if match := citation.FindStringSubmatch(word); match != nil && (len(words) == 1 || nested) && !isAddress {
 			names = append(names, path.Clean(match[1]))
 		}
 	}

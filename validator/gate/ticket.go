@@ -41,7 +41,7 @@ func (g *gate) checkResult(ctx context.Context, t *ticket) error {
 	document, err := g.document(g.files, t.ResultPath, reports.RoleArtifact, "json")
 	result := railyard.ResultOf(document)
 	switch {
-	case !t.open && (err != nil || result.Status != railyard.StatusDone):
+	case !t.open && result.Status != railyard.StatusDone: // also if it cannot be read
 		g.move(t.ResultPath, "the result of a closed ticket")
 		return nil
 	case errors.Is(err, fs.ErrNotExist):
