@@ -65,12 +65,24 @@ func (s Screen) Redacts(field string) bool {
 
 // Apply hides the value that a violation observed. What it expected comes from the contract, and stays.
 func (s Screen) Apply(violation reports.Violation) reports.Violation {
-	if violation.Observed != "" && s.Redacts(violation.Field) {
-		violation.Observed = reports.Redacted
+	if !s.Private && len(s.Redacted) == 0 {
+		return violation
 	}
-	if s.Private && violation.Observed != "" {
+	path, _ := data.ParsePath(violation.Field) // what is no path has no inner names
+	hide := func(innerNames bool) {
+		if violation.Observed != "" {
+			violation.Observed = reports.Redacted
+		}
+		if innerNames && len(path) > 1 { // the names within a value are data too
+			violation.Field = path[:1].String() + "." + reports.Redacted
+		}
+	}
+	if s.Redacts(violation.Field) {
+		hide(len(path) > 1 && s.Redacts(path[:1].String()))
+	}
+	if s.Private {
 		violation.Private = new(violation)
-		violation.Observed = reports.Redacted
+		hide(true)
 	}
 	return violation
 }

@@ -13,7 +13,11 @@ type Scope struct {
 	// Within, if set, is the one document that every path leads into.
 	Within *Document
 	starts []start
+	used   []string
 }
+
+// Used reports whether any path has led into a file.
+func (s *Scope) Used(path string) bool { return slices.Contains(s.used, path) }
 
 type start struct {
 	name string
@@ -86,6 +90,7 @@ func (s *Scope) Select(text string) ([]Found, error) {
 			continue
 		}
 		selected, err := start.walk(path)
+		s.used = append(s.used, start.Path)
 		switch {
 		case err != nil:
 			return nil, err

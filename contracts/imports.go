@@ -8,7 +8,6 @@ import (
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
-	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 	"cuelang.org/go/mod/modfile"
 
@@ -26,9 +25,9 @@ func (l *Loader) importer() *build.Context {
 
 // addFile parses a file into an instance, and loads what it imports.
 func (l *Loader) addFile(instance *build.Instance, name string, content []byte) error {
-	file, err := parser.ParseFile(name, content, parser.ParseComments)
+	file, err := parseFile(name, content)
 	if err != nil {
-		return Problems(err, name)
+		return err
 	}
 	return l.addSyntax(instance, file)
 }
@@ -124,9 +123,9 @@ func (l *Loader) addProjectFile(instance *build.Instance, name string) error {
 	if err != nil {
 		return err
 	}
-	file, err := parser.ParseFile(name, content, parser.ParseComments)
+	file, err := parseFile(name, content)
 	if err != nil {
-		return Problems(err, name)
+		return err
 	}
 	if file.PackageName() != instance.PkgName {
 		return nil

@@ -41,6 +41,26 @@ func (r *jobRun) judgeSides(ctx context.Context) {
 	for _, rule := range rest {
 		rule.Apply(r.facts(artifact, scope), r.once)
 	}
+	if r.main {
+		r.listUnjudged(scope)
+	}
+}
+
+// listUnjudged says which of an input's other artifacts nothing looked at. Only evidence may be there to be bound alone.
+func (r *jobRun) listUnjudged(scope *checks.Scope) {
+	for _, a := range r.Evidence {
+		judged := slices.ContainsFunc(r.plan.Jobs, func(j *Job) bool {
+			return j.Input == r.Input && !j.Contract.Reconciles() && slices.Contains(j.subjects(), a)
+		})
+		switch {
+		case judged || scope.Used(a.Path):
+		case a.Kind == "evidence":
+			r.part.Notef("%s was read and bound, and no rule judged it.", a.Path)
+		default:
+			r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{Position: reports.Position{Path: a.Path}, Message: "nothing judges an artifact of the kind " + a.Kind,
+				Hint: "give it the kind source, derived or evidence, in lower case, or a rule that reads it"})
+		}
+	}
 }
 
 // runnable reports whether the job's artifacts are those that its contract needs.
@@ -65,13 +85,13 @@ func (r *jobRun) runnable() bool {
 
 // subjects returns the artifacts that a schema judges outside a reconciliation: the derived ones
 // and those of an open kind, or else the evidence.
-func (r *jobRun) subjects() []Artifact {
-	if len(r.Schemas)+len(r.Contract.Assertions) == 0 {
+func (j *Job) subjects() []Artifact {
+	if len(j.Schemas)+len(j.Contract.Assertions) == 0 {
 		return nil
 	}
-	subjects := slices.DeleteFunc(slices.Concat(r.Derived, r.Evidence), func(a Artifact) bool { return a.Kind == "evidence" })
+	subjects := slices.DeleteFunc(slices.Concat(j.Derived, j.Evidence), func(a Artifact) bool { return a.Kind == "evidence" })
 	if len(subjects) == 0 {
-		return r.Evidence
+		return j.Evidence
 	}
 	return subjects
 }

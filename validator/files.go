@@ -14,6 +14,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/reports"
 )
 
@@ -40,14 +41,17 @@ func (r *jobRun) judgeFiles(ctx context.Context, files []Artifact, withRules boo
 	results, tallies := make([]judged, len(files)), make([]reports.Tally, min(runtime.GOMAXPROCS(0), len(files)))
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var relay crash.Relay
 	for i := range tallies {
 		workers.Go(func() {
+			defer relay.Catch()
 			for n := int(next.Add(1)) - 1; n < len(files) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
 				results[n] = judge.file(ctx, files[n], &tallies[i])
 			}
 		})
 	}
 	workers.Wait()
+	relay.Raise()
 	for i := range tallies {
 		r.part.Tally.Absorb(&tallies[i])
 	}

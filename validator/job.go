@@ -115,6 +115,9 @@ func (r *jobRun) finish() {
 	if c.Reconciles() && r.part.Reconciliation == nil && r.plan.leads() && r.part.Verdict() == reports.Pass {
 		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "no records were compared", Hint: "fix the warnings that this report lists"})
 	}
+	if r.screen.Private {
+		r.part.Notef("A database's values show only on your own terminal, unless the contract has show_values: true.")
+	}
 	if r.Input == nil {
 		return
 	}

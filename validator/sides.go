@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/checks/rules"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/read"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -48,10 +48,15 @@ func (r *jobRun) reconcileSides(ctx context.Context, scope *checks.Scope) (rest 
 		defer run.Close()
 	}
 	var readers sync.WaitGroup
+	var relay crash.Relay
 	for _, s := range sides {
-		readers.Go(func() { r.readSide(ctx, s, run) })
+		readers.Go(func() {
+			defer relay.Catch()
+			r.readSide(ctx, s, run)
+		})
 	}
 	readers.Wait()
+	relay.Raise()
 	if sourceRead, derivedRead := r.account(sides[0]), r.account(sides[1]); !sourceRead || !derivedRead {
 		return nil, false
 	}
@@ -102,6 +107,7 @@ func (r *jobRun) startReconciliation(ctx context.Context, sides []*side) *reconc
 	}
 	run, err := reconcile.New(reconcile.Setup{
 		Contract: contract, Policy: r.Policy, Tables: r.tables, Private: r.screen.Private,
+		Typed: !slices.ContainsFunc(r.Artifacts(), func(a Artifact) bool { return read.HasCells(a.Path, read.Options{Format: a.Format}) }),
 		Shard: r.plan.request.Shard, Memory: r.plan.options.Limits.Of(data.Memory), List: r.plan.options.Differences,
 	})
 	if err != nil {
@@ -138,11 +144,13 @@ func (r *jobRun) sourcesAreNotOutputs() bool {
 func (r *jobRun) same(a, b Artifact) bool {
 	fileA, partA := read.Split(a.Path)
 	fileB, partB := read.Split(b.Path)
-	if fileA == "" || fileB == "" {
-		return strings.EqualFold(a.Path, b.Path)
+	if !read.SamePart(partA, partB) {
+		return false
 	}
-	return (strings.EqualFold(partA, partB) || partA == "" || partB == "") &&
-		r.plan.files.Same(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
+	if getenv := r.plan.options.Getenv; fileA == "" && fileB == "" {
+		return read.Server(a.Path) == read.Server(b.Path) || getenv != nil && getenv(read.Server(a.Path)) != "" && getenv(read.Server(a.Path)) == getenv(read.Server(b.Path))
+	}
+	return fileA != "" && fileB != "" && r.plan.files.Same(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
 }
 
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {
@@ -181,7 +189,11 @@ func (r *jobRun) readArtifact(ctx context.Context, s *side, artifact Artifact, r
 // account records what was read of a side, and reports whether that was all of it.
 func (r *jobRun) account(s *side) bool {
 	for i, result := range s.results {
-		r.part.Read(s.artifacts[i].Path, result.summary(s.artifacts[i].Kind))
+		summary := result.summary(s.artifacts[i].Kind)
+		if len(r.screen.Redacted) > 0 {
+			summary.Fields = nil // in a table that lacks its header, they are a row of data
+		}
+		r.part.Read(s.artifacts[i].Path, summary)
 	}
 	if ambiguity, ok := errors.AsType[*reconcile.Ambiguity](s.err); ok {
 		r.once.Add(reconcile.Reading.Rule(), reports.Unjudged, ambiguity.Violation)

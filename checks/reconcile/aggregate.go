@@ -36,7 +36,7 @@ func (a *accumulator) add(aggregate contracts.Aggregate, encoded payload) {
 		a.best = append(a.best[:0], encoded...)
 	case tag == tagWord && (aggregate == contracts.Sum || aggregate == contracts.Average):
 		a.count, a.sum = a.count+1, a.sum.Add(encoded.word())
-	case tag == tagWord || !encoded.decode().IsEmpty():
+	case tag == tagWord || tag < shortText || !encoded.decode().IsEmpty():
 		a.count++
 		a.include(aggregate, encoded)
 	}

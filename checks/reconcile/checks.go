@@ -56,7 +56,7 @@ var (
 		ID:    "record_materialization",
 		Title: "both sides have records",
 		Fix:   "check the step that writes the file and the contract's `where`; if no records is right, set `allow_empty: true`",
-		Doc: "The records of a JSON or YAML document are its root array, else its `records` array, else the one object under `data`, `actual_output` or, " +
+		Doc: "The records of a JSON or YAML document are its root array, else its `records` array, else the array or the one object under `data`, `actual_output` or, " +
 			"in a source, `expected_output`.",
 	}
 	Compared = &checks.Check{

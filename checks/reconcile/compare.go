@@ -161,12 +161,12 @@ func (m *matcher) report(check *checks.Check, outcome reports.Outcome, p pair, c
 	case check == Sign:
 		v.Message = "the sign differs from the source's"
 	case c.flaw == sourceLacks:
-		v.Message, v.Hint = "the source record gives no value for "+c.sourceName(), "if that is right, set required: false on the mapping; a lookup may lack the key"
+		v.Message, v.Hint = "the source record gives no value for "+c.sourceName(), "if that is right, set required: false on the mapping"
 	case c.flaw == derivedLacks:
 		v.Message = "the derived record lacks the field"
 	case c.flaw == unaccounted:
 		v.Message = "the source record has no " + c.sourceName() + " for this value to come from"
-	case v.Observed != reports.Redacted:
+	case v.Observed != reports.Redacted && (!r.Private || expected.Kind() < data.List): // the names within a value are data too
 		v.Message, v.Hint = why(c, expected, observed, m.found, p)
 	}
 	v.Position, v.Related, v.Key = r.derived.position(p.derived), r.source.position(p.source), r.showKey(p.derived.Key())

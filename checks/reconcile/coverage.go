@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 )
 
@@ -124,8 +125,24 @@ func (s *side) strayFields() []reports.Violation {
 	return violations
 }
 
+// showsNames reports whether the names of a side's fields may be shown. In a table that lacks
+// its header they are a row of data, so they are not where a field is redacted and one is lost.
+func (r *Run) showsNames(s *side) bool {
+	return len(r.redacted) == 0 || !slices.ContainsFunc(s.program.Fields(), func(f *expr.Field) bool { return !s.has(f) })
+}
+
+func (r *Run) strayFields(s *side) []reports.Violation {
+	strays, shown := s.strayFields(), r.showsNames(s)
+	for i := range strays {
+		if strays[i] = r.Screen().Apply(strays[i]); !shown {
+			strays[i].Field = reports.Redacted
+		}
+	}
+	return strays
+}
+
 func (r *Run) judgeCoverage(tally *reports.Tally) {
-	for _, v := range r.derived.strayFields() {
+	for _, v := range r.strayFields(&r.derived) {
 		if v.Message = "no mapping accounts for this derived field"; r.contract.MapSameNames {
 			v.Message = "the source has no field of this name"
 		}
@@ -139,7 +156,7 @@ func (r *Run) judgeCoverage(tally *reports.Tally) {
 		return
 	}
 	tally.Checked(Unread.Rule(), r.source.files[0])
-	for _, v := range r.source.strayFields() {
+	for _, v := range r.strayFields(&r.source) {
 		if v.Message = "no mapping reads this source field"; r.contract.MapSameNames {
 			tally.Add(Mapping.Rule(), reports.Failed, v) // a later file has a column that the first lacks
 		}

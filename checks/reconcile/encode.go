@@ -10,6 +10,9 @@ import (
 // keyBreak parts the parts of a key. It is in no UTF-8 text.
 const keyBreak = 0xff
 
+// emptyTextKey is in no UTF-8 text either.
+const emptyTextKey = "\xfe"
+
 // The byte that follows the value of a field under preserve_sign is its sign, or noSign.
 const noSign = 2
 
@@ -25,6 +28,9 @@ func (f *field) expect(out payload, env *expr.Env) payload {
 	}
 	if env.Failed() {
 		return f.unexpectable(out, env)
+	}
+	if value.Kind() == data.Absent && !f.Optional && !f.Inferred && (f.raw == nil || f.raw.Eval(env).Kind() != data.Absent) {
+		return out.fault(expr.Fault{Message: "the expression gives no value: a lookup lacks the key, or the record a field", Hint: "add the key, or give a default with coalesce(x, null)"})
 	}
 	return f.encodeSource(out, value)
 }
@@ -102,7 +108,10 @@ func appendSign(out payload, value data.Value) payload {
 
 // appendKeyPart appends the text of an encoded value to a key. It reports
 // whether there is one, and whether the text says all that the value does.
-func appendKeyPart(key []byte, encoded payload) (_ []byte, present, whole bool) {
+func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, whole bool) {
+	if typed && encoded[0] == 0 {
+		return append(key, emptyTextKey...), false, false // as a group, empty text is not null
+	}
 	if encoded[0] == tagWord {
 		return encoded.word().Append(key), true, true
 	}
@@ -119,7 +128,9 @@ func appendKeyPart(key []byte, encoded payload) (_ []byte, present, whole bool) 
 func keyText(key []byte) string {
 	parts := strings.Split(view(key), string([]byte{keyBreak}))
 	for i, part := range parts {
-		parts[i] = data.Scalar(data.Cell, part).String()
+		if parts[i] = data.Scalar(data.Cell, part).String(); part == emptyTextKey {
+			parts[i] = `""`
+		}
 	}
 	if len(parts) == 1 {
 		return parts[0]

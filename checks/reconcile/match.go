@@ -174,7 +174,7 @@ func (m *matcher) duplicates(partition int) error {
 			}
 			m.count(Duplicate)
 			if counter := m.wanted(Identity, reports.Failed, side.position(entry)); counter != nil {
-				m.add(counter, Duplicate, reports.Violation{Position: side.position(entry), Related: side.position(first), Key: r.showKey(entry.Key()), Message: message})
+				m.add(counter, Duplicate, reports.Violation{Position: side.position(entry), Related: side.position(first), Key: r.showKeyOf(entry, !state.source.Exists()), Message: message})
 			}
 		})
 		if err != nil {
@@ -192,7 +192,7 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 	if counter == nil {
 		return
 	}
-	brief := reports.Violation{Position: side.position(entry), Key: r.showKey(entry.Key()), Message: message}
+	brief := reports.Violation{Position: side.position(entry), Key: r.showKeyOf(entry, kind == Orphaned), Message: message}
 	whole := brief
 	if whole.Expected, whole.Observed = r.showRow(entry), "no such record"; kind == Orphaned {
 		whole.Expected, whole.Observed = whole.Observed, whole.Expected
@@ -204,6 +204,14 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 	if r.List != nil {
 		r.List(kind, r.screened(whole))
 	}
+}
+
+// showKeyOf hides the key of an orphan where a field is redacted: with its columns shifted, that value could be the key.
+func (r *Run) showKeyOf(entry *join.Entry, orphan bool) string {
+	if orphan && len(r.redacted) > 0 && len(r.keys) > 0 {
+		return reports.Redacted
+	}
+	return r.showKey(entry.Key())
 }
 
 // showRow hides a whole row that has a redacted field: a wrong row may hold that value in any of them.

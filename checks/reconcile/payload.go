@@ -55,8 +55,7 @@ func (p payload) value(v data.Value) payload {
 
 // standsForOther reports whether a cell equals something that text of the same spelling does not.
 func standsForOther(cell data.Value) bool {
-	_, isBool := cell.Bool()
-	return isBool || cell.Text() == ""
+	return isBoolean(cell) || cell.Text() == ""
 }
 
 func (p payload) number(number data.Decimal) payload {

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -54,8 +53,8 @@ type field struct {
 func compile(c *contracts.Contract, tables map[string]expr.Table) (*plan, error) {
 	p := &plan{
 		contract: c,
-		source:   expr.Compiler{Program: expr.NewProgram(tables), Reading: expr.ReadingOf(c.Source, reports.RoleSource)},
-		derived:  expr.Compiler{Program: expr.NewProgram(tables), Reading: expr.ReadingOf(c.Derived, reports.RoleDerived)},
+		source:   expr.NewCompiler(c, reports.RoleSource, tables),
+		derived:  expr.NewCompiler(c, reports.RoleDerived, tables),
 	}
 	var problems []error
 	var usable []contracts.Mapping
@@ -95,9 +94,7 @@ func placed(err error, at reports.Position) error {
 
 func (p *plan) compileField(m contracts.Mapping) (f *field, err error) {
 	f = &field{Mapping: m, redacted: m.Redact, observed: p.derived.Path(m.DerivedPath)}
-	source := p.source
-	source.Decimal, source.DateFormat, source.Zone = cmp.Or(m.Decimal, source.Decimal), cmp.Or(m.DateFormat, source.DateFormat), cmp.Or(m.Zone, source.Zone)
-	source.NullValues = slices.Concat(source.NullValues, m.NullValues)
+	source := p.source.For(m)
 	switch {
 	case strings.Contains(m.SourcePath+m.DerivedPath, "[*]"):
 		return f, reports.Problemf(m.At, "a mapping's path cannot have [*]").WithHint("map the whole list, or one item such as [0]")

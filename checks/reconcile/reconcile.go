@@ -19,6 +19,8 @@ type Setup struct {
 	Policy   contracts.MappingPolicy
 	// Tables holds the contract's lookups: by name, the values by the text of their keys.
 	Tables map[string]map[string]data.Value
+	// Typed is set if neither side has cells, which cannot tell empty text from null.
+	Typed bool
 	// Private keeps all values out of stored reports.
 	Private bool
 	Shard   reports.Shard
@@ -129,6 +131,8 @@ func (r *Run) materialized(tally *reports.Tally) bool {
 		v := reports.Violation{Position: reports.Position{Path: side.files[0]}, Message: "the " + string(side.role) + " data has no records"}
 		if side.records() > 0 {
 			v.Message = "the contract's filter selects no source record"
+		} else if len(side.tables) == 0 {
+			v.Hint = "check the step that writes it; in JSON or YAML, the records are the root list, or the list under records or data"
 		}
 		if tally.Checked(Materialization.Rule(), side.files[0]); selected == 0 && !r.contract.AllowEmpty {
 			tally.Add(Materialization.Rule(), reports.Unjudged, v)

@@ -70,7 +70,7 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
 		}
 		var present, whole bool
-		if out, present, whole = appendKeyPart(out, s.part[start:]); !present && (!r.grouped || s.part[start] == tagFault) {
+		if out, present, whole = appendKeyPart(out, s.part[start:], r.Typed); !present && (!r.grouped || s.part[start] == tagFault) {
 			s.unmatchable(record, r.keylessViolation(f, s.part[start:]))
 			return 0, false, nil
 		}

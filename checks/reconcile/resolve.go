@@ -29,12 +29,15 @@ func (s *side) records() (count int) {
 }
 
 // hintFor suggests a field that the side has in place of one that it lacks.
-func (s *side) hintFor(name string) string {
+func (r *Run) hintFor(s *side, name string) string {
+	if !r.showsNames(s) {
+		return "check that the file has its header, and the field's spelling"
+	}
 	var names []string
 	for _, table := range s.tables {
 		names = append(names, table.Names...)
 	}
-	for _, stray := range s.strayFields() {
+	for _, stray := range r.strayFields(s) {
 		names = append(names, stray.Field)
 	}
 	for _, field := range s.program.Fields() {
@@ -59,7 +62,7 @@ func (r *Run) resolveInputs(tally *reports.Tally) bool {
 			if !side.has(field) && !slices.Contains(unknown, field) && (!slices.Contains(mapped, field) || computed.Expr == r.where || computed.Expr == r.selector) {
 				unknown = append(unknown, field)
 				tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{Position: computed.at, Field: field.Text,
-					Message: "no " + string(side.role) + " record has this field", Hint: side.hintFor(field.Text)})
+					Message: "no " + string(side.role) + " record has this field", Hint: r.hintFor(side, field.Text)})
 			}
 		}
 	}
@@ -77,6 +80,10 @@ func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 			if candidates++; inSource && inDerived {
 				compared++
 			}
+		}
+		if f.Optional && f.raw != nil && inSource && !inDerived {
+			tally.Add(Unread.Rule(), reports.Failed, reports.Violation{Position: reports.Position{Path: r.derived.files[0]}, Related: f.At, Field: f.DerivedPath,
+				Message: "the source has values for this optional field, and no derived record has it", Hint: "write the field, or list its source under dropped in place of the mapping"})
 		}
 		if inSource && inDerived || f.Optional && !f.key {
 			continue
@@ -102,7 +109,7 @@ func (r *Run) reportLost(tally *reports.Tally, f *field, side *side, field *expr
 		name = field.Path[0].Name
 	}
 	v := reports.Violation{Position: reports.Position{Path: side.files[0]}, Related: f.At, Field: name,
-		Message: "no " + string(side.role) + " record has this field", Hint: side.hintFor(name)}
+		Message: "no " + string(side.role) + " record has this field", Hint: r.hintFor(side, name)}
 	switch {
 	case f.Optional:
 		v.Message += ", and it is the key, so no value was compared"

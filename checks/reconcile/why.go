@@ -25,6 +25,10 @@ func why(c *contrast, expected, observed data.Value, all []contrast, p pair) (ca
 		return "null, empty text and absent all differ", `to read empty text as null, set null_values: [""] on the mapping`
 	case expected.IsEmpty() || observed.IsEmpty() || expected.Kind() >= data.List || observed.Kind() >= data.List:
 		return "", ""
+	case isBoolean(expected) && (got == "0" || got == "1"):
+		return "a boolean is not a number", `if 1 and 0 stand for true and false, map the field with transform: "boolean_to_integer"`
+	case isBoolean(observed) && (want == "0" || want == "1"):
+		return "a number is not a boolean", `if 1 and 0 stand for true and false, map the field with transform: "parse_boolean"`
 	case want == got:
 		return "the source has a " + expected.Kind().String() + ", and this is a " + observed.Kind().String(), ""
 	case len(want) > 1 && want[0] == '0' && want[1] != '.' && strings.TrimLeft(want, "0") == strings.TrimLeft(got, "0") && len(got) < len(want):
@@ -66,4 +70,9 @@ func whyNumbers(c *contrast, expected, observed data.Decimal) (cause, hint strin
 		}
 	}
 	return "", ""
+}
+
+func isBoolean(value data.Value) bool {
+	_, ok := value.Bool()
+	return ok
 }

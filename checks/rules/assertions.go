@@ -41,12 +41,8 @@ type assertion struct {
 
 // NewAssertions compiles a contract's assertions on one side. One that cannot be compiled is blocked in tally.
 func NewAssertions(c *contracts.Contract, role reports.Role, tables map[string]map[string]data.Value, tally *reports.Tally) *Assertions {
-	side := c.Derived
-	if role == reports.RoleSource {
-		side = c.Source
-	}
 	a := &Assertions{
-		compiler: expr.Compiler{Program: expr.NewProgram(tables), Reading: expr.ReadingOf(side, role)},
+		compiler: expr.NewCompiler(c, role, tables),
 		envs:     map[string][]*expr.Env{}, names: map[string]bool{},
 	}
 	for _, written := range c.Assertions {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/reports"
 )
 
@@ -88,9 +89,11 @@ type delivery struct {
 func gitDelivered(p *pass, deliveries []delivery) error {
 	paths, faults := make([][]string, len(deliveries)), make([]error, len(deliveries))
 	var asking errgroup.Group // each answer takes a run of git
+	var relay crash.Relay
 	asking.SetLimit(runtime.GOMAXPROCS(0))
 	for i, d := range deliveries {
 		asking.Go(func() error {
+			defer relay.Catch()
 			if faults[i] = checks.ErrNotInHistory; fullID.MatchString(d.Since) && fullID.MatchString(d.Commit) {
 				paths[i], faults[i] = p.History.Delivered(d.Since, d.Commit)
 			}
@@ -98,6 +101,7 @@ func gitDelivered(p *pass, deliveries []delivery) error {
 		})
 	}
 	_ = asking.Wait() // the faults are taken in order below
+	relay.Raise()
 	for i, d := range deliveries {
 		switch span := d.Since + "..." + d.Commit; {
 		case errors.Is(faults[i], checks.ErrNotInHistory):

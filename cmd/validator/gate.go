@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -102,12 +101,9 @@ func (j *judging) inRoot(name string) string {
 // replacing guards --output for a run whose inputs are known only once it has ended. An earlier
 // report of the same kind is no input, and goes first; any other file stays until it is known to be none.
 func (j *judging) replacing(kind reports.Kind, run func() (*reports.Report, error)) (*reports.Report, error) {
-	if info, err := os.Stat(j.onDisk(j.output)); err == nil && info.Mode().IsRegular() {
-		content, _ := os.ReadFile(j.onDisk(j.output)) // one that cannot be read is no report
-		if old, err := reports.Decode(content); err == nil && old.Kind == kind {
-			if err := j.clearOutputs(j.isOneOf()); err != nil {
-				return nil, err
-			}
+	if old := j.earlierReport(); old != nil && old.Kind == kind {
+		if err := j.clearOutputs(j.isOneOf()); err != nil {
+			return nil, err
 		}
 	}
 	report, err := run()

@@ -77,22 +77,33 @@ func (j *judging) judge(ctx context.Context, open func(string) (validator.Root, 
 	root, err := open(j.root)
 	if err != nil {
 		j.output = j.outputIfPlaced()
-		return j.deliver(blocked(reports.Problemf(reports.Position{}, "the project root cannot be opened: %v", err).WithHint("check --project-root")))
+		return j.deliverBlocked(reports.Problemf(reports.Position{}, "the project root cannot be opened: %v", err).WithHint("check --project-root"))
 	}
 	defer root.Close()
 	progress := j.startProgress()
-	report, err := job(validator.Options{Files: root, Limits: j.limits, Getenv: j.getenv, History: validator.OpenHistory(ctx, j.root, ""), Progress: progress.counter()})
+	report, err := supervise(ctx, func() (*reports.Report, error) {
+		return job(validator.Options{Files: root, Limits: j.limits, Getenv: j.getenv, History: validator.OpenHistory(ctx, j.root, ""), Progress: progress.counter()})
+	})
 	progress.stop()
 	failed, isFailure := errors.AsType[failure](err)
 	switch {
 	case ctx.Err() != nil:
-		report = blocked(reports.Problemf(reports.Position{}, "the run was interrupted").WithHint("run it again"))
+		return j.deliverBlocked(reports.Problemf(reports.Position{}, "the run was interrupted").WithHint("run it again"))
 	case isFailure:
-		report = blocked(failed.error)
+		return j.deliverBlocked(failed.error)
 	case err != nil:
 		return err
 	}
 	return j.deliver(report)
+}
+
+// deliverBlocked delivers the report of a run that may have ended before its inputs were
+// known. So that it replaces none of them, it replaces nothing but a report.
+func (j *judging) deliverBlocked(err error) error {
+	if _, statErr := os.Lstat(j.onDisk(j.output)); statErr == nil && j.earlierReport() == nil {
+		j.output = ""
+	}
+	return j.deliver(blocked(err))
 }
 
 func blocked(err error) *reports.Report {
@@ -119,7 +130,7 @@ func (j *judging) runPlan(ctx context.Context, request reports.Request, adjust f
 		if err := j.clearOutputs(plan.Reads); err != nil {
 			return nil, err
 		}
-		return list.during(func() (*reports.Report, error) { return plan.Run(ctx) })
+		return list.during(ctx, func() (*reports.Report, error) { return plan.Run(ctx) })
 	})
 }
 

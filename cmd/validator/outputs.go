@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -30,6 +31,19 @@ func (j *judging) outputIfPlaced() string {
 	return ""
 }
 
+// earlierReport returns the report that lies at --output, or nil.
+func (j *judging) earlierReport() *reports.Report {
+	if info, err := os.Lstat(j.onDisk(j.output)); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	content, _ := os.ReadFile(j.onDisk(j.output)) // one that cannot be read is no report
+	report, err := reports.Decode(content)
+	if err != nil {
+		return nil
+	}
+	return report
+}
+
 // clearOutputs removes what an earlier run wrote, so that no old pass outlives a crash. It refuses to touch an input.
 func (j *judging) clearOutputs(isInput func(name string) bool) error {
 	if j.output != "" && j.mismatches != "" && j.onDisk(j.output) == j.onDisk(j.mismatches) {
@@ -39,13 +53,13 @@ func (j *judging) clearOutputs(isInput func(name string) bool) error {
 		if *name == os.DevNull {
 			*name = ""
 		}
-		info, err := os.Stat(j.onDisk(*name))
+		info, err := os.Lstat(j.onDisk(*name)) // replacing a link would leave its target as it was, and could remove /dev/stdout
 		switch {
 		case *name == "" || err != nil:
 		case isInput(*name):
 			return usagef("%s is an input of this run, and would be overwritten", *name).WithHint("write to another file, outside what is checked")
 		case !info.Mode().IsRegular():
-			return usagef("%s is not a file that can be replaced", *name).WithHint("name a file; for standard output, use --format json")
+			return usagef("%s is not a file that can be replaced", *name).WithHint("name a file, not a link to one; for standard output, use --format json")
 		default:
 			if err := os.Remove(j.onDisk(*name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return failure{unwritable(*name, err)}
@@ -102,7 +116,7 @@ func (d *differences) add(kind reconcile.Difference, violation reports.Violation
 }
 
 // during writes the file while run runs. A run that compared nothing leaves none, since an empty list would read as a pass.
-func (d *differences) during(run func() (*reports.Report, error)) (*reports.Report, error) {
+func (d *differences) during(ctx context.Context, run func() (*reports.Report, error)) (*reports.Report, error) {
 	if d.mismatches == "" {
 		return run()
 	}
@@ -111,6 +125,7 @@ func (d *differences) during(run func() (*reports.Report, error)) (*reports.Repo
 		return nil, failure{unwritable(d.mismatches, err)}
 	}
 	defer file.Discard()
+	defer context.AfterFunc(ctx, file.Discard)() // an interrupted run may not be waited for
 	d.list = difflist.New(file, !d.inCI())
 	report, err := run()
 	if err != nil || report.Counts == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/action/github"
 	"github.com/validator/validator/internal/action/runner"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
@@ -75,6 +76,7 @@ func (s *step) blocked(err error) *reports.Report {
 }
 
 func (s *step) judge(ctx context.Context) (report *reports.Report, err error) {
+	defer crash.Recover(&err)
 	if s.event, err = readEvent(s.Getenv); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ import (
 //go:embed validator.cue
 var Project string
 
-var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key)$|[a-z](Id|ID|Key)$`)
+var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key|no|number)$|[a-z](Id|ID|Key)$`)
 
 // A Side is a data set, and the names of its fields.
 type Side struct {

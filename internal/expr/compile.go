@@ -13,33 +13,11 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 )
 
 // maxLength bounds an expression, and so how deep it nests.
 const maxLength = 64 << 10
-
-// A Reading says how text is read as null, a number or a time.
-type Reading struct {
-	// Side is "source" or "derived", for hints.
-	Side                      string
-	Decimal, DateFormat, Zone string
-	NullValues                []string
-}
-
-// ReadingOf returns how a side of a contract spells null, numbers and times.
-func ReadingOf(side contracts.Side, role reports.Role) Reading {
-	return Reading{Side: string(role), Decimal: side.Decimal, DateFormat: side.DateFormat, Zone: side.Zone, NullValues: side.NullValues}
-}
-
-// A Compiler adds expressions to a program.
-type Compiler struct {
-	*Program
-	Reading
-	// Value is what the name `value` stands for, in a transform.
-	Value *Expr
-}
 
 // Path returns the value at a path within the record. Text that is no path is the name of a field.
 func (c Compiler) Path(text string) *Expr {
@@ -51,7 +29,8 @@ func (c Compiler) Path(text string) *Expr {
 }
 
 func (c Compiler) load(text string, path data.Path) *Expr {
-	field, nulls := c.field(text, path), c.NullValues
+	field := c.field(text, path)
+	nulls := c.of(field).NullValues
 	if len(nulls) == 0 {
 		return &Expr{Reads: []*Field{field}, slot: field.slot + 1}
 	}
@@ -182,7 +161,7 @@ func (c Compiler) reference(tree ast.Expr, steps data.Path) (*Expr, error) {
 			return nil, err
 		}
 		if name, ok := tree.X.(*ast.Ident); ok && c.tables[name.Name] != nil {
-			return into(lookup(c.tables[name.Name], index), steps), nil
+			return into(lookup(c.tables[name.Name], index), steps), checkColumn(name.Name, c.tables[name.Name], steps)
 		}
 		step := data.Step{Name: index.constant.Text(), Index: data.Named}
 		if item, err := strconv.ParseUint(step.Name, 10, 31); index.constant.Kind() == data.Number && err == nil {
@@ -213,37 +192,4 @@ func (c Compiler) name(name string, steps data.Path) *Expr {
 		return c.load(steps[0].Name, steps)
 	}
 	return c.load(steps.String(), steps)
-}
-
-func into(whole *Expr, steps data.Path) *Expr {
-	if len(steps) == 0 {
-		return whole
-	}
-	return valued(Unknown, func(env *Env) data.Value {
-		value := whole.Eval(env)
-		if value.IsEmpty() {
-			return value
-		}
-		if value.Kind() == data.Object && value.Field(steps[0].Name).Kind() == data.Absent {
-			// The rows of a second source answer to any letter case, as columns do.
-			if at := (&data.Shape{Names: value.Names(), Columns: true}).Index(steps[0].Name); at >= 0 {
-				return steps[1:].Get(value.Items()[at])
-			}
-		}
-		return steps.Get(value)
-	}).reading(whole)
-}
-
-// lookup gives null for a null key, and an absent value for one that the table lacks.
-func lookup(table Table, key *Expr) *Expr {
-	return valued(Unknown, func(env *Env) data.Value {
-		value := key.Eval(env)
-		start := len(env.scratch)
-		env.scratch = AppendKey(env.scratch, value)
-		found, ok := table[env.written(start)]
-		if !ok && value.IsEmpty() {
-			return value
-		}
-		return found
-	}).reading(key)
 }

@@ -40,7 +40,7 @@ var functions = map[string]function{
 		if err != nil {
 			return nil, err
 		}
-		return c.formatTime(a[0], format)
+		return c.of(a[0].Reads...).formatTime(a[0], format)
 	}},
 
 	"text":            {"x", respell(func(_ *Env, text string) string { return text })},
@@ -182,6 +182,7 @@ func rounded(x *Expr, places int, mode data.Rounding) *Expr {
 // extreme skips null, as SQL's LEAST and GREATEST do.
 func extreme(wanted int) func(Compiler, []*Expr) (*Expr, error) {
 	return func(c Compiler, args []*Expr) (*Expr, error) {
+		c = c.of(new(Expr).reading(args...).Reads...)
 		return c.alike(args, func(env *Env) data.Value {
 			best := args[0].Eval(env)
 			for _, arg := range args[1:] {
@@ -258,6 +259,7 @@ func isEmpty(_ Compiler, args []*Expr) (*Expr, error) {
 
 func timeFunction(kind Kind) func(Compiler, []*Expr) (*Expr, error) {
 	return func(c Compiler, args []*Expr) (*Expr, error) {
+		c = c.of(args[0].Reads...)
 		for i, setting := range []*string{&c.DateFormat, &c.Zone}[:len(args)-1] {
 			var err error
 			if *setting, err = constantText(args[i+1], "a format or zone"); err != nil {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,7 +25,7 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 	if x.Kind == Numeric {
 		return x
 	}
-	site, reading := c.site(x.label()), c.Reading
+	site, reading := c.site(x.label()), c.of(x.Reads...).Reading
 	general := func(env *Env) (data.Decimal, bool) { return reading.number(env, x.Eval(env), site, percent) }
 	if x.slot == 0 || reading.Decimal == "," {
 		return numeric(general).reading(x)
@@ -135,6 +136,8 @@ func readNumber(text, mark string) (number data.Decimal, met convention, ambiguo
 	return number, met, ambiguous, ok
 }
 
+var dollarPrefix = regexp.MustCompile(`^[A-Z]{1,2}\$`) // R$, US$
+
 // unwrapNumber takes one sign and one currency sign from around the digits.
 func unwrapNumber(text string) (digits string, negative, ok bool) {
 	signs, currencies := 0, 0
@@ -149,6 +152,8 @@ func unwrapNumber(text string) (digits string, negative, ok bool) {
 			text, negative, signs = text[firstSize:], first != '+', signs+1
 		case last == '-' || last == '−':
 			text, negative, signs = text[:len(text)-lastSize], true, signs+1
+		case dollarPrefix.MatchString(text):
+			text, currencies = text[strings.IndexByte(text, '$')+1:], currencies+1
 		case unicode.Is(unicode.Sc, first):
 			text, currencies = text[firstSize:], currencies+1
 		case unicode.Is(unicode.Sc, last):

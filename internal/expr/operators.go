@@ -3,6 +3,7 @@ package expr
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cuelang.org/go/cue/token"
@@ -137,7 +138,41 @@ func (c Compiler) equality(x, y *Expr) func(*Env) bool {
 			return ok && sign == 0 || !ok && !env.Failed() && x.Eval(env).IsEmpty() && y.Eval(env).IsEmpty()
 		}
 	}
-	return func(env *Env) bool { return data.Equal(x.Eval(env), y.Eval(env)) }
+	sort := sortOf(x, y)
+	return func(env *Env) bool {
+		a, b := x.Eval(env), y.Eval(env)
+		for _, value := range []data.Value{a, b} {
+			if sort != nil && !value.IsEmpty() && !sort.holds(value) {
+				env.fail(Fault{Message: sort.message, Value: value, Hint: sort.hint})
+			}
+		}
+		return data.Equal(a, b)
+	}
+}
+
+// A sort is a type whose other spellings would be unequal to it in silence.
+type sort struct {
+	holds         func(data.Value) bool
+	message, hint string
+}
+
+func sortOf(operands ...*Expr) *sort {
+	isTime := func(value data.Value) bool {
+		_, ok := data.ParseISO(value.Text())
+		return ok
+	}
+	for _, x := range operands {
+		switch {
+		case x.Kind == Logical:
+			return &sort{func(value data.Value) bool {
+				_, ok := value.Bool()
+				return ok
+			}, "this is compared with a boolean, and is none", "read it with boolean(x)"}
+		case x.Kind == Date || x.Kind == Instant || isTime(x.constant):
+			return &sort{isTime, "this is compared with a date, and is not spelt as ISO 8601", "read it with date(x) or timestamp(x)"}
+		}
+	}
+	return nil
 }
 
 // ordering compares two values. Null is neither less nor more than anything.
@@ -145,6 +180,7 @@ func (c Compiler) ordering(x, y *Expr) func(*Env) (sign int, ok bool) {
 	if x.Kind == Numeric || y.Kind == Numeric {
 		return numberOrder(c.AsNumber(x), c.AsNumber(y))
 	}
+	c = c.of(slices.Concat(x.Reads, y.Reads)...)
 	return func(env *Env) (int, bool) { return c.order(env, x.Eval(env), y.Eval(env)) }
 }
 

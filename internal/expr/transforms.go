@@ -16,6 +16,7 @@ var builtinTransforms = map[string]string{
 	"parse_number":               "number(value)",
 	"parse_number_preserve_sign": "number(value)",
 	"parse_boolean":              "boolean(value)",
+	"boolean_to_integer":         "cond(is_empty(value), value, cond(boolean(value), 1, 0))",
 	"parse_date":                 "date(value)",
 	"parse_timestamp":            "timestamp(value)",
 	"to_lowercase":               "lower(value)",

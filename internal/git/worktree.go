@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/validator/validator/internal/crash"
 )
 
 // A WorkTree is one scan of the working tree: staged, unstaged and untracked files, less
@@ -66,14 +68,18 @@ func (r *Repo) WorkTree() (*WorkTree, error) {
 	disk := &disk{repo: r, settings: settings}
 	faults := make([]error, len(files))
 	var readers errgroup.Group
+	var relay crash.Relay
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
 		readers.Go(func() error {
+			defer relay.Catch()
 			faults[i] = disk.read(file)
 			return r.git.ctx.Err()
 		})
 	}
-	if err := cmp.Or(readers.Wait(), cmp.Or(faults...)); err != nil {
+	interrupted := readers.Wait()
+	relay.Raise()
+	if err := cmp.Or(interrupted, cmp.Or(faults...)); err != nil {
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, func(file *workFile) bool { return file.id == "" })

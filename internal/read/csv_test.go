@@ -74,6 +74,8 @@ func TestCSV(t *testing.T) {
 		{name: "open quote", text: "a,b\n1,\"2\n3,4\n", fault: "f.csv:2: a quote opens"},
 		{name: "text after a quote", text: "a,b\n1,\"2\"x\n", fault: "f.csv:2: text follows"},
 		{name: "repeated column", text: "id,ID\n1,2", fault: `f.csv:1: the column "ID" is repeated`},
+		{name: "a sparse row of data above the header", text: "2,Bob,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
+		{name: "a lone key above the header", text: "2,,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "data above the header", text: "1,x\nid,name\n2,y", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "undeclared encoding", text: "a\nb\ncaf\xe9\n", fault: `f.csv:3:4: byte 0xE9…encoding: "windows-1252"…--encoding`},
 		{name: "UTF-16 with no mark", text: "a\x00\n\x00", fault: "NUL bytes…utf-16le"},

@@ -135,7 +135,7 @@ func heldRecords(document data.Value, derived bool) (stream, error) {
 	}, nil
 }
 
-// findRecords takes a root array; else the records array; else one object among
+// findRecords takes a root array; else the records array; else the array or the one object in
 // data, actual_output and expected_output. A bare object has no records.
 func findRecords(document data.Value, derived bool) ([]data.Value, error) {
 	if document.Kind() == data.List {
@@ -146,12 +146,15 @@ func findRecords(document data.Value, derived bool) ([]data.Value, error) {
 	}
 	for _, name := range []string{"data", "actual_output", "expected_output"} {
 		record := document.Field(name)
-		if record.Kind() != data.Object {
+		if record.Kind() < data.List {
 			continue
 		}
 		if derived && name != "actual_output" && (name == "expected_output" || document.Field("actual_output").Kind() != data.Absent) {
 			return nil, reports.Problemf(record.Position(""), "%q is not what the work produced, so it cannot be judged as the output", name).
 				WithHint(`keep only the real output in this file, under "records" or "actual_output"`)
+		}
+		if record.Kind() == data.List {
+			return record.Items(), nil
 		}
 		return []data.Value{record}, nil
 	}

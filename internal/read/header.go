@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -38,6 +39,25 @@ func (r headRow) couldBeData(width int) bool {
 // namesAllButIndex reports whether a row is a header as pandas and R write it, with no name over the row labels.
 func (r headRow) namesAllButIndex(width int) bool {
 	return width > 1 && len(r.cells) == width && r.cells[0] == "" && r.filled() == width-1
+}
+
+// resembles reports whether a sparse row has, in each column that it fills, the same sort of
+// text as a row of data. A lone word, and a label that ends in a colon, are a title.
+func (r headRow) resembles(record headRow) bool {
+	sortOf := func(cell string) (sort [2]bool) {
+		return [2]bool{strings.ContainsFunc(cell, unicode.IsDigit), strings.ContainsFunc(cell, unicode.IsLetter)}
+	}
+	telling := r.filled() > 1
+	for i, cell := range r.cells {
+		if cell = strings.TrimSpace(cell); cell == "" {
+			continue
+		}
+		if i >= len(record.cells) || sortOf(cell) != sortOf(record.cells[i]) || strings.HasSuffix(cell, ":") {
+			return false
+		}
+		telling = telling || sortOf(cell)[0] && len(cell) == len(record.cells[i])
+	}
+	return telling
 }
 
 // findHeader returns the row that names the most wanted columns, and how many
@@ -87,7 +107,7 @@ func tableHeader(rows []headRow, index int, wanted []string, limits data.Limits)
 	}
 	header := rows[index]
 	for _, row := range rows[:index] {
-		if row.couldBeData(header.filled()) {
+		if row.couldBeData(header.filled()) || slices.ContainsFunc(rows[index+1:], row.resembles) {
 			return nil, reports.Problemf(reports.Position{Line: row.line}, "this row could be data, and it is above the header on line %d", header.line).
 				WithHint("move it below the header, or delete it")
 		}

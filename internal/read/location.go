@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -23,7 +24,33 @@ const postgresPrefix = "pg:"
 
 var postgresLocation = regexp.MustCompile(`^` + postgresPrefix + `([A-Za-z_]\w*)(?:#|$)`)
 
-func isPostgres(location string) bool { return strings.HasPrefix(location, postgresPrefix) }
+// isPostgres also takes in an address that was typed in place of pg:NAME, so that it is hidden and refused.
+func isPostgres(location string) bool {
+	return strings.HasPrefix(location, postgresPrefix) || strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// HasCells reports whether a location is a CSV file or a workbook, in which null and empty text are one.
+func HasCells(location string, options Options) bool {
+	file, _ := Split(location)
+	f, _ := formatOf(file, options) // an unknown format is refused when it is read
+	return file != "" && (f == csvFormat || f == xlsxFormat)
+}
+
+var wholeTable = regexp.MustCompile(`^(?:select \* from )?(?:public\.|main\.)?(\S+?);?$`)
+
+// SamePart reports whether two parts of one workbook or database plainly name the same rows. No part may be any.
+func SamePart(a, b string) bool {
+	plain := func(part string) string {
+		return wholeTable.ReplaceAllString(data.FoldName(strings.ReplaceAll(part, `"`, "")), "$1")
+	}
+	return a == "" || b == "" || plain(a) == plain(b)
+}
+
+// Server returns the name of the variable that holds the address of a pg: location.
+func Server(location string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(location, postgresPrefix), "#")
+	return name
+}
 
 // Split parts a location into its file and the sheet, table or query after #.
 // The file is "" for a database that is not in a file. A # counts only right

@@ -33,12 +33,14 @@ type sheetReader struct {
 	speller
 	book         *workbook
 	decoder      *xml.Decoder
-	line, column int // of the last cell
+	line, column int       // of the last cell
+	longest      int       // the limit on a row
+	texts        expansion // a shared string is repeated at almost no cost
 }
 
 // next returns the next row that holds something, or io.EOF.
 func (r *sheetReader) next() (row sheetRow, _ error) {
-	for {
+	for size := 0; ; {
 		token, err := r.decoder.Token()
 		if err == io.EOF { //nolint:errorlint // XML that is cut short gives another error
 			return row, err
@@ -53,13 +55,16 @@ func (r *sheetReader) next() (row sheetRow, _ error) {
 				if value, err = r.cell(element); !value.IsEmpty() {
 					row.cells = append(row.cells, sheetCell{r.column, value})
 				}
+				if size += len(value.Text()); size > r.longest {
+					return row, errLongRow(r.book.limits, r.line)
+				}
 			case "worksheet", "sheetData":
 			default:
 				err = r.decoder.Skip()
 			}
 		case xml.EndElement:
 			if row.line = r.line; len(row.cells) > 0 {
-				return row, nil
+				return row, r.texts.add(uint64(size))
 			}
 		}
 		if err != nil {
@@ -169,8 +174,7 @@ func (r *sheetReader) value(cell storedCell) (data.Value, error) {
 	}
 	switch cell.kind {
 	case "e":
-		return data.Value{}, reports.Problemf(at, "cell %s holds the error %q", cellName(r.column, r.line), cell.text).
-			WithHint("repair its formula, or say with IFERROR what the cell should hold")
+		return data.NewText(cell.text), nil // as a CSV export has it
 	case "inlineStr":
 		return data.NewText(cell.text), nil
 	case "str":
@@ -198,6 +202,9 @@ func (r *sheetReader) value(cell storedCell) (data.Value, error) {
 
 func (r *sheetReader) number(number float64, cell storedCell) data.Value {
 	if style, _ := strconv.Atoi(cmp.Or(cell.style, "0")); style >= 0 && style < len(r.book.styles) {
+		if r.book.styles[style].truth && (number == 0 || number == 1) {
+			return data.NewBool(number == 1)
+		}
 		if moment, ok := r.book.moment(number, r.book.styles[style]); ok {
 			return moment
 		}

@@ -2,6 +2,7 @@ package read
 
 import (
 	"archive/zip"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -77,7 +78,7 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c t="b"><v>0</v></c>`, data.Bool, "false"},
 		{"", `<c t="inlineStr"><is><r><t>a_x000D_</t></r><r><t> _x005F_x0041_</t></r><rPh><t>sound</t></rPh></is></c>`, data.Text, "a\r _x0041_"},
 		{"", `<c><f>1-1</f><v>0</v></c><c t="str"><f>""</f><v/></c>`, data.Number, "0"},
-		{"", `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, data.Absent, `f.xlsx:2: cell A2 holds the error "#DIV/0!"`},
+		{"", `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, data.Text, "#DIV/0!"},
 		{"", `<c r="AB2"><f>1+1</f><v/></c>`, data.Absent, "cell AB2 has never been computed"},
 		{computeOnLoad, `<c><f>1+1</f><v>0</v></c>`, data.Absent, "never been computed"},
 		{"", `<c t="s"><v>7</v></c>`, data.Absent, "cell A2 does not hold what its type says"},
@@ -133,4 +134,20 @@ func TestXLSXBelowTheHeaderSearch(t *testing.T) {
 		t.Fatalf("%d records", len(got.records))
 	}
 	wantJSON(t, []data.Value{got.records[0], got.records[2999]}, nil, `{"id":0.5} {"id":2999.5}`)
+}
+
+func TestXLSXAsLibreOfficeSavesIt(t *testing.T) {
+	got, err := scanAll(t, os.DirFS("testdata"), "libreoffice.xlsx", Options{}, nil)
+	must(t, err)
+	for name, want := range map[string]string{
+		"text":    `"a bold é" "two\nlines _x000D_" "007" "007"`,
+		"date":    `"2026-01-02" "2026-02-01" "1900-03-01" "1850-06-01"`,
+		"moment":  `"2026-01-02T03:04:05" "2026-01-02T00:00:00" "1900-01-15T12:00:00" ""`,
+		"clock":   `"13:30:00" "00:00:00" "" ""`,
+		"bool":    `true false false 1`, // nothing in the file marks the last as a boolean
+		"number":  `0.1 -1e-20 123456789012345 1e+21`,
+		"formula": `0.3 "ab" 0 ""`,
+	} {
+		wantJSON(t, column(got.records, name), nil, want)
+	}
 }

@@ -23,7 +23,7 @@ func OpenDir(path string) (*Dir, error) {
 	if err != nil {
 		return nil, fmt.Errorf("project root: %w", err)
 	}
-	root, err := os.OpenRoot(absolute)
+	root, err := os.OpenRoot(absolute + string(filepath.Separator)) // or a named pipe would be opened, and wait for a writer
 	if err != nil {
 		return nil, explain(path, err)
 	}

@@ -229,7 +229,7 @@ func terms(gate *reports.Gate) string {
 		text = fmt.Sprintf("terms from base %.*s", shortCommit, gate.Base)
 	}
 	if gate.Decision != "" {
-		text += ", decision: " + spoken(gate.Decision)
+		text += ", asked to " + spoken(gate.Decision)
 	}
 	if gate.ApprovedBy != "" {
 		text += ", approved by " + gate.ApprovedBy

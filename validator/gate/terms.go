@@ -145,6 +145,8 @@ func (g *gate) compareTicket(t *ticket) {
 		{"validator_evidence_pack", list(before.EvidencePack), list(t.EvidencePack)},
 		{"validator_failure_behavior", before.FailureBehavior, t.FailureBehavior},
 		{"write_paths", list(before.WritePaths), list(t.WritePaths)},
+		{"supersedes_ticket_id", before.SupersedesID, t.SupersedesID},
+		{"epic_id", before.EpicID, t.EpicID},
 		{"outbox_result_path", before.ResultPath, t.ResultPath},
 		{"Scope", untick(before.Scope), untick(t.Scope)},
 	} {

@@ -45,7 +45,7 @@ func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subject
 	if role == reports.RoleSource {
 		side = t.job.Contract.Source
 	}
-	compiler := expr.Compiler{Program: expr.NewProgram(t.job.Tables), Reading: expr.ReadingOf(side, role)}
+	compiler := expr.NewCompiler(t.job.Contract, role, t.job.Tables)
 	compiled, err := compiler.Compile(assertion.Assert)
 	if err != nil {
 		return false // it would have blocked the plain run

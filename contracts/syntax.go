@@ -1,0 +1,85 @@
+package contracts
+
+import (
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/parser"
+	"cuelang.org/go/cue/scanner"
+	"cuelang.org/go/cue/token"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+// longestChain bounds the labels of a: b: c: and the operators of a | b | c. CUE's parser
+// bounds the nesting of brackets alone, and a chain of millions overflows its stack.
+const longestChain = 100_000
+
+// parseFile parses CUE, and refuses what CUE would crash on or misread.
+func parseFile(name string, content []byte) (*ast.File, error) {
+	if err := checkChains(name, content); err != nil {
+		return nil, err
+	}
+	file, err := parser.ParseFile(name, content, parser.ParseComments)
+	if err != nil {
+		return nil, Problems(err, name)
+	}
+	ast.Walk(file, func(node ast.Node) bool {
+		if literal, ok := node.(*ast.BasicLit); ok && err == nil && isHuge(literal) {
+			err = reports.Problemf(position(literal.Pos()), "this number's length or exponent is past the limit of %d digits", data.MaxDigits).
+				WithHint("write it as text if it is not meant for arithmetic")
+		}
+		return err == nil
+	}, nil)
+	return file, err
+}
+
+// isHuge reports whether a literal is a number past the limit. CUE drops an exponent that it cannot hold, and reads 1e999999999 as 1.
+func isHuge(literal *ast.BasicLit) bool {
+	if literal.Kind != token.INT && literal.Kind != token.FLOAT {
+		return false
+	}
+	_, written, scaled := strings.Cut(strings.ToLower(literal.Value), "e")
+	exponent, _ := strconv.Atoi(strings.ReplaceAll(written, "_", "")) // out of range, it is the nearest int
+	return len(literal.Value) > data.MaxDigits || literal.Kind == token.FLOAT && scaled && (exponent > data.MaxDigits || exponent < -data.MaxDigits)
+}
+
+func checkChains(name string, content []byte) error {
+	if len(content) <= longestChain {
+		return nil
+	}
+	var tokens scanner.Scanner
+	tokens.Init(token.NewFile(name, -1, len(content)), content, nil, 0)
+	// opened holds the length of the chain at each open bracket; inText marks those of interpolations.
+	type bracket struct {
+		length int
+		inText bool
+	}
+	opened := []bracket{{}}
+	for length, interpolating := 0, false; ; {
+		at, kind, _ := tokens.Scan()
+		switch last := opened[len(opened)-1]; kind {
+		case token.EOF:
+			return nil
+		case token.COMMA:
+			length = last.length
+		case token.INTERPOLATION:
+			interpolating = true
+		case token.LPAREN, token.LBRACK, token.LBRACE:
+			length++
+			opened, interpolating = append(opened, bracket{length, interpolating}), false
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			length, opened = last.length, opened[:max(len(opened)-1, 1)]
+			interpolating = last.inText && strings.HasSuffix(tokens.ResumeInterpolation(), "(")
+		default:
+			if kind.IsOperator() {
+				length++
+			}
+		}
+		if length > longestChain {
+			return reports.Problemf(position(at), "this chain of labels or operators is past the limit of %d", longestChain).WithHint("put a long list of values in a lookup")
+		}
+	}
+}

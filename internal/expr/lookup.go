@@ -1,0 +1,60 @@
+package expr
+
+import (
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/suggest"
+)
+
+func into(whole *Expr, steps data.Path) *Expr {
+	if len(steps) == 0 {
+		return whole
+	}
+	return valued(Unknown, func(env *Env) data.Value { return follow(whole.Eval(env), steps) }).reading(whole)
+}
+
+func follow(value data.Value, steps data.Path) data.Value {
+	if value.IsEmpty() {
+		return value
+	}
+	if value.Kind() == data.Object && value.Field(steps[0].Name).Kind() == data.Absent {
+		// The rows of a second source answer to any letter case, as columns do.
+		if at := (&data.Shape{Names: value.Names(), Columns: true}).Index(steps[0].Name); at >= 0 {
+			return steps[1:].Get(value.Items()[at])
+		}
+	}
+	return steps.Get(value)
+}
+
+// lookup gives null for a null key, and an absent value for one that the table lacks.
+func lookup(table Table, key *Expr) *Expr {
+	return valued(Unknown, func(env *Env) data.Value {
+		value := key.Eval(env)
+		start := len(env.scratch)
+		env.scratch = AppendKey(env.scratch, value)
+		found, ok := table[env.written(start)]
+		if !ok && value.IsEmpty() {
+			return value
+		}
+		return found
+	}).reading(key)
+}
+
+// checkColumn refuses a path that leads nowhere in any entry of a table that has been filled.
+func checkColumn(name string, table Table, steps data.Path) error {
+	if len(table) == 0 || len(steps) == 0 {
+		return nil
+	}
+	var names []string
+	seen := map[string]bool{}
+	for _, entry := range table {
+		if !entry.IsEmpty() && follow(entry, steps).Kind() != data.Absent {
+			return nil
+		}
+		for _, field := range entry.Names() {
+			if !seen[field] {
+				seen[field], names = true, append(names, field)
+			}
+		}
+	}
+	return problemf("no entry of the lookup %s has %s", name, steps).WithHint(suggest.Hint(steps[0].Name, names))
+}
