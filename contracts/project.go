@@ -79,6 +79,7 @@ type Command struct {
 	Memory       string   `json:"-"`
 	Tests        string   `json:"tests"`
 	RedOnBase    bool     `json:"red_on_base"`
+	TestFiles    []string `json:"test_files"`
 	NoFewerTests bool     `json:"no_fewer_tests"`
 }
 
@@ -122,7 +123,7 @@ func badPatterns(value data.Value, patterns bool) []error {
 	var problems []error
 	for i, item := range value.Items() {
 		if value.Kind() == data.Object {
-			patterns = slices.Contains([]string{"protected", "ticket_required", "defined_by", "paths", "requires"}, value.Names()[i])
+			patterns = slices.Contains([]string{"protected", "ticket_required", "defined_by", "test_files", "paths", "requires"}, value.Names()[i])
 		}
 		problems = append(problems, badPatterns(item, patterns)...)
 	}

@@ -3,6 +3,7 @@ package railyard
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks"
@@ -65,7 +66,7 @@ func TicketOf(document checks.Document) Ticket {
 
 		Requirement: requirementOf(document), Risk: riskOf(text("validator_risk_level")),
 		GateReason: text("validator_gate_reason"), ContractSource: text("validator_contract_source"), FailureBehavior: text("validator_failure_behavior"),
-		ExpectedArtifacts: split(text("validator_expected_artifacts")), EvidencePack: split(text("validator_evidence_pack")), WritePaths: split(text("write_paths")),
+		ExpectedArtifacts: split(text("validator_expected_artifacts")), EvidencePack: split(text("validator_evidence_pack")), WritePaths: split(listComma.ReplaceAllString(text("write_paths"), "$1;")),
 
 		Scope: section(document, "Scope").Field("text").Text(), Acceptance: acceptanceOf(document),
 	}
@@ -141,3 +142,6 @@ func acceptanceOf(ticket checks.Document) []Acceptance {
 	}
 	return all
 }
+
+// listComma finds a comma that parts two patterns, as against one within {a,b}.
+var listComma = regexp.MustCompile(`((?:\{[^}]*\}|[^{,])*),`)

@@ -39,7 +39,10 @@ in which what it cannot match is left unmapped and marked TODO.`,
 			if err := j.writeNew(contracts.ProjectFile, []byte(draft.Project)); err != nil {
 				return err
 			}
-			return j.writeNew(".github/workflows/validator.yml", []byte(action.Workflow))
+			if err := j.writeNew(".github/workflows/validator.yml", []byte(action.Workflow)); err != nil {
+				return err
+			}
+			return j.printf("next: bind a contract or require a command in %s, then run `validator gate --run`\n", contracts.ProjectFile)
 		},
 	}
 	flags := command.Flags()

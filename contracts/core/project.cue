@@ -54,6 +54,8 @@ package core
 	tests?: #Text
 	// The command must be red on the base commit.
 	red_on_base?: bool
+	// Patterns for the change's tests, which red_on_base runs on the base's code.
+	test_files?: [...#Text]
 	// The command must run at least as many tests as on the base commit.
 	no_fewer_tests?: bool
 }

@@ -187,6 +187,10 @@ func step(finding reports.Finding) string {
 	if len(finding.Violations) > 0 {
 		hint = finding.Violations[0].Hint
 	}
+	// A hint that fits every violation knows more than the rule does, unless it is only a question.
+	if !strings.HasPrefix(hint, "did you mean") && !slices.ContainsFunc(finding.Violations, func(v reports.Violation) bool { return v.Hint != hint }) {
+		return cmp.Or(hint, finding.Fix, "correct what is listed under this rule")
+	}
 	return cmp.Or(finding.Fix, hint, "correct what is listed under this rule")
 }
 

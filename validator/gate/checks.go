@@ -130,7 +130,8 @@ var (
 		ID:    "command_against_base",
 		Title: "the command compares with its run on the base as policy asks",
 		Fix:   "add a test that fails without the change, and remove none",
-		Doc:   "`red_on_base` and `no_fewer_tests` run the command on the merge base too, in a temporary folder.",
+		Doc: "`red_on_base` and `no_fewer_tests` run the command on the merge base too, in a temporary folder; the first adds the change's `test_files`. " +
+			"If it is red there, the whole change must be green in such a folder, or the run is blocked.",
 	}
 )
 

@@ -38,37 +38,50 @@ func (g *gate) checkClaims() {
 			listed[name] = append(listed[name], t)
 		}
 	}
-	// A result that the base has already spoke of an earlier change.
-	claiming := slices.DeleteFunc(slices.Clone(strict), func(t *ticket) bool { return g.editOf(t.ResultPath) == kept })
-	for _, t := range claiming {
-		g.checkInvented(t)
+	for _, t := range strict {
+		if g.editOf(t.ResultPath) != kept { // one that the base has already spoke of an earlier change
+			g.checkInvented(t)
+		}
 	}
 	for _, change := range g.workChanges() {
 		if g.moved[change.Path] {
 			continue // it is under review as a term
 		}
-		owners := listed[change.Path]
-		if len(owners) == 0 {
-			owners = strict
+		if len(listed[change.Path]) == 0 {
+			g.reportUnlisted(strict[0], change)
 		}
-		if len(claiming) > 0 && len(listed[change.Path]) == 0 {
-			t := claiming[0]
-			g.add(t.part, filesClaimed, reports.Failed, reports.Violation{Position: at(change.Path), Key: t.ID, Related: t.result.FieldAt("files_changed"),
-				Message: "this file was " + string(change.Kind) + ", and no result lists it"})
+		// A ticket that the change itself brings cannot widen the scope of one that the base has.
+		for _, owners := range [][]*ticket{inBase(listed[change.Path]), inBase(strict), listed[change.Path], strict} {
+			if len(owners) > 0 {
+				g.checkScope(change, owners)
+				break
+			}
 		}
-		g.checkScope(change, owners)
 	}
+}
+
+func inBase(tickets []*ticket) []*ticket {
+	return slices.DeleteFunc(slices.Clone(tickets), func(t *ticket) bool { return t.before == nil })
+}
+
+func (g *gate) reportUnlisted(t *ticket, change git.Change) {
+	v := reports.Violation{Position: at(change.Path), Key: t.ID, Related: t.result.FieldAt("files_changed"), Message: "this file was " + string(change.Kind) + ", and no result lists it"}
+	if g.editOf(t.ResultPath) == kept {
+		v.Hint = "the base has this ticket's result but not its record, so it is still open: close it first, in a change of its own, with " + remake(t.ID)
+	}
+	g.add(t.part, filesClaimed, reports.Failed, v)
 }
 
 // workChanges returns the changes that are the work itself.
 func (g *gate) workChanges() []git.Change {
 	aside := map[string]bool{}
 	for _, t := range g.inPlay {
-		aside[t.ResultPath], aside[t.recordPath], aside[t.reportPath] = true, true, true
-	}
-	for _, binding := range g.bindings {
-		if binding.Role == reports.RoleReceipt {
-			aside[binding.Path] = true
+		// Else any file could be taken out of the diff by calling it a result or a report.
+		for name, set := range map[string]bool{
+			t.ResultPath: t.before != nil && t.before.ResultPath == t.ResultPath || strings.HasSuffix(t.ResultPath, ".result.json"),
+			t.recordPath: true, t.reportPath: g.editOf(t.reportPath) == added && path.Ext(t.reportPath) == ".json",
+		} {
+			aside[name] = aside[name] || set
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(g.changes), func(change git.Change) bool {
@@ -102,7 +115,7 @@ func (g *gate) checkInvented(t *ticket) {
 func (g *gate) checkScope(change git.Change, owners []*ticket) {
 	for _, name := range namesOf(change) {
 		allowed := slices.ContainsFunc(owners, func(t *ticket) bool {
-			return len(t.WritePaths) == 0 || !t.Risk.AtLeast(contracts.Medium) || Covered(t.WritePaths, name)
+			return len(t.WritePaths) == 0 || Covered(t.WritePaths, name)
 		})
 		t := owners[0]
 		if len(t.WritePaths) > 0 {

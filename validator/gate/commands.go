@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -41,6 +40,9 @@ func (g *gate) checkCommands(ctx context.Context) {
 			continue
 		}
 		path, err := receipt.Path(name)
+		if behind := slices.IndexFunc(g.ahead, func(file string) bool { return Covered(definitionsOf(required), file) }); behind >= 0 {
+			err = reports.Problemf(at(g.ahead[behind]), "the base has changed this file, which defines the command %s, since the branch started", name).WithHint("merge the base, or rebase on it")
+		}
 		if g.own.Tally.Checked(commandRan.Rule(), path); err == nil && g.Run && g.Runner != nil {
 			err = g.runCommand(ctx, name, required, path, treeID)
 		} else if err == nil {
@@ -85,11 +87,7 @@ func (g *gate) runCommand(ctx context.Context, name string, required contracts.C
 	if err != nil || head.Status != receipt.Green || !required.RedOnBase && !required.NoFewerTests {
 		return err
 	}
-	base, err := g.runOnBase(ctx, command)
-	if err == nil {
-		g.compareWithBase(required, head, base, path)
-	}
-	return err
+	return g.compareWithBase(ctx, command, required, head, path)
 }
 
 func commandLine(argv []string) string {
@@ -98,41 +96,6 @@ func commandLine(argv []string) string {
 		words[i] = Quote(word)
 	}
 	return strings.Join(words, " ")
-}
-
-func (g *gate) runOnBase(ctx context.Context, command receipt.Command) (*receipt.Receipt, error) {
-	if g.repository == nil {
-		return nil, reports.Problemf(reports.Position{}, "outside git there is no base to run %s on", command.Name).WithHint("run the gate in the project's git repository")
-	}
-	folder, err := os.MkdirTemp("", "validator-base-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(folder)
-	if command.Dir, err = g.repository.Export(g.forkID, folder); err != nil {
-		return nil, err
-	}
-	return receipt.Run(ctx, g.Runner, command, "")
-}
-
-func (g *gate) compareWithBase(required contracts.Command, head, base *receipt.Receipt, path string) {
-	g.own.Tally.Checked(commandOnBase.Rule(), path)
-	v := reports.Violation{Position: at(path), Key: head.Name}
-	switch {
-	case base.Status != receipt.Green && base.Status != receipt.Red:
-		v.Message, v.Hint = "on the base the command was "+strings.ReplaceAll(string(base.Status), "_", " ")+", which is neither red nor green", "make it run in a fresh export of the base, within its caps"
-		g.add(g.own, commandOnBase, reports.Unjudged, v)
-	case required.RedOnBase && base.Status == receipt.Green:
-		v.Message = "the command is green on the base too, so it does not show that the change fixes anything"
-		g.add(g.own, commandOnBase, reports.Failed, v)
-	case !required.NoFewerTests:
-	case base.Tests.Unreadable != "":
-		v.Message, v.Hint = "the tests on the base cannot be counted: "+base.Tests.Unreadable, "make the command write its results in a fresh export of the base"
-		g.add(g.own, commandOnBase, reports.Unjudged, v)
-	case head.Tests.Passed+head.Tests.Failed < base.Tests.Passed+base.Tests.Failed:
-		v.Field, v.Expected, v.Observed = "tests run", fmt.Sprint("at least ", base.Tests.Passed+base.Tests.Failed), fmt.Sprint(head.Tests.Passed+head.Tests.Failed)
-		g.add(g.own, commandOnBase, reports.Failed, v)
-	}
 }
 
 // weighReceipt takes a receipt for this very command and tree as recorded evidence.

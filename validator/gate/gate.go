@@ -163,8 +163,8 @@ func (g *gate) readPolicy() {
 	switch {
 	case g.repository == nil:
 		g.own.Notef("This is no git repository, so the working tree set its own terms and no diff was checked.")
-	case g.ahead > 0:
-		g.own.Notef("The base has moved on: %d files that the change leaves alone were judged as the base has them.", g.ahead)
+	case len(g.ahead) > 0:
+		g.own.Notef("The base has moved on. Contracts saw the files that only it changed (%d) as it has them; commands saw the working tree.", len(g.ahead))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/reports"
 )
 
@@ -38,7 +39,7 @@ func (g *gate) checkPolicy() {
 	}
 	for _, coupling := range g.policy.Touching {
 		g.own.Tally.Checked(coupled.Rule(), contracts.ProjectFile)
-		if first := slices.IndexFunc(names, func(name string) bool { return Covered(coupling.Paths, name) }); first >= 0 && !g.touches(coupling.Requires...) {
+		if first := slices.IndexFunc(names, func(name string) bool { return Covered(coupling.Paths, name) }); first >= 0 && !g.writes(coupling.Requires) {
 			g.add(g.own, coupled, reports.Failed, reports.Violation{Position: at(names[first]), Message: "a change here needs a change to " + strings.Join(coupling.Requires, " or ")})
 		}
 	}
@@ -60,4 +61,11 @@ func (g *gate) checkTicketRequired(names []string) {
 			g.add(g.own, ticketRequired, reports.Failed, reports.Violation{Position: at(name), Message: "policy lets this file change only under an open ticket that the base has"})
 		}
 	}
+}
+
+// writes reports whether the change writes something in one of these files. Deleting one, or changing its mode, does not.
+func (g *gate) writes(patterns []string) bool {
+	return slices.ContainsFunc(g.changes, func(c git.Change) bool {
+		return c.Kind != git.Deleted && c.Added+c.Deleted > 0 && Covered(patterns, c.Path)
+	})
 }

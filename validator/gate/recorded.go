@@ -13,7 +13,8 @@ import (
 func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 	if !t.open && !g.touches(t.recordPath, reportPath(t.ID)) {
 		if g.touches(o.expected...) {
-			g.doubt(t.part, t.Risk, reports.Violation{Position: at(t.Path), Key: t.ID, Message: "the output of a closed ticket changed, and the ticket names no contract to check it by"})
+			g.add(t.part, assured, reports.Review, reports.Violation{Position: at(t.Path), Key: t.ID,
+				Message: "the output of a closed ticket changed, and the ticket names no contract to check it by", Hint: "add a new report and record to this change, or " + approve})
 		}
 		t.assurance = reports.Recorded
 		return nil

@@ -25,7 +25,7 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 	if examined && (!g.Run || g.KeepsEvidence && g.touches(t.recordPath, reportPath(t.ID)) && g.files.Has(t.recordPath)) {
 		e = g.evidenceOf(ctx, t, true)
 	}
-	request, placed := g.requestFor(t, o, cmp.Or(e, g.earlierEvidence(ctx, t, o)))
+	request, placed := g.requestFor(t, o, g.sidesEvidence(ctx, t, o, e))
 	if !placed {
 		return nil
 	}
@@ -34,6 +34,14 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 		return err
 	}
 	g.requireTermsInBase(t, r.report.Bindings)
+	if !t.open && r.report.Verdict != reports.Pass {
+		t.part.Notef("%s is closed, and its contract still holds of its output. To change that on purpose, edit the contract or land a ticket that supersedes it; both need approval.", t.ID)
+	}
+	for _, binding := range r.report.Bindings {
+		if binding.Role == reports.RoleDerived && g.editOf(binding.Path) == added && !g.changed[binding.Path] {
+			t.part.Notef("Git ignores %s, so a fresh checkout must build it before the gate runs.", binding.Path)
+		}
+	}
 	sound := r.report.Verdict == reports.Pass && g.coversExpected(t, o, r.report.Bindings)
 	switch {
 	case g.Run && (examined || slices.Contains(g.Tickets, t.ID)):
@@ -55,12 +63,19 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 	return err
 }
 
-// earlierEvidence returns the evidence that is there, for what it says of an order's sides. Its faults do not count.
-func (g *gate) earlierEvidence(ctx context.Context, t *ticket, o order) *evidence {
-	if !o.all.NeedsSource && !o.all.NeedsDerived || t.open && !g.Run {
+// sidesEvidence returns the evidence that may say which side of an order is which; its faults do not
+// count here. For a closed ticket that is the base's, or a later change could swap the two.
+func (g *gate) sidesEvidence(ctx context.Context, t *ticket, o order, examined *evidence) *evidence {
+	files, record := g.view, t.recordPath
+	switch {
+	case !o.all.NeedsSource && !o.all.NeedsDerived:
 		return nil
+	case !t.open:
+		files, record = g.base, RecordPath(t.ID)
+	case examined != nil || !g.Run:
+		return examined
 	}
-	return examine(ctx, tree.Ref{Path: t.recordPath}, tree.New(g.view, g.Engine.Limits), g.engine(g.view), &reports.Part{})
+	return examine(ctx, tree.Ref{Path: record}, tree.New(files, g.Engine.Limits), g.engine(files), &reports.Part{})
 }
 
 // requestFor turns an order into a request. It reports false if it cannot tell the source from the derived data.

@@ -22,7 +22,7 @@ type state struct {
 	baseID, forkID, headID string
 	// base sets the terms. view is what merging would give: the working tree, with the base's own changes since the two parted.
 	base, view fs.FS
-	ahead      int // how many files view takes from the base
+	ahead      []string // the files that view takes from the base
 	work       *git.WorkTree
 	changes    []git.Change
 	changed    map[string]bool // both names of a renamed file
@@ -89,7 +89,7 @@ func (s *state) readGit(base string, outputs []string) (err error) {
 	}
 	theirs, err := s.repository.Between(s.forkID, s.baseID)
 	theirs = slices.DeleteFunc(theirs, func(name string) bool { return s.changed[name] })
-	s.view, s.ahead = newOverlay(s.view, s.base, theirs), len(theirs)
+	s.view, s.ahead = newOverlay(s.view, s.base, theirs), theirs
 	return err
 }
 

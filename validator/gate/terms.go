@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -96,6 +96,7 @@ func (g *gate) checkTicketTerms() {
 	present := map[string]bool{}
 	for _, t := range g.tickets {
 		if present[t.Path] = t.before != nil; t.before == nil {
+			g.checkSuperseding(t)
 			continue
 		}
 		g.compareTicket(t)
@@ -118,17 +119,21 @@ func (g *gate) guardSources(t *ticket, before *railyard.Ticket) {
 	if !NeedsEvidence(before) {
 		return
 	}
-	opener := tree.New(g.base, g.Engine.Limits)
 	for _, location := range g.orderOf(before, g.baseTerms).sources() {
-		touched := g.touched(location)
-		if len(touched) == 0 || !g.isOpen(t) {
-			continue
-		}
-		file, _ := read.Split(location)
-		if had, _ := opener.Glob(tree.Ref{Path: file}); len(had) > 0 || exists(g.base, file) { // else this is its first delivery
+		if touched := g.touched(location); len(touched) > 0 && g.isOpen(t) {
 			for _, name := range touched {
 				g.move(name, sourceTerm)
 			}
+		}
+	}
+}
+
+// checkSuperseding asks for approval of a new ticket that would lift what a ticket of the base still requires.
+func (g *gate) checkSuperseding(t *ticket) {
+	for _, old := range g.tickets {
+		if old.ID == t.SupersedesID && old.before != nil && (NeedsEvidence(old.before) || g.isOpen(old)) {
+			g.add(g.own, termsKept, reports.Review, reports.Violation{Position: t.FieldAt("supersedes_ticket_id"), Key: t.ID, Related: at(old.Path),
+				Message: "this new ticket supersedes " + old.ID + ", and so lifts its terms"})
 		}
 	}
 }
@@ -167,53 +172,15 @@ func (g *gate) compareTicket(t *ticket) {
 }
 
 func acceptanceOf(t *railyard.Ticket) string {
-	return untick(t.Value.Field("sections").Field("Acceptance Checks").Field("text").Text())
+	text := untick(t.Value.Field("sections").Field("Acceptance Checks").Field("text").Text())
+	boxes := len(slices.DeleteFunc(slices.Clone(t.Acceptance), func(check railyard.Acceptance) bool { return !check.Box }))
+	if boxes == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s (%d boxes)", text, boxes) // spacing alone can turn a box into prose
 }
 
 var unticker = strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]")
 
 // untick returns text without what ticking a box or wrapping a line would change.
 func untick(text string) string { return strings.Join(strings.Fields(unticker.Replace(text)), " ") }
-
-// Protected returns the patterns of the files that a policy makes terms: those that it lists, and those that define its commands.
-func Protected(policy contracts.Policy) []string {
-	patterns := slices.Clone(policy.Protected)
-	for _, command := range policy.Commands {
-		patterns = slices.Concat(patterns, command.DefinedBy, definitionsOf(command.Run))
-	}
-	slices.Sort(patterns)
-	return slices.Compact(patterns)
-}
-
-// taskFiles holds the files in which task runners look up what a command does.
-var taskFiles = map[string][]string{
-	"make": {"GNUmakefile", "makefile", "Makefile", "**/*.mk"}, "just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
-	"npm": {"package.json", ".npmrc"}, "pnpm": {"package.json", ".npmrc"}, "yarn": {"package.json"}, "tox": {"tox.ini"}, "nox": {"noxfile.py"}, "rake": {"Rakefile"},
-}
-
-var interpreters = []string{"sh", "bash", "zsh", "pwsh", "python", "python3", "node", "ruby", "perl"}
-
-// definitionsOf returns the files that plainly define a command: its script, or its task runner's file.
-func definitionsOf(argv []string) []string {
-	program := path.Base(argv[0])
-	files := slices.Clone(taskFiles[program])
-	if strings.Contains(argv[0], "/") {
-		files = append(files, path.Clean(argv[0]))
-	}
-	for i, arg := range argv[1:] {
-		switch previous := argv[i]; {
-		case program == "make" && previous == "-f":
-			files = append(files, path.Clean(arg))
-		case program == "make" && previous == "-C":
-			files = append(files, path.Join(arg, "{GNUmakefile,makefile,Makefile}"))
-		case !slices.Contains(interpreters, program) || strings.HasPrefix(arg, "-"):
-		case strings.HasPrefix(previous, "-") && strings.HasSuffix(previous, "c") && len(strings.Fields(arg)) > 0:
-			return append(files, definitionsOf(strings.Fields(arg))...)
-		case previous == "-m":
-			return files
-		default:
-			return append(files, path.Clean(arg))
-		}
-	}
-	return files
-}

@@ -26,6 +26,7 @@ func (g *gate) judgeTicket(ctx context.Context, t *ticket) error {
 		t.part.Notef("%s is a legacy ticket: whether it needs a validator is unknown.", t.ID)
 	}
 	if err := g.checkResult(ctx, t); err != nil || !NeedsEvidence(&t.Ticket) {
+		t.unchecked = t.ContractSource
 		return err
 	}
 	o := g.orderOf(&t.Ticket, g.terms)

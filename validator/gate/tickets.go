@@ -100,8 +100,14 @@ func (g *gate) baseResult(t *ticket) *railyard.Result {
 
 func (g *gate) findTicketsInPlay() {
 	claiming := slices.DeleteFunc(slices.Clone(g.tickets), func(t *ticket) bool { return !g.claims(t) })
+	superseded := map[string]bool{} // by a ticket that was approved as doing so
 	for _, t := range g.tickets {
-		if slices.Contains(claiming, t) || g.touchesOutput(t) || g.touchesScope(t, claiming) {
+		if t.before != nil && t.before.SupersedesID != t.ID {
+			superseded[t.before.SupersedesID] = true
+		}
+	}
+	for _, t := range g.tickets {
+		if slices.Contains(claiming, t) || !superseded[t.ID] && (g.touchesOutput(t) || g.touchesScope(t, claiming)) {
 			t.open, g.inPlay = g.isOpen(t), append(g.inPlay, t)
 		}
 	}

@@ -105,12 +105,11 @@ func TestBuiltins(t *testing.T) {
 				if slices.Contains(validator.Workflows, builtin) {
 					return // TestExamples has a project of each
 				}
-				if report, _ := validator.Run(t.Context(), request, options); report.Verdict == reports.Pass {
-					requireProof(t, request, options)
+				if report, _ := prove.Run(t.Context(), request, options); report.Verdict == reports.Pass {
 					return
 				}
 			}
-			t.Fatal("no example meets this contract: add one, or a specimen")
+			t.Fatal("this contract proves on no example: add one, or a specimen")
 		})
 	}
 }

@@ -125,6 +125,10 @@ func (p *prover) prove(job *validator.Job) {
 	p.proveSchemas(sample)
 	p.proveAssertions(sample)
 	p.proveRules(sample)
+	if onlyWarns(job) {
+		p.report(ruleCanFail, reports.Failed, reports.Violation{Position: c.At("rules"), Field: c.ID,
+			Message: "every rule is only a warning, so no data can fail the contract", Hint: "make a rule an error, or set warnings_as_errors"})
+	}
 	if len(c.Ignore) > 0 {
 		p.part.Notef("Unprotected, because %s ignores them: %s.", c.ID, strings.Join(c.Ignore, ", "))
 	}

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -113,4 +114,15 @@ func (p *prover) proveTest(t *trial, rule contracts.Rule, check *checks.Check) {
 	}) {
 		p.reportUnbroken(rule, "check that its path leads into the artifacts")
 	}
+}
+
+// onlyWarns reports whether a job has nothing but rules and assertions that cannot change its verdict.
+func onlyWarns(job *validator.Job) bool {
+	c := job.Contract
+	decides := func(severity reports.Severity) bool {
+		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors
+	}
+	return !c.Reconciles() && len(job.Schemas)+len(job.Members) == 0 && len(job.Rules)+len(c.Assertions) > 0 &&
+		!slices.ContainsFunc(job.Rules, func(r contracts.Rule) bool { return decides(job.CheckOf(r).RuleFor(&r).Severity) }) &&
+		!slices.ContainsFunc(c.Assertions, func(a contracts.Assertion) bool { return decides(cmp.Or(a.Severity, reports.Error)) })
 }

@@ -51,12 +51,13 @@ type constraint struct {
 }
 
 func (p *prover) proveSchema(t *trial, s *schema.Schema) {
-	c, broken := t.job.Contract, map[constraint]bool{}
+	c, broken, applies := t.job.Contract, map[constraint]bool{}, len(s.Fields()) == 0
 	for _, subject := range p.subjects(t, schema.Check.ID) {
 		refuses := func(v data.Value) bool {
 			return p.breaks(t.alone(subject.place, v).withJob(func(j *validator.Job) { j.Schemas = []*schema.Schema{s} }), schema.Check.ID)
 		}
 		whole := named(subject.value, t.pieces[subject.place].columns, s.Fields())
+		applies = applies || whole.Kind() != data.Object || slices.ContainsFunc(s.Fields(), func(name string) bool { return whole.Field(name).Kind() != data.Absent })
 		valid := trimmed(whole)
 		if refuses(valid) {
 			if valid = whole; refuses(valid) { // the schema is only a warning, or the base had the fault too
@@ -75,6 +76,10 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 		return
 	}
 	p.part.Tally.Checked(ruleCanFail.Rule(), c.Path)
+	if !applies {
+		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At(""), Field: strings.Join(s.Fields(), ", "),
+			Message: "the data has none of the fields that the schema names", Hint: "check their spelling, and mark those that must be there with !"})
+	}
 	asksSomething := false
 	for _, wasBroken := range broken {
 		asksSomething = asksSomething || wasBroken
