@@ -28,6 +28,9 @@ func (l limitFlag) Set(text string) error {
 		return fmt.Errorf("unknown limit; %s", suggest.Hint(name, data.LimitNames()))
 	}
 	value, err := parseSize(number)
+	if data.Limit(name) == data.Depth && value > data.MaxDepth {
+		return fmt.Errorf("this limit cannot be raised past %d", data.MaxDepth)
+	}
 	l[data.Limit(name)] = value
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -34,10 +35,17 @@ func compressionOf(name string) compression {
 	return nil
 }
 
-// checkExpansion refuses a file that expands too far beyond its stored size.
-func checkExpansion(expanded uint64, stored int64, limits data.Limits) error {
-	if expanded > freeExpansion && float64(expanded) > float64(stored)*float64(limits.Of(data.Expansion)) {
-		return limits.Exceeded(data.Expansion, reports.Position{}, "the file expands to too many times its stored size")
+// An expansion counts what a stored file has expanded to. It is safe for concurrent use.
+type expansion struct {
+	stored   int64
+	limits   data.Limits
+	expanded atomic.Uint64
+}
+
+// add refuses a file that expands too far beyond its stored size.
+func (e *expansion) add(size uint64) error {
+	if expanded := e.expanded.Add(size); expanded > freeExpansion && float64(expanded) > float64(e.stored)*float64(e.limits.Of(data.Expansion)) {
+		return e.limits.Exceeded(data.Expansion, reports.Position{}, "the file expands to too many times its stored size")
 	}
 	return nil
 }
@@ -55,7 +63,7 @@ func decompress(name string, stored io.Reader, size int64, limits data.Limits) (
 	if err != nil {
 		return nil, compressionFault(err)
 	}
-	return &expander{from: from, stored: size, limits: limits}, nil
+	return &expander{from: from, expansion: expansion{stored: size, limits: limits}}, nil
 }
 
 // decompressAll is decompress for a file that is held whole.
@@ -72,16 +80,13 @@ func decompressAll(name string, content []byte, limits data.Limits) ([]byte, err
 
 // An expander holds a decompressor to the expansion limit.
 type expander struct {
-	from     io.Reader
-	stored   int64
-	expanded uint64
-	limits   data.Limits
+	from io.Reader
+	expansion
 }
 
 func (e *expander) Read(buffer []byte) (int, error) {
 	n, err := e.from.Read(buffer)
-	e.expanded += uint64(n)
-	if err := checkExpansion(e.expanded, e.stored, e.limits); err != nil {
+	if err := e.add(uint64(n)); err != nil {
 		return 0, err
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // Read returns a bare EOF

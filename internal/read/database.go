@@ -46,7 +46,7 @@ func openDatabase(ctx context.Context, f *format, from location, options Options
 			return err
 		}
 		if textBytes(record.Values) > maxBytes {
-			return limits.Exceeded(data.RecordBytes, reports.Position{}, "a row is too long")
+			return errLongRow(limits, 0)
 		}
 		return nil
 	}

@@ -1,7 +1,10 @@
 package read
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
@@ -75,8 +78,25 @@ func (f *format) parseText(text string, limits data.Limits) ([]data.Value, error
 	if err == nil && len(documents) == 0 {
 		return nil, errEmpty()
 	}
-	return documents, err
+	return documents, blameNoBreakSpace(text, err)
 }
+
+// blameNoBreakSpace names the unseen cause of a syntax error in text that was pasted from a page. YAML notices it a line late.
+func blameNoBreakSpace(text string, err error) error {
+	problem, ok := errors.AsType[*reports.Problem](err)
+	if !ok || !strings.HasPrefix(problem.Message, "invalid ") {
+		return err
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; (number == problem.Line || number == problem.Line-1) && noBreakAfterKey.MatchString(line) {
+			return problem.WithHint(fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number))
+		}
+	}
+	return err
+}
+
+var noBreakAfterKey = regexp.MustCompile(`(?:^|[:=]) *\x{A0}`)
 
 func errEmpty() error {
 	return reports.Problemf(reports.Position{Line: 1}, "the file is empty").WithHint("check that the step which writes it has run")

@@ -39,6 +39,11 @@ func errHugeNumber(at reports.Position) error {
 		WithHint("write it as text if it is not meant for arithmetic")
 }
 
+// errPastParser is errTooDeep for values that nest deeper than any setting admits.
+func errPastParser(at reports.Position) error {
+	return reports.Problemf(at, "values nest too deeply: the limit depth cannot be raised past %d", data.MaxDepth).WithHint("flatten the data")
+}
+
 func errTooDeep(limits data.Limits, at reports.Position) error {
 	return limits.Exceeded(data.Depth, at, "values nest too deeply")
 }

@@ -22,6 +22,8 @@ type parquetStream struct {
 	limits  data.Limits
 	ctx     context.Context // a row group can be a whole file, so it is checked between batches
 
+	expansion expansion // of the values, since a dictionary repeats them at almost no cost
+
 	groups []parquet.RowGroup // not yet taken
 	line   int                // the rows in the groups that were
 }
@@ -31,7 +33,7 @@ func openParquet(ctx context.Context, in input) (stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &parquetStream{private: private, limits: in.limits, ctx: ctx}
+	s := &parquetStream{private: private, limits: in.limits, ctx: ctx, expansion: expansion{stored: in.size, limits: in.limits}}
 	if err := guardParquet(func() error { return s.readFooter(in) }); err != nil {
 		private.remove()
 		return nil, err
@@ -51,22 +53,18 @@ func guardParquet(read func() error) (err error) {
 }
 
 func (s *parquetStream) readFooter(in input) error {
-	file, err := parquet.OpenFile(s.private, s.private.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(s.private, s.private.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), boundedCodecs)
 	if err != nil {
 		return err
 	}
 	var rows int64
-	var expanded uint64
 	for _, group := range file.Metadata().RowGroups {
 		rows += group.NumRows
-		for i := range group.Columns {
-			expanded += min(uint64(group.Columns[i].MetaData.TotalUncompressedSize), 1<<40)
-		}
 	}
 	if rows != file.NumRows() {
 		return fmt.Errorf("it declares %d rows, and its row groups have %d", file.NumRows(), rows)
 	}
-	if err := checkExpansion(expanded, in.size, in.limits); err != nil {
+	if err := s.measurePages(file.Metadata().RowGroups); err != nil {
 		return err
 	}
 	var names []string
@@ -129,6 +127,23 @@ func (c *parquetCursor) decode(emit Sink) error {
 	return context.Cause(c.stream.ctx)
 }
 
+// measure holds rows to the limits before their values are spelt out. A value counts as at least one byte.
+func (c *parquetCursor) measure(rows []parquet.Row) error {
+	total, longest := 0, c.stream.limits.Of(data.RecordBytes)
+	for i, row := range rows {
+		size := len(row)
+		for j := range row {
+			if kind := row[j].Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
+				size += len(row[j].ByteArray())
+			}
+		}
+		if total += size; size > longest {
+			return errLongRow(c.stream.limits, c.line+i+1)
+		}
+	}
+	return c.stream.expansion.add(uint64(total))
+}
+
 // fill reads the next batch, which is empty at the end of the group.
 func (c *parquetCursor) fill(rows parquet.Rows) error {
 	count, err := rows.ReadRows(c.rows)
@@ -137,6 +152,9 @@ func (c *parquetCursor) fill(rows parquet.Rows) error {
 	}
 	if count == 0 && c.line != c.end {
 		return errors.New("a row group does not have the rows that it declares")
+	}
+	if err := c.measure(c.rows[:count]); err != nil {
+		return err
 	}
 	c.batch, c.values = c.batch[:0], c.values[:0]
 	for _, row := range c.rows[:count] {

@@ -37,7 +37,7 @@ func queryPostgres(ctx context.Context, from location, options Options) (_ *quer
 		return nil, reports.Problemf(reports.Position{}, "a PostgreSQL location needs the name of an environment variable, a #, and a table or query").
 			WithHint("put the address in a variable, and write pg:DATABASE_URL#public.orders")
 	}
-	conn, err := connectPostgres(ctx, variable[1], options.Getenv)
+	conn, begin, err := connectPostgres(ctx, variable[1], options.Getenv)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func queryPostgres(ctx context.Context, from location, options Options) (_ *quer
 			hangUp()
 		}
 	}()
-	if err := conn.Exec(ctx, postgresBegin).Close(); err != nil {
+	if err := conn.Exec(ctx, begin).Close(); err != nil {
 		return nil, postgresFault(err)
 	}
 	statement := postgresStatement(from.part)
@@ -79,26 +79,30 @@ func queryPostgres(ctx context.Context, from location, options Options) (_ *quer
 	return &query{columns: reader.names, next: next, close: hangUp}, nil
 }
 
-func connectPostgres(ctx context.Context, variable string, getenv func(string) string) (*pgconn.PgConn, error) {
+// connectPostgres also returns the statements that begin the transaction.
+func connectPostgres(ctx context.Context, variable string, getenv func(string) string) (_ *pgconn.PgConn, begin string, _ error) {
 	const hint = "set it to an address such as postgres://user:password@host:5432/database"
 	var address string
 	if getenv != nil {
 		address = strings.TrimSpace(getenv(variable))
 	}
 	if address == "" {
-		return nil, reports.Problemf(reports.Position{}, "the environment variable %s is not set", variable).WithHint(hint)
+		return nil, "", reports.Problemf(reports.Position{}, "the environment variable %s is not set", variable).WithHint(hint)
 	}
 	config, err := pgconn.ParseConfig(address)
 	if err != nil {
-		return nil, reports.Problemf(reports.Position{}, "the environment variable %s does not hold a usable PostgreSQL address", variable).WithHint(hint)
+		return nil, "", reports.Problemf(reports.Position{}, "the environment variable %s does not hold a usable PostgreSQL address", variable).WithHint(hint)
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresTimeout)
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, reports.Problemf(reports.Position{}, "cannot connect to the database in %s: %s", variable, postgresCause(err, "the server is unreachable, or TLS could not be set up")).
+		return nil, "", reports.Problemf(reports.Position{}, "cannot connect to the database in %s: %s", variable, postgresCause(err, "the server is unreachable, or TLS could not be set up")).
 			WithHint("check that the server is running, and try the same address with psql")
 	}
-	return conn, nil
+	if begin = postgresBegin; config.RuntimeParams["row_security"] == "" {
+		begin += ";SET LOCAL row_security = off" // a policy that would hide rows is then an error
+	}
+	return conn, begin, nil
 }
 
 var postgresNamePart = regexp.MustCompile(`(?:"[^"]*")+|[^.]+`)
@@ -146,7 +150,12 @@ func postgresFault(err error) error {
 
 // postgresQueryFault shows the server's message about a statement that has not run yet, which can quote only that statement.
 func postgresQueryFault(err error) error {
-	if fault, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(fault.Code, "42") {
+	fault, ok := errors.AsType[*pgconn.PgError](err)
+	if ok && fault.Routine == "check_enable_rls" {
+		return reports.Problemf(reports.Position{}, "row-level security may hide some rows from this user").
+			WithHint("connect as a user with BYPASSRLS, or add row_security=on to the address to judge only the rows that this user sees")
+	}
+	if ok && strings.HasPrefix(fault.Code, "42") {
 		return reports.Problemf(reports.Position{}, "PostgreSQL refuses the query: %s", fault.Message).
 			WithHint("after the #, give one SELECT, or schema.table in the letter case that the database has")
 	}

@@ -127,3 +127,16 @@ func TestPostgresAddressIsNeverShown(t *testing.T) {
 		wantHidden(t, err, "alice", "hunter2", "127.0.0.1", "sales")
 	}
 }
+
+func TestPostgresRowsHiddenByAPolicy(t *testing.T) {
+	address := pgtest.Address(t)
+	pgtest.Exec(t, address, `CREATE TABLE t AS SELECT generate_series(1, 2) AS id;
+		ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY first ON t USING (id = 1)`)
+	reader, err := url.Parse(address)
+	must(t, err)
+	reader.RawQuery = strings.TrimPrefix(reader.RawQuery+"&role=pg_read_all_data", "&")
+	_, err = scanAll(t, nil, "pg:DB#t", withAddress(reader.String()), nil)
+	wantError(t, err, "row-level security may hide some rows…row_security=on")
+	got, err := scanAll(t, nil, "pg:DB#t", withAddress(reader.String()+"&row_security=on"), nil)
+	wantJSON(t, got.records, err, `{"id":1}`)
+}

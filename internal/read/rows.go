@@ -4,7 +4,12 @@ import (
 	"io"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
 )
+
+func errLongRow(limits data.Limits, line int) error {
+	return limits.Exceeded(data.RecordBytes, reports.Position{Line: line}, "a row is too long")
+}
 
 // A rowStream is a stream for a source that gives one record at a time.
 type rowStream struct {

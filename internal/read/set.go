@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -102,10 +103,16 @@ func (s *Set) Scan(ctx context.Context, newSink func() Sink) (Facts, error) {
 		cursors[i], sinks[i] = s.stream.cursor(), newSink()
 	}
 	var workers sync.WaitGroup
+	var relay crash.Relay
 	for i := range cursors {
-		workers.Go(func() { scan.work(ctx, cursors[i], sinks[i]) })
+		workers.Go(func() {
+			defer relay.Catch()
+			defer scan.end() // after a panic, no other cursor may take from the stream
+			scan.work(ctx, cursors[i], sinks[i])
+		})
 	}
 	workers.Wait()
+	relay.Raise()
 	if ctx.Err() != nil {
 		return Facts{}, context.Cause(ctx)
 	}
@@ -173,6 +180,12 @@ func (s *scan) take(cursor cursor) (piece int, err error) {
 	}
 	s.taken++
 	return s.taken, err
+}
+
+func (s *scan) end() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.ended = true
 }
 
 func (s *scan) fail(piece int, err error) {

@@ -21,7 +21,7 @@ func querySQLite(ctx context.Context, from location, _ Options) (_ *query, err e
 	if compressionOf(from.file.Path) != nil {
 		return nil, reports.Problemf(reports.Position{}, "a compressed database cannot be read").WithHint("decompress it first")
 	}
-	private, err := copySQLite(from.files, from.file, (*tree.File).Unchanged)
+	private, err := copySQLite(ctx, from.files, from.file, (*tree.File).Unchanged)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ import (
 // OpenSQLite opens a private, read-only copy of a SQLite file, and binds the
 // bytes of the file and of its write-ahead log. Closing the database removes the copy.
 func OpenSQLite(ctx context.Context, files *tree.Tree, ref tree.Ref) (*sql.DB, error) {
-	private, err := copySQLite(files, ref, (*tree.File).Close)
+	private, err := copySQLite(ctx, files, ref, (*tree.File).Close)
 	if err != nil {
 		return nil, reports.InFile(files.Name(ref.Path), err)
 	}
@@ -41,7 +41,7 @@ const sqliteCopyName = "copy.db"
 
 // copySQLite copies a database and its write-ahead log. It opens both before it
 // reads either and calls settle on each afterwards, so the copy is of one moment.
-func copySQLite(files *tree.Tree, ref tree.Ref, settle func(*tree.File) error) (_ *sqliteCopy, err error) {
+func copySQLite(ctx context.Context, files *tree.Tree, ref tree.Ref, settle func(*tree.File) error) (_ *sqliteCopy, err error) {
 	if files.IsLink(ref) {
 		return nil, reports.Problemf(reports.Position{}, "this is a link, and the newest rows of a database may lie in a -wal file beside its target").
 			WithHint("name the database file itself")
@@ -69,6 +69,7 @@ func copySQLite(files *tree.Tree, ref tree.Ref, settle func(*tree.File) error) (
 		return nil, copyFault(err)
 	}
 	private := &sqliteCopy{folder}
+	defer context.AfterFunc(ctx, func() { _ = private.Close() })() // an interrupted run may not wait for a long copy
 	for _, file := range stored {
 		if err == nil {
 			err = copyTo(filepath.Join(folder, sqliteCopyName+strings.TrimPrefix(file.Name, stored[0].Name)), file)

@@ -33,6 +33,9 @@ func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
 		if fault, ok := errors.AsType[*unstable.ParserError](err); ok && len(fault.Highlight) > 0 {
 			offset = int(parser.Range(fault.Highlight).Offset)
 		}
+		if strings.Contains(err.Error(), "nested more than the maximum") {
+			reader.fail(errPastParser(reader.lines.position(offset)))
+		}
 		reader.invalid(offset, err)
 	}
 	if reader.err != nil || len(root.parts.Names) == 0 {

@@ -29,6 +29,7 @@ type workbook struct {
 	strings    []string
 	styles     []numberStyle
 	from1904   bool
+	fromCalc   bool // LibreOffice has no 29 February 1900, and has dates before that year
 	uncomputed bool // the writer asks for every formula to be computed on loading
 }
 
@@ -43,10 +44,9 @@ func openWorkbook(file *privateCopy, stored int64, limits data.Limits) (*workboo
 	if err != nil {
 		return nil, err
 	}
-	var expanded uint64
+	parts := expansion{stored: stored, limits: limits}
 	for _, part := range archive.File { // the zip reader refuses a part that is longer than it declares
-		expanded += min(part.UncompressedSize64, 1<<62)
-		if err := checkExpansion(expanded, stored, limits); err != nil {
+		if err := parts.add(min(part.UncompressedSize64, 1<<62)); err != nil {
 			return nil, err
 		}
 	}
@@ -64,6 +64,9 @@ func openWorkbook(file *privateCopy, stored int64, limits data.Limits) (*workboo
 
 func (b *workbook) load(part string) error {
 	var contents struct {
+		Writer struct {
+			Name string `xml:"appName,attr"`
+		} `xml:"fileVersion"`
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
@@ -79,6 +82,7 @@ func (b *workbook) load(part string) error {
 		return err
 	}
 	b.from1904, b.uncomputed = contents.Properties.From1904, contents.Calculation.OnLoad
+	b.fromCalc = contents.Writer.Name == "Calc"
 	related, err := b.relationships(part)
 	worksheets := map[string]string{}
 	for _, r := range related {
@@ -126,7 +130,7 @@ func (b *workbook) open(name string, held bool) (*xml.Decoder, error) {
 		return nil, b.limits.Exceeded(data.DocumentBytes, reports.Position{}, "the workbook's part "+name+" is too large to hold whole")
 	}
 	part, err := b.archive.File[at].Open() // it holds nothing that needs closing
-	return xml.NewDecoder(part), err
+	return newBoundedDecoder(part, b.limits), err
 }
 
 func decodePart[T any](b *workbook, name string, into *T) error {

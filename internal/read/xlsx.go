@@ -52,7 +52,7 @@ func openSheet(file *privateCopy, in input) (*sheetTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &sheetTable{reader: &sheetReader{book: book, decoder: decoder}}
+	table := &sheetTable{reader: &sheetReader{book: book, decoder: decoder, longest: in.limits.Of(data.RecordBytes), texts: expansion{stored: in.size, limits: in.limits}}}
 	return table, table.readHeader(in)
 }
 

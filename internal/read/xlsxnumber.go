@@ -11,7 +11,10 @@ import (
 )
 
 // A numberStyle says what a cell's format shows of a number. That alone makes it a date.
-type numberStyle struct{ date, clock bool }
+type numberStyle struct{ date, clock, truth bool }
+
+// truthCode is the format by which LibreOffice marks a boolean that it stores as a number.
+const truthCode = `"TRUE";"TRUE";"FALSE"`
 
 func (b *workbook) loadStyles(part string) error {
 	type numberFormat struct {
@@ -63,7 +66,7 @@ func styleOfCode(code string) numberStyle {
 		}
 	}
 	clock := strings.ContainsAny(letters, "hs")
-	return numberStyle{clock: clock, date: strings.ContainsAny(letters, "yd") || !clock && strings.Contains(letters, "m")}
+	return numberStyle{truth: code == truthCode, clock: clock, date: strings.ContainsAny(letters, "yd") || !clock && strings.Contains(letters, "m")}
 }
 
 const (
@@ -71,21 +74,24 @@ const (
 	leapDay1900 = 60
 	// lastSerial is the serial of 31 December 9999.
 	lastSerial = 2958465
+	// firstCalcSerial is the serial of 1 January of the year 1.
+	firstCalcSerial = -693593
 )
 
 // moment returns the date or time that a count of days stands for, to the millisecond, if it stands for one.
 func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) {
-	days, fraction := math.Modf(serial)
-	if style == (numberStyle{}) || !(serial >= 0 && days <= lastSerial) {
+	days := math.Floor(serial)
+	if !style.date && !style.clock || days > lastSerial || days < 0 && (!b.fromCalc || !style.date || days < firstCalcSerial) {
 		return data.Value{}, false
 	}
-	clock := time.Duration(math.Round(fraction*24*60*60*1000)) * time.Millisecond
+	clock := time.Duration(math.Round((serial-days)*24*60*60*1000)) * time.Millisecond
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	switch {
 	case days == 0 && style.clock && (!style.date || !b.from1904):
 		return data.NewText(epoch.Add(clock).Format(clockLayout)), true
 	case b.from1904:
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	case b.fromCalc:
 	case days == 0, days == leapDay1900:
 		return data.Value{}, false
 	case days < leapDay1900:

@@ -61,6 +61,9 @@ func yamlFault(err error) error {
 	if yamlParserError.MatchString(match[2]) || line == 0 && !yamlUnplaced.MatchString(match[2]) {
 		line++
 	}
+	if strings.HasPrefix(match[2], "exceeded max depth") {
+		return errPastParser(reports.Position{Line: line})
+	}
 	return reports.Problemf(reports.Position{Line: line}, "invalid YAML: %s", match[2]).
 		WithHint("check the indentation from here on, and put quotes around text that holds a colon or starts with a symbol")
 }

@@ -61,3 +61,10 @@ func TestParseOneRefusesASecondDocument(t *testing.T) {
 	_, err := ParseOne("f.yaml", []byte("a: 1\n---\nb: 2"), Options{}, nil)
 	wantError(t, err, "f.yaml:3:1: a second document")
 }
+
+func TestANoBreakSpaceIsNamed(t *testing.T) {
+	for name, text := range map[string]string{"f.yaml": "a:\u00a01\nb: 2\n", "f.toml": "a =\u00a01\n"} {
+		_, err := Parse(name, []byte(text), Options{}, nil)
+		wantError(t, err, "line 1 has a no-break space")
+	}
+}
