@@ -1,6 +1,9 @@
 package data
 
 import (
+	"math/big"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"testing"
 )
@@ -54,6 +57,38 @@ func TestWalk(t *testing.T) {
 	if want := []string{`items[0]["a.b"]=1`, `items[1]["a.b"]=(absent)`, `items[2]["a.b"]=3`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
+}
+
+var plainSpelling = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
+
+func checkPlain(t *testing.T, text string) {
+	number, ok := ParsePlain(text)
+	if ok != plainSpelling.MatchString(text) && len(text) <= MaxDigits {
+		t.Fatalf("ParsePlain(%q) reports %t", text, ok)
+	}
+	if ok {
+		if want, _ := new(big.Rat).SetString(text); number.Rat().Cmp(want) != 0 {
+			t.Fatalf("ParsePlain(%q) = %s", text, number)
+		}
+	}
+}
+
+func TestParsePlain(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 200_000 {
+		text := make([]byte, random.IntN(11))
+		for i := range text {
+			const alphabet = "00123456789999..-/:e \xb0\xff"
+			text[i] = alphabet[random.IntN(len(alphabet)-random.IntN(2)*7)]
+		}
+		checkPlain(t, string(text))
+	}
+}
+
+// FuzzParsePlain compares the word-at-a-time parser with a pattern and math/big.
+func FuzzParsePlain(f *testing.F) {
+	f.Add("-1234.50")
+	f.Fuzz(checkPlain)
 }
 
 // FuzzPath holds that a path reads back as it is spelt.

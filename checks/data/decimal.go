@@ -47,6 +47,12 @@ func ParsePlain(text string) (Decimal, bool) {
 	if negative {
 		digits = text[1:]
 	}
+	if coefficient, places, ok := parseShort(digits); ok {
+		if negative {
+			coefficient = -coefficient
+		}
+		return Decimal{coefficient: coefficient, exponent: -places}, true
+	}
 	var coefficient int64
 	point := -1
 	for i := range len(digits) {
@@ -71,6 +77,33 @@ func ParsePlain(text string) (Decimal, bool) {
 		return Decimal{coefficient: coefficient}, true
 	}
 	return Decimal{coefficient: coefficient, exponent: int32(point + 1 - len(digits))}, true
+}
+
+// parseShort reads four to eight bytes of digits and at most one point within one machine
+// word. A loop over them would mispredict its end for nearly every amount. It may refuse a good number.
+func parseShort(text string) (coefficient int64, places int32, ok bool) {
+	const each = 0x0101010101010101
+	size := uint(len(text))
+	if size-4 > 4 || text[0] == '0' && text[1] != '.' {
+		return 0, 0, false
+	}
+	load := func(four string) uint64 {
+		return uint64(four[0]) | uint64(four[1])<<8 | uint64(four[2])<<16 | uint64(four[3])<<24
+	}
+	// The text ends in the top byte, each digit as its value, with zeros before it.
+	padding := (8 - size) * 8 & 63
+	word := (load(text[:4])<<padding | load(text[size-4:])<<32) ^ uint64('0'*each)<<padding
+	if others := (word + (0x80-10)*each | word) & (0x80 * each); others != 0 {
+		point := uint(bits.TrailingZeros64(others)) &^ 7
+		if others&(others-1) != 0 || byte(word>>point) != '.'^'0' || point == 56 || point == padding {
+			return 0, 0, false
+		}
+		below := uint64(1)<<point - 1
+		word, places = word&^(below<<8|0xff)|word&below<<8, int32(7-point/8)
+	}
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return int64(word * (10000<<32 + 1) >> 32), places, true
 }
 
 // ParseNumber reads a number as JSON spells it: plain, with an optional exponent.

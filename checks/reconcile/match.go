@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/join"
 	"github.com/validator/validator/reports"
 )
@@ -35,6 +36,8 @@ type keyState struct {
 func (r *Run) match(ctx context.Context) ([]*findings, error) {
 	r.source.store.Seal()
 	r.derived.store.Seal()
+	var relay crash.Relay
+	defer relay.Raise()
 	var next atomic.Int32
 	var all []*findings
 	group, ctx := errgroup.WithContext(ctx)
@@ -46,6 +49,7 @@ func (r *Run) match(ctx context.Context) ([]*findings, error) {
 			matchPartition = m.asMultiset
 		}
 		group.Go(func() error {
+			defer relay.Catch()
 			for partition := next.Add(1) - 1; partition < join.Partitions && ctx.Err() == nil; partition = next.Add(1) - 1 {
 				m.table.Reset()
 				if err := matchPartition(int(partition)); err != nil {
@@ -104,7 +108,7 @@ func (m *matcher) byKey(partition int) error {
 		case !state.derived.Exists():
 			m.lone(Missing, &r.source, &state.source, "missing from the derived data")
 		case !state.source.Exists():
-			m.lone(Orphaned, &r.derived, &state.derived, r.orphanMessage())
+			m.lone(Orphaned, &r.derived, &state.derived, r.orphanMessage(state.derived.Key()))
 		default:
 			m.compare(pair{&state.source, &state.derived, m.expected(number)})
 		}
@@ -115,7 +119,10 @@ func (m *matcher) byKey(partition int) error {
 	return m.duplicates(partition)
 }
 
-func (r *Run) orphanMessage() string {
+func (r *Run) orphanMessage(key []byte) string {
+	if number, ok := data.ParsePlain(view(key)); ok && number.HasPoint() && number.IsInteger() {
+		return "no source record has this key; keys match as text, unless their mapping is parse_number"
+	}
 	if r.where != nil || r.selector != nil {
 		return "no source record that the contract selects has this key"
 	}

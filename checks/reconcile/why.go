@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
 )
@@ -33,6 +35,8 @@ func why(c *contrast, expected, observed data.Value, all []contrast, p pair) (ca
 		return "the source has a " + expected.Kind().String() + ", and this is a " + observed.Kind().String(), ""
 	case len(want) > 1 && want[0] == '0' && want[1] != '.' && strings.TrimLeft(want, "0") == strings.TrimLeft(got, "0") && len(got) < len(want):
 		return "leading zeros lost", ""
+	case norm.NFC.String(want) == norm.NFC.String(got):
+		return "the same letters, with their accents composed differently", "write both sides in one Unicode normal form, such as NFC"
 	case data.FoldName(want) == data.FoldName(got):
 		return "only case or space differs", "if that is meant, add the transform trim, to_lowercase or to_uppercase"
 	}

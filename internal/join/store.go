@@ -6,9 +6,10 @@ package join
 
 import (
 	"encoding/binary"
-	"fmt"
 	"os"
 	"slices"
+
+	"github.com/validator/validator/reports"
 )
 
 // Partitions is how many parts a Side is dealt into.
@@ -115,7 +116,8 @@ func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
 		return nil
 	}
 	if err := w.flush(); err != nil {
-		return fmt.Errorf("the data does not fit in memory, and a temporary file cannot be written: %w", cause(err))
+		return reports.Problemf(reports.Position{}, "the data does not fit in memory, and a temporary file cannot be written: %v", cause(err)).
+			WithHint("free some room in TMPDIR or point it at another disk, or raise --memory-limit")
 	}
 	return nil
 }

@@ -58,7 +58,8 @@ func openCSV(_ context.Context, in input) (stream, error) {
 		return nil, best.err
 	}
 	if best.index < 0 && !s.feeder.drained {
-		return nil, reports.Problemf(reports.Position{Line: 1}, "no header was found in the first %d rows or MiB of the file", headerRows).WithHint("move the header to the top")
+		return nil, reports.Problemf(reports.Position{Line: 1}, "no whole header was found in the first %d rows or the first MiB of the file", headerRows).
+			WithHint("move the header to the top, and keep it under 1 MiB")
 	}
 	if s.shape, err = tableHeader(best.rows, best.index, in.Columns, in.limits); err != nil {
 		return nil, err

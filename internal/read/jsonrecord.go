@@ -21,6 +21,8 @@ type recordScanner struct {
 	index map[string]int
 	first int // the slot that came first in the last record
 
+	layout layout
+
 	batch  data.Batch
 	values []data.Value
 }
@@ -44,16 +46,30 @@ func (s *recordScanner) record() bool {
 		s.batch = append(s.batch, data.Record{Values: s.values[start:], Line: at.Line, Column: at.Column})
 		return s.values[start].Kind() != data.Absent
 	}
-	s.at, s.depth = s.at+1, s.depth-1
+	s.depth--
 	s.values = append(s.values, make([]data.Value, len(s.slots))...)
-	fields, previous, expected := 0, -1, s.first
+	if s.followLayout(s.values[start:]) {
+		s.depth++
+		s.batch = append(s.batch, data.Record{Shape: s.shape, Values: slices.Clip(s.values[start:]), Line: at.Line, Column: at.Column})
+		return true
+	}
+	s.layout.reset()
+	fields, previous, expected, between := 0, -1, s.first, s.at
+	s.at++
 	for more := s.peek() != '}'; more; fields++ {
 		if s.peek(); expected < len(s.slots) && strings.HasPrefix(s.text[s.at:], s.slots[expected].prefix) {
 			s.at += len(s.slots[expected].prefix)
 		} else if expected = s.learnName(previous); expected < 0 {
 			return false
 		}
+		if fields >= s.maxFields {
+			s.problem = s.limits.Exceeded(data.Columns, at, "this record has too many fields")
+			return false
+		}
+		s.peek()
+		s.layout.add(s.text[between:s.at], expected)
 		value := s.value()
+		between = s.at
 		next := s.peek()
 		if value.Kind() == data.Absent || s.values[start+expected].Kind() != data.Absent || next != ',' && next != '}' {
 			return false
@@ -65,6 +81,7 @@ func (s *recordScanner) record() bool {
 		}
 	}
 	s.at, s.depth = s.at+1, s.depth+1
+	s.layout.add(s.text[between:s.at], endOfRecord)
 	if s.shape == nil || len(s.shape.Names) != len(s.slots) {
 		s.shape = &data.Shape{Names: make([]string, len(s.slots))}
 		for i := range s.slots {
@@ -72,12 +89,9 @@ func (s *recordScanner) record() bool {
 		}
 	}
 	s.batch = append(s.batch, data.Record{Shape: s.shape, Values: slices.Clip(s.values[start:]), Line: at.Line, Column: at.Column})
-	if fields > s.maxFields {
-		s.problem = s.limits.Exceeded(data.Columns, at, "this record has too many fields")
-		return false
-	}
 	if len(s.slots) > 2*fields+spareNames {
 		s.shape, s.slots, s.index = nil, s.slots[:0], nil
+		s.layout.reset()
 	}
 	return true
 }

@@ -45,7 +45,7 @@ type Output struct {
 	Tail   string `json:"tail"` // the last 8 KiB at most
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 // Path returns where the receipt of a command is kept: evidence/NAME.receipt.json.
 // It fails for a name that is not a plain file name.
