@@ -154,6 +154,9 @@ func (r *jobRun) same(a, b Artifact) bool {
 }
 
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {
+	if run != nil {
+		defer run.End(s.role)
+	}
 	for _, artifact := range s.artifacts {
 		var result *scanned
 		if result, s.err = r.readArtifact(ctx, s, artifact, run); s.err != nil {

@@ -101,10 +101,24 @@ type pair struct {
 	expected        payload // the source's payload, or that of its group
 }
 
+// countEqual counts a pair that has the same bytes. It is a match unless one side lacks a field altogether.
+func (m *matcher) countEqual() {
+	if !m.run.anyLost {
+		m.counts.Matched++
+		return
+	}
+	m.counts.Mismatched++
+	for number, f := range m.run.encoded {
+		if f.lost {
+			m.byField[number]++
+		}
+	}
+}
+
 // compare counts a pair as matched or mismatched.
 func (m *matcher) compare(p pair) {
-	if !m.run.anyLost && bytes.Equal(p.expected, p.derived.Payload()) {
-		m.counts.Matched++
+	if bytes.Equal(p.expected, p.derived.Payload()) {
+		m.countEqual()
 		return
 	}
 	if m.found = m.run.contrasts(m.found, p.expected, p.derived.Payload()); len(m.found) == 0 {
@@ -223,7 +237,8 @@ func (r *Run) eachValue(key []byte, record payload, visit func(*field, data.Valu
 	}
 }
 
-func (s *side) position(entry *join.Entry) reports.Position {
-	place := entry.Place()
+func (s *side) position(entry *join.Entry) reports.Position { return s.positionOf(entry.Place()) }
+
+func (s *side) positionOf(place join.Place) reports.Position {
 	return reports.Position{Path: s.files[place.File], Line: place.Line, Column: place.Column}
 }

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -18,22 +19,27 @@ import (
 // A matcher pairs the records of one partition after another.
 type matcher struct {
 	findings
-	table  join.Table
-	keys   []keyState
-	groups []accumulator
-	bags   []bag
-	found  []contrast
+	table   join.Table
+	keys    []keyState
+	groups  []accumulator
+	bags    []bag
+	found   []contrast
+	repeats map[*side]bool // the sides on which a key of this partition does
 }
 
 // keyState holds the record that stands for a key on each side. Which of several
 // does so depends on what they say, so that the order of rows changes no count.
 type keyState struct {
 	source, derived join.Entry
-	repeated        bool
+	equal           bool // two records with this key have the same bytes
+	severalSources  bool
 }
 
 // match pairs all records, on all cores.
 func (r *Run) match(ctx context.Context) ([]*findings, error) {
+	if err := r.window.Drain(); err != nil {
+		return nil, err
+	}
 	r.source.store.Seal()
 	r.derived.store.Seal()
 	var relay crash.Relay
@@ -70,41 +76,27 @@ func (m *matcher) state(number int) *keyState {
 }
 
 func (m *matcher) byKey(partition int) error {
-	r, repeats := m.run, false
-	m.keys, m.groups = m.keys[:0], m.groups[:0]
-	err := m.table.Each(&r.source.store, partition, func(number int, entry *join.Entry) {
-		state := m.state(number)
-		if r.grouped {
-			m.fold(number, entry.Payload())
-			if !state.source.Exists() || entry.Place().Before(state.source.Place()) {
-				state.source = m.table.Keep()
-			}
-			return
-		}
-		if state.source.Exists() {
-			if repeats = true; !precedes(entry, &state.source) {
-				return
-			}
-		}
-		state.source = m.table.Keep()
-	})
-	if err != nil {
-		return err
+	r := m.run
+	m.keys, m.groups, m.repeats = m.keys[:0], m.groups[:0], map[*side]bool{}
+	addSource := m.addSource
+	if r.grouped {
+		addSource = m.addToGroup
 	}
-	err = m.table.Each(&r.derived.store, partition, func(number int, entry *join.Entry) {
-		state := m.state(number)
-		if state.derived.Exists() {
-			if repeats = true; !m.standsBetter(number, entry) {
-				return
-			}
-		}
-		state.derived = m.table.Keep()
-	})
+	err := cmp.Or(
+		m.table.Each(&r.source.store, partition, addSource),
+		m.table.Each(&r.derived.store, partition, m.addDerived),
+		m.table.Each(&r.window.Settled, partition, m.addSettled),
+	)
+	if err == nil && m.repeats[&r.source] {
+		err = m.findEqualPairs(partition)
+	}
 	if err != nil {
 		return err
 	}
 	for number := range m.keys {
 		switch state := &m.keys[number]; {
+		case state.equal:
+			m.countEqual()
 		case !state.derived.Exists():
 			m.lone(Missing, &r.source, &state.source, "missing from the derived data")
 		case !state.source.Exists():
@@ -113,10 +105,48 @@ func (m *matcher) byKey(partition int) error {
 			m.compare(pair{&state.source, &state.derived, m.expected(number)})
 		}
 	}
-	if !repeats {
-		return nil
+	for side := range m.repeats {
+		err = cmp.Or(err, m.duplicates(side, partition))
 	}
-	return m.duplicates(partition)
+	return err
+}
+
+func (m *matcher) addSource(number int, entry *join.Entry) {
+	state := m.state(number)
+	if state.source.Exists() {
+		if m.repeats[&m.run.source], state.severalSources = true, true; !precedes(entry, &state.source) {
+			return
+		}
+	}
+	state.source = m.table.Keep()
+}
+
+func (m *matcher) addToGroup(number int, entry *join.Entry) {
+	m.fold(number, entry.Payload())
+	if state := m.state(number); !state.source.Exists() || entry.Place().Before(state.source.Place()) {
+		state.source = m.table.Keep()
+	}
+}
+
+func (m *matcher) addDerived(number int, entry *join.Entry) {
+	state := m.state(number)
+	if state.derived.Exists() {
+		if m.repeats[&m.run.derived] = true; !m.standsBetter(number, entry) {
+			return
+		}
+	}
+	state.derived = m.table.Keep()
+}
+
+func (m *matcher) addSettled(number int, _ *join.Entry) {
+	state := m.state(number)
+	if state.equal || state.source.Exists() {
+		m.repeats[&m.run.source] = true
+	}
+	if state.equal || state.derived.Exists() {
+		m.repeats[&m.run.derived] = true
+	}
+	state.equal = true
 }
 
 func (r *Run) orphanMessage(key []byte) string {
@@ -155,42 +185,6 @@ func (m *matcher) standsBetter(number int, entry *join.Entry) bool {
 	return precedes(entry, &state.derived)
 }
 
-// duplicates goes over a partition again, now that each key has the record that stands for it.
-func (m *matcher) duplicates(partition int) error {
-	r := m.run
-	for _, side := range []*side{&r.source, &r.derived} {
-		if side == &r.source && r.grouped {
-			continue
-		}
-		message := "this key is repeated"
-		if side == &r.source && slices.ContainsFunc(r.keys, func(f *field) bool { return f.expected != f.raw }) {
-			message = "this key is repeated, or collides with another once it is transformed"
-		}
-		for number := range m.keys {
-			m.keys[number].repeated = false
-		}
-		err := m.table.Each(&side.store, partition, func(number int, entry *join.Entry) {
-			state := &m.keys[number]
-			first := &state.derived
-			if side == &r.source {
-				first = &state.source
-			}
-			if !state.repeated && entry.Place() == first.Place() && bytes.Equal(entry.Payload(), first.Payload()) {
-				state.repeated = true // this is the one that stands for the key
-				return
-			}
-			m.count(Duplicate)
-			if counter := m.wanted(Identity, reports.Failed, side.position(entry)); counter != nil {
-				m.add(counter, Duplicate, reports.Violation{Position: side.position(entry), Related: side.position(first), Key: r.showKeyOf(entry, !state.source.Exists()), Message: message})
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // lone counts a record with no partner. It is shown whole where it has no key to go by, and in the list of all differences.
 func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message string) {
 	r := m.run
@@ -199,7 +193,7 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 	if counter == nil {
 		return
 	}
-	brief := reports.Violation{Position: side.position(entry), Key: r.showKeyOf(entry, kind == Orphaned), Message: message}
+	brief := reports.Violation{Position: side.position(entry), Key: r.showKeyOf(entry.Key(), kind == Orphaned), Message: message}
 	whole := brief
 	if whole.Expected, whole.Observed = r.showRow(entry), "no such record"; kind == Orphaned {
 		whole.Expected, whole.Observed = whole.Observed, whole.Expected
@@ -214,11 +208,11 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 }
 
 // showKeyOf hides the key of an orphan where a field is redacted: with its columns shifted, that value could be the key.
-func (r *Run) showKeyOf(entry *join.Entry, orphan bool) string {
+func (r *Run) showKeyOf(key []byte, orphan bool) string {
 	if orphan && len(r.redacted) > 0 && len(r.keys) > 0 {
 		return reports.Redacted
 	}
-	return r.showKey(entry.Key())
+	return r.showKey(key)
 }
 
 // showRow hides a whole row that has a redacted field: a wrong row may hold that value in any of them.

@@ -10,6 +10,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/join"
 	"github.com/validator/validator/reports"
 )
 
@@ -30,12 +31,13 @@ type Setup struct {
 	List func(Difference, reports.Violation)
 }
 
-// A Run is one reconciliation. Feed it every File of both sides, the two sides
-// side by side if you like, then Finish and Close it.
+// A Run is one reconciliation. Feed it the two sides at the same time: each File of
+// a side, and then its End. Then Finish and Close it.
 type Run struct {
 	Setup
 	*plan
 	source, derived side
+	window          join.Window
 	// encoded lists the fields in the order of a payload: the keys, then the others.
 	encoded, others []*field
 	selected        data.Value // what record_selector asks for
@@ -83,6 +85,7 @@ func New(setup Setup) (*Run, error) {
 func (r *Run) Close() {
 	r.source.store.Close()
 	r.derived.store.Close()
+	r.window.Settled.Close()
 }
 
 func (r *Run) side(role reports.Role) *side {

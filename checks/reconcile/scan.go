@@ -20,12 +20,34 @@ type side struct {
 	role     reports.Role
 	program  *expr.Program
 	store    join.Side
-	writers  []*join.Writer
+	writers  []writer
 	files    []string
 	tables   []*data.Shape // of the files that have a header
 	scanners []*scanner
 	covered  *cover
 }
+
+type writer interface {
+	Add(hash uint64, at join.Place, record []byte, keySize int) error
+}
+
+func (r *Run) newWriter(s *side) writer {
+	plain := s.store.NewWriter(r.writerBudget())
+	if r.grouped || r.contract.Keyless { // there, two records with the same bytes are not yet a pair
+		return plain
+	}
+	return r.window.NewFeeder(r.numberOf(s.role), plain)
+}
+
+func (r *Run) numberOf(role reports.Role) int {
+	if role == reports.RoleSource {
+		return 0
+	}
+	return 1
+}
+
+// End says that a side has no more files, whatever became of them. The other side may be waiting for it.
+func (r *Run) End(role reports.Role) { r.window.End(r.numberOf(role)) }
 
 // A File is one file of a side that is being read. The files of a side are read one after another.
 type File struct {
@@ -48,7 +70,7 @@ func (r *Run) File(role reports.Role, path string, columns *data.Shape) *File {
 func (f *File) Sink() func(data.Batch) error {
 	r, side := f.run, f.side
 	if len(f.scanners) == len(side.writers) {
-		side.writers = append(side.writers, side.store.NewWriter(r.writerBudget()))
+		side.writers = append(side.writers, r.newWriter(side))
 	}
 	s := &scanner{
 		findings: findings{run: r}, side: side, file: f.number, path: side.files[f.number], source: side.role == reports.RoleSource,
@@ -97,7 +119,7 @@ type scanner struct {
 	path   string
 	source bool
 	env    *expr.Env
-	writer *join.Writer
+	writer writer
 	strays strays
 	totals []accumulator
 	shape  *data.Shape

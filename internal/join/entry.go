@@ -23,12 +23,16 @@ func (e *Entry) Payload() []byte { return e.raw[e.keyLimit:] }
 func (e *Entry) Place() Place {
 	_, at := uvarint(e.raw, hashBytes)
 	_, at = uvarint(e.raw, at)
-	line, at := uvarint(e.raw, at)
+	return placeAt(e.raw, at)
+}
+
+func placeAt(raw []byte, at int) Place {
+	line, at := uvarint(raw, at)
 	if line&1 == 0 {
 		return Place{Line: line >> 1}
 	}
-	file, at := uvarint(e.raw, at)
-	column, _ := uvarint(e.raw, at)
+	file, at := uvarint(raw, at)
+	column, _ := uvarint(raw, at)
 	return Place{File: file, Line: line >> 1, Column: column}
 }
 
@@ -53,4 +57,15 @@ func uvarint(block []byte, at int) (value, next int) {
 			return value, at + 1
 		}
 	}
+}
+
+// OtherPlace returns where the second side's record of a settled pair starts.
+func (e *Entry) OtherPlace() Place { return placeAt(e.Payload(), 0) }
+
+func appendPlace(out []byte, at Place) []byte {
+	if at.File == 0 && at.Column == 0 {
+		return binary.AppendUvarint(out, uint64(at.Line)<<1)
+	}
+	out = binary.AppendUvarint(out, uint64(at.Line)<<1|1)
+	return binary.AppendUvarint(binary.AppendUvarint(out, uint64(at.File)), uint64(at.Column))
 }

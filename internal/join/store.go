@@ -101,13 +101,7 @@ func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
 	out := binary.LittleEndian.AppendUint32(w.gathered, uint32(hash>>24))
 	out = binary.AppendUvarint(out, uint64(keySize))
 	out = binary.AppendUvarint(out, uint64(len(record)-keySize))
-	if at.File == 0 && at.Column == 0 {
-		out = binary.AppendUvarint(out, uint64(at.Line)<<1)
-	} else {
-		out = binary.AppendUvarint(out, uint64(at.Line)<<1|1)
-		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(at.File)), uint64(at.Column))
-	}
-	w.gathered = append(out, record...)
+	w.gathered = append(appendPlace(out, at), record...)
 	w.spans = append(w.spans, span{uint32(start), uint32(len(w.gathered)), partition})
 	if w.counts[partition]++; len(w.gathered) < runBytes {
 		return nil

@@ -1,0 +1,292 @@
+package join
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+)
+
+const (
+	// pendingBatches is how many batches of a side may wait for their partners, beyond one for each goroutine.
+	pendingBatches = 8
+	batchBytes     = 128 << 10
+	// anchorMask picks, by their hash, the one record in 16 by which a partner is found. From there on, the next record is tried.
+	anchorMask = 15
+	// patience is how many batches in a row may find no partner before the data is taken to be in no order.
+	patience = 64
+)
+
+// A Window settles early the pairs of records that have the same bytes and
+// arrive at about the same time, as nearly all do when two data sets are in one
+// order. Of such a pair only the key and the two places are stored. Any other record goes to its
+// Side as usual, so what a Window misses changes no result. Both sides must be fed side by side.
+type Window struct {
+	// Settled holds each settled pair as a record of the first side. OtherPlace reads its payload.
+	Settled Side
+
+	mutex   sync.Mutex
+	moved   sync.Cond
+	sides   [2]pending
+	spare   []*batch
+	barren  int
+	stopped bool
+}
+
+type pending struct {
+	batches []*batch
+	anchors map[uint64]cursor
+	feeders []*Feeder
+	ended   bool
+}
+
+type batch struct {
+	bytes    []byte
+	items    []item
+	anchored []uint64
+	open     int  // how many items have no partner yet
+	busy     bool // its feeder is still reading it
+}
+
+type item struct {
+	hash            uint64
+	start, key, end uint32
+	at              Place
+	settled         bool
+}
+
+type cursor struct {
+	batch *batch
+	index int
+}
+
+// A pair is an item of a feeder's current batch, and where its partner lies.
+type pair struct {
+	index   int
+	partner Place
+}
+
+// A Feeder adds the records of one goroutine through a Window.
+type Feeder struct {
+	window          *Window
+	side            int
+	writer, settled *Writer
+	current         *batch // nil once the window has stopped
+	pairs           []pair
+	record          []byte
+}
+
+// NewFeeder returns a Feeder for side 0 or 1, which passes on to writer what it does not settle.
+func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.moved.L == nil {
+		w.moved.L, w.sides[0].anchors, w.sides[1].anchors = &w.mutex, map[uint64]cursor{}, map[uint64]cursor{}
+	}
+	f := &Feeder{window: w, side: side, writer: writer, settled: w.Settled.NewWriter(writer.budget / 3), current: &batch{}, record: make([]byte, 0, 512)}
+	w.sides[side].feeders = append(w.sides[side].feeders, f)
+	return f
+}
+
+// Add is Writer.Add.
+func (f *Feeder) Add(hash uint64, at Place, record []byte, keySize int) error {
+	b := f.current
+	if b == nil {
+		return f.writer.Add(hash, at, record, keySize)
+	}
+	start := uint32(len(b.bytes))
+	b.bytes = append(b.bytes, record...)
+	b.items = append(b.items, item{hash: hash, start: start, key: start + uint32(keySize), end: uint32(len(b.bytes)), at: at})
+	if len(b.bytes) < batchBytes {
+		return nil
+	}
+	return f.offer()
+}
+
+// offer settles what it can of the current batch, and leaves the rest waiting.
+func (f *Feeder) offer() error {
+	w, b := f.window, f.current
+	w.mutex.Lock()
+	f.settle(b)
+	f.publish(b)
+	w.mutex.Unlock()
+	if err := f.storePairs(b); err != nil {
+		return err
+	}
+	for _, old := range f.leave(b) {
+		if err := f.storeRest(old); err != nil {
+			return err
+		}
+		w.mutex.Lock()
+		w.spare = append(w.spare, old)
+		w.mutex.Unlock()
+	}
+	return nil
+}
+
+func (f *Feeder) settle(b *batch) {
+	var next cursor
+	anchors := f.window.sides[1-f.side].anchors
+	f.pairs, b.open = f.pairs[:0], len(b.items)
+	try := func(index int, other cursor) bool {
+		if other.batch == nil || uint(other.index) >= uint(len(other.batch.items)) {
+			return false
+		}
+		mine, theirs := &b.items[index], &other.batch.items[other.index]
+		if mine.settled || theirs.settled || mine.hash != theirs.hash || mine.key-mine.start != theirs.key-theirs.start ||
+			!bytes.Equal(b.bytes[mine.start:mine.end], other.batch.bytes[theirs.start:theirs.end]) {
+			return false
+		}
+		mine.settled, theirs.settled, f.pairs = true, true, append(f.pairs, pair{index, theirs.at})
+		b.open, other.batch.open = b.open-1, other.batch.open-1
+		return true
+	}
+	for i := range b.items {
+		if next.index++; try(i, next) || b.items[i].hash&anchorMask != 0 {
+			continue
+		}
+		if anchor := anchors[b.items[i].hash]; try(i, anchor) {
+			next = anchor
+			for back := 1; back <= i && try(i-back, cursor{anchor.batch, anchor.index - back}); {
+				back++
+			}
+		}
+	}
+}
+
+func (f *Feeder) storePairs(b *batch) error {
+	for _, p := range f.pairs {
+		it := &b.items[p.index]
+		first, second := it.at, p.partner
+		if f.side == 1 {
+			first, second = second, first
+		}
+		f.record = appendPlace(append(f.record[:0], b.bytes[it.start:it.key]...), second)
+		if err := f.settled.Add(it.hash, first, f.record, int(it.key-it.start)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// publish puts a batch among those that wait for partners.
+func (f *Feeder) publish(b *batch) {
+	w := f.window
+	own, other := &w.sides[f.side], &w.sides[1-f.side]
+	if w.barren++; len(f.pairs) > 0 {
+		w.barren = 0
+	}
+	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
+	for i := 0; i < len(b.items) && b.open > 0; i++ {
+		if it := &b.items[i]; it.hash&anchorMask == 0 && !it.settled {
+			own.anchors[it.hash], b.anchored = cursor{b, i}, append(b.anchored, it.hash)
+		}
+	}
+	b.busy, own.batches = true, append(own.batches, b)
+	w.moved.Broadcast()
+}
+
+// leave lets go of a batch, and takes out and returns those of its side that should wait no longer.
+func (f *Feeder) leave(b *batch) (done []*batch) {
+	w := f.window
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	own, other := &w.sides[f.side], &w.sides[1-f.side]
+	b.busy = false
+	// The side that is ahead waits, unless the other is just as stuck.
+	for own.isFull() && !other.isFull() && !other.ended && !w.stopped {
+		w.moved.Wait()
+	}
+	done = own.take(w.stopped)
+	if f.current = nil; !w.stopped {
+		f.current = w.emptyBatch()
+	}
+	return done
+}
+
+// isFull leaves out the batches that are as good as settled.
+func (p *pending) isFull() bool {
+	waiting := 0
+	for _, b := range p.batches {
+		if !b.isSpent() {
+			waiting++
+		}
+	}
+	return waiting > pendingBatches+len(p.feeders)
+}
+
+func (b *batch) isSpent() bool { return b.open <= len(b.items)/16 }
+
+// take removes the batches that are spent, and the oldest if too many are left.
+func (p *pending) take(all bool) (taken []*batch) {
+	oldest := p.isFull()
+	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool {
+		if b.busy {
+			return false
+		}
+		if !all && !b.isSpent() {
+			if !oldest {
+				return false
+			}
+			oldest = false
+		}
+		for _, hash := range b.anchored {
+			if p.anchors[hash].batch == b {
+				delete(p.anchors, hash)
+			}
+		}
+		taken = append(taken, b)
+		return true
+	})
+	return taken
+}
+
+func (w *Window) emptyBatch() *batch {
+	if len(w.spare) == 0 {
+		return &batch{}
+	}
+	b := w.spare[len(w.spare)-1]
+	w.spare, b.bytes, b.items, b.anchored = w.spare[:len(w.spare)-1], b.bytes[:0], b.items[:0], b.anchored[:0]
+	return b
+}
+
+func (f *Feeder) storeRest(b *batch) error {
+	for i := range b.items {
+		if it := &b.items[i]; !it.settled {
+			if err := f.writer.Add(it.hash, it.at, b.bytes[it.start:it.end], int(it.key-it.start)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// End says that a side will add no more, so that the other does not wait for it. Always call it.
+func (w *Window) End(side int) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.sides[side].ended = true; w.moved.L != nil {
+		w.moved.Broadcast()
+	}
+}
+
+// Drain passes on every record that is still waiting, once both sides have ended.
+func (w *Window) Drain() error {
+	for _, side := range w.sides {
+		for i, f := range side.feeders {
+			var left []*batch
+			if i == 0 {
+				left = side.batches
+			}
+			if f.current != nil {
+				left = append(left, f.current)
+			}
+			for _, b := range left {
+				if err := f.storeRest(b); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	w.Settled.Seal()
+	return nil
+}
