@@ -229,7 +229,12 @@ func (p *Plan) contract(name string) *compiled {
 func (p *Plan) compile(contract *contracts.Contract) *compiled {
 	c := &compiled{Contract: contract}
 	var problems []error
-	add := func(s *schema.Schema, err error) { c.schemas, problems = append(c.schemas, s), append(problems, err) }
+	add := func(s *schema.Schema, err error) {
+		if err == nil {
+			s, err = s.ForContract()
+		}
+		c.schemas, problems = append(c.schemas, s), append(problems, err)
+	}
 	if contract.Schema.Exists() {
 		add(schema.FromCUE(contract.Schema, p.loader.Guard))
 	}

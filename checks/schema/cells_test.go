@@ -22,7 +22,8 @@ func TestRowsPassAsSomeReading(t *testing.T) {
 		g := newGenerator(seed * 4) // shallow
 		source := "schema: " + g.composite(1, nil)
 		compiled, err := schema.FromCUE(schemaField(source), &contracts.Guard{})
-		logic := strings.Contains(source, "if ") || strings.Contains(source, "} | ") || strings.Contains(source, ") | ")
+		logic := strings.Contains(source, "if ") || strings.Contains(source, "} | ") || strings.Contains(source, ") | ") ||
+			strings.Contains(source, "!=null") // which refuses an empty cell
 		if seed%2 == 0 {
 			source, logic = g.jsonObject(2, nil), true
 			compiled = compile(t, source)

@@ -24,7 +24,8 @@ var Check = &checks.Check{
 	Doc: "`schema` (CUE) and `json_schema` judge each record of a table or stream, and otherwise the whole document. " +
 		"A CUE schema is open unless it is a definition or closed, and never fills in data: a field without `?` must be there, " +
 		"even if it has a default. A cell takes the type that the schema asks for if it is spelt plainly; " +
-		"an empty cell is absent, null or empty text, whichever the schema accepts.",
+		"it is held to the constraints on each type that it may take. An empty cell is absent, null or empty text, whichever the schema accepts, " +
+		"but does not meet `!=null`, nor `required` unless the property names null or empty text. A schema that constrains nothing is a contract error.",
 	Fix: "change the data at each place listed, so that it meets the constraint",
 }
 
@@ -32,6 +33,12 @@ var Check = &checks.Check{
 type Schema struct {
 	root   *form.Node
 	fields []string
+	// misspelt holds the unknown keywords that are nearly real ones.
+	misspelt error
+	// standard is set for a JSON Schema, whose keywords pass over values of other types.
+	standard bool
+	// overlooked are the kinds of document that cannot be judged.
+	overlooked form.Kinds
 }
 
 // FromCUE compiles a CUE value. It is fastest, and words faults best, for a top-level field of a file or package.
@@ -41,17 +48,32 @@ func FromCUE(value cue.Value, guard *contracts.Guard) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{root, fields}, nil
+	return &Schema{root: root, fields: fields}, nil
 }
 
 // FromJSONSchema compiles a JSON Schema, which may lie within a contract. load
 // reads the file that a $ref names, by its path resolved against root.Path's folder.
 func FromJSONSchema(root checks.Document, load func(path string) (data.Value, error)) (*Schema, error) {
-	node, fields, err := jsonform.Compile(root, load)
+	compiled, err := jsonform.Compile(root, load)
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{node, fields}, nil
+	return &Schema{root: compiled.Root, fields: compiled.Fields, misspelt: compiled.Misspelt, standard: true}, nil
+}
+
+// ForContract returns s as the whole schema of a contract, which must not pass data by saying nothing about it.
+// It is an error if s constrains nothing or misspells a keyword, and a Judge refuses a document of a type that s passes over.
+func (s *Schema) ForContract() (*Schema, error) {
+	whole, kinds := *s, form.ObjectKind
+	if s.standard {
+		whole.overlooked, kinds = s.root.Overlooked(), form.AnyKind
+	}
+	if s.misspelt != nil {
+		return nil, s.misspelt
+	} else if s.root.AcceptsAll(kinds) {
+		return nil, reports.Problemf(s.root.At, "this schema constrains nothing, so any data would pass").WithHint("require a field or give one a type, or remove the schema")
+	}
+	return &whole, nil
 }
 
 // Fields returns the top-level field names, which find the header of a table.

@@ -32,6 +32,8 @@ type compiler struct {
 	scopes   map[*build.Instance]*scope
 	nodes    map[string]form.Lazy
 	patterns map[string]*pattern.Pattern
+	// refusals are the calls of error, which word a fault themselves.
+	refusals []*ast.CallExpr
 }
 
 // A term is one expression that a value is unified with.
@@ -66,7 +68,11 @@ func Compile(schema cue.Value, guard *contracts.Guard) (*form.Node, []string, er
 		} else if err := schema.Validate(); err != nil {
 			return contracts.Problems(err, at.Path)
 		}
-		terms := c.rootTerms()
+		instance, name := locate(schema)
+		if err := c.inspectCalls(instance, map[*build.Instance]bool{}); err != nil {
+			return err
+		}
+		terms := c.rootTerms(instance, name)
 		root = c.build(terms, nil, new([]cue.Selector))
 		var complete bool
 		if names, complete = c.names(terms); !complete {
@@ -84,8 +90,7 @@ func Compile(schema cue.Value, guard *contracts.Guard) (*form.Node, []string, er
 	return root, names, nil
 }
 
-func (c *compiler) rootTerms() []term {
-	instance, name := locate(c.schema)
+func (c *compiler) rootTerms(instance *build.Instance, name string) []term {
 	if instance == nil {
 		return []term{{}}
 	}
@@ -151,7 +156,7 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 	case f.condition != nil:
 		n.Kinds, n.When = form.ObjectKind, []*form.Condition{{Decide: f.condition.decide, Else: outcome(0), Then: outcome(1)}}
 	default:
-		n.Kinds, n.Tests = f.kinds, f.tests
+		n.Kinds, n.Tests, n.NotNull, n.FirstReading = f.kinds, f.tests, f.notNull, f.negates
 		if f.loose || f.unknown != nil {
 			n.Unsure = cmp.Or(spell(f.unknown...), "the schema")
 		}
@@ -178,7 +183,7 @@ func (c *compiler) evaluatorAt(path []cue.Selector) form.Evaluator {
 	find := sync.OnceValues(func() (form.Evaluator, error) {
 		found := make(chan form.Evaluator, 1)
 		if err := guarded(c.guard, reports.Position{}, func() error {
-			found <- Evaluator(c.schema.LookupPath(cue.MakePath(path...)), c.guard)
+			found <- Evaluator(c.schema.LookupPath(cue.MakePath(path...)), c.guard, c.refusals...)
 			return nil
 		}); err != nil {
 			return nil, err

@@ -113,6 +113,9 @@ func testOf(x ast.Expr, path data.Path, kinds form.Kinds, test *form.Test, want 
 	})
 	return &condition{func(w *form.Walker, v data.Value) (bool, *form.Verdict) {
 		field := path.Get(v)
+		if kind, _ := form.KindOf(field); kind&test.Kinds == 0 && kinds == form.AnyKind {
+			field = w.FieldAs(v, path, test.Kinds)
+		}
 		kind, number := form.KindOf(field)
 		if kind&kinds == 0 {
 			return false, undecided()

@@ -30,12 +30,13 @@ func guarded(guard *contracts.Guard, at reports.Position, work func() error) err
 }
 
 // Evaluator returns CUE's own judgement by a schema, with nothing filled in. It is the definition of right.
-func Evaluator(schema cue.Value, guard *contracts.Guard) form.Evaluator {
+// A fault that one of refusals, the schema's calls of error, has raised is given in its words.
+func Evaluator(schema cue.Value, guard *contracts.Guard, refusals ...*ast.CallExpr) form.Evaluator {
 	context, at := cuecontext.New(), position(schema.Pos())
 	return func(v data.Value) ([]form.Verdict, error) {
 		var verdicts []form.Verdict
 		err := guarded(guard, at, func() error {
-			verdicts = evaluate(schema.Unify(context.BuildExpr(syntaxOf(v))), v, nil)
+			verdicts = evaluate(schema.Unify(context.BuildExpr(syntaxOf(v))), v, nil, refusals)
 			return nil
 		})
 		if err != nil {
@@ -90,11 +91,12 @@ type evaluation struct {
 	valid bool
 	// ambiguous is set once several branches of a disjunction were left, which CUE counts as a fault and we do not.
 	ambiguous bool
+	refusals  []*ast.CallExpr
 }
 
-func evaluate(unified cue.Value, v data.Value, path data.Path) []form.Verdict {
+func evaluate(unified cue.Value, v data.Value, path data.Path, refusals []*ast.CallExpr) []form.Verdict {
 	err := unified.Validate(cue.Concrete(true))
-	e := evaluation{valid: err == nil}
+	e := evaluation{valid: err == nil, refusals: refusals}
 	if e.value(unified, v, path); len(e.verdicts) == 0 && !e.ambiguous {
 		e.refuse(unified, err, path)
 	}
@@ -122,7 +124,7 @@ func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
 		if branch.Kind() == cue.BottomKind && branch.Err() == nil {
 			continue
 		}
-		if verdicts := evaluate(branch, v, path); !tried || len(verdicts) < len(best) {
+		if verdicts := evaluate(branch, v, path, e.refusals); !tried || len(verdicts) < len(best) {
 			best, tried = verdicts, true
 		}
 	}
@@ -219,6 +221,13 @@ func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
 	if err == nil {
 		return
 	}
+	for _, call := range e.refusals {
+		if slices.ContainsFunc(cueerrors.Errors(err), func(each cueerrors.Error) bool { return slices.ContainsFunc(cueerrors.Positions(each), startOf(call)) }) {
+			// As it is written: what it interpolates is data, which may have to stay hidden.
+			e.add(path, form.Flaw{At: position(call.Pos()), Message: strings.Trim(spell(call.Args[0]), `"`)})
+			return
+		}
+	}
 	flaw := form.Flaw{Undecided: unified.Validate() == nil}
 	if flaw.Expected, flaw.At = constraintOf(unified); flaw.At.Line == 0 {
 		flaw.At = blame(err)
@@ -227,6 +236,10 @@ func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
 		flaw.Message, flaw.Hint = undecidedMessage, undecidedHint
 	}
 	e.add(path, flaw)
+}
+
+func startOf(node ast.Node) func(token.Pos) bool {
+	return func(at token.Pos) bool { return position(at) == position(node.Pos()) }
 }
 
 // The words for a constraint that is neither met nor broken.

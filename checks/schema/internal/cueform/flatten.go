@@ -29,6 +29,8 @@ type flat struct {
 	// unknown is the syntax that only the evaluator can judge. loose is set if it may allow or add fields.
 	unknown []ast.Node
 	loose   bool
+	// notNull is set by !=null, and negates by a call that a value can meet by not matching.
+	notNull, negates bool
 
 	// embedded is set if a term is; embedders counts the structs of each literal that embeds others.
 	embedded  bool
@@ -193,6 +195,9 @@ func (f *flat) disjunction(whole ast.Expr, branches []ast.Expr, in context) bool
 
 func (f *flat) call(x *ast.CallExpr, in context) bool {
 	switch name := in.scope.predeclared(x.Fun); {
+	case name == "matchN" || name == "matchIf":
+		f.negates = true
+		return false
 	case name == "close" && len(x.Args) == 1:
 		// Around anything but a literal, close sees a value that is already evaluated.
 		literal, ok := x.Args[0].(*ast.StructLit)

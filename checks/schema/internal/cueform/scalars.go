@@ -60,7 +60,7 @@ func (f *flat) scalar(x ast.Expr, s *scope) bool {
 		return f.builtin(x, x, nil, s)
 	case *ast.UnaryExpr:
 		if test := f.bound(x, x.Op, x.X, s); test != nil && test.Kinds == form.NullKind {
-			f.kinds &^= form.NullKind
+			f.kinds, f.notNull = f.kinds&^form.NullKind, true
 			return true
 		} else if test != nil && test.Kinds != form.BoolKind { // CUE's !=true refuses false too
 			return f.require(test)

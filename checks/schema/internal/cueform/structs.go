@@ -178,7 +178,7 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 		once sync.Once
 		node *form.Node
 	}, 1<<len(patterns))
-	return form.NewObject(fields, func(name string) *form.Node {
+	object := form.NewObject(fields, func(name string) *form.Node {
 		set := 0
 		for i, p := range patterns {
 			if p.matches(name) {
@@ -190,6 +190,10 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 		})
 		return others[set].node
 	})
+	object.OthersFree = !slices.ContainsFunc(f.structs, func(s *structure) bool {
+		return s.groups != 0 && !s.open || slices.ContainsFunc(s.patterns, func(p patternField) bool { return s.scope.predeclared(p.value) != "_" })
+	})
+	return object
 }
 
 // locked puts off gathering the terms of a node, which needs the compiler.

@@ -61,7 +61,7 @@ func (r reading) next(cell data.Value) (reading, data.Value) {
 func (w *Walker) cell(n *Node, cell data.Value) {
 	start, text := len(w.faults), cell.Text()
 	switch {
-	case n.Kinds == TextKind:
+	case n.Kinds == TextKind && n.hasOneType():
 		w.typed(n, data.NewText(text), TextKind, data.Decimal{})
 	case n.Kinds&^NumberKind == 0 && n.Kinds&IntKind != 0 && n.isPlain():
 		if number, plain := data.ParsePlain(text); plain {
@@ -71,8 +71,12 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 		}
 	default:
 		for r, v := asNull.next(cell); r < readings; r, v = (r + 1).next(cell) {
-			kept := len(w.faults)
+			kept, outer := len(w.faults), w.origin
+			if !w.literal {
+				w.origin = cell
+			}
 			w.walk(n, v)
+			w.origin = outer
 			switch {
 			case len(w.faults) == kept:
 				w.faults = w.faults[:start]
@@ -96,6 +100,7 @@ func hasCells(v data.Value) bool {
 // A settledRow is a row with one reading for each cell.
 type settledRow struct {
 	parts  data.Parts
+	cells  []data.Value // as they were read
 	states []cellState
 	inUse  bool
 }
@@ -115,7 +120,7 @@ func (w *Walker) settle(n *Node, v data.Value) {
 		row = &settledRow{}
 	}
 	cells := v.Items()
-	row.inUse, row.parts.Names = true, v.Names()
+	row.inUse, row.parts.Names, row.cells = true, v.Names(), cells
 	row.parts.Items, row.states = append(row.parts.Items[:0], cells...), row.states[:0]
 	for i, cell := range cells {
 		first := readings
@@ -137,7 +142,11 @@ func (w *Walker) settle(n *Node, v data.Value) {
 			if column < 0 || cells[column].Kind() != data.Cell {
 				continue
 			}
-			if state := &row.states[column]; !state.spent && state.movedIn < round {
+			state := &row.states[column]
+			if fault.isMissing() && state.now != asAbsent {
+				state.best, state.typeFits = asAbsent, true // no reading supplies the field, so that is the fault to give
+			}
+			if !state.spent && state.movedIn < round {
 				state.movedIn, moved = round, true
 				row.parts.Items[column] = state.moveOn(cells[column], fault)
 			}

@@ -94,8 +94,9 @@ func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
 func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Decimal) {
 	start, outer := len(w.faults), w.unsure
 	tried, bestUnsure, perhaps := 0, false, false
+	outOfBounds := kind == TextKind && w.origin.Kind() == data.Cell && w.outOfBounds(n)
 	for _, b := range n.alternatives() {
-		if b.Kinds&kind == 0 || w.err != nil {
+		if b.Kinds&kind == 0 || w.err != nil || outOfBounds && b.isAnyText() {
 			continue
 		} else if wrong, _ := w.wrongTags(b, v); wrong > 0 {
 			continue

@@ -80,6 +80,8 @@ func (w *Walker) overlaps(path int, other data.Path) bool {
 // Position returns where the fault lies in the file at path.
 func (f *Fault) Position(path string) reports.Position { return f.at.Position(path) }
 
+func (f *Fault) isMissing() bool { return f.flaw != nil && f.node != nil }
+
 func (f *Fault) isUnwanted() bool { return f.flaw == nil && f.node.Kinds == 0 }
 
 // Describe words a fault of the last value judged. guess is a hint that gives the value away.
@@ -119,7 +121,7 @@ func (f *Fault) describe(path data.Path) Flaw {
 		name = path[len(path)-1].Name
 	}
 	switch {
-	case f.flaw != nil && f.node != nil:
+	case f.isMissing():
 		flaw := *f.flaw
 		flaw.Expected = f.node.Describe()
 		strangers := slices.DeleteFunc(slices.Clone(f.parent.Names()), func(other string) bool {

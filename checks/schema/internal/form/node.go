@@ -23,6 +23,10 @@ type Node struct {
 	All    []Lazy
 	Any    []Lazy
 	When   []*Condition
+	// NotNull refuses an empty cell, under any reading.
+	NotNull bool
+	// FirstReading holds a cell to the first type that Kinds allows, where another could slip past a negation in Unsure.
+	FirstReading bool
 
 	// Unsure is the source of constraints that have no native form. A value that
 	// reaches this node is also judged by the nearest Evaluator, here or above.
@@ -53,6 +57,8 @@ type Object struct {
 	Fields []*Field
 	// Other returns the node for a name that is not in Fields, or nil if any value may stand there.
 	Other func(name string) *Node
+	// OthersFree is set if Other is known to accept any name and value.
+	OthersFree bool
 
 	places   map[string]int
 	required int
@@ -64,6 +70,8 @@ type Field struct {
 	Node Lazy
 	// Missing is the flaw of an object without the field. It is nil if the field is optional.
 	Missing *Flaw
+	// Filled is set for a required field that an empty cell does not supply.
+	Filled bool
 }
 
 // NewObject returns the constraints on an object. other may be nil.
@@ -82,6 +90,7 @@ func NewObject(fields []*Field, other func(name string) *Node) *Object {
 type member struct {
 	node     *Node
 	required int // 0 or 1, to be summed
+	filled   bool
 }
 
 // member finds a name, which is often the one at the place given.
@@ -95,7 +104,7 @@ func (o *Object) member(name string, place int) member {
 		}
 	}
 	if field := o.Fields[place]; field.Missing != nil {
-		return member{field.Node(), 1}
+		return member{field.Node(), 1, field.Filled}
 	}
 	return member{node: o.Fields[place].Node()}
 }

@@ -22,6 +22,12 @@ type Walker struct {
 	row     data.Parts
 	plans   []plan
 	settled settledRow
+	// origin is the cell that the value under judgement is a reading of, if it is one.
+	origin data.Value
+	// probing is set within Matches.
+	probing bool
+	// bent is set once a cell was taken in two ways. literal is set in the second walk that this calls for, which takes each in one.
+	bent, literal bool
 }
 
 type plan struct {
@@ -33,7 +39,14 @@ type plan struct {
 // An error means that it could not be judged.
 func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
 	w.faults, w.steps, w.unsure, w.detours, w.err = w.faults[:0], w.steps[:0], false, 0, nil
+	w.bent = false
 	w.walk(n, v)
+	// What is stricter within a negation or a condition is laxer outside it, so some one reading must pass too.
+	if w.bent && len(w.faults) == 0 && w.err == nil {
+		w.literal, w.unsure = true, false
+		w.walk(n, v)
+		w.literal = false
+	}
 	return w.faults, w.err
 }
 
@@ -95,14 +108,14 @@ func (w *Walker) typed(n *Node, v data.Value, kind Kinds, number data.Decimal) {
 	}
 	start := len(w.faults)
 	for _, test := range n.Tests {
-		if test.Kinds&kind != 0 && !test.Holds(w, v, number) {
+		if applies := test.Kinds&kind != 0; applies && !test.Holds(w, v, number) || !applies && w.escapes(n.Kinds, test) {
 			if w.fail(&test.Flaw, nil, v); kind < ListKind {
 				return
 			}
 			break
 		}
 	}
-	if kind >= ListKind || !n.isPlain() || n.Unsure != "" {
+	if kind >= ListKind || !n.isPlain() || n.Unsure != "" || n.NotNull {
 		w.compound(n, v, kind, number, start)
 	}
 }
@@ -113,6 +126,9 @@ func (w *Walker) fail(flaw *Flaw, n *Node, v data.Value) {
 
 // compound judges what is more than a type and tests. The faults of those begin at start.
 func (w *Walker) compound(n *Node, v data.Value, kind Kinds, number data.Decimal, start int) {
+	if w.origin.Kind() == data.Cell && w.misreads(n, v, kind) {
+		return
+	}
 	outer := w.unsure
 	w.unsure = n.Unsure != ""
 	if w.parts(n, v, kind, number, start); w.unsure && n.Evaluator != nil {
@@ -151,7 +167,7 @@ func (w *Walker) parts(n *Node, v data.Value, kind Kinds, number data.Decimal, s
 
 func (w *Walker) object(object *Object, v data.Value) {
 	names, items := v.Names(), v.Items()
-	members, present := w.planFor(object, names), 0
+	members, present, cells := w.planFor(object, names), 0, w.cellsOf(v)
 	for i, item := range items {
 		if item.Kind() == data.Absent {
 			continue
@@ -162,12 +178,25 @@ func (w *Walker) object(object *Object, v data.Value) {
 		} else {
 			m = object.member(names[i], i)
 		}
-		present += m.required
-		if m.node == nil || m.required == 0 && item.Kind() == data.Cell && item.Text() == "" {
+		if cells == nil {
+			if isEmptyCell(item) && (m.required == 0 || m.filled) {
+				continue
+			}
+		} else if m.filled && w.lacks(item, cells, i) {
+			continue
+		}
+		if present += m.required; m.node == nil {
 			continue
 		}
 		start := len(w.faults)
-		w.walk(m.node, item)
+		switch {
+		case cells == nil && item.Kind() == data.Cell:
+			w.cell(m.node, item)
+		case cells == nil:
+			w.walk(m.node, item)
+		default:
+			w.reading(m.node, item, cells[i])
+		}
 		if len(w.faults) > start {
 			w.within(start, data.Step{Name: names[i], Index: data.Named}, v, object)
 		}
@@ -176,7 +205,10 @@ func (w *Walker) object(object *Object, v data.Value) {
 		return
 	}
 	for _, field := range object.Fields {
-		if field.Missing != nil && v.Field(field.Name).Kind() == data.Absent {
+		if field.Missing == nil {
+			continue
+		}
+		if at := slices.Index(names, field.Name); at < 0 || items[at].Kind() == data.Absent || field.Filled && w.lacks(items[at], cells, at) {
 			w.fail(field.Missing, field.Node(), data.Value{})
 			w.within(len(w.faults)-1, data.Step{Name: field.Name, Index: data.Named}, v, object)
 		}

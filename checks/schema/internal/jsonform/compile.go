@@ -25,15 +25,24 @@ type compiler struct {
 	err     error
 }
 
-// Compile returns the form of a schema, and the names of its top-level fields.
-func Compile(root checks.Document, load func(path string) (data.Value, error)) (*form.Node, []string, error) {
+// Compiled is a JSON Schema in native form.
+type Compiled struct {
+	Root *form.Node
+	// Fields are the names of its top-level fields.
+	Fields []string
+	// Misspelt joins an error for each unknown keyword that is nearly a real one. The standard ignores those.
+	Misspelt error
+}
+
+// Compile reads a schema, and the files that it refers to.
+func Compile(root checks.Document, load func(path string) (data.Value, error)) (Compiled, error) {
 	c := &compiler{
 		files: &files{root: root, last: root, load: load, documents: map[string]checks.Document{}},
 		nodes: map[*jsonschema.Schema]*form.Node{}, inPlace: map[*jsonschema.Schema][]*jsonschema.Schema{},
 	}
 	schema, err := c.parse()
 	if err != nil {
-		return nil, nil, err
+		return Compiled{}, err
 	}
 	node := c.node(schema)
 	sizes := map[*jsonschema.Schema]int{}
@@ -43,9 +52,9 @@ func Compile(root checks.Document, load func(path string) (data.Value, error)) (
 		}
 	}
 	if c.err != nil {
-		return nil, nil, c.err
+		return Compiled{}, c.err
 	}
-	return node(), c.names(schema, nil), nil
+	return Compiled{node(), c.names(schema, nil), c.misspelt()}, nil
 }
 
 func (c *compiler) refuse(schema *jsonschema.Schema, keyword, message, hint string) {
@@ -167,11 +176,11 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 	}
 	if refused := c.part(s, s.Not); refused != nil {
 		_, source := c.source(s.Not.Location)
-		addTest("not", "not "+form.Show(source), func(w *form.Walker, v data.Value, _ data.Decimal) bool { return !w.Accepts(refused(), v) })
+		addTest("not", "not "+form.Show(source), func(w *form.Walker, v data.Value, _ data.Decimal) bool { return !w.Matches(refused(), v) })
 	}
 	if condition := c.part(s, s.If); condition != nil {
 		n.When = append(n.When, &form.Condition{
-			Decide: func(w *form.Walker, v data.Value) (bool, *form.Verdict) { return w.Accepts(condition(), v), nil },
+			Decide: func(w *form.Walker, v data.Value) (bool, *form.Verdict) { return w.Matches(condition(), v), nil },
 			Then:   c.part(s, s.Then), Else: c.part(s, s.Else),
 		})
 	}
@@ -188,7 +197,7 @@ func (c *compiler) dependencies(s *jsonschema.Schema, n *form.Node) {
 		var fields []*form.Field
 		for _, other := range others {
 			missing := &form.Flaw{At: c.at(s, keyword), Message: "the field is missing, and required beside " + name}
-			fields = append(fields, &form.Field{Name: other, Node: anything(missing.At), Missing: missing})
+			fields = append(fields, &form.Field{Name: other, Node: anything(missing.At), Missing: missing, Filled: !namesEmpty(s.Properties[other], deepestReference)})
 		}
 		given(name, form.Built(&form.Node{At: c.at(s, keyword), Kinds: form.AnyKind, Object: form.NewObject(fields, nil)}))
 	}

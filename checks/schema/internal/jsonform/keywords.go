@@ -127,14 +127,32 @@ func (c *compiler) object(s *jsonschema.Schema, n *form.Node) {
 		}
 		if slices.Contains(s.Required, name) {
 			field.Missing = &form.Flaw{At: c.at(s, "required"), Message: form.MissingField}
+			field.Filled = !namesEmpty(s.Properties[name], deepestReference)
 		}
 		fields = append(fields, field)
 	}
 	if s.PatternProperties != nil || additional() != nil {
 		n.Object = form.NewObject(fields, other)
+		if rest, ok := s.AdditionalProperties.(*jsonschema.Schema); ok && s.PatternProperties == nil {
+			_, source := c.source(rest.Location)
+			n.Object.OthersFree = source.Kind() == data.Object && source.Len() == 0
+		}
 	} else if fields != nil {
 		n.Object = form.NewObject(fields, nil)
 	}
+}
+
+// deepestReference ends a cycle of references, which is refused later.
+const deepestReference = 8
+
+// namesEmpty reports whether a schema, which may be nil, lists null or empty text among what it allows.
+func namesEmpty(s *jsonschema.Schema, depth int) bool {
+	if s == nil || depth == 0 {
+		return false
+	}
+	return slices.Contains(s.Types, "null") ||
+		slices.ContainsFunc(slices.Concat(s.Enum, s.Constant), func(choice any) bool { return choice == nil || choice == "" }) ||
+		slices.ContainsFunc(slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref}), func(part *jsonschema.Schema) bool { return namesEmpty(part, depth-1) })
 }
 
 // patternProperties returns a function that adds the schema of each pattern that a name matches to a node, which may be nil.
