@@ -40,6 +40,9 @@ func (l *Loader) loadCUE(name string, content []byte) (loaded, error) {
 	}
 	var file loaded
 	err = l.Guard.Do(reports.Position{Path: name}, func() (err error) {
+		if err := inlineChecks(value); err != nil {
+			return err
+		}
 		file.schema = value.LookupPath(cue.MakePath(cue.Str("schema")))
 		if value.LookupPath(field("given")).Exists() {
 			file.open = value
@@ -148,7 +151,7 @@ func Problems(err error, path string) error {
 			}
 		}
 		message, _, _ := strings.Cut(cueerrors.String(each), "\n")
-		problems = append(problems, reports.Problemf(at, "%s", message).WithHint("fix the CUE here"))
+		problems = append(problems, reports.Problemf(at, "%s", message).WithHint(hintFor(message)))
 	}
 	return errors.Join(problems...)
 }

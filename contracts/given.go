@@ -41,7 +41,8 @@ func (c *Contract) Compute(given data.Value, guard *Guard) (*Computed, error) {
 				return errUnsteadyRules(rule.At)
 			}
 			if check := list.Value().LookupPath(field("check")); rule.Args.Kind() != data.Absent {
-				computed.Args[rule.ID], computed.Faults[rule.ID] = plain(check, rule.At, nil)
+				args, fault := plain(check, rule.At, nil)
+				computed.Args[rule.ID], computed.Faults[rule.ID] = args, c.withUnlistedFact(fault)
 			}
 		}
 		if list.Next() {
@@ -58,7 +59,7 @@ func (c *Contract) Compute(given data.Value, guard *Guard) (*Computed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return computed, badNotes
+	return computed, c.withUnlistedFact(badNotes)
 }
 
 func errUnsteadyRules(at reports.Position) error {

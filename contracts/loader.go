@@ -46,6 +46,9 @@ func (l *Loader) Contract(path string) (*Contract, error) {
 		return nil, err
 	}
 	if !strings.HasPrefix(path, BuiltinPrefix) { // tests hold the built-in ones to #Contract
+		if err := mistakenDocument(file.document, path); err != nil {
+			return nil, err
+		}
 		if err := l.conform("#Contract", file.document, path); err != nil {
 			return nil, err
 		}

@@ -14,10 +14,11 @@ import (
 )
 
 // computedRules hands the contract what was read, and returns its rules with the arguments that it makes of that.
-// A rule whose arguments cannot be computed is blocked, and left out.
-func (r *jobRun) computedRules(facts rules.Facts) []*rules.Rule {
+// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema join facts.Unreadable.
+func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	git, lacking := gitFacts(facts.History, r.Contract.GitFacts)
-	sets, leftOut := r.givenSets(facts)
+	sets, leftOut := r.givenSets(*facts)
+	facts.Unreadable = leftOut
 	given := data.NewObject([]string{"sets", "left_out", "git"}, []data.Value{sets, textList(leftOut), git})
 	computed, err := r.Contract.Compute(given, r.plan.loader.Guard)
 	if err != nil && (computed == nil || lacking == nil) { // else the rules that need git say why
@@ -69,10 +70,9 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 		if entry.Rule.ID == schema.Check.ID && entry.IsFault() && !malformed[entry.Artifact] {
 			malformed[entry.Artifact], leftOut = true, append(leftOut, entry.Artifact)
 			// Without this, a base that excuses the schema fault would let any edit of the file through.
-			r.once.Add(allApplied.Rule(), reports.Unjudged, reports.Violation{
-				Position: reports.Position{Path: entry.Artifact},
-				Message:  "the rules over all files were not applied to this one", Hint: "make it meet its schema first",
-			})
+			rule := allApplied.Rule()
+			rule.Fix = "make each file listed meet its schema first"
+			r.once.Add(rule, reports.Unjudged, reports.Violation{Position: reports.Position{Path: entry.Artifact}, Message: "the rules over all files were not applied to this one"})
 		}
 	}
 	sets = data.NewObject(nil, nil)

@@ -109,7 +109,11 @@ func (r *jobRun) finish() {
 		rules.Follow(r.rules, c.Path, whole || r.plan.leads() && r.sided(), r.part)
 	}
 	if whole && !r.part.Tally.Has(func(e *reports.Entry) bool { return e.Outcome != reports.NotApplicable }) {
-		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "the contract " + c.ID + " judged nothing"})
+		rule := reports.NothingChecked
+		if c.Computes() {
+			rule.Fix = "no rule had any items: check the conditions that compute them, or give a set a contract, so that its files are judged"
+		}
+		r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "the contract " + c.ID + " judged nothing"})
 	}
 	// A rule that stops a reconciliation may have been lowered to a warning.
 	if c.Reconciles() && r.part.Reconciliation == nil && r.plan.leads() && r.part.Verdict() == reports.Pass {

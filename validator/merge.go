@@ -28,13 +28,15 @@ type merger struct {
 // Any other set gives the worst of its verdicts, and must cover what validator.cue binds.
 func Merge(paths []string, options Options) *reports.Report {
 	m := &merger{files: tree.New(options.Files, options.Limits), own: reports.NewPart("", "")}
-	var runs []stored
+	var runs, incomplete []stored
 	groups := m.group(m.read(paths))
 	for _, group := range groups {
 		if group[0].Request == nil || group[0].Request.Shard.Count == 0 {
 			runs = append(runs, group[0])
 		} else if whole := m.unshard(group); whole != nil {
 			runs = append(runs, stored{group[0].path, whole})
+		} else {
+			incomplete = append(incomplete, group...)
 		}
 	}
 	if len(groups) == 1 && len(groups[0][0].ShardParts) > 0 && !m.own.Tally.Has((*reports.Entry).IsFault) {
@@ -49,7 +51,7 @@ func Merge(paths []string, options Options) *reports.Report {
 		}
 	}
 	m.checkBindings(runs)
-	m.checkExpected(runs, options)
+	m.checkExpected(slices.Concat(runs, incomplete), options) // those have blocked the merge already
 	return reports.Assemble(draft)
 }
 
@@ -142,7 +144,7 @@ func (m *merger) checkBindings(runs []stored) {
 			}
 			if digests[binding.Path] = binding.SHA256; slices.ContainsFunc(merged, func(b reports.Binding) bool { return b.SHA256 == binding.SHA256 }) {
 				m.own.Tally.Add(rules.GateIndependence.Rule(), reports.Failed, reports.Violation{Position: reports.Position{Path: run.path},
-					Message: "this report relies on " + binding.Path + ", which is one of the merged reports", Hint: "give each contract the artifacts themselves"})
+					Message: "this report relies on " + binding.Path + ", which is one of the merged reports"})
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (r *jobRun) judgeSets(ctx context.Context) {
 	}
 	applied := r.rules
 	if r.Contract.Computes() {
-		applied = r.computedRules(facts)
+		applied = r.computedRules(&facts)
 	}
 	for _, rule := range applied {
 		rule.Apply(facts, r.once)

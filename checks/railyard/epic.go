@@ -2,9 +2,11 @@ package railyard
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 )
 
@@ -27,6 +29,8 @@ type Epic struct {
 type Item struct {
 	Text string
 	At   reports.Position
+	// Prose marks the whole text of a section that has no list.
+	Prose bool
 }
 
 // EpicOf reads an epic from a document in Format.
@@ -35,15 +39,17 @@ func EpicOf(document checks.Document) Epic {
 		Document: document, ID: cmp.Or(trimmed(front(document, "epic_id")), stem(document.Path)), Lane: laneOf(document.Path),
 		Status:         cmp.Or(strings.ToLower(trimmed(front(document, "status"))), "queued"),
 		LinkedTicketID: reference(front(document, "linked_ticket_id").Text()),
-		DoneDefinition: itemsOf(document, "Done Definition"),
+		DoneDefinition: itemsOf(document, section(document, "Done Definition")),
 	}
-	for _, item := range itemsOf(document, "Blocked By Epics") {
-		line, _, _ := strings.Cut(item.Text, "\n") // Railyard reads an item's first line only
-		if id := reference(line); id != "" {
-			epic.BlockedByEpics = append(epic.BlockedByEpics, Item{id, item.At})
+	for _, item := range blockersOf(document, "blockedbyepic") {
+		if !item.Prose {
+			item.Text, _, _ = strings.Cut(item.Text, "\n") // Railyard reads an item's first line only
+		}
+		if item.Text = reference(item.Text); item.Text != "" {
+			epic.BlockedByEpics = append(epic.BlockedByEpics, item)
 		}
 	}
-	for _, item := range itemsOf(document, "Blocked By External") {
+	for _, item := range blockersOf(document, "blockedbyexternal") {
 		if reference(item.Text) != "" {
 			epic.BlockedByExternal = append(epic.BlockedByExternal, item)
 		}
@@ -54,10 +60,33 @@ func EpicOf(document checks.Document) Epic {
 // Closed reports whether the epic is done or superseded.
 func (e *Epic) Closed() bool { return e.Status == "done" || e.Status == "superseded" }
 
-func itemsOf(document checks.Document, heading string) []Item {
+func itemsOf(document checks.Document, written data.Value) []Item {
 	var items []Item
-	for _, item := range section(document, heading).Field("items").Items() {
-		items = append(items, Item{item.Text(), document.At(item)})
+	for _, item := range written.Field("items").Items() {
+		items = append(items, Item{Text: item.Text(), At: document.At(item)})
 	}
 	return items
+}
+
+var (
+	notLetters  = regexp.MustCompile(`\PL+`)
+	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+)
+
+// blockersOf reads more than Railyard does, so that no blocker goes unseen: each section
+// whose heading starts with some letters, in any case, and its prose if it has no list.
+func blockersOf(document checks.Document, letters string) (blockers []Item) {
+	sections := document.Value.Field("sections")
+	for i, heading := range sections.Names() {
+		if !strings.HasPrefix(strings.ToLower(notLetters.ReplaceAllString(heading, "")), letters) {
+			continue
+		}
+		written := sections.Items()[i]
+		items := itemsOf(document, written)
+		if prose := strings.Trim(htmlComment.ReplaceAllString(written.Field("text").Text(), ""), " \t\n*_-"); items == nil && prose != "" {
+			items = []Item{{Text: prose, At: document.At(written), Prose: true}}
+		}
+		blockers = append(blockers, items...)
+	}
+	return blockers
 }

@@ -46,6 +46,9 @@ func (p project) references() references {
 	for _, epic := range p.epics {
 		add(&all.linked, epic.Document, epic.ID, "linked_ticket_id", epic.LinkedTicketID)
 		for _, item := range epic.BlockedByEpics {
+			if item.Prose {
+				continue // it need not be an id; readiness weighs it
+			}
 			all.dependencies = append(all.dependencies, graph.Link{From: epic.ID, To: item.Text, Field: "Blocked By Epics", At: item.At})
 		}
 	}

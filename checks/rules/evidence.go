@@ -55,11 +55,22 @@ var (
 		Args:  []string{"path"},
 		Run:   runGateAggregate,
 	}
-	GateCompleteness = judgement("publish_gate_completeness", reports.Error, "each gate has one valid report",
+	GateCompleteness = mergeCheck("publish_gate_completeness", "each gate has one valid report", "merge one report of each shard and of each contract, all from one commit",
 		"`validator merge` applies it: a missing, repeated or differently bound shard, or a contract of validator.cue with no report, is blocked.")
-	GateIndependence = judgement("publish_gate_independence", reports.Error, "no gate relies on another's output",
+	GateIndependence = mergeCheck("publish_gate_independence", "no gate relies on another's output", "give each contract the artifacts themselves, and not the report of another",
 		"`validator merge` applies it: a report that read another of the merged reports fails.")
 )
+
+// mergeCheck returns a check that merge can decide, and a rule cannot.
+func mergeCheck(id, title, fix, more string) *checks.Check {
+	check := judgement(id, reports.Error, title, more)
+	check.Fix = fix
+	check.Run = func(pass *checks.Pass) error {
+		pass.Report(reports.Review, reports.Violation{Message: "no program can decide this", Hint: "have a person judge this, or let `validator merge` decide it"})
+		return nil
+	}
+	return check
+}
 
 // OutcomeOf returns the outcome that makes a rule of error severity give a verdict.
 func OutcomeOf(verdict reports.Verdict) reports.Outcome {

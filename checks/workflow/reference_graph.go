@@ -7,6 +7,7 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/graph"
+	"github.com/validator/validator/reports"
 )
 
 // ReferenceGraph reports references that lead nowhere, or back to where they started.
@@ -15,7 +16,7 @@ var ReferenceGraph = &checks.Check{
 	Title: "every reference leads somewhere, and none leads back to itself",
 	Fix:   "correct the reference, or add what it names",
 	Doc: "Each item is a reference `from` one id `to` another. Beside `items`, `ids` lists the ids that exist and `noun` says what they are the ids of. " +
-		"Where ids are local to a `group`, each item names its group and `ids` maps each group to its list. Ids that all lead to one another are reported once. Violations are worded by the check, and not by the item." + placeDoc,
+		"Where ids are local to a `group`, each item names its group and `ids` maps each group to its list. Ids that all lead to one another are reported once. While a file is left out, a reference to no id is blocked. Violations are worded by the check, and not by the item." + placeDoc,
 	Args: []string{"items", "ids", "noun"},
 	Run:  overItems([]string{"from", "to"}, referenceGraph),
 }
@@ -41,7 +42,15 @@ func referenceGraph(p *pass, references []reference) error {
 		for _, id := range written.Items() {
 			ids = append(ids, id.Text())
 		}
-		for _, violation := range slices.Concat(graph.Dangling(groups[group], ids, cmp.Or(p.Rule.Args.Field("noun").Text(), "item")), graph.Cycles(groups[group])) {
+		for _, violation := range graph.Dangling(groups[group], ids, cmp.Or(p.Rule.Args.Field("noun").Text(), "item")) {
+			if len(p.Unreadable) == 0 {
+				p.Fail(violation)
+				continue
+			}
+			violation.Message, violation.Hint = "it may be in a file that was left out", "fix "+p.Unreadable[0]+" first"
+			p.Report(reports.Unjudged, violation)
+		}
+		for _, violation := range graph.Cycles(groups[group]) {
 			p.Fail(violation)
 		}
 	}

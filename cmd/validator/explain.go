@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/checks"
-	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
 	"github.com/validator/validator/validator/prove"
@@ -54,7 +53,7 @@ func explainCommand(a *app) *cobra.Command {
 			if len(args) == 0 {
 				return a.printf("%s", checkList())
 			}
-			check, hint := rules.Find(args[0], allChecks())
+			check, hint := validator.Explain(args[0], allChecks())
 			if check == nil {
 				return usagef("no built-in check is named %q; a rule of your own is explained by its contract", args[0]).WithHint(hint)
 			}

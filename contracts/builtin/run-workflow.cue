@@ -6,5 +6,6 @@ contract_id: "run-workflow"
 version:     "1"
 description: "The work items of Run Workflow, and its release gate for those that a change delivers."
 
-detect: [".agents/workflow.json"]
-detect_text: #""gate_blocking_stages""#
+// Either is enough, so that damage to the table does not hide the work items.
+detect: [".agents/workflow.json", "docs/*/[0-9]*-*/state.json"]
+detect_text: #"(?s)"gate_blocking_stages"|"slug".*"gates"|"gates".*"slug""#

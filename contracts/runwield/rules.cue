@@ -36,7 +36,7 @@ rules: [{
 }, {
 	rule_id:     "delivery_evidence"
 	description: "each verified plan has its execution mode, a time and evidence that matches"
-	fix:         "let RunWield verify the plan, or mark it user_verified with a note; for plans that predate evidence, use --base"
+	fix:         "let RunWield verify the plan, or mark it user_verified with a note; --base lets a plan that predates evidence stand, if the base has it as it is"
 	check: {type: "must_hold", items: [for p in _claimed let e = p.data.deliveryEvidence for item in [
 		if p.data.validatedAt == _|_ if p.data.verifiedAt == _|_ {field: "validatedAt", holds: false, expected: "the time of validation"},
 		if p.data.executionMode == _|_ {field: "executionMode", holds: false, expected: "worktree or non_git_in_place"},

@@ -44,18 +44,26 @@ _items: [for table in given.sets.table for s in given.sets.states if _types[s.da
 // A change delivers the item that its branch names, and any whose state or protocol it edits.
 _delivered: [for i in _items
 	if strings.HasPrefix(given.git.branch, "\(i.type.branch_prefix)/\(i.number)-") || list.Contains(given.git.changed, i.at) || list.Contains(given.git.changed, i.protocol) {i}]
+_isEdited: {for i in _delivered {(i.at): list.Contains(given.git.changed, i.at) || list.Contains(given.git.changed, i.protocol)}}
 _isDelivered: {for i in _delivered {(i.at): true}}
 
 // The items that must pass the release gate.
 _released: list.Concat([_delivered, [for i in _items if i.state.status == "done" if _isDelivered[i.at] == _|_ {i}]])
 _releasedAt: [for i in _released {i.at}]
 
+// Code fences and comments, in which a heading is none. A fence ends at one that is as long, so the longest are tried first.
+_quoted: "(?ms)^ {0,3}(?:" + strings.Join([
+	for length in [6, 5, 4, 3] for mark in ["`", "~"] {#"\#(mark){\#(length),}[^`\n]*\n.*?(?:^ {0,3}\#(mark){\#(length),}[ \t\r]*$|\z)"#},
+	#"<!--.*?(?:-->|\z)"#,
+], "|") + ")"
+
 // The roles that an item's protocol must log, and those that it does.
 _logs: [for i in _released if _protocols[i.protocol] != _|_ {
 	let heading = #"(?m)^#{2,4}[ \t]+(.*?)(?:[ \t]*\(.*\))?[ \t]*$"#
+	let text = regexp.ReplaceAll(_quoted, _protocols[i.protocol], "")
 	at: i.protocol
 	required: [for stage in i.type.gate_blocking_stages {*_roles[".agents/roles/\(stage).md"] | strings.ToTitle(strings.Replace(stage, "-", " ", -1))}]
-	found: [if _protocols[at] =~ heading for match in regexp.FindAllSubmatch(heading, _protocols[at], -1) {match[1]}]
+	found: [if text =~ heading for match in regexp.FindAllSubmatch(heading, text, -1) {match[1]}]
 	ignore_case: true
 	message:     "this role has no entry"
 }]

@@ -50,6 +50,13 @@ rules: [{
 			holds: len([for path, _ in _stated if strings.HasPrefix(path, "\(t.folder)/\(strings.Split(name, "-")[0])-") {path}]) > 0
 			message: "the branch names this work item, and there is none"
 		},
+		for i in _delivered if i.state.status == "done" && !_isEdited[i.at] && len(given.git.changed) > 0 {
+			at:      i.at
+			field:   "slug"
+			holds:   given.git.branch == "\(i.type.branch_prefix)/\(i.name)"
+			message: "the branch has the number of this item, which was done before, and another name"
+			hint:    "give new work the next free number and its own state.json, or log the rework in this item's protocol"
+		},
 		for p in given.sets.protocols if list.Contains(given.git.changed, p.path) {
 			at:      strings.TrimSuffix(p.path, "work-protocol.md") + "state.json"
 			holds:   _stated[at] != _|_
@@ -95,11 +102,18 @@ rules: [{
 	fix:         "run the UAT stage, and have a person approve it"
 	check: {type: "must_hold", items: [for i in _delivered if i.type.uat_gate_after != _|_ || list.Contains(i.type.stages, i.after.uat)
 		let triggers = [for path in given.git.changed if regexp.Match(i.trigger, path) {path}] if len(triggers) > 0 {
-			at:       i.at
-			field:    "gates.uat"
-			holds:    i.state.gates.uat == "approved"
-			expected: "approved"
-			message:  "UAT is due, since \(triggers[0]) changed"
+			at:    i.at
+			field: "gates.uat"
+			let approved = i.state.gates.uat == "approved"
+			holds: approved && _isEdited[i.at]
+			if !approved {
+				expected: "approved"
+				message:  "UAT is due, since \(triggers[0]) changed"
+			}
+			if approved {
+				message: "UAT is due, since \(triggers[0]) changed, and this approval is older than the change"
+				hint:    "log the new UAT in the item's work-protocol.md, or give the work an item of its own"
+			}
 		}]}
 }, {
 	rule_id:     "work_item_not_blocked"

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
@@ -111,7 +110,7 @@ func (p *project) explain(_ context.Context, in explainArguments) (*explanation,
 		slices.Sort(all.Rules)
 		return all, nil
 	}
-	check, hint := rules.Find(clip(in.Rule), p.checks)
+	check, hint := validator.Explain(clip(in.Rule), p.checks)
 	if check == nil {
 		return nil, reports.Problemf(reports.Position{}, "no built-in check is named %q; a rule of your own is explained by its contract", clip(in.Rule)).WithHint(hint)
 	}

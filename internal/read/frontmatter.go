@@ -1,6 +1,7 @@
 package read
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -13,7 +14,18 @@ type frontMatter func(text string, limits data.Limits) (fields data.Value, body 
 
 func noFields() data.Value { return data.NewObject(nil, nil).At(1, 1) }
 
+// lateFrontMatter matches a block that would be front matter but for the space before it. A thematic break has no key on its next line.
+var lateFrontMatter = regexp.MustCompile(`\A\s+---[ \t]*\n(?:#.*\n)*(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
+
+func errLateFrontMatter() *reports.Problem {
+	return reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").
+		WithHint("start the file with a line that is exactly ---, with no blank line before it and no space after it")
+}
+
 func yamlFrontMatter(text string, limits data.Limits) (data.Value, int, error) {
+	if lateFrontMatter.MatchString(text) {
+		return data.Value{}, 0, errLateFrontMatter()
+	}
 	end := 0
 	for line := range strings.Lines(text) {
 		mark := strings.TrimRight(line, " \t\n")
@@ -49,9 +61,11 @@ func errUnclosed() error {
 // It refuses a block that Railyard's shape checker and its scripts would read differently.
 func railyardFrontMatter(text string, _ data.Limits) (data.Value, int, error) {
 	const fence = "---\n"
-	if !strings.HasPrefix(text, fence) {
-		return data.Value{}, 0, reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").
-			WithHint("start the file with a line that is exactly ---, with no blank line before it and no space after it")
+	if !strings.HasPrefix(strings.TrimSpace(text), "---") {
+		return data.Value{}, 0, errLateFrontMatter().
+			WithHint("every .md file in inbox/ or epics/ is read as a ticket or an epic: move a README or notes elsewhere, or else start the file with a line that is exactly ---")
+	} else if !strings.HasPrefix(text, fence) {
+		return data.Value{}, 0, errLateFrontMatter()
 	}
 	end := strings.Index(text, "\n"+fence) + 1
 	if end == 0 {

@@ -64,8 +64,11 @@ func yamlFault(err error) error {
 	if strings.HasPrefix(match[2], "exceeded max depth") {
 		return errPastParser(reports.Position{Line: line})
 	}
-	return reports.Problemf(reports.Position{Line: line}, "invalid YAML: %s", match[2]).
-		WithHint("check the indentation from here on, and put quotes around text that holds a colon or starts with a symbol")
+	hint := "check the indentation from here on, and put quotes around text that holds a colon or starts with a symbol"
+	if strings.Contains(match[2], "mapping values are not allowed") {
+		hint = `put quotes around a value that holds a colon, as in name: "Fix: greeting", or else check the indentation`
+	}
+	return reports.Problemf(reports.Position{Line: line}, "invalid YAML: %s", match[2]).WithHint(hint)
 }
 
 // A yamlValue is a value with the measures that it has once aliases are expanded.

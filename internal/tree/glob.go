@@ -47,15 +47,11 @@ func (t *Tree) Glob(pattern Ref) ([]string, error) {
 }
 
 // Below returns the files in a folder whose path from it matches a pattern, sorted.
+// It follows links to folders, and gives a file that they lead to more than once by one name.
 func (t *Tree) Below(folder Ref, pattern string) ([]string, error) {
 	var found []string
-	files := subtree{t, folder}
+	files := subtree{t, folder, map[string]bool{}}
 	err := doublestar.GlobWalk(files, pattern, func(name string, entry fs.DirEntry) error {
-		if entry.Type()&fs.ModeSymlink != 0 {
-			if info, err := t.Stat(files.ref(name)); err == nil && info.IsDir() {
-				return nil
-			}
-		}
 		if !entry.IsDir() && !slices.Contains(strings.Split(name, "/"), ".git") {
 			found = append(found, t.Name(files.ref(name).Path))
 		}
@@ -65,13 +61,18 @@ func (t *Tree) Below(folder Ref, pattern string) ([]string, error) {
 		return nil, err
 	}
 	slices.Sort(found)
-	return slices.Compact(found), nil
+	if found = slices.Compact(found); len(files.links) > 0 {
+		found = t.withoutAliases(found)
+	}
+	return found, nil
 }
 
 // subtree is a folder of a Tree, for the pattern library to list.
 type subtree struct {
 	tree   *Tree
 	folder Ref
+	// links holds the links to folders that were met.
+	links map[string]bool
 }
 
 func (s subtree) ref(name string) Ref {
@@ -81,5 +82,3 @@ func (s subtree) ref(name string) Ref {
 func (s subtree) Open(name string) (fs.File, error) {
 	return s.tree.open(s.tree.Name(s.ref(name).Path), s.folder.Typed)
 }
-
-func (s subtree) ReadDir(name string) ([]fs.DirEntry, error) { return s.tree.List(s.ref(name)) }

@@ -38,13 +38,13 @@ var (
 		ID:    "no_open_blocker",
 		Title: "no result or epic is blocked",
 		Fix:   "clear the blocker, then remove it from the epic or run the ticket again",
-		Doc:   "A result that says `blocked` or `invalid`, an epic whose status is `blocked`, and each entry under `Blocked By External`, in the file or in the row.",
+		Doc:   "A result that says `blocked` or `invalid`, an epic whose status is `blocked`, and each entry under `Blocked By External`, in the file or in the row. The heading may be in any letter case, and prose with no bullet is an entry, unless it is `None`.",
 	}
 	dependenciesClosed = &checks.Check{
 		ID:    "dependencies_closed",
 		Title: "each epic that an epic waits for is closed",
 		Fix:   "finish and close the other epic first",
-		Doc:   "An epic under `Blocked By Epics` must exist, in either lane, and be `superseded`, or `done` with all of its tickets accepted.",
+		Doc:   "An epic under `Blocked By Epics` must exist, in either lane, and be `superseded`, or `done` with all of its tickets accepted. Prose with no bullet must be one id, or `None`.",
 	}
 	databaseUsable = &checks.Check{
 		ID:    "workflow_database",

@@ -103,6 +103,8 @@ func (p *project) checkDependencies(e *epic) {
 	for _, item := range e.BlockedByEpics {
 		v := reports.Violation{Position: item.At, Key: e.ID}
 		switch other := p.epicOf[item.Text]; {
+		case other == nil && item.Prose:
+			v.Message, v.Hint = "it waits for: "+item.Text, "list each epic's id as a bullet, or write None"
 		case other == nil:
 			v.Message, v.Hint = "it waits for "+item.Text+", and there is no such epic", "correct the id, or remove the entry"
 		case other == e:

@@ -30,6 +30,9 @@ func (p *project) judgeTickets(ctx context.Context, tickets []*ticket) error {
 		}
 		if t.result != nil {
 			resultFiles[t.ResultPath] = t.part
+			if t.row == nil || !t.accepted { // a review that accepted it has weighed them
+				p.inspector.CheckBoxes(t.Ticket, t.result, t.part)
+			}
 		}
 		if t.accepted || t.result != nil && !isStopped(t.result.Status) {
 			if err := p.inspect(ctx, t); err != nil {

@@ -5,7 +5,7 @@ schema: close({
 	id!:     =~"^CH-[0-9]+$"
 	status!: "open" | "done"
 	paths!: [...string]
-	after?: [...string]
-	signed_by?: [...string]
-	reviews?: int
+	after?: [...string] | null
+	signed_by?: [...string] | null
+	reviews?: int | null
 })

@@ -15,6 +15,10 @@ _changes: given.sets.changes
 _edited: [for c in _changes if list.Contains(given.git.changed, c.path) {c}]
 
 rules: [{
+	rule_id: "one_file_for_each_id"
+	check: type: "unique_values"
+	check: items: [for c in _changes {at: c.at, field: "id", value: c.data.id}]
+}, {
 	rule_id: "order_is_sound"
 	check: {
 		type: "reference_graph"
