@@ -2,8 +2,11 @@ package join
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sync"
+
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -43,9 +46,10 @@ type batch struct {
 	bytes    []byte
 	items    []item
 	anchored []uint64
-	open     int  // how many items have no partner yet
-	busy     bool // its feeder is still reading it
+	open     int // how many items have no partner yet
 }
+
+func (b *batch) reset() { *b = batch{bytes: b.bytes[:0], items: b.items[:0], anchored: b.anchored[:0]} }
 
 type item struct {
 	hash            uint64
@@ -70,9 +74,13 @@ type Feeder struct {
 	window          *Window
 	side            int
 	writer, settled *Writer
-	current         *batch // nil once the window has stopped
-	pairs           []pair
-	record          []byte
+	// current is this core's alone. Writing record by record to memory that another core has read would be far slower.
+	current batch
+	stopped bool
+	pairs   []pair
+	done    []*batch // taken out of the window, and not yet given back
+	record  []byte
+	_       cpu.CacheLinePad
 }
 
 // NewFeeder returns a Feeder for side 0 or 1, which passes on to writer what it does not settle.
@@ -82,19 +90,20 @@ func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
 	if w.moved.L == nil {
 		w.moved.L, w.sides[0].anchors, w.sides[1].anchors = &w.mutex, map[uint64]cursor{}, map[uint64]cursor{}
 	}
-	f := &Feeder{window: w, side: side, writer: writer, settled: w.Settled.NewWriter(writer.budget / 3), current: &batch{}, record: make([]byte, 0, 512)}
+	f := &Feeder{window: w, side: side, writer: writer, settled: w.Settled.NewWriter(writer.budget / 3), record: make([]byte, 0, 512)}
 	w.sides[side].feeders = append(w.sides[side].feeders, f)
 	return f
 }
 
 // Add is Writer.Add.
 func (f *Feeder) Add(hash uint64, at Place, record []byte, keySize int) error {
-	b := f.current
-	if b == nil {
+	b := &f.current
+	if f.stopped {
 		return f.writer.Add(hash, at, record, keySize)
 	}
 	start := uint32(len(b.bytes))
 	b.bytes = append(b.bytes, record...)
+	b.open++
 	b.items = append(b.items, item{hash: hash, start: start, key: start + uint32(keySize), end: uint32(len(b.bytes)), at: at})
 	if len(b.bytes) < batchBytes {
 		return nil
@@ -102,31 +111,27 @@ func (f *Feeder) Add(hash uint64, at Place, record []byte, keySize int) error {
 	return f.offer()
 }
 
-// offer settles what it can of the current batch, and leaves the rest waiting.
+// offer settles what it can of the current batch, and leaves a copy of the rest waiting.
 func (f *Feeder) offer() error {
-	w, b := f.window, f.current
+	w, b := f.window, &f.current
 	w.mutex.Lock()
+	w.spare = append(w.spare, f.done...)
 	f.settle(b)
 	f.publish(b)
+	f.wait()
 	w.mutex.Unlock()
-	if err := f.storePairs(b); err != nil {
-		return err
+	err := f.storePairs(b)
+	for _, old := range f.done {
+		err = cmp.Or(err, f.storeRest(old))
 	}
-	for _, old := range f.leave(b) {
-		if err := f.storeRest(old); err != nil {
-			return err
-		}
-		w.mutex.Lock()
-		w.spare = append(w.spare, old)
-		w.mutex.Unlock()
-	}
-	return nil
+	b.reset()
+	return err
 }
 
 func (f *Feeder) settle(b *batch) {
 	var next cursor
 	anchors := f.window.sides[1-f.side].anchors
-	f.pairs, b.open = f.pairs[:0], len(b.items)
+	f.pairs = f.pairs[:0]
 	try := func(index int, other cursor) bool {
 		if other.batch == nil || uint(other.index) >= uint(len(other.batch.items)) {
 			return false
@@ -176,31 +181,48 @@ func (f *Feeder) publish(b *batch) {
 		w.barren = 0
 	}
 	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
-	for i := 0; i < len(b.items) && b.open > 0; i++ {
-		if it := &b.items[i]; it.hash&anchorMask == 0 && !it.settled {
-			own.anchors[it.hash], b.anchored = cursor{b, i}, append(b.anchored, it.hash)
+	if b.open == 0 {
+		w.moved.Broadcast()
+		return
+	}
+	rest := w.emptyBatch()
+	for from := 0; from < len(b.items); from++ {
+		to := from
+		for to < len(b.items) && !b.items[to].settled {
+			to++
+		}
+		if to > from {
+			rest.add(b, from, to)
+		}
+		from = to
+	}
+	for i := range rest.items {
+		if hash := rest.items[i].hash; hash&anchorMask == 0 {
+			own.anchors[hash], rest.anchored = cursor{rest, i}, append(rest.anchored, hash)
 		}
 	}
-	b.busy, own.batches = true, append(own.batches, b)
+	rest.open, own.batches = len(rest.items), append(own.batches, rest)
 	w.moved.Broadcast()
 }
 
-// leave lets go of a batch, and takes out and returns those of its side that should wait no longer.
-func (f *Feeder) leave(b *batch) (done []*batch) {
+// add copies a run of items from another batch.
+func (b *batch) add(other *batch, from, to int) {
+	shift, first := uint32(len(b.bytes))-other.items[from].start, len(b.items)
+	b.bytes, b.items = append(b.bytes, other.bytes[other.items[from].start:other.items[to-1].end]...), append(b.items, other.items[from:to]...)
+	for i := first; i < len(b.items) && shift != 0; i++ {
+		it := &b.items[i]
+		it.start, it.key, it.end = it.start+shift, it.key+shift, it.end+shift
+	}
+}
+
+// wait holds back the side that is ahead, unless the other is just as stuck. It then takes out the batches that should wait no longer.
+func (f *Feeder) wait() {
 	w := f.window
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
-	b.busy = false
-	// The side that is ahead waits, unless the other is just as stuck.
 	for own.isFull() && !other.isFull() && !other.ended && !w.stopped {
 		w.moved.Wait()
 	}
-	done = own.take(w.stopped)
-	if f.current = nil; !w.stopped {
-		f.current = w.emptyBatch()
-	}
-	return done
+	f.done, f.stopped = own.take(f.done[:0], w.stopped), w.stopped
 }
 
 // isFull leaves out the batches that are as good as settled.
@@ -214,15 +236,12 @@ func (p *pending) isFull() bool {
 	return waiting > pendingBatches+len(p.feeders)
 }
 
-func (b *batch) isSpent() bool { return b.open <= len(b.items)/16 }
+func (b *batch) isSpent() bool { return b.open*len(b.bytes) < len(b.items)*(batchBytes/32) }
 
 // take removes the batches that are spent, and the oldest if too many are left.
-func (p *pending) take(all bool) (taken []*batch) {
+func (p *pending) take(taken []*batch, all bool) []*batch {
 	oldest := p.isFull()
 	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool {
-		if b.busy {
-			return false
-		}
 		if !all && !b.isSpent() {
 			if !oldest {
 				return false
@@ -245,12 +264,13 @@ func (w *Window) emptyBatch() *batch {
 		return &batch{}
 	}
 	b := w.spare[len(w.spare)-1]
-	w.spare, b.bytes, b.items, b.anchored = w.spare[:len(w.spare)-1], b.bytes[:0], b.items[:0], b.anchored[:0]
+	w.spare = w.spare[:len(w.spare)-1]
+	b.reset()
 	return b
 }
 
 func (f *Feeder) storeRest(b *batch) error {
-	for i := range b.items {
+	for i := 0; i < len(b.items) && b.open > 0; i++ {
 		if it := &b.items[i]; !it.settled {
 			if err := f.writer.Add(it.hash, it.at, b.bytes[it.start:it.end], int(it.key-it.start)); err != nil {
 				return err
@@ -273,12 +293,9 @@ func (w *Window) End(side int) {
 func (w *Window) Drain() error {
 	for _, side := range w.sides {
 		for i, f := range side.feeders {
-			var left []*batch
+			left := []*batch{&f.current}
 			if i == 0 {
-				left = side.batches
-			}
-			if f.current != nil {
-				left = append(left, f.current)
+				left = append(left, side.batches...)
 			}
 			for _, b := range left {
 				if err := f.storeRest(b); err != nil {
