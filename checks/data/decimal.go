@@ -42,17 +42,45 @@ func NewDecimal(coefficient int64, exponent int32) Decimal {
 // ParsePlain reads the plain spelling of a number: an optional minus, digits
 // with no leading zero, and an optional fraction after a point.
 func ParsePlain(text string) (Decimal, bool) {
-	digits := text
-	negative := len(text) > 1 && text[0] == '-'
-	if negative {
-		digits = text[1:]
+	const each = 0x0101010101010101
+	// Up to eight bytes are read within one machine word: a loop over them would mispredict its end for nearly every amount.
+	digits, sign := text, int64(1)
+	if len(text) > 1 && text[0] == '-' {
+		digits, sign = text[1:], -1
 	}
-	if coefficient, places, ok := parseShort(digits); ok {
-		if negative {
-			coefficient = -coefficient
+	size := uint(len(digits))
+	if size-1 > 7 || size > 1 && digits[0] == '0' && digits[1] != '.' {
+		return parseLong(text, digits)
+	}
+	// The text ends in the top byte, each digit as its value, with zeros before it.
+	var word uint64
+	padding := (8 - size) * 8 & 63
+	if size >= 4 {
+		word = fourBytes(digits[:4])<<padding | fourBytes(digits[size-4:])<<32
+	} else {
+		word = (uint64(digits[0])|uint64(digits[size/2])<<(size/2*8&63))<<padding | uint64(digits[size-1])<<56
+	}
+	word ^= uint64('0'*each) << padding
+	var places int32
+	if others := (word + (0x80-10)*each | word) & (0x80 * each); others != 0 {
+		point := uint(bits.TrailingZeros64(others)) & 56
+		if others&(others-1) != 0 || byte(word>>point) != '.'^'0' || point == 56 || point == padding {
+			return Decimal{}, false
 		}
-		return Decimal{coefficient: coefficient, exponent: -places}, true
+		below := uint64(1)<<point - 1
+		word, places = word&^(below<<8|0xff)|word&below<<8, int32(7-point/8)
 	}
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return Decimal{coefficient: sign * int64(word*(10000<<32+1)>>32), exponent: -places}, true
+}
+
+func fourBytes(text string) uint64 {
+	return uint64(uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24)
+}
+
+// parseLong is ParsePlain for any length. digits is text without its minus.
+func parseLong(text, digits string) (Decimal, bool) {
 	var coefficient int64
 	point := -1
 	for i := range len(digits) {
@@ -70,40 +98,13 @@ func ParsePlain(text string) (Decimal, bool) {
 	if len(digits) > wordDigits {
 		return parseBig(text)
 	}
-	if negative {
+	if len(digits) < len(text) {
 		coefficient = -coefficient
 	}
 	if point < 0 {
 		return Decimal{coefficient: coefficient}, true
 	}
 	return Decimal{coefficient: coefficient, exponent: int32(point + 1 - len(digits))}, true
-}
-
-// parseShort reads four to eight bytes of digits and at most one point within one machine
-// word. A loop over them would mispredict its end for nearly every amount. It may refuse a good number.
-func parseShort(text string) (coefficient int64, places int32, ok bool) {
-	const each = 0x0101010101010101
-	size := uint(len(text))
-	if size-4 > 4 || text[0] == '0' && text[1] != '.' {
-		return 0, 0, false
-	}
-	load := func(four string) uint64 {
-		return uint64(four[0]) | uint64(four[1])<<8 | uint64(four[2])<<16 | uint64(four[3])<<24
-	}
-	// The text ends in the top byte, each digit as its value, with zeros before it.
-	padding := (8 - size) * 8 & 63
-	word := (load(text[:4])<<padding | load(text[size-4:])<<32) ^ uint64('0'*each)<<padding
-	if others := (word + (0x80-10)*each | word) & (0x80 * each); others != 0 {
-		point := uint(bits.TrailingZeros64(others)) &^ 7
-		if others&(others-1) != 0 || byte(word>>point) != '.'^'0' || point == 56 || point == padding {
-			return 0, 0, false
-		}
-		below := uint64(1)<<point - 1
-		word, places = word&^(below<<8|0xff)|word&below<<8, int32(7-point/8)
-	}
-	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
-	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return int64(word * (10000<<32 + 1) >> 32), places, true
 }
 
 // ParseNumber reads a number as JSON spells it: plain, with an optional exponent.
@@ -157,10 +158,10 @@ func (d Decimal) toBig() *apd.Decimal {
 // Word returns d as coefficient × 10^exponent with no trailing zero in the
 // coefficient, so that equal numbers give equal pairs. It fails for a longer number.
 func (d Decimal) Word() (coefficient int64, exponent int32, ok bool) {
-	if d.coefficient == 0 {
-		return 0, 0, d.big == nil
-	}
 	for d.coefficient%10 == 0 {
+		if d.coefficient == 0 {
+			return 0, 0, d.big == nil
+		}
 		d.coefficient /= 10
 		d.exponent++
 	}
@@ -182,6 +183,9 @@ func (d Decimal) HasPoint() bool { return d.exponent < 0 || d.big != nil && d.bi
 func (d Decimal) IsInteger() bool {
 	if d.big != nil {
 		return d.big.Exponent >= 0
+	}
+	if d.exponent >= 0 {
+		return true
 	}
 	_, exponent, _ := d.Word()
 	return exponent >= 0

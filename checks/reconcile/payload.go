@@ -3,6 +3,7 @@ package reconcile
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/validator/validator/checks/data"
@@ -65,8 +66,11 @@ func (p payload) number(number data.Decimal) payload {
 	}
 	zigzag := uint64(coefficient<<1 ^ coefficient>>63)
 	more := (bits.Len64(zigzag|1) - 1) >> 3
-	p = binary.LittleEndian.AppendUint64(append(p, tagWord, byte(exponent+exponentBias)<<3|byte(more)), zigzag)
-	return p[:len(p)-7+more]
+	p = slices.Grow(p, 10)
+	room := (*[10]byte)(p[len(p) : len(p)+10])
+	room[0], room[1] = tagWord, byte(exponent+exponentBias)<<3|byte(more)
+	binary.LittleEndian.PutUint64(room[2:], zigzag)
+	return p[:len(p)+3+more]
 }
 
 func (p payload) fault(fault expr.Fault) payload {

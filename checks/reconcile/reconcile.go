@@ -2,6 +2,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -75,6 +76,8 @@ func New(setup Setup) (*Run, error) {
 			r.redacted = append(r.redacted, expr.Names(f.expected.Reads)...)
 		}
 	}
+	// Fields that are only copied come first, so that one tight loop takes them all.
+	slices.SortStableFunc(r.others, func(a, b *field) int { return cmp.Compare(a.cost(), b.cost()) })
 	r.encoded = slices.Concat(p.keys, r.others)
 	r.source = side{role: reports.RoleSource, program: p.source.Program, covered: coverOf(read)}
 	r.derived = side{role: reports.RoleDerived, program: p.derived.Program, covered: coverOf(written)}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
@@ -27,6 +28,17 @@ const (
 // signKeeping lists the transforms whose result has the sign of the source value.
 var signKeeping = []string{"identity", "parse_integer", "parse_number", "parse_number_preserve_sign", "multiply_by_2"}
 
+func (f *field) cost() int {
+	switch {
+	case f.expected == f.raw:
+		return 0
+	case f.expected.Kind != expr.Numeric:
+		return 1
+	default:
+		return 2
+	}
+}
+
 func (s *scanner) route(shape *data.Shape) {
 	s.shape, s.routes = shape, s.routes[:0]
 	for _, f := range s.run.others {
@@ -49,12 +61,34 @@ func (s *scanner) route(shape *data.Shape) {
 	}
 }
 
-// signed appends a number and, if asked to, its sign.
-func (p payload) signed(number data.Decimal, withSign bool) payload {
-	if p = p.number(number); withSign {
+func (p payload) sign(number data.Decimal, wanted bool) payload {
+	if wanted {
 		return append(p, byte(number.Sign()))
 	}
 	return p
+}
+
+// copyTexts appends the values of routes for as long as they are ordinary text of at most
+// 16 bytes, and returns the routes that are left. It calls nothing, so its loop stays in registers.
+func copyTexts(out payload, routes []route, values []data.Value) (payload, []route) {
+	for ; len(routes) > 0 && routes[0].kind == copyText && cap(out)-len(out) > 16; routes = routes[1:] {
+		value := &values[routes[0].column]
+		text, size := unsafe.Slice(unsafe.StringData(value.Text()), len(value.Text())), len(value.Text())
+		if uint(size-1) >= 16 || !value.IsOrdinaryText() {
+			break
+		}
+		room := (*[17]byte)(out[len(out) : len(out)+17])
+		switch room[0] = byte(size); {
+		case size >= 8:
+			*(*[8]byte)(room[1:]), *(*[8]byte)(room[size-7:]) = [8]byte(text), [8]byte(text[size-8:])
+		case size >= 4:
+			*(*[4]byte)(room[1:]), *(*[4]byte)(room[size-3:]) = [4]byte(text), [4]byte(text[size-4:])
+		default:
+			room[1], room[1+size/2], room[size] = text[0], text[size/2], text[size-1]
+		}
+		out = out[:len(out)+1+size]
+	}
+	return out, routes
 }
 
 // encode puts a record's key and then its payload in s.record.
@@ -85,25 +119,30 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 	if record.Shape != s.shape {
 		s.route(record.Shape)
 	}
-	for i := range s.routes {
-		route := &s.routes[i]
-		// Nearly every value is short text or a plain number, and takes one of these short cuts to the same bytes.
+	for routes := s.routes; len(routes) > 0; routes = routes[1:] {
+		// Nearly every value is short text or a plain number, and takes a short cut to the same bytes.
+		if routes[0].kind == copyText {
+			if out, routes = copyTexts(out, routes, record.Values); len(routes) == 0 {
+				break
+			}
+		}
+		route := &routes[0]
 		switch route.kind {
 		case copyText:
-			if value := &record.Values[route.column]; value.IsOrdinaryText() && len(value.Text()) < shortText {
-				out = append(append(out, byte(len(value.Text()))), value.Text()...)
+			if value := &record.Values[route.column]; value.Kind() != data.Absent {
+				out = out.value(*value)
 				continue
 			}
 		case parseNumber:
 			if value := &record.Values[route.column]; value.Kind() <= data.Cell {
 				if number, ok := data.ParsePlain(value.Text()); ok {
-					out = out.signed(number, route.signed)
+					out = out.number(number).sign(number, route.signed)
 					continue
 				}
 			}
 		case computeNumber:
 			if number, ok := route.field.expected.Number(env); ok && !env.Failed() {
-				out = out.signed(number, route.signed)
+				out = out.number(number).sign(number, route.signed)
 				continue
 			}
 		}

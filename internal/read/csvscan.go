@@ -3,6 +3,7 @@ package read
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
@@ -60,7 +61,7 @@ func closingQuote(text string, from int) int {
 type rowScanner struct {
 	dialect
 	text      string
-	padded    []byte // text, and room to load a word at its last byte
+	marks     []uint64 // a bit for each byte of text that is a separator
 	at, line  int
 	nextQuote int
 
@@ -69,18 +70,34 @@ type rowScanner struct {
 }
 
 func (s *rowScanner) reset(d dialect, c *chunk) {
-	s.dialect, s.text, s.padded = d, c.text, c.buffer[:len(c.text)+chunkSlack]
+	s.dialect, s.text = d, c.text
 	s.at, s.line, s.nextQuote = 0, c.line, -1
+	blocks := len(c.text)/blockBytes + 1
+	s.marks = slices.Grow(s.marks[:0], blocks)[:blocks]
+	padded, separators := c.buffer[:blocks*blockBytes], uint64(d.separator)*eachByte
+	for i := range s.marks {
+		s.marks[i] = marksOf((*[blockBytes]byte)(padded[i*blockBytes:]), separators)
+	}
 }
 
 func (s *rowScanner) more() bool { return s.at < len(s.text) }
 
 const (
-	eachByte = 0x0101010101010101
-	highBits = 0x8080808080808080
+	blockBytes = 64
+	eachByte   = 0x0101010101010101
+	highBits   = 0x8080808080808080
 )
 
-// row scans one row. Without quotes, it finds the separators eight bytes at a time.
+// marksOf returns a bit for each byte of a block that is the one which wanted repeats. It looks at eight at a time.
+func marksOf(block *[blockBytes]byte, wanted uint64) uint64 {
+	eight := func(at int) uint64 {
+		word := binary.LittleEndian.Uint64(block[at:]) ^ wanted
+		return (^((word&^highBits + ^uint64(highBits)) | word) & highBits) * 0x0002040810204081 >> 56 << at
+	}
+	return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
+}
+
+// row scans one row.
 func (s *rowScanner) row() error {
 	text, start := s.text, s.at
 	end := indexFrom(text, start, s.eol)
@@ -91,23 +108,28 @@ func (s *rowScanner) row() error {
 		return s.quotedRow()
 	}
 	s.at, s.line = end+1, s.line+1
-	values, separators := s.values, uint64(s.separator)*eachByte
-	for block := start; block < end; block += 64 {
-		var found uint64
-		size := min(end-block, 64)
-		words := s.padded[block : block+size+chunkSlack]
-		for i := 0; i < size; i += 8 {
-			word := binary.LittleEndian.Uint64(words[i:]) ^ separators
-			zeros := ^((word&^highBits + ^uint64(highBits)) | word) & highBits
-			found |= (zeros * 0x0002040810204081 >> 56) << (i & 63)
+	for block, keep := start/blockBytes, ^uint64(0)<<(start%blockBytes); block*blockBytes < end; block, keep = block+1, ^uint64(0) {
+		if rest := end - block*blockBytes; rest < blockBytes {
+			keep &= 1<<rest - 1
 		}
-		for found &= ^uint64(0) >> ((64 - size) & 63); found != 0; found &= found - 1 {
-			at := block + bits.TrailingZeros64(found)
-			values, start = append(values, data.Scalar(data.Cell, text[start:at])), at+1
-		}
+		used := len(s.values)
+		s.values = slices.Grow(s.values, blockBytes+1)
+		count, next := cutCells((*[blockBytes]data.Value)(s.values[used:used+blockBytes]), text, start, block*blockBytes, s.marks[block]&keep)
+		s.values, start = s.values[:used+count], next
 	}
-	s.values = append(values, data.Scalar(data.Cell, trimCR(text[start:end])))
+	s.values = append(s.values, data.Scalar(data.Cell, trimCR(text[start:end])))
 	return nil
+}
+
+// cutCells cuts a cell at each mark of the block at an offset. It is apart so that its loop stays in registers.
+//
+//go:noinline
+func cutCells(cells *[blockBytes]data.Value, text string, start, offset int, marks uint64) (count, next int) {
+	for ; marks != 0; marks, count = marks&(marks-1), count+1 {
+		at := offset + bits.TrailingZeros64(marks)
+		cells[count&(blockBytes-1)], start = data.Scalar(data.Cell, text[start:at]), at+1
+	}
+	return count, start
 }
 
 // trimCR drops the CR of a CRLF, and the second one that a Windows program adds in text mode.

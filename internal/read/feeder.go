@@ -11,8 +11,8 @@ import (
 const (
 	// chunkBytes is small enough to stay in a core's cache from hashing to judging.
 	chunkBytes = 256 << 10
-	// chunkSlack lets a scanner load whole words past the end of a chunk.
-	chunkSlack = 8
+	// chunkSlack lets a scanner load a whole block past the end of a chunk.
+	chunkSlack = blockBytes
 )
 
 // A feeder cuts text into chunks of whole records, so that cores can parse them side by side.
