@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
@@ -13,7 +14,7 @@ import (
 
 // A run is one request that the gate has had the engine judge.
 type run struct {
-	plan   *validator.Plan
+	jobs   []string // their signatures; a job itself holds on to its CUE
 	parts  []*reports.Part
 	report *reports.Report
 }
@@ -23,18 +24,22 @@ func (g *gate) runFor(ctx context.Context, t *ticket, request reports.Request, p
 	key := fmt.Sprintf("%t %#v", proven, request)
 	r := g.runs[key]
 	if r == nil {
-		r = &run{plan: validator.NewPlan(request, g.engine(g.view))}
+		r = &run{}
+		plan := validator.NewPlan(request, g.engine(g.view))
+		for _, job := range plan.Jobs {
+			r.jobs = append(r.jobs, signature(job))
+		}
 		var proof []*reports.Part
 		var err error
 		if proven {
-			r.parts, proof, err = prove.Parts(ctx, r.plan)
+			r.parts, proof, err = prove.Parts(ctx, plan)
 		} else {
-			r.parts, err = r.plan.Parts(ctx)
+			r.parts, err = plan.Parts(ctx)
 		}
 		if err != nil {
 			return nil, err
 		}
-		r.report = r.plan.Report(r.parts)
+		r.report = plan.Report(r.parts)
 		r.parts = append(r.parts, proof...)
 		g.runs[key], g.parts, g.bindings = r, append(g.parts, r.parts...), append(g.bindings, r.report.Bindings...)
 	}
@@ -44,14 +49,14 @@ func (g *gate) runFor(ctx context.Context, t *ticket, request reports.Request, p
 
 // signature is the same for two jobs that would find the same.
 func signature(job *validator.Job) string {
-	text := job.Contract.Path
+	parts := []string{job.Contract.Path}
 	if job.Input != nil {
-		text += "\x00" + job.Input.Path
+		parts = append(parts, job.Input.Path)
 	}
 	for _, artifact := range job.Artifacts() {
-		text += "\x00" + string(artifact.Role) + "\x00" + artifact.Path
+		parts = append(parts, string(artifact.Role), artifact.Path)
 	}
-	return text
+	return strings.Join(parts, "\x00")
 }
 
 // checkProject runs what policy binds and each workflow's contracts. A workflow's faults that the base had too do not block.
@@ -65,8 +70,8 @@ func (g *gate) checkProject(ctx context.Context) error {
 	g.checkWorkflowsKept(base, plan)
 	done := map[string]bool{}
 	for _, r := range g.runs {
-		for _, job := range r.plan.Jobs {
-			done[signature(job)] = true
+		for _, job := range r.jobs {
+			done[job] = true
 		}
 	}
 	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *validator.Job) bool { return len(done) > 0 && done[signature(job)] })
