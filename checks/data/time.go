@@ -15,46 +15,56 @@ type Moment struct {
 }
 
 // Value returns m as a Time value: 2026-01-02, 2026-01-02T03:04:05.5 or, if zoned, the same in UTC with a Z.
+// Here and in ParseISO all goes through RFC 3339, the one layout for which package time has a quick path.
 func (m Moment) Value() Value {
-	switch {
-	case m.DateOnly:
-		return Scalar(Time, m.Time.Format(time.DateOnly))
-	case m.Zoned:
-		return Scalar(Time, m.Time.UTC().Format(time.RFC3339Nano))
-	default:
-		return Scalar(Time, m.Time.Format("2006-01-02T15:04:05.999999999"))
+	if m.DateOnly {
+		date, _, _ := strings.Cut(m.Time.Format(time.RFC3339), "T")
+		return Scalar(Time, date)
 	}
+	text := m.Time.UTC().Format(time.RFC3339Nano)
+	if !m.Zoned {
+		text = strings.TrimSuffix(text, "Z")
+	}
+	return Scalar(Time, text)
 }
 
-var isoClocks = []string{"15:04:05", "15:04"}
-var isoOffsets = []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"}
+var isoLayouts = func() (layouts []string) {
+	for _, clock := range []string{"15:04:05", "15:04"} {
+		for _, offset := range []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"} {
+			layouts = append(layouts, time.DateOnly+"T"+clock+offset)
+		}
+	}
+	return layouts
+}()
 
 // ParseISO reads an ISO 8601 date or timestamp, with a T or a space before the time.
 func ParseISO(text string) (Moment, bool) {
 	const dateLength = len(time.DateOnly)
-	if len(text) < dateLength || text[4] != '-' {
+	if len(text) < dateLength || text[4] != '-' || text[7] != '-' {
 		return Moment{}, false
 	}
 	if len(text) == dateLength {
-		date, err := time.Parse(time.DateOnly, text)
+		date, err := time.Parse(time.RFC3339, text+"T00:00:00Z")
 		return Moment{Time: date, DateOnly: true}, err == nil
 	}
-	if text[dateLength] != 'T' && text[dateLength] != ' ' || losesDigits(text) {
+	clock, zoned, layouts := text[dateLength+1:], false, isoLayouts
+	if text[dateLength] != 'T' && text[dateLength] != ' ' || strings.HasSuffix(clock, " ") || losesDigits(clock) {
 		return Moment{}, false
 	}
-	layout := time.DateOnly + text[dateLength:dateLength+1]
-	zoned := strings.ContainsAny(text[dateLength:], "Z+-")
-	for _, clock := range isoClocks {
-		if !zoned {
-			if wall, err := time.Parse(layout+clock, text); err == nil {
-				return Moment{Time: wall}, true
-			}
-			continue
-		}
-		for _, offset := range isoOffsets {
-			if instant, err := time.ParseInLocation(layout+clock+offset, text, time.UTC); err == nil {
-				return Moment{Time: instant, Zoned: true}, true
-			}
+	for i := range len(clock) {
+		zoned = zoned || clock[i] == 'Z' || clock[i] == '+' || clock[i] == '-'
+	}
+	if strings.Count(clock, ":") == 1 {
+		layouts = layouts[len(layouts)/2:]
+	}
+	if !zoned {
+		text = text[:dateLength] + "T" + clock + "Z"
+	} else if text[dateLength] == ' ' {
+		text = text[:dateLength] + "T" + clock
+	}
+	for _, layout := range layouts {
+		if parsed, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
+			return Moment{Time: parsed, Zoned: zoned}, true
 		}
 	}
 	return Moment{}, false
@@ -62,7 +72,7 @@ func ParseISO(text string) (Moment, bool) {
 
 // losesDigits reports whether text is finer than a nanosecond, which time.Parse would silently cut.
 func losesDigits(text string) bool {
-	at := strings.IndexAny(text, ".,")
+	at := max(strings.IndexByte(text, '.'), strings.IndexByte(text, ','))
 	if at < 0 {
 		return false
 	}

@@ -152,7 +152,7 @@ func unwrapNumber(text string) (digits string, negative, ok bool) {
 			text, negative, signs = text[firstSize:], first != '+', signs+1
 		case last == '-' || last == '−':
 			text, negative, signs = text[:len(text)-lastSize], true, signs+1
-		case dollarPrefix.MatchString(text):
+		case first >= 'A' && first <= 'Z' && dollarPrefix.MatchString(text):
 			text, currencies = text[strings.IndexByte(text, '$')+1:], currencies+1
 		case unicode.Is(unicode.Sc, first):
 			text, currencies = text[firstSize:], currencies+1

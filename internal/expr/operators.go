@@ -209,17 +209,18 @@ func (r Reading) order(env *Env, a, b data.Value) (sign int, ok bool) {
 	if a.IsEmpty() || b.IsEmpty() {
 		return 0, false
 	}
-	x, xIsNumber := r.looseNumber(env, a)
-	y, yIsNumber := r.looseNumber(env, b)
 	s, sIsTime := data.ParseISO(a.Text())
 	t, tIsTime := data.ParseISO(b.Text())
+	if sIsTime && tIsTime && s.Zoned == t.Zoned {
+		return s.Time.Compare(t.Time), !env.Failed()
+	}
+	x, xIsNumber := r.looseNumber(env, a)
+	y, yIsNumber := r.looseNumber(env, b)
 	switch {
 	case env.Failed():
 		return 0, false
 	case xIsNumber && yIsNumber:
 		return x.Cmp(y), true
-	case sIsTime && tIsTime && s.Zoned == t.Zoned:
-		return s.Time.Compare(t.Time), true
 	case a.IsText() && b.IsText() && !xIsNumber && !yIsNumber && !sIsTime && !tIsTime && !numericDate.MatchString(a.Text()):
 		return strings.Compare(a.Text(), b.Text()), true
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 	_ "time/tzdata" // zones work on a machine that has none
 
@@ -29,23 +30,41 @@ var layoutOf = strings.NewReplacer(
 // A clock reads text as a date or a time.
 type clock struct {
 	side    string
-	layouts []string // none unless a format is declared
+	layouts []layout // none unless a format is declared
 	zone    *time.Location
 	site    int
+	// usual is the spelling that was last found among the undeclared ones. No two of those read one text differently.
+	usual atomic.Pointer[layout]
+}
+
+// A layout is one of package time, with what it says.
+type layout struct {
+	text            string
+	zoned, dateOnly bool
+}
+
+func newLayout(text string) layout {
+	return layout{text: text, zoned: strings.Contains(text, "Z07"), dateOnly: !strings.ContainsAny(text, "345")}
+}
+
+func (l *layout) parse(text string) (data.Moment, bool) {
+	parsed, err := time.ParseInLocation(l.text, text, time.UTC)
+	return data.Moment{Time: parsed, Zoned: l.zoned, DateOnly: l.dateOnly}, err == nil
 }
 
 func (c Compiler) clock(x *Expr) (*clock, error) {
 	k := &clock{side: c.Side, site: c.site(x.label())}
 	if c.DateFormat != "" {
-		layout := layoutOf(c.DateFormat)
+		declared := layoutOf(c.DateFormat)
 		probe := time.Date(2031, 11, 23, 0, 0, 0, 0, time.UTC)
-		if back, err := time.Parse(layout, probe.Format(layout)); err != nil || !back.Equal(probe) {
+		if back, err := time.Parse(declared, probe.Format(declared)); err != nil || !back.Equal(probe) {
 			return nil, problemf("the format %q does not hold a year, a month and a day", c.DateFormat).WithHint(`write it as "DD/MM/YYYY" or "MM/DD/YYYY HH:mm:ss"`)
 		}
 		// A spreadsheet that saves 03/04 as 3/4 says the same.
-		k.layouts = []string{layout, strings.NewReplacer("2006", "2006", "01", "1", "02", "2", "03", "3").Replace(layout)}
-		for _, clock := range clockLayouts[1:] {
-			k.layouts = append(k.layouts, k.layouts[1]+clock)
+		unpadded := strings.NewReplacer("2006", "2006", "01", "1", "02", "2", "03", "3").Replace(declared)
+		k.layouts = []layout{newLayout(declared)}
+		for _, clock := range clockLayouts {
+			k.layouts = append(k.layouts, newLayout(unpadded+clock))
 		}
 	}
 	var err error
@@ -74,11 +93,6 @@ var (
 	universal    = strings.NewReplacer(" UTC", "Z", " GMT", "Z")
 )
 
-func parseLayout(layout, text string) (data.Moment, bool) {
-	parsed, err := time.ParseInLocation(layout, text, time.UTC)
-	return data.Moment{Time: parsed, Zoned: strings.Contains(layout, "Z07"), DateOnly: !strings.ContainsAny(layout, "345")}, err == nil
-}
-
 // moment reads a value. It reports false for null, and after a fault.
 func (k *clock) moment(env *Env, value data.Value) (data.Moment, bool) {
 	text := strings.TrimSpace(value.Text())
@@ -89,8 +103,8 @@ func (k *clock) moment(env *Env, value data.Value) (data.Moment, bool) {
 	if value.Kind() == data.Time {
 		layouts = nil
 	}
-	for _, layout := range layouts {
-		if moment, ok := parseLayout(layout, text); ok {
+	for i := range layouts {
+		if moment, ok := layouts[i].parse(text); ok {
 			return moment, true
 		}
 	}
@@ -99,15 +113,32 @@ func (k *clock) moment(env *Env, value data.Value) (data.Moment, bool) {
 	}
 	if layouts == nil || !numericDate.MatchString(text) {
 		text = universal.Replace(text)
-		for _, date := range k.spellings(env, value, text) {
-			for _, clock := range clockLayouts {
-				if moment, ok := parseLayout(date+clock, text); ok {
-					return moment, true
-				}
-			}
+		if moment, ok := k.search(k.spellings(env, value, text), text); ok {
+			return moment, true
 		}
 	}
 	env.fail(Fault{Message: "this is not a date", Value: value, Hint: dateHint(k.side) + "; if it stands for no value, list it under null_values"})
+	return data.Moment{}, false
+}
+
+// search reads text as one of some spellings of a date, with any time of day after it.
+func (k *clock) search(dates []string, text string) (data.Moment, bool) {
+	if usual := k.usual.Load(); usual != nil && len(dates) > 1 {
+		if moment, ok := usual.parse(text); ok {
+			return moment, true
+		}
+	}
+	for _, date := range dates {
+		for _, clock := range clockLayouts {
+			candidate := newLayout(date + clock)
+			if moment, ok := candidate.parse(text); ok {
+				if len(dates) > 1 {
+					k.usual.Store(new(candidate))
+				}
+				return moment, true
+			}
+		}
+	}
 	return data.Moment{}, false
 }
 
@@ -181,7 +212,7 @@ func (c Compiler) AsTime(x *Expr, kind Kind) (*Expr, error) {
 // formatTime spells an instant in the declared zone, and any other time as it was written.
 func (c Compiler) formatTime(x *Expr, format string) (*Expr, error) {
 	k, err := c.clock(x)
-	layout := layoutOf(format)
+	spelling := layoutOf(format)
 	return valued(Textual, func(env *Env) data.Value {
 		value := x.Eval(env)
 		moment, ok := k.moment(env, value)
@@ -191,6 +222,6 @@ func (c Compiler) formatTime(x *Expr, format string) (*Expr, error) {
 		if moment.Zoned && k.zone != nil {
 			moment.Time = moment.Time.In(k.zone)
 		}
-		return data.NewText(moment.Time.Format(layout))
+		return data.NewText(moment.Time.Format(spelling))
 	}), err
 }

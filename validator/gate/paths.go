@@ -15,13 +15,15 @@ const (
 	reportSuffix   = ".validator-report.json"
 )
 
+var railyardDatabase = regexp.MustCompile(`^([^/]+/)?\.workflow/workflow\.db(-wal|-shm|-journal)?$`)
+
 func reportPath(id string) string { return evidenceFolder + id + reportSuffix }
 
 // IsWorkflowFile reports whether a file is about the work and no part of it: a ticket,
-// an epic, a result or evidence. Such files are left out of the diff checks and of the
+// an epic, a result, evidence or Railyard's database. Such files are left out of the diff checks and of the
 // tree that a receipt names. Under evidence/, only kinds of file that hold no code count.
 func IsWorkflowFile(name string) bool {
-	if kind, _ := railyard.Classify(name); kind != railyard.KindNone {
+	if kind, _ := railyard.Classify(name); kind != railyard.KindNone || railyardDatabase.MatchString(name) {
 		return true
 	}
 	return strings.HasPrefix(name, evidenceFolder) && slices.Contains([]string{".json", ".xml", ".log", ".txt", ".md", ".html", ".png"}, path.Ext(name))
