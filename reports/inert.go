@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Unprintable reports whether r steers a terminal, reorders text or cannot be
@@ -17,15 +18,24 @@ func Unprintable(r rune) bool {
 // to a GitHub workflow, which obeys "##[" anywhere in a line. All that it
 // replaces can only stand inside a string, so the value is the same.
 func inertJSON(content []byte) []byte {
-	inert := make([]byte, 0, len(content)+1)
-	for _, r := range string(content) {
-		if r == '\n' || !Unprintable(r) {
-			inert = append(inert, string(r)...)
+	var inert []byte
+	copied := 0
+	for at := 0; at < len(content); {
+		if content[at] < unicode.MaxASCII && content[at] != '[' { // the encoder has escaped control characters
+			at++
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			inert = fmt.Appendf(inert, `\u%04x`, unit)
+		r, size := utf8.DecodeRune(content[at:])
+		if r == '[' && bytes.HasSuffix(content[:at], []byte("##")) || r != '[' && Unprintable(r) {
+			inert, copied = append(inert, content[copied:at]...), at+size
+			for _, unit := range utf16.AppendRune(nil, r) {
+				inert = fmt.Appendf(inert, `\u%04x`, unit)
+			}
 		}
+		at += size
 	}
-	return bytes.ReplaceAll(inert, []byte("##["), []byte(`##\u005b`))
+	if copied == 0 {
+		return content
+	}
+	return append(inert, content[copied:]...)
 }

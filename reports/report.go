@@ -3,6 +3,7 @@
 package reports
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -125,11 +126,11 @@ func Digest(content []byte) string {
 // Encode returns the stored form of a report, record or receipt: the same bytes for the same value.
 // They are safe to print to a terminal or a CI log.
 func Encode[T any](value *T) ([]byte, error) {
-	content, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	var content bytes.Buffer // grows with less copying than Marshal's own
+	if err := json.MarshalWrite(&content, value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("encode %T: %w", value, err)
 	}
-	return append(inertJSON(content), '\n'), nil
+	return append(inertJSON(content.Bytes()), '\n'), nil
 }
 
 // Decode reads a report that this program wrote.

@@ -145,10 +145,13 @@ func (p *Plan) Reads(name string) bool {
 			locations = append(locations, artifact.Path)
 		}
 	}
-	return slices.ContainsFunc(locations, func(location string) bool {
-		file, _ := read.Split(location)
-		return file != "" && p.files.Same(tree.Ref{Path: file, Typed: true}, target)
-	}) || !p.Complete() && slices.ContainsFunc(p.texts, func(text []byte) bool {
+	var files []tree.Ref
+	for _, location := range locations {
+		if file, _ := read.Split(location); file != "" {
+			files = append(files, tree.Ref{Path: file, Typed: true})
+		}
+	}
+	return p.files.Among(target, files...) || !p.Complete() && slices.ContainsFunc(p.texts, func(text []byte) bool {
 		return bytes.Contains(text, []byte(path.Base(p.files.Name(name))))
 	})
 }

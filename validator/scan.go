@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -112,7 +113,12 @@ func summaryOf(kind string, documents []data.Value) reports.Summary {
 	case len(documents) > 1:
 		return reports.Summary{Kind: kind, Records: new(len(documents))}
 	case first.Kind() == data.Object:
-		return reports.Summary{Kind: kind, TopLevelFields: slices.Sorted(slices.Values(first.Clone().Names()))}
+		names := slices.Clone(first.Names())
+		for i, name := range names {
+			names[i] = strings.Clone(name) // or it would keep the whole file in memory
+		}
+		slices.Sort(names)
+		return reports.Summary{Kind: kind, TopLevelFields: names}
 	default:
 		return reports.Summary{Kind: kind, JSONType: first.Kind().String()}
 	}

@@ -150,7 +150,7 @@ func (r *jobRun) same(a, b Artifact) bool {
 	if getenv := r.plan.options.Getenv; fileA == "" && fileB == "" {
 		return read.Server(a.Path) == read.Server(b.Path) || getenv != nil && getenv(read.Server(a.Path)) != "" && getenv(read.Server(a.Path)) == getenv(read.Server(b.Path))
 	}
-	return fileA != "" && fileB != "" && r.plan.files.Same(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
+	return fileA != "" && fileB != "" && r.plan.files.Among(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
 }
 
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {

@@ -17,6 +17,7 @@ var jsonFormat = &format{name: "json", extensions: []string{".json"}, documents:
 
 func parseJSON(text string, limits data.Limits) ([]data.Value, error) {
 	scanner := jsonScanner{limits: limits}
+	scanner.reserve(text)
 	document, err := scanner.document(text)
 	return []data.Value{document}, err
 }

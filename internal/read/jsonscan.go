@@ -48,6 +48,15 @@ func (s *jsonScanner) start(text string, line, column int) {
 	s.depth = s.limits.Of(data.Depth)
 }
 
+// reserve makes room for the values of a small document, which then takes a few allocations and not dozens.
+func (s *jsonScanner) reserve(text string) {
+	text = text[:min(len(text), 16<<10)]
+	composites, names := strings.Count(text, "{")+strings.Count(text, "["), strings.Count(text, ":")
+	items := composites + strings.Count(text, ",")
+	s.parts, s.items, s.names = make([]data.Parts, 0, composites), make([]data.Value, 0, items), make([]string, 0, names)
+	s.itemStack, s.nameStack = make([]data.Value, 0, min(items, 16)), make([]string, 0, min(names, 16))
+}
+
 // recycle lets later values overwrite all that were scanned so far.
 func (s *jsonScanner) recycle() {
 	s.items, s.names, s.parts, s.unescaped = s.items[:0], s.names[:0], s.parts[:0], s.unescaped[:0]

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -122,9 +123,12 @@ func (t *Tree) ReadFile(ref Ref) ([]byte, error) {
 	return content, file.Close()
 }
 
-// Same reports whether two paths lead to one file, by any spelling or link.
-func (t *Tree) Same(a, b Ref) bool {
-	infoA, errA := t.Stat(a)
-	infoB, errB := t.Stat(b)
-	return errA == nil && errB == nil && (t.Name(a.Path) == t.Name(b.Path) || os.SameFile(infoA, infoB))
+// Among reports whether one of others leads to a file, by any spelling or link.
+func (t *Tree) Among(file Ref, others ...Ref) bool {
+	info, err := t.Stat(file)
+	name := t.Name(file.Path)
+	return err == nil && slices.ContainsFunc(others, func(other Ref) bool {
+		otherInfo, err := t.Stat(other)
+		return err == nil && (t.Name(other.Path) == name || os.SameFile(info, otherInfo))
+	})
 }
