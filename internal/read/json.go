@@ -165,7 +165,7 @@ func (c *jsonCursor) decode(emit Sink) error {
 	if err := checkText(c.chunk.text, c.chunk.line, '\n'); err != nil {
 		return err
 	}
-	s.start(c.chunk.text, c.chunk.line, c.chunk.column)
+	s.startChunk(&c.chunk, c.chunk.column)
 	records := 0
 	for first := c.first; !s.ended(); first, records = false, records+1 {
 		if !first {

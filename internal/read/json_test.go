@@ -107,6 +107,7 @@ func FuzzJSON(f *testing.F) {
 	for _, seed := range []string{`[{"a":1,"b":[2,{"c":"\u00e9"}]},{"b":-1.5e3,"a":null}, 1]`, `{"x":1,"records":[{"a":"]\""} ,{"a":1,"a":2}],"y":[]}`, `[ ,1]`, `[1,]`, `[]x`, `{"data":{}}`} {
 		f.Add(seed, uint8(40))
 	}
+	f.Add("["+strings.Repeat(repeatedRecord+",", 3)+repeatedRecord+"]", uint8(255))
 	f.Fuzz(func(t *testing.T, text string, limit uint8) {
 		want, valid := reference(text)
 		document, err := ParseOne("f.json", []byte(text), Options{}, nil)
@@ -129,25 +130,45 @@ func FuzzJSON(f *testing.F) {
 	})
 }
 
+// repeatedRecord is read by the quick path once its layout has been seen twice.
+const repeatedRecord = `{"id":"ORD-000000001 é","n":-1234567,"a long name of a field":0,"price": 12345678.1234567,"e":"","z":0.5}`
+
 func FuzzJSONLines(f *testing.F) {
 	f.Add("{\"a\":1,\"b\":\"\\n\"}\r\n\n{\"b\":[{}],\"a\" : 2}\n3\n", uint8(30))
 	f.Add("{\"a\":1}\n{\"a\":1,\"a\":2}\n", uint8(200))
+	f.Add(strings.Repeat("{\"a\":-1.5,\"b\":\"text of words\"}\n", 5), uint8(255))
 	f.Fuzz(func(t *testing.T, text string, limit uint8) {
-		text += "\n"
-		got, err := scanFile(t, "f.jsonl", text, Options{}, data.Limits{data.RecordBytes: int64(limit) + 1})
-		if hasMark(text) || pastLimit(err) {
-			return
-		}
-		var want []string
-		allValid := true
-		for line := range strings.Lines(text) {
-			if strings.Trim(line, " \t\r\n") != "" {
-				record, valid := reference(line)
-				want, allValid = append(want, record), allValid && valid
-			}
-		}
-		if allValid != (err == nil) || allValid && asJSON(got.records...) != strings.Join(want, " ") {
-			t.Fatalf("got %v, %v; want %v, valid %t", got.records, err, want, allValid)
-		}
+		wantLinesAsReference(t, text+"\n", data.Limits{data.RecordBytes: int64(limit) + 1})
 	})
+}
+
+func TestAnyDamageToARepeatedLayoutReadsAsTheReferenceReadsIt(t *testing.T) {
+	before := strings.Repeat(repeatedRecord+"\n", 3)
+	for at := range len(repeatedRecord) {
+		head, tail := before+repeatedRecord[:at], repeatedRecord[at:]
+		wantLinesAsReference(t, head+"\n", nil)
+		wantLinesAsReference(t, head+tail[1:]+"\n", nil)
+		for _, damage := range []string{"0", "9", "-", ".", "e", "E1", `"`, `\`, " ", ",", "\x01", "\n"} {
+			wantLinesAsReference(t, head+damage+tail+"\n", nil)
+		}
+	}
+}
+
+func wantLinesAsReference(t *testing.T, text string, limits data.Limits) {
+	t.Helper()
+	got, err := scanFile(t, "f.jsonl", text, Options{}, limits)
+	if hasMark(text) || pastLimit(err) {
+		return
+	}
+	var want []string
+	allValid := true
+	for line := range strings.Lines(text) {
+		if strings.Trim(line, " \t\r\n") != "" {
+			record, valid := reference(line)
+			want, allValid = append(want, record), allValid && valid
+		}
+	}
+	if allValid != (err == nil) || allValid && asJSON(got.records...) != strings.Join(want, " ") {
+		t.Fatalf("%q: got %v, %v; want %v, valid %t", text, got.records, err, want, allValid)
+	}
 }

@@ -49,7 +49,7 @@ func (c *jsonLinesCursor) decode(emit Sink) error {
 	if err := checkText(text, c.chunk.line, c.feeder.eol); err != nil {
 		return err
 	}
-	s.start(text, c.chunk.line, 1)
+	s.startChunk(&c.chunk, 1)
 	for ; s.at < len(text); s.at, s.line = s.at+1, s.line+1 {
 		s.text, s.lineStart = text[:indexFrom(text, s.at, c.feeder.eol)], s.at
 		if s.ended() {

@@ -22,6 +22,7 @@ type recordScanner struct {
 	first int // the slot that came first in the last record
 
 	layout layout
+	padded []byte // the chunk's text, and the slack after it
 
 	batch  data.Batch
 	values []data.Value
@@ -29,6 +30,11 @@ type recordScanner struct {
 
 func newRecordScanner(limits data.Limits) recordScanner {
 	return recordScanner{jsonScanner: jsonScanner{limits: limits}, maxFields: limits.Of(data.Columns)}
+}
+
+func (s *recordScanner) startChunk(c *chunk, column int) {
+	s.start(c.text, c.line, column)
+	s.padded = c.buffer[:len(c.text)+chunkSlack]
 }
 
 type slot struct {

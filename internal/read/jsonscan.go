@@ -171,12 +171,16 @@ func loadWord(text string) uint64 {
 		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
 }
 
+// stringStops returns a word whose lowest bit lies in the first quote, backslash or control character of eight bytes.
+func stringStops(word uint64) uint64 {
+	quotes, slashes := word^('"'*eachByte), word^('\\'*eachByte)
+	return ((quotes - eachByte) | (slashes - eachByte) | (word - ' '*eachByte)) &^ word & highBits
+}
+
 // stringStop returns the offset of the next quote, backslash or control character.
 func stringStop(text string, at int) int {
 	for ; at+8 <= len(text); at += 8 {
-		word := loadWord(text[at:])
-		quotes, slashes := word^('"'*eachByte), word^('\\'*eachByte)
-		if stops := ((quotes - eachByte) | (slashes - eachByte) | (word - ' '*eachByte)) &^ word & highBits; stops != 0 {
+		if stops := stringStops(loadWord(text[at:])); stops != 0 {
 			return at + bits.TrailingZeros64(stops)/8
 		}
 	}
