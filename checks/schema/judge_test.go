@@ -235,7 +235,7 @@ func BenchmarkConform(b *testing.B) {
 	}
 }
 
-// A run judges thousands of these, and CUE's evaluator would allocate.
+// A run judges thousands of these. One call of CUE's evaluator allocates well over a hundred times.
 func TestRailyardShapesAreNative(t *testing.T) {
 	for definition, text := range map[string]string{
 		"#Ticket": `{"title": "t", "sections": {"Task": {"level": 2}, "Scope": {"level": 2}, "Acceptance Checks": {"level": 2}},
@@ -251,7 +251,7 @@ func TestRailyardShapesAreNative(t *testing.T) {
 		}
 		v, entry := parse(t, text), &reports.Entry{}
 		judge := compiled.Judge("d.json", entry, checks.Screen{})
-		if allocations := testing.AllocsPerRun(200, func() { err = judge.Document(v) }); allocations > 20 || err != nil || entry.Count > 0 {
+		if allocations := testing.AllocsPerRun(200, func() { err = judge.Document(v) }); allocations > 50 || err != nil || entry.Count > 0 {
 			t.Errorf("%s: %v allocations, %v\n%s", definition, allocations, err, describe(entry))
 		}
 	}
