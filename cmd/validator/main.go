@@ -8,21 +8,16 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/validator/validator/internal/startup"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
 )
 
-// ballast is never touched, so it takes no memory. It spares a short run the collections that a small heap would start.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 16<<20)
-	runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)                            // a second signal ends the process at once
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed stdout is an error to report
