@@ -32,45 +32,84 @@ type sheetCell struct {
 type sheetReader struct {
 	speller
 	book         *workbook
-	decoder      *xml.Decoder
+	decoder      xmlPart
+	ended        bool      // whether the last token was the end of an element
 	line, column int       // of the last cell
 	longest      int       // the limit on a row
 	texts        expansion // a shared string is repeated at almost no cost
+
+	stored []storedCell
+	cells  []sheetCell // of the row so far
+	size   int         // of their text
 }
 
-// next returns the next row that holds something, or io.EOF.
-func (r *sheetReader) next() (row sheetRow, _ error) {
-	for size := 0; ; {
-		token, err := r.decoder.Token()
+// next returns the next row that holds something, or io.EOF. Its list of cells is valid until the next call.
+func (r *sheetReader) next() (sheetRow, error) {
+	for r.cells, r.size = r.cells[:0], 0; !r.ended || len(r.cells) == 0; {
+		plain, err := r.plainRow()
+		if !plain {
+			err = r.token()
+		}
 		if err == io.EOF { //nolint:errorlint // XML that is cut short gives another error
-			return row, err
-		}
-		switch element := token.(type) {
-		case xml.StartElement:
-			switch element.Name.Local {
-			case "row":
-				err = r.startRow(attribute(element, "r"))
-			case "c":
-				var value data.Value
-				if value, err = r.cell(element); !value.IsEmpty() {
-					row.cells = append(row.cells, sheetCell{r.column, value})
-				}
-				if size += len(value.Text()); size > r.longest {
-					return row, errLongRow(r.book.limits, r.line)
-				}
-			case "worksheet", "sheetData":
-			default:
-				err = r.decoder.Skip()
-			}
-		case xml.EndElement:
-			if row.line = r.line; len(row.cells) > 0 {
-				return row, r.texts.add(uint64(size))
-			}
-		}
-		if err != nil {
-			return row, workbookFault(err)
+			return sheetRow{}, err
+		} else if err != nil {
+			return sheetRow{}, workbookFault(err)
 		}
 	}
+	return sheetRow{r.line, r.cells}, r.texts.add(uint64(r.size))
+}
+
+// plainRow reads a whole row, if one is next and has nothing unusual in it.
+func (r *sheetReader) plainRow() (bool, error) {
+	if !r.ended {
+		return false, nil
+	}
+	ahead := r.decoder.ahead()
+	var number string
+	if number, r.stored = ahead.row(r.stored[:0]); !r.decoder.pass(&ahead) {
+		return false, nil
+	}
+	err := r.startRow(number)
+	for i := 0; i < len(r.stored) && err == nil; i++ {
+		cell := &r.stored[i]
+		cell.text = r.keep(data.Text, append(r.room(), cell.text...)).Text()
+		err = r.add(cell)
+	}
+	return true, err
+}
+
+// token reads one token, or one whole cell.
+func (r *sheetReader) token() error {
+	token, err := r.decoder.Token()
+	_, r.ended = token.(xml.EndElement)
+	element, starts := token.(xml.StartElement)
+	if !starts {
+		return err
+	}
+	switch element.Name.Local {
+	case "row":
+		return r.startRow(attribute(element, "r"))
+	case "c":
+		return r.cell(element)
+	case "worksheet", "sheetData":
+		return nil
+	default:
+		return r.decoder.Skip()
+	}
+}
+
+func (r *sheetReader) add(cell *storedCell) error {
+	if err := r.moveTo(cell.reference); err != nil {
+		return err
+	}
+	value, err := r.value(cell)
+	if !value.IsEmpty() {
+		r.cells = append(r.cells, sheetCell{r.column, value})
+	}
+	if r.size += len(value.Text()); r.size > r.longest {
+		return errLongRow(r.book.limits, r.line)
+	}
+	return err
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -101,7 +140,10 @@ func (r *sheetReader) moveTo(reference string) error {
 	column := r.column + 1
 	if reference != "" {
 		column = -1
-		for _, letter := range strings.TrimRight(reference, "0123456789") {
+		for reference != "" && reference[len(reference)-1]-'0' <= 9 {
+			reference = reference[:len(reference)-1]
+		}
+		for _, letter := range reference {
 			if column = (column+1)*26 + int(letter-'A'); letter < 'A' || letter > 'Z' || column >= sheetColumns {
 				return errCellOrder
 			}
@@ -125,23 +167,18 @@ func cellName(column, line int) string {
 
 // A storedCell is a cell as the file has it.
 type storedCell struct {
-	kind, style, text string
-	hasText, formula  bool
+	reference, kind, style, text string
+	hasText, formula             bool
 }
 
-func (r *sheetReader) cell(start xml.StartElement) (data.Value, error) {
-	cell := storedCell{kind: attribute(start, "t"), style: attribute(start, "s")}
-	for err := r.moveTo(attribute(start, "r")); ; {
+func (r *sheetReader) cell(start xml.StartElement) (err error) {
+	cell := storedCell{reference: attribute(start, "r"), kind: attribute(start, "t"), style: attribute(start, "s")}
+	for err == nil {
 		var token xml.Token
-		if err == nil {
-			token, err = r.decoder.Token()
-		}
-		if err != nil {
-			return data.Value{}, err
-		}
+		token, err = r.decoder.Token()
 		switch element := token.(type) {
 		case xml.EndElement:
-			return r.value(cell)
+			return r.add(&cell)
 		case xml.StartElement:
 			switch element.Name.Local {
 			case "v":
@@ -155,15 +192,16 @@ func (r *sheetReader) cell(start xml.StartElement) (data.Value, error) {
 			}
 		}
 	}
+	return err
 }
 
 // uncomputed reports whether a cell has a formula but not its result. Libraries
 // that cannot compute store nothing, or store 0 and ask for a computation on loading.
-func (c storedCell) uncomputed(book *workbook) bool {
+func (c *storedCell) uncomputed(book *workbook) bool {
 	return c.formula && (!c.hasText || c.text == "" && c.kind != "str" || c.text == "0" && book.uncomputed)
 }
 
-func (r *sheetReader) value(cell storedCell) (data.Value, error) {
+func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 	at := reports.Position{Line: r.line}
 	switch {
 	case cell.uncomputed(r.book):
@@ -200,7 +238,7 @@ func (r *sheetReader) value(cell storedCell) (data.Value, error) {
 	return data.Value{}, fmt.Errorf("cell %s does not hold what its type says", cellName(r.column, r.line))
 }
 
-func (r *sheetReader) number(number float64, cell storedCell) data.Value {
+func (r *sheetReader) number(number float64, cell *storedCell) data.Value {
 	if style, _ := strconv.Atoi(cmp.Or(cell.style, "0")); style >= 0 && style < len(r.book.styles) {
 		if r.book.styles[style].truth && (number == 0 || number == 1) {
 			return data.NewBool(number == 1)

@@ -2,6 +2,7 @@ package read
 
 import (
 	"archive/zip"
+	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/klauspost/compress/flate"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -44,6 +47,7 @@ func openWorkbook(file *privateCopy, stored int64, limits data.Limits) (*workboo
 	if err != nil {
 		return nil, err
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	parts := expansion{stored: stored, limits: limits}
 	for _, part := range archive.File { // the zip reader refuses a part that is longer than it declares
 		if err := parts.add(min(part.UncompressedSize64, 1<<62)); err != nil {
@@ -121,16 +125,16 @@ func (b *workbook) relationships(part string) ([]relationship, error) {
 }
 
 // open returns a part's XML. A part that is held whole must be within the limit for documents.
-func (b *workbook) open(name string, held bool) (*xml.Decoder, error) {
+func (b *workbook) open(name string, held bool) (xmlPart, error) {
 	at := slices.IndexFunc(b.archive.File, func(part *zip.File) bool { return strings.EqualFold(part.Name, name) })
 	if at < 0 {
-		return nil, fmt.Errorf("its part %s is missing", name)
+		return xmlPart{}, fmt.Errorf("its part %s is missing", name)
 	}
 	if held && b.archive.File[at].UncompressedSize64 > uint64(b.limits.Of(data.DocumentBytes)) {
-		return nil, b.limits.Exceeded(data.DocumentBytes, reports.Position{}, "the workbook's part "+name+" is too large to hold whole")
+		return xmlPart{}, b.limits.Exceeded(data.DocumentBytes, reports.Position{}, "the workbook's part "+name+" is too large to hold whole")
 	}
 	part, err := b.archive.File[at].Open() // it holds nothing that needs closing
-	return newBoundedDecoder(part, b.limits), err
+	return newXMLPart(bufio.NewReaderSize(part, xmlBufferBytes), b.limits), err
 }
 
 func decodePart[T any](b *workbook, name string, into *T) error {
@@ -170,14 +174,38 @@ func unescapeCell(text string) string {
 	})
 }
 
-func (b *workbook) loadStrings(part string) error {
-	var table struct {
-		Items []richText `xml:"si"`
-	}
-	err := decodePart(b, part, &table)
-	b.strings = make([]string, len(table.Items))
-	for i, item := range table.Items {
-		b.strings[i] = item.String()
+func (b *workbook) loadStrings(name string) error {
+	part, err := b.open(name, true)
+	if err == nil {
+		b.strings, err = sharedStrings(part)
 	}
 	return err
+}
+
+func sharedStrings(part xmlPart) (texts []string, _ error) {
+	for {
+		token, err := part.Token()
+		if err == io.EOF { //nolint:errorlint // XML that is cut short gives another error
+			return texts, nil
+		}
+		switch element, starts := token.(xml.StartElement); {
+		case !starts || element.Name.Local == "sst":
+		case element.Name.Local == "si":
+			var item richText
+			err = part.DecodeElement(&item, &element)
+			for texts = append(texts, item.String()); err == nil; {
+				ahead := part.ahead()
+				text := ahead.sharedString()
+				if !part.pass(&ahead) {
+					break
+				}
+				texts = append(texts, strings.Clone(text))
+			}
+		default:
+			err = part.Skip()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 }

@@ -69,6 +69,7 @@ func (t *sheetTable) readHeader(in input) (err error) {
 		for _, cell := range row.cells {
 			cells[cell.column] = cell.value.Text()
 		}
+		row.cells = slices.Clone(row.cells)
 		t.pending, head = append(t.pending, row), append(head, headRow{cells: cells, line: row.line})
 	}
 	index, _ := findHeader(head, in.Columns)
@@ -87,7 +88,7 @@ func (t *sheetTable) readHeader(in input) (err error) {
 
 // nextRow returns the next row that holds more than one cell of spaces.
 func (t *sheetTable) nextRow() (row sheetRow, err error) {
-	for err == nil && (row.cells == nil || len(row.cells) == 1 && strings.TrimSpace(row.cells[0].value.Text()) == "") {
+	for err == nil && (len(row.cells) == 0 || len(row.cells) == 1 && strings.TrimSpace(row.cells[0].value.Text()) == "") {
 		if len(t.pending) > 0 {
 			row, t.pending = t.pending[0], t.pending[1:]
 		} else {

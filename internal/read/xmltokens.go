@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bufio"
 	"encoding/xml"
 	"io"
 
@@ -8,12 +9,61 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// xmlReadAhead covers what the decoder buffers beyond a token.
-const xmlReadAhead = 8 << 10
+const (
+	// xmlTagBytes lets a part's first tag, with its namespaces, pass a low limit on records.
+	xmlTagBytes = 8 << 10
+	// xmlBufferBytes is twice the longest element that is always within sight of a plainXML.
+	xmlBufferBytes = 128 << 10
+)
+
+// An xmlPart decodes a part of a workbook.
+type xmlPart struct {
+	*xml.Decoder
+	from *bufio.Reader
+}
+
+func newXMLPart(from *bufio.Reader, limits data.Limits) xmlPart {
+	t := &boundedTokens{from: boundedBytes{Reader: from}, limits: limits, deepest: limits.Of(data.Depth)}
+	t.longest, t.decoder = min(int64(limits.Of(data.RecordBytes)), 1<<62)+xmlTagBytes, xml.NewDecoder(&t.from)
+	return xmlPart{xml.NewTokenDecoder(t), from}
+}
+
+// ahead returns the text that the decoder has not read. It starts at the next token only
+// straight after the end of an element, and is valid until more is read.
+func (p xmlPart) ahead() plainXML {
+	want := p.from.Buffered()
+	if want < p.from.Size()/2 {
+		want = p.from.Size()
+	}
+	text, _ := p.from.Peek(want) // the decoder will meet the same error
+	return plainXML{rest: view(text)}
+}
+
+// pass takes away from the decoder the whole element that x has read, unless it was unusual.
+func (p xmlPart) pass(x *plainXML) bool {
+	if !x.unusual {
+		_, _ = p.from.Discard(p.from.Buffered() - len(x.rest))
+	}
+	return !x.unusual
+}
+
+// boundedBytes is an io.ByteReader, so that the decoder keeps no buffer of its own.
+type boundedBytes struct {
+	*bufio.Reader
+	left int64
+}
+
+func (b *boundedBytes) ReadByte() (byte, error) {
+	if b.left == 0 {
+		return 0, io.EOF
+	}
+	b.left--
+	return b.Reader.ReadByte()
+}
 
 // boundedTokens holds XML to the limits on depth and on the size of one piece, for which its decoder has none.
 type boundedTokens struct {
-	from    io.LimitedReader
+	from    boundedBytes
 	decoder *xml.Decoder
 	limits  data.Limits
 
@@ -21,15 +71,9 @@ type boundedTokens struct {
 	depth, deepest int
 }
 
-func newBoundedDecoder(from io.Reader, limits data.Limits) *xml.Decoder {
-	t := &boundedTokens{from: io.LimitedReader{R: from}, limits: limits, deepest: limits.Of(data.Depth)}
-	t.longest, t.decoder = min(int64(limits.Of(data.RecordBytes)), 1<<62)+xmlReadAhead, xml.NewDecoder(&t.from)
-	return xml.NewTokenDecoder(t)
-}
-
 // Token implements xml.TokenReader.
 func (t *boundedTokens) Token() (xml.Token, error) {
-	t.from.N = t.longest
+	t.from.left = t.longest
 	token, err := t.decoder.RawToken()
 	switch token.(type) {
 	case xml.StartElement:
@@ -38,7 +82,7 @@ func (t *boundedTokens) Token() (xml.Token, error) {
 		t.depth--
 	}
 	switch {
-	case t.from.N == 0:
+	case t.from.left == 0:
 		return nil, t.limits.Exceeded(data.RecordBytes, reports.Position{}, "a text in the workbook is too long")
 	case t.depth > t.deepest:
 		return nil, errTooDeep(t.limits, reports.Position{})

@@ -1,0 +1,85 @@
+package read
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/validator/validator/checks/data"
+)
+
+// As Excel, LibreOffice, openpyxl and Excelize write them.
+var (
+	plainRows = []string{
+		`<row r="2" spans="1:3" x14ac:dyDescent="0.25"><c r="A2" t="s"><v>0</v></c><c r="B2" s="1"><v>46024</v></c><c r="C2" s="1"/></row>`,
+		"\n" + `<row r="3" customFormat="false" ht="12.8"><c r="A3" s="0" t="n"><f aca="false">B1&amp;B2</f><v>1.5</v></c><c r="B3"><f t="shared" si="0"/><v>2</v></c></row>`,
+		`<row r="4"><c r="A4" t="inlineStr"><is><t xml:space="preserve"> Zoë "]] _x000D_ 😀</t></is></c><c r="B4" t="n" /><c t="b"><v>1</v></c></row>`,
+		`<row r="5"/>`,
+	}
+	plainStrings = []string{`<si><t>Zoë &amp;amp; O&#39;Neil&lt;&gt;&quot;&#34;&apos;&#10;&#xA;</t></si>`, `<si><t xml:space="preserve"> a_x000D_` + "\n" + `</t></si>`, `<si><t/></si>`}
+)
+
+func TestUsualMarkupIsPlain(t *testing.T) {
+	for _, text := range slices.Concat(plainRows, plainStrings) {
+		x := plainXML{rest: text + "<next"}
+		if strings.HasPrefix(text, "<si") {
+			x.sharedString()
+		} else {
+			x.row(nil)
+		}
+		if x.unusual || x.rest != "<next" {
+			t.Errorf("%s is left at %s", text, x.rest)
+		}
+	}
+}
+
+// sheetAndStrings describes what markup gives as the rows of a sheet, and as shared strings.
+func sheetAndStrings(markup string, bufferBytes int) string {
+	part := func(before, after string) xmlPart {
+		return newXMLPart(bufio.NewReaderSize(strings.NewReader(before+markup+after), bufferBytes), nil)
+	}
+	reader := &sheetReader{
+		book:    &workbook{strings: []string{"shared"}, styles: []numberStyle{{}, {date: true}}},
+		decoder: part("<worksheet><sheetData><row/>", "</sheetData></worksheet>"), longest: data.Limits{}.Of(data.RecordBytes),
+	}
+	var rows []sheetRow
+	row, err := reader.next()
+	for ; err == nil; row, err = reader.next() {
+		rows = append(rows, sheetRow{row.line, slices.Clone(row.cells)})
+	}
+	texts, textsErr := sharedStrings(part("<sst><si/>", "</sst>"))
+	return fmt.Sprintf("%#v %t %q %t", rows, err == io.EOF, texts, textsErr == nil) //nolint:errorlint // only a bare EOF is the end
+}
+
+// A buffer that holds no whole row or string with a value leaves them all to encoding/xml.
+func wantSameAsLibrary(t *testing.T, markup string) {
+	t.Helper()
+	const tooSmall = 16
+	want := sheetAndStrings(markup, tooSmall)
+	for _, size := range []int{200, 4096} {
+		if got := sheetAndStrings(markup, size); got != want {
+			t.Fatalf("%q with a buffer of %d\n got %s\nwant %s", markup, size, got, want)
+		}
+	}
+}
+
+func TestDamagedMarkupReadsAsInTheLibrary(t *testing.T) {
+	for _, text := range slices.Concat(plainRows, plainStrings) {
+		for at := range len(text) {
+			for _, damage := range []string{"", " ", "<", ">", "/", `"`, "'", "&", "&amp;", ":", "x:", "1", "r", "\r", "\x01", "\xc3", "\uffff", ` r="9"`, ` t=""`, ` x:t="b"`, "<!---->"} {
+				wantSameAsLibrary(t, text[:at]+damage+text[at:])
+				wantSameAsLibrary(t, text[:at]+damage+text[at+1:])
+			}
+		}
+	}
+}
+
+func FuzzSheet(f *testing.F) {
+	f.Add(strings.Join(plainRows, ""))
+	f.Add(strings.Join(plainStrings, "") + "<si><r><t>a&lt;</t></r></si>" + plainStrings[0])
+	f.Add(`<row><c t="str"><v>a&amp;b</v></c></row>` + plainRows[1] + `<extLst><row/></extLst>`)
+	f.Fuzz(wantSameAsLibrary)
+}
