@@ -55,9 +55,19 @@ func (r headRow) resembles(record headRow) bool {
 		if i >= len(record.cells) || sortOf(cell) != sortOf(record.cells[i]) || strings.HasSuffix(cell, ":") {
 			return false
 		}
-		telling = telling || sortOf(cell)[0] && len(cell) == len(record.cells[i])
+		telling = telling || sortOf(cell)[0] && maskOf(cell) == maskOf(record.cells[i])
 	}
 	return telling
+}
+
+// maskOf keeps the length and punctuation of a cell, which the keys of a table tend to share.
+func maskOf(cell string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			return 'x'
+		}
+		return c
+	}, cell)
 }
 
 // findHeader returns the row that names the most wanted columns, and how many
