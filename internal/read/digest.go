@@ -1,10 +1,11 @@
 package read
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"math/rand/v2"
 
 	"github.com/validator/validator/checks/data"
 )
@@ -14,20 +15,24 @@ import (
 const digestLanes = 256
 
 // A rowDigest is a hash of a multiset of rows, in constant memory: Bellare and
-// Micciancio's lattice hash. Each row's SHA-256 seeds a ChaCha8 stream, and the
+// Micciancio's lattice hash. Each row's SHA-256 is the key of an AES-CTR stream, and the
 // streams are added lane by lane. Lanes of 64 bits do not wrap under repeats.
 type rowDigest struct {
 	lanes   [digestLanes]uint64
 	rows    uint64
 	encoded []byte
-	stream  rand.ChaCha8
+	stream  [8 * digestLanes]byte
 }
+
+var zeros [8 * digestLanes]byte
 
 func (d *rowDigest) add(row []data.Value) {
 	d.encoded = appendValues(d.encoded[:0], row)
-	d.stream.Seed(sha256.Sum256(d.encoded))
+	key := sha256.Sum256(d.encoded)
+	block, _ := aes.NewCipher(key[:]) // it fails only for a key of another length
+	cipher.NewCTR(block, zeros[:aes.BlockSize]).XORKeyStream(d.stream[:], zeros[:])
 	for i := range d.lanes {
-		d.lanes[i] += d.stream.Uint64()
+		d.lanes[i] += binary.LittleEndian.Uint64(d.stream[8*i:])
 	}
 	d.rows++
 }

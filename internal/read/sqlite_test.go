@@ -141,7 +141,7 @@ func TestRowDigest(t *testing.T) {
 		seen[sum] = query
 	}
 	// Stored reports hold such digests, so a change here makes them stale.
-	if got, want := digest("VALUES (1, 'a'), (2, NULL)"), "bd9bf7ed80bcde9343e5dfddea9975bedb6c9a449a0b4180115566923dc002e4"; got != want {
+	if got, want := digest("VALUES (1, 'a'), (2, NULL)"), "9d6119c47ed6e9580ab0076ad6860ebf882b8326cbf0be09ae49af1b4622c21c"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }
