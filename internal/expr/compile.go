@@ -45,16 +45,29 @@ func (c Compiler) load(text string, path data.Path) *Expr {
 
 // Compile compiles an expression. Its errors are reports.Problems with no position.
 func (c Compiler) Compile(text string) (*Expr, error) {
+	tree, err := Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return c.node(tree)
+}
+
+// Parse returns the syntax of an expression.
+func Parse(text string) (tree ast.Expr, err error) {
+	const hint = `write text in double quotes, equality as ==, and a name with spaces as row["Unit Price"]`
 	if len(text) > maxLength {
 		return nil, problemf("an expression is longer than %d bytes", maxLength).WithHint("move its constants to a lookup")
 	}
-	tree, err := parser.ParseExpr("", text)
-	if err != nil {
+	defer func() {
+		if recover() != nil { // CUE's parser panics on an alias outside a struct, as in [a=0]
+			err = problemf("%q is not an expression", text).WithHint(hint)
+		}
+	}()
+	if tree, err = parser.ParseExpr("", text); err != nil {
 		format, args := cueerrors.Errors(err)[0].Msg()
-		return nil, problemf("%q is not an expression: %s", text, fmt.Sprintf(format, args...)).
-			WithHint(`write text in double quotes, equality as ==, and a name with spaces as row["Unit Price"]`)
+		return nil, problemf("%q is not an expression: %s", text, fmt.Sprintf(format, args...)).WithHint(hint)
 	}
-	return c.node(tree)
+	return tree, nil
 }
 
 func problemf(format string, args ...any) *reports.Problem {

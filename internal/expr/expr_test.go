@@ -102,6 +102,7 @@ func TestExpressions(t *testing.T) {
 		`qty = 3`:                  `! "qty = 3" is not an expression`,
 		`qty > 1 & qty < 5`:        "! the operator & cannot be used",
 		`nested[qty]`:              "! only a lookup can be indexed",
+		`[qty=0]`:                  `! "[qty=0]" is not an expression`,
 		`[1, 2]`:                   "! an expression cannot hold lists",
 		`date(day, "DD/MM")`:       `! the format "DD/MM" does not hold a year`,
 	} {

@@ -6,10 +6,10 @@ import (
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/literal"
-	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
 )
 
 // literals are the values that an expression names, and their neighbours.
@@ -19,7 +19,7 @@ type literals struct {
 }
 
 func literalsOf(expression string) (found literals) {
-	parsed, err := parser.ParseExpr("", expression)
+	parsed, err := expr.Parse(expression)
 	if err != nil {
 		return found
 	}
