@@ -3,6 +3,7 @@ package schema_test
 import (
 	"encoding/json"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,7 @@ func agreeOnSeeds(t *testing.T, agree func(*testing.T, uint64) (passed int)) {
 
 func FuzzAgreesWithLibraries(f *testing.F) {
 	f.Add(uint64(0))
+	f.Add(uint64(2015)) // CUE accepts what its second line refuses
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		agreeWithCUE(t, seed)
 		agreeWithJSONSchema(t, seed)
@@ -70,6 +72,9 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 		} else if err != nil {
 			break // CUE crashed while it was asked what is wrong
 		}
+		if entry.Count > 0 && len(verdicts) == 0 && refusedByOnePart(source, v, guard) {
+			continue
+		}
 		if (entry.Count == 0) != (len(verdicts) == 0) {
 			t.Errorf("seed %d:\n%s%s\nnative: %s\nevaluator: %v", seed, source, text, describe(entry), verdicts)
 			break
@@ -80,6 +85,16 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 		}
 	}
 	return passed
+}
+
+// refusedByOnePart reports whether CUE refuses a value under one `schema:` line alone. With
+// defaults in several lines, CUE can accept what one of them refuses. The native judge must not follow it there.
+func refusedByOnePart(source string, v data.Value, guard *contracts.Guard) bool {
+	parts := strings.Split(source, "\nschema:")
+	return slices.ContainsFunc(parts[1:], func(part string) bool {
+		verdicts, _ := cueform.Evaluator(schemaField(parts[0]+"\nschema:"+part), guard)(v)
+		return len(verdicts) > 0
+	})
 }
 
 func agreeWithJSONSchema(t *testing.T, seed uint64) (passed int) {

@@ -74,8 +74,8 @@ func (x *plainXML) open(start string) (tag plainTag) {
 		}
 		x.expect(" ")
 		name := x.name()
-		if x.take(":") && len(x.name()) == 1 { // encoding/xml ignores the prefix, so this could be r, t or s
-			x.unusual = true
+		if x.take(":") { // encoding/xml ignores a prefix too
+			name = x.name()
 		}
 		x.expect(`="`)
 		value := x.run(&plainInAttribute)

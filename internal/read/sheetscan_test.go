@@ -69,7 +69,7 @@ func wantSameAsLibrary(t *testing.T, markup string) {
 func TestDamagedMarkupReadsAsInTheLibrary(t *testing.T) {
 	for _, text := range slices.Concat(plainRows, plainStrings) {
 		for at := range len(text) {
-			for _, damage := range []string{"", " ", "<", ">", "/", `"`, "'", "&", "&amp;", ":", "x:", "1", "r", "\r", "\x01", "\xc3", "\uffff", ` r="9"`, ` t=""`, ` x:t="b"`, "<!---->"} {
+			for _, damage := range []string{"", " ", "<", ">", "/", `"`, "'", "&", "&amp;", ":", "x:", "1", "r", "\r", "\x01", "\xc3", "\uffff", ` r="9"`, ` t=""`, ` x:t="b"`, ` r:x="9"`, ` xmlns:r="9"`, "<!---->"} {
 				wantSameAsLibrary(t, text[:at]+damage+text[at:])
 				wantSameAsLibrary(t, text[:at]+damage+text[at+1:])
 			}
