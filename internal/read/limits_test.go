@@ -22,7 +22,8 @@ func TestXLSXLimits(t *testing.T) {
 	testScan(t, "f.xlsx", []scanCase{
 		{name: "a row at the limit", text: rawBook(t, "", text(10)), limits: small, want: `{"a":"xxxxxxxxxx"}`},
 		{name: "a long row", text: rawBook(t, "", text(6)+text(5)), limits: small, fault: "f.xlsx:2: a row is too long…--limit record-bytes"},
-		{name: "a long text", text: rawBook(t, "", text(2*xmlBufferBytes)), limits: small, fault: "a text in the workbook is too long…--limit record-bytes"},
+		{name: "a long text", text: rawBook(t, "", text(3*xmlTagBytes)), limits: small, fault: "a text in the workbook is too long…--limit record-bytes"},
+		{name: "a plain row under a low depth", text: rawBook(t, "", `<c><is><t>x</t></is></c>`), limits: data.Limits{data.Depth: 5}, fault: "--limit depth"},
 		{name: "deep", text: rawBook(t, "", strings.Repeat("<a>", 1000)), fault: "--limit depth"},
 		{name: "a shared string", text: excelBook(t, "A1", repeated, nil), fault: "--limit expansion"},
 	})

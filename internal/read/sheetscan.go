@@ -13,6 +13,9 @@ type plainXML struct {
 	unusual bool
 }
 
+// plainDepth is how deep plain markup nests: row, c, is, t.
+const plainDepth = 4
+
 // A plainTag holds the attributes that matter on a row or a cell.
 type plainTag struct {
 	reference, kind, style string

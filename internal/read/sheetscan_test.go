@@ -36,22 +36,28 @@ func TestUsualMarkupIsPlain(t *testing.T) {
 	}
 }
 
-// sheetAndStrings describes what markup gives as the rows of a sheet, and as shared strings.
-func sheetAndStrings(markup string, bufferBytes int) string {
-	part := func(before, after string) xmlPart {
-		return newXMLPart(bufio.NewReaderSize(strings.NewReader(before+markup+after), bufferBytes), nil)
-	}
+func xmlPartOf(text string, bufferBytes int) xmlPart {
+	return newXMLPart(bufio.NewReaderSize(strings.NewReader(text), bufferBytes), nil)
+}
+
+// sheetRows returns the rows of a sheet, and whether it ended with no fault.
+func sheetRows(part xmlPart) (rows []sheetRow, ended bool) {
 	reader := &sheetReader{
 		book:    &workbook{strings: []string{"shared"}, styles: []numberStyle{{}, {date: true}}},
-		decoder: part("<worksheet><sheetData><row/>", "</sheetData></worksheet>"), longest: data.Limits{}.Of(data.RecordBytes),
+		decoder: part, longest: data.Limits{}.Of(data.RecordBytes),
 	}
-	var rows []sheetRow
 	row, err := reader.next()
 	for ; err == nil; row, err = reader.next() {
 		rows = append(rows, sheetRow{row.line, slices.Clone(row.cells)})
 	}
-	texts, textsErr := sharedStrings(part("<sst><si/>", "</sst>"))
-	return fmt.Sprintf("%#v %t %q %t", rows, err == io.EOF, texts, textsErr == nil) //nolint:errorlint // only a bare EOF is the end
+	return rows, err == io.EOF //nolint:errorlint // only a bare EOF is the end
+}
+
+// sheetAndStrings describes what markup gives as the rows of a sheet, and as shared strings.
+func sheetAndStrings(markup string, bufferBytes int) string {
+	rows, ended := sheetRows(xmlPartOf("<worksheet><sheetData><row/>"+markup+"</sheetData></worksheet>", bufferBytes))
+	texts, err := sharedStrings(xmlPartOf("<sst><si/>"+markup+"</sst>", bufferBytes))
+	return fmt.Sprintf("%#v %t %q %t", rows, ended, texts, err == nil)
 }
 
 // A buffer that holds no whole row or string with a value leaves them all to encoding/xml.
@@ -82,4 +88,13 @@ func FuzzSheet(f *testing.F) {
 	f.Add(strings.Join(plainStrings, "") + "<si><r><t>a&lt;</t></r></si>" + plainStrings[0])
 	f.Add(`<row><c t="str"><v>a&amp;b</v></c></row>` + plainRows[1] + `<extLst><row/></extLst>`)
 	f.Fuzz(wantSameAsLibrary)
+}
+
+func TestASheetThatIsCutShortIsAnError(t *testing.T) {
+	whole := "<worksheet><sheetData><row/>" + strings.Join(plainRows, "") + "</sheetData></worksheet>"
+	for size := 1; size <= len(whole); size++ {
+		if _, ended := sheetRows(xmlPartOf(whole[:size], 4096)); ended != (size == len(whole)) {
+			t.Errorf("%s ends well: %t", whole[:size], ended)
+		}
+	}
 }

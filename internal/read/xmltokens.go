@@ -19,13 +19,14 @@ const (
 // An xmlPart decodes a part of a workbook.
 type xmlPart struct {
 	*xml.Decoder
-	from *bufio.Reader
+	from   *bufio.Reader
+	bounds *boundedTokens
 }
 
 func newXMLPart(from *bufio.Reader, limits data.Limits) xmlPart {
 	t := &boundedTokens{from: boundedBytes{Reader: from}, limits: limits, deepest: limits.Of(data.Depth)}
 	t.longest, t.decoder = min(int64(limits.Of(data.RecordBytes)), 1<<62)+xmlTagBytes, xml.NewDecoder(&t.from)
-	return xmlPart{xml.NewTokenDecoder(t), from}
+	return xmlPart{xml.NewTokenDecoder(t), from, t}
 }
 
 // ahead returns the text that the decoder has not read. It starts at the next token only
@@ -39,12 +40,14 @@ func (p xmlPart) ahead() plainXML {
 	return plainXML{rest: view(text)}
 }
 
-// pass takes away from the decoder the whole element that x has read, unless it was unusual.
+// pass takes away from the decoder the whole element that x has read, unless it was unusual or could be past a limit.
 func (p xmlPart) pass(x *plainXML) bool {
-	if !x.unusual {
-		_, _ = p.from.Discard(p.from.Buffered() - len(x.rest))
+	size := p.from.Buffered() - len(x.rest)
+	if x.unusual || int64(size) >= p.bounds.longest || p.bounds.depth+plainDepth > p.bounds.deepest {
+		return false
 	}
-	return !x.unusual
+	_, _ = p.from.Discard(size) // it is buffered
+	return true
 }
 
 // boundedBytes is an io.ByteReader, so that the decoder keeps no buffer of its own.
