@@ -77,6 +77,8 @@ func TestCSV(t *testing.T) {
 		{name: "a sparse row of data above the header", text: "2,Bob,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "a lone key above the header", text: "2,,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "a lone code above the header", text: "A-7f,,,\nid,name,phone,note\nA-0c,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
+		{name: "a lone code with its dash elsewhere", text: "AB-7,,,\nid,name,phone,note\nA-10,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
+		{name: "a longer lone key", text: "ORD-12345,,,\nid,name,phone,note\nORD-1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "a title as long as a key", text: "Q1 2026,,,\nid,name,phone,note\nORD-001,Ann,5,x", options: id, want: `{"id":"ORD-001","name":"Ann","phone":"5","note":"x"}`},
 		{name: "data above the header", text: "1,x\nid,name\n2,y", options: id, fault: "f.csv:1: this row could be data"},
 		{name: "undeclared encoding", text: "a\nb\ncaf\xe9\n", fault: `f.csv:3:4: byte 0xE9…encoding: "windows-1252"…--encoding`},

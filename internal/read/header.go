@@ -42,7 +42,8 @@ func (r headRow) namesAllButIndex(width int) bool {
 }
 
 // resembles reports whether a sparse row has, in each column that it fills, the same sort of
-// text as a row of data. A lone word, and a label that ends in a colon, are a title.
+// text as a row of data. A lone cell must hold a digit, and be one word or
+// as long and as spaced as the data. A label that ends in a colon is a title.
 func (r headRow) resembles(record headRow) bool {
 	sortOf := func(cell string) (sort [2]bool) {
 		return [2]bool{strings.ContainsFunc(cell, unicode.IsDigit), strings.ContainsFunc(cell, unicode.IsLetter)}
@@ -55,19 +56,10 @@ func (r headRow) resembles(record headRow) bool {
 		if i >= len(record.cells) || sortOf(cell) != sortOf(record.cells[i]) || strings.HasSuffix(cell, ":") {
 			return false
 		}
-		telling = telling || sortOf(cell)[0] && maskOf(cell) == maskOf(record.cells[i])
+		spaces := strings.Count(cell, " ")
+		telling = telling || sortOf(cell)[0] && (spaces == 0 || len(cell) == len(record.cells[i]) && spaces == strings.Count(record.cells[i], " "))
 	}
 	return telling
-}
-
-// maskOf keeps the length and punctuation of a cell, which the keys of a table tend to share.
-func maskOf(cell string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return 'x'
-		}
-		return c
-	}, cell)
 }
 
 // findHeader returns the row that names the most wanted columns, and how many
