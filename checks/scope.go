@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // A Scope is what the path of a rule can start at.

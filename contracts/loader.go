@@ -9,8 +9,8 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // A Loader reads contracts with the parts that it is handed. It uses no network,

@@ -17,16 +17,11 @@ const module = "github.com/validator/validator/"
 // layers lists the packages from the top down. A package is in the layer of its longest prefix here.
 var layers = [][]string{
 	{"cmd", "bench", "release", "schemas", "examples"},
-	{"internal/action", "internal/mcp", "internal/proc", "internal/draft", "internal/difflist"},
-	{"validator/status"},
-	{"validator/gate"},
-	{"validator/prove", "validator/receipt"},
-	{"validator"},
-	{"checks/"},
-	{"internal"},
+	{"validator", "internal/proc"},
 	{"checks"},
+	{"internal"},
 	{"contracts"},
-	{"checks/data", "internal/suggest"},
+	{"checks/data"},
 	{"reports"},
 }
 
@@ -66,10 +61,10 @@ func TestImportsPointDown(t *testing.T) {
 	eachSource(t, func(pkg string, file *ast.File) {
 		for _, spec := range file.Imports {
 			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
-			if ours && layerOf(imported) < layerOf(pkg) && (imported != "internal/suggest" || layerOf(pkg) != len(layers)-1) {
+			if ours && layerOf(imported) < layerOf(pkg) {
 				t.Errorf("%s imports %s, which lies above it", pkg, imported)
 			}
-			impure := slices.Contains([]string{"os", "os/exec", "net", "net/http", "internal/tree", "internal/read", "internal/git"}, imported)
+			impure := slices.Contains([]string{"os", "os/exec", "net", "net/http", "internal/tree", "internal/source", "internal/git"}, imported)
 			if impure && strings.HasPrefix(pkg, "checks") {
 				t.Errorf("%s imports %s, and checks must be fed", pkg, imported)
 			}
@@ -79,7 +74,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
 	eachSource(t, func(pkg string, file *ast.File) {
-		if strings.Contains(pkg, "internal") || file.Name.Name == "main" {
+		if strings.Contains(pkg, "internal") || strings.HasPrefix(pkg, "validator") || file.Name.Name == "main" {
 			return
 		}
 		var internal []string

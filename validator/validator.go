@@ -1,67 +1,67 @@
-// Package validator is the engine. It applies contracts to artifacts and returns
-// a Validation Report that is bound by SHA-256 to everything it read. It writes
-// nothing but its own temporary files.
+// Package validator applies contracts to artifacts and returns a Validation Report that is bound
+// by SHA-256 to everything it read. It writes nothing but its own temporary files.
 package validator
 
 import (
 	"context"
-	"io/fs"
 
 	"github.com/validator/validator/checks"
-	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/checks/reconcile"
-	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // Options holds what a run is handed. Only Files is required.
-type Options struct {
-	// Files is the project: a Root, a git commit or memory.
-	Files fs.FS
-	// Checks are more checks for rules to name, besides the built-in ones.
-	Checks []*checks.Check
-	Limits data.Limits
-	// Contracts, if set, spares runs over the same Files the loading of a contract that an earlier one has loaded.
-	Contracts *ContractCache
-	// Getenv finds the address of a database. Without it, none can be reached.
-	Getenv func(name string) string
-	// Base is an earlier state of the project. Faults of files that it had too are listed and do not block.
-	Base fs.FS
-	// History is the project's git history: see OpenHistory. Without it, a rule that needs git is blocked.
-	History checks.History
-	// Differences, if set, is told of every record that does not reconcile, from many goroutines.
-	// The violation's texts are valid during the call.
-	Differences func(reconcile.Difference, reports.Violation)
-	// Progress, if set, is told of records as they are read, from many goroutines.
-	Progress func(records int)
-}
+type Options = engine.Options
+
+// A Root is a folder on disk, as the Files of a run. Close it after the run.
+type Root = engine.Root
+
+// A Plan is a request with its contracts loaded and its files found.
+type Plan = engine.Plan
+
+// A Job is one contract and its artifacts.
+type Job = engine.Job
+
+// A ContractCache lets many runs over the same files load a contract once.
+type ContractCache = engine.ContractCache
+
+// InputValid blocks a request or an input file that cannot be followed.
+var InputValid = engine.InputValid
+
+// Workflows lists the built-in contracts that judge the state of a whole workflow.
+var Workflows = engine.Workflows
 
 // Run judges what a request names. Bad input gives a blocked report; the only error is that of ctx.
 func Run(ctx context.Context, request reports.Request, options Options) (*reports.Report, error) {
-	return NewPlan(request, options).Run(ctx)
+	return engine.Run(ctx, request, options)
 }
 
-// A Root is a folder on disk, as the Files of a run. Close it after the run.
-type Root interface {
-	fs.FS
-	Close() error
-}
+// NewPlan loads what a request needs. What is wrong with it goes into the report.
+func NewPlan(request reports.Request, options Options) *Plan { return engine.NewPlan(request, options) }
 
 // OpenRoot opens a project root that no path can leave, by .. or by a link.
-func OpenRoot(dir string) (Root, error) {
-	root, err := tree.OpenDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	return root, nil
-}
+func OpenRoot(dir string) (Root, error) { return engine.OpenRoot(dir) }
 
 // OpenRootForCaller is OpenRoot, but for the paths in a request, which may lie anywhere.
-// Those that a contract or project file names still stay inside.
-func OpenRootForCaller(dir string) (Root, error) {
-	root, err := tree.OpenDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	return tree.Unconfined{Dir: root}, nil
+func OpenRootForCaller(dir string) (Root, error) { return engine.OpenRootForCaller(dir) }
+
+// OpenHistory returns the git history of the project in dir.
+func OpenHistory(ctx context.Context, dir, base string) checks.History {
+	return engine.OpenHistory(ctx, dir, base)
+}
+
+// Merge combines the reports at paths.
+func Merge(paths []string, options Options) *reports.Report { return engine.Merge(paths, options) }
+
+// Checks lists the built-in checks.
+func Checks() []*checks.Check { return engine.Checks() }
+
+// Explain returns the check that has a name among known.
+func Explain(name string, known []*checks.Check) (check *checks.Check, hint string) {
+	return engine.Explain(name, known)
+}
+
+// FieldNames returns the top-level fields of a request's source and derived data.
+func FieldNames(ctx context.Context, request reports.Request, options Options) (source, derived []string, err error) {
+	return engine.FieldNames(ctx, request, options)
 }

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // suggested bounds how many unknown ids get a suggestion: each is compared with every known one.

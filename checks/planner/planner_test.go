@@ -9,7 +9,7 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/planner"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
@@ -26,11 +26,11 @@ func run(t *testing.T, check *checks.Check, defaultArgs string, cases []testCase
 			if c.args == "" {
 				c.args = defaultArgs
 			}
-			args, err := read.ParseOne("c.json", []byte(c.args), read.Options{}, nil)
+			args, err := source.ParseOne("c.json", []byte(c.args), source.Options{}, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			evidence, err := read.ParseOne("e.json", []byte(c.evidence), read.Options{}, nil)
+			evidence, err := source.ParseOne("e.json", []byte(c.evidence), source.Options{}, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -10,17 +10,17 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
 func parse(t *testing.T, path, text string) checks.Document {
 	t.Helper()
-	var options read.Options
+	var options source.Options
 	if strings.HasSuffix(path, ".md") {
 		options.Format = railyard.Format
 	}
-	value, err := read.ParseOne(path, []byte(text), options, nil)
+	value, err := source.ParseOne(path, []byte(text), options, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

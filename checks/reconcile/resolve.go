@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/validator/validator/internal/expr"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // has reports whether any record of the side has a field. With no records, a header decides, if there is one.

@@ -10,8 +10,8 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // Assertion documents a contract's assertions, each of which reports under its own rule_id.

@@ -11,13 +11,13 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
 func parse(t testing.TB, text string) data.Value {
 	t.Helper()
-	v, err := read.ParseOne("d.json", []byte(text), read.Options{}, nil)
+	v, err := source.ParseOne("d.json", []byte(text), source.Options{}, nil)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}

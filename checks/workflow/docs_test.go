@@ -30,7 +30,7 @@ func readAll(t *testing.T, patterns ...string) string {
 }
 
 func TestEveryRuleIsDocumentedAndSeenToFail(t *testing.T) {
-	docs, scripts := readAll(t, "docs/workflows.md"), readAll(t, "cmd/validator/testdata/workflows/*.txtar")
+	docs, scripts := readAll(t, "docs/workflows.md"), readAll(t, "testdata/workflows/*.txtar")
 	rules := readAll(t, "contracts/runworkflow/rules.cue", "contracts/runwield/rules.cue", "contracts/xyzforge/rules.cue")
 	for _, match := range regexp.MustCompile(`rule_id: +"(\w+)"`).FindAllStringSubmatch(rules, -1) {
 		if !strings.Contains(docs, "`"+match[1]+"`") {

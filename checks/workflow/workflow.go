@@ -13,8 +13,8 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // Checks lists the checks of this package.

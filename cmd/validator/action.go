@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/validator/validator/internal/action"
+	"github.com/validator/validator/cmd/internal/action"
 )
 
 func actionCommand(a *app) *cobra.Command {

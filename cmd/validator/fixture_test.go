@@ -9,7 +9,7 @@ import (
 // fixture base|work copies a stage of the project in testdata/fixtures/migration: the Architect's ticket,
 // contract and source, or the Runner's output and result. $TICKET, $RESULT, $EVIDENCE and $RECORD name its files.
 func fixture(ts *testscript.TestScript, _ bool, args []string) {
-	copyDir(ts, false, []string{ts.Getenv("REPO") + "/cmd/validator/testdata/fixtures/migration/" + args[0], "."})
+	copyDir(ts, false, []string{ts.Getenv("REPO") + "/testdata/fixtures/migration/" + args[0], "."})
 	ts.Setenv("TICKET", "docs/domain/inbox/DOMAIN-001.md")
 	ts.Setenv("RESULT", "docs/domain/outbox/DOMAIN-001.result.json")
 	ts.Setenv("EVIDENCE", "evidence/DOMAIN-001.validator-report.json")

@@ -10,8 +10,8 @@ import (
 
 	"github.com/validator/validator/internal/atomicfile"
 	"github.com/validator/validator/internal/proc"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
 	"github.com/validator/validator/validator/status"

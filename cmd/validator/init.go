@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/validator/validator/cmd/internal/action"
+	"github.com/validator/validator/cmd/internal/draft"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/action"
-	"github.com/validator/validator/internal/draft"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
 	"github.com/validator/validator/validator"

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
+	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator"
 )
 

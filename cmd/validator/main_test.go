@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs every script in testdata/*/ against the real program.
 // CONTRIBUTING.md lists the commands that scripts have besides testscript's own.
 func TestScripts(t *testing.T) {
-	scripts, err := filepath.Glob("testdata/*/*.txtar")
+	scripts, err := filepath.Glob("../../testdata/*/*.txtar")
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts: %v", err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/mcp"
+	"github.com/validator/validator/cmd/internal/mcp"
 )
 
 func mcpCommand(a *app) *cobra.Command {

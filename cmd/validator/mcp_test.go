@@ -31,10 +31,10 @@ func newAgent(t *testing.T, flags ...string) *agent {
 	a := &agent{Repo: gittest.New(t), t: t}
 	a.yard = &yard{dir: a.Dir, check: a.must}
 	t.Cleanup(a.yard.close)
-	a.must(os.CopyFS(a.Dir, os.DirFS("testdata/fixtures/migration/base")))
+	a.must(os.CopyFS(a.Dir, os.DirFS("../../testdata/fixtures/migration/base")))
 	a.Write(".gitignore", "railyard\n")
 	a.Commit("Draft the ticket")
-	a.must(os.CopyFS(a.Dir, os.DirFS("testdata/fixtures/migration/work")))
+	a.must(os.CopyFS(a.Dir, os.DirFS("../../testdata/fixtures/migration/work")))
 	server := exec.Command("validator", append([]string{"mcp", "--project-root", a.Dir}, flags...)...)
 	server.Stderr = t.Output()
 	var err error

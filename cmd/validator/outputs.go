@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/cmd/internal/difflist"
 	"github.com/validator/validator/internal/atomicfile"
-	"github.com/validator/validator/internal/difflist"
 	"github.com/validator/validator/reports"
 )
 

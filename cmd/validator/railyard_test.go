@@ -15,7 +15,7 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-//go:embed testdata/status/schema.sql
+//go:embed testdata/railyard-schema.sql
 var railyardSchema string
 
 // A yard writes a Railyard project's files, and does to its database what Railyard's scripts do.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
@@ -76,7 +76,7 @@ func (j *judging) readReport(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := read.ParseOne(name, content, read.Options{Format: "json"}, nil)
+	report, err := source.ParseOne(name, content, source.Options{Format: "json"}, nil)
 	switch verdict := report.Field("overall_verdict").Text(); {
 	case err != nil:
 		return nil, err

@@ -15,7 +15,7 @@ type testKey struct{}
 // TestPostgreSQL runs the scripts that need a server, apart from the others so that it alone is skipped without one.
 func TestPostgreSQL(t *testing.T) {
 	pgtest.Address(t)
-	testscript.Run(t, scriptParams(t, []string{"testdata/postgres.txtar"}))
+	testscript.Run(t, scriptParams(t, []string{"../../testdata/postgres.txtar"}))
 }
 
 // sql DATABASE STATEMENTS runs SQL in a SQLite file, or in pg:NAME, a PostgreSQL database whose address is in $NAME.

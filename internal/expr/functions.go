@@ -11,7 +11,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // A function compiles calls to itself.

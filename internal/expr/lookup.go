@@ -2,7 +2,7 @@ package expr
 
 import (
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports/suggest"
 )
 
 func into(whole *Expr, steps data.Path) *Expr {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // builtinTransforms defines each named transform as an expression over `value`.

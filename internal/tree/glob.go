@@ -12,9 +12,6 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// IsPattern reports whether a path has wildcards.
-func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
-
 // List returns the entries of a folder, by name.
 func (t *Tree) List(ref Ref) ([]fs.DirEntry, error) {
 	name := t.Name(ref.Path)

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -194,7 +195,7 @@ func overlap(these, those []string) (string, string) {
 			if covers(a, path.Clean(b)) || covers(b, path.Clean(a)) {
 				return a, b
 			}
-			if tree.IsPattern(a) && tree.IsPattern(b) {
+			if glob.IsPattern(a) && glob.IsPattern(b) {
 				prefixA, suffixA := fixed(a)
 				prefixB, suffixB := fixed(b)
 				if (strings.HasPrefix(prefixA, prefixB) || strings.HasPrefix(prefixB, prefixA)) && (strings.HasSuffix(suffixA, suffixB) || strings.HasSuffix(suffixB, suffixA)) {

@@ -12,10 +12,10 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // An evidence is a record and its report. Each was read once: what is hashed is what is judged.
@@ -29,7 +29,7 @@ type evidence struct {
 // An examiner applies Railyard's checks of a record, and ours.
 type examiner struct {
 	files   *tree.Tree
-	options validator.Options
+	options engine.Options
 	part    *reports.Part
 	sound   bool
 }
@@ -40,7 +40,7 @@ func (x *examiner) fail(v reports.Violation) {
 }
 
 // examine reads the evidence at a record. It returns nil if that cannot be trusted to say pass, and part then says why.
-func examine(ctx context.Context, record tree.Ref, files *tree.Tree, options validator.Options, part *reports.Part) *evidence {
+func examine(ctx context.Context, record tree.Ref, files *tree.Tree, options engine.Options, part *reports.Part) *evidence {
 	x, e := &examiner{files: files, options: options, part: part, sound: true}, &evidence{}
 	record.Role = reports.RoleRecord
 	if e.record, _ = x.read(ctx, record, "record"); !x.sound {
@@ -82,7 +82,7 @@ func (x *examiner) read(ctx context.Context, ref tree.Ref, contract string) (che
 	}
 	var value data.Value
 	if err == nil {
-		value, err = read.ParseOne(name, content, read.Options{Format: "json"}, x.options.Limits)
+		value, err = source.ParseOne(name, content, source.Options{Format: "json"}, x.options.Limits)
 	}
 	if err != nil {
 		for _, v := range reports.Violations(name, err) {
@@ -94,7 +94,7 @@ func (x *examiner) read(ctx context.Context, ref tree.Ref, contract string) (che
 	const copied = "evidence.json"
 	options := x.options
 	options.Files = fstest.MapFS{copied: {Data: content}}
-	shape, err := validator.Run(ctx, reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: []string{copied}}, options)
+	shape, err := engine.Run(ctx, reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: []string{copied}}, options)
 	if x.sound = x.sound && err == nil; err == nil {
 		for _, finding := range shape.Findings {
 			for _, v := range finding.Violations {

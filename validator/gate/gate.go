@@ -13,7 +13,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 	"github.com/validator/validator/validator/receipt"
 )
 
@@ -48,7 +48,7 @@ type Options struct {
 	// Dir is the project root. No path can leave it.
 	Dir string
 	// Engine holds the options of every run, but for its files.
-	Engine validator.Options
+	Engine engine.Options
 	// Runner runs commands under Request.Run. Without it, none is run, and receipts must stand in.
 	Runner receipt.Runner
 	// Output receives what commands print.
@@ -79,7 +79,7 @@ type gate struct {
 	files *tree.Tree // the change's files, as the gate itself reads them
 
 	basePolicy, policy contracts.Policy
-	baseTerms, terms   *validator.Outliner
+	baseTerms, terms   *engine.Outliner
 	named              map[string]namedFile
 
 	own      *reports.Part
@@ -153,7 +153,7 @@ func (g *gate) judge(ctx context.Context) error {
 }
 
 func (g *gate) readPolicy() {
-	g.baseTerms, g.terms = validator.NewOutliner(g.engine(g.base)), validator.NewOutliner(g.engine(g.view))
+	g.baseTerms, g.terms = engine.NewOutliner(g.engine(g.base)), engine.NewOutliner(g.engine(g.view))
 	if project := g.baseTerms.Project(); project != nil {
 		g.basePolicy = project.Policy
 	}

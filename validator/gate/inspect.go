@@ -10,7 +10,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // An Inspector verifies tickets' evidence as the gate does, but with no change in view:
@@ -38,13 +38,13 @@ type Inspection struct {
 }
 
 // NewInspector returns an Inspector of engine.Files. runners and approvedBy are as in Options and Request.
-func NewInspector(engine validator.Options, runners func(ticketID string) []string, approvedBy string) *Inspector {
+func NewInspector(opts engine.Options, runners func(ticketID string) []string, approvedBy string) *Inspector {
 	g := &gate{
-		Request: Request{ApprovedBy: approvedBy}, Options: Options{Engine: engine, Runners: runners},
-		state: &state{base: engine.Files, view: engine.Files, options: engine}, files: tree.New(engine.Files, engine.Limits),
+		Request: Request{ApprovedBy: approvedBy}, Options: Options{Engine: opts, Runners: runners},
+		state: &state{base: opts.Files, view: opts.Files, options: opts}, files: tree.New(opts.Files, opts.Limits),
 		own: reports.NewPart("", ""), trail: &reports.Gate{}, named: map[string]namedFile{}, runs: map[string]*run{}, moved: map[string]bool{},
 	}
-	g.terms = validator.NewOutliner(engine)
+	g.terms = engine.NewOutliner(opts)
 	if project := g.terms.Project(); project != nil {
 		g.policy, g.basePolicy = project.Policy, project.Policy
 	} else if g.files.Has(contracts.ProjectFile) {

@@ -10,17 +10,17 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // An order is what a ticket says must be run.
 type order struct {
 	steps []step
 	// all joins the outlines of the steps.
-	all validator.Outline
+	all engine.Outline
 	// expected lists the expected artifacts, but for the contracts, workflow files and prose among them.
 	expected []string
 	// prose is what the ticket says besides, which nothing runs.
@@ -31,7 +31,7 @@ type order struct {
 type step struct {
 	name  string
 	input bool
-	validator.Outline
+	engine.Outline
 }
 
 // A namedFile says what a word of a ticket stands for.
@@ -46,7 +46,7 @@ const (
 // wordPattern finds a quoted name, which may have spaces, or a bare one.
 var wordPattern = regexp.MustCompile("`[^`]+`|\"[^\"]+\"|[^\\s,;()<>\\[\\]`\"]+")
 
-func (g *gate) orderOf(t *railyard.Ticket, terms *validator.Outliner) order {
+func (g *gate) orderOf(t *railyard.Ticket, terms *engine.Outliner) order {
 	var o order
 	for clause := range strings.SplitSeq(t.ContractSource, ";") {
 		if rest := g.addSteps(&o, strings.TrimSpace(clause), terms); strings.ContainsFunc(rest, isLetter) {
@@ -54,7 +54,7 @@ func (g *gate) orderOf(t *railyard.Ticket, terms *validator.Outliner) order {
 		}
 	}
 	for _, reference := range t.ExpectedArtifacts {
-		name := read.Name(g.files, strings.ReplaceAll(reference, `\`, "/"))
+		name := source.Name(g.files, strings.ReplaceAll(reference, `\`, "/"))
 		switch {
 		case name == t.ResultPath || name == t.Path || strings.HasSuffix(name, recordSuffix) || strings.HasSuffix(name, reportSuffix):
 		case slices.ContainsFunc(o.steps, func(s step) bool { return s.name == name }):
@@ -70,7 +70,7 @@ func (g *gate) orderOf(t *railyard.Ticket, terms *validator.Outliner) order {
 func isLetter(r rune) bool { return r > '9' && !strings.ContainsRune(":;<=>?@[\\]^_`{|}~", r) }
 
 // addSteps adds the files that a clause names, and returns the prose around them.
-func (g *gate) addSteps(o *order, clause string, terms *validator.Outliner) string {
+func (g *gate) addSteps(o *order, clause string, terms *engine.Outliner) string {
 	add := func(word string) bool {
 		name := g.files.Name(strings.ReplaceAll(strings.TrimRight(strings.Trim(word, "`\"'*"), ".:!?'*"), `\`, "/"))
 		kind := g.kindOf(name)
@@ -84,7 +84,7 @@ func (g *gate) addSteps(o *order, clause string, terms *validator.Outliner) stri
 			s.Outline = terms.Contract(name)
 		}
 		o.steps = append(o.steps, s)
-		o.all = validator.Outline{
+		o.all = engine.Outline{
 			Source: slices.Concat(o.all.Source, s.Source), Derived: slices.Concat(o.all.Derived, s.Derived),
 			Lookups: slices.Concat(o.all.Lookups, s.Lookups), Files: slices.Concat(o.all.Files, s.Files),
 			NeedsSource: o.all.NeedsSource || s.NeedsSource, NeedsDerived: o.all.NeedsDerived || s.NeedsDerived,
@@ -166,7 +166,7 @@ func (o order) unplaced(locations []string) []string {
 
 // sameArtifact reports whether a location takes in a name. A file stands for its sheets and tables.
 func sameArtifact(location, name string) bool {
-	file, _ := read.Split(location)
-	other, _ := read.Split(name)
+	file, _ := source.Split(location)
+	other, _ := source.Split(name)
 	return covers(location, name) || file == name || other == location
 }

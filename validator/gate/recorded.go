@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
@@ -25,8 +25,8 @@ func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 	}
 	var validated []reports.Binding
 	for _, artifact := range e.report.Value.Field("validated_artifacts").Items() {
-		name := read.Name(g.files, artifact.Text())
-		if file, _ := read.Split(name); file == "" || g.files.Has(file) {
+		name := source.Name(g.files, artifact.Text())
+		if file, _ := source.Split(name); file == "" || g.files.Has(file) {
 			validated = append(validated, reports.Binding{Path: name})
 		}
 	}

@@ -5,22 +5,22 @@ import (
 	"context"
 	"slices"
 
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A replayer holds a stored report to today's files.
 type replayer struct {
 	*evidence
-	options validator.Options
+	options engine.Options
 	part    *reports.Part
 }
 
 // replay runs the report's own request again.
 func (r replayer) replay(ctx context.Context) (*reports.Report, error) {
-	return validator.Run(ctx, *r.own.Request, r.options)
+	return engine.Run(ctx, *r.own.Request, r.options)
 }
 
 // matches reports whether today's run of the report's request bears the report out. If not, part says why.
@@ -86,7 +86,7 @@ func (r replayer) fresh(known []reports.Binding) bool {
 // staleness says how a binding differs from today's digest, which it finds if that is "". It says nothing if they agree.
 func (r replayer) staleness(binding reports.Binding, today string) reports.Violation {
 	what := "this " + string(binding.Role) + " file"
-	if read.IsDatabase(binding.Path) {
+	if source.IsDatabase(binding.Path) {
 		if today == "" || today == binding.SHA256 { // a database that cannot be reached blocks the replay
 			return reports.Violation{}
 		}

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/glob"
+	read "github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -211,7 +212,7 @@ func (g *gate) filesAt(location string) []string {
 	var names []string
 	if info, err := g.files.Stat(tree.Ref{Path: location}); err == nil && info.IsDir() {
 		names, _ = g.files.Below(tree.Ref{Path: location}, "**") // with none, the folder itself is not covered
-	} else if err != nil && tree.IsPattern(location) {
+	} else if err != nil && glob.IsPattern(location) {
 		names, _ = g.files.Glob(tree.Ref{Path: location})
 	}
 	if len(names) == 0 {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 	"github.com/validator/validator/validator/prove"
 )
 
@@ -25,7 +25,7 @@ func (g *gate) runFor(ctx context.Context, t *ticket, request reports.Request, p
 	r := g.runs[key]
 	if r == nil {
 		r = &run{}
-		plan := validator.NewPlan(request, g.engine(g.view))
+		plan := engine.NewPlan(request, g.engine(g.view))
 		for _, job := range plan.Jobs {
 			r.jobs = append(r.jobs, signature(job))
 		}
@@ -48,7 +48,7 @@ func (g *gate) runFor(ctx context.Context, t *ticket, request reports.Request, p
 }
 
 // signature is the same for two jobs that would find the same.
-func signature(job *validator.Job) string {
+func signature(job *engine.Job) string {
 	parts := []string{job.Contract.Path}
 	if job.Input != nil {
 		parts = append(parts, job.Input.Path)
@@ -61,12 +61,12 @@ func signature(job *validator.Job) string {
 
 // checkProject runs what policy binds and each workflow's contracts. A workflow's faults that the base had too do not block.
 func (g *gate) checkProject(ctx context.Context) error {
-	plan := validator.NewPlan(reports.Request{}, g.engine(g.view))
+	plan := engine.NewPlan(reports.Request{}, g.engine(g.view))
 	if plan.Complete() && len(plan.Jobs)+len(g.policy.Commands)+len(g.moved) == 0 && !g.hasPolicy() {
 		g.add(g.own, baseKnown, reports.Unjudged, reports.Violation{Message: "the project has no tickets and nothing configured",
 			Hint: "bind a contract or require a command in " + contracts.ProjectFile + " (`validator init` writes one)"})
 	}
-	base := validator.NewPlan(reports.Request{}, g.engine(g.base))
+	base := engine.NewPlan(reports.Request{}, g.engine(g.base))
 	g.checkWorkflowsKept(base, plan)
 	done := map[string]bool{}
 	for _, r := range g.runs {
@@ -74,7 +74,7 @@ func (g *gate) checkProject(ctx context.Context) error {
 			done[job] = true
 		}
 	}
-	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *validator.Job) bool { return len(done) > 0 && done[signature(job)] })
+	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *engine.Job) bool { return len(done) > 0 && done[signature(job)] })
 	parts, err := plan.Parts(ctx)
 	if err != nil {
 		return err
@@ -96,9 +96,9 @@ func (g *gate) hasPolicy() bool {
 }
 
 // checkWorkflowsKept asks for approval where the change removes all signs of a workflow, and with them its checks.
-func (g *gate) checkWorkflowsKept(base, now *validator.Plan) {
+func (g *gate) checkWorkflowsKept(base, now *engine.Plan) {
 	for _, before := range base.Jobs {
-		gone := !slices.ContainsFunc(now.Jobs, func(job *validator.Job) bool { return job.Contract.Path == before.Contract.Path })
+		gone := !slices.ContainsFunc(now.Jobs, func(job *engine.Job) bool { return job.Contract.Path == before.Contract.Path })
 		if gone && len(before.Contract.Detect) > 0 {
 			for _, artifact := range before.Artifacts() {
 				g.move(artifact.Path, "the state of the workflow "+before.Contract.ID)

@@ -11,9 +11,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/validator/validator/internal/git"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A state is the project before and after the change.
@@ -27,17 +28,17 @@ type state struct {
 	changes    []git.Change
 	changed    map[string]bool // both names of a renamed file
 	folders    map[string]bool // the folders that hold a change
-	options    validator.Options
+	options    engine.Options
 	closers    []interface{ Close() error }
 }
 
 func openState(ctx context.Context, options Options, base string, needsBase bool) (*state, error) {
-	root, err := validator.OpenRoot(options.Dir)
+	root, err := engine.OpenRoot(options.Dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &state{base: root, view: root, options: options.Engine, changed: map[string]bool{}, folders: map[string]bool{}}
-	s.options.Contracts = &validator.ContractCache{}
+	s.options.Contracts = &engine.ContractCache{}
 	if s.closers = append(s.closers, root); !needsBase {
 		return s, nil
 	}
@@ -47,7 +48,7 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 	}
 	if err == nil {
 		err = s.readGit(base, options.Outputs)
-		s.options.History = validator.OpenHistory(ctx, options.Dir, s.baseID)
+		s.options.History = engine.OpenHistory(ctx, options.Dir, s.baseID)
 	}
 	if err != nil {
 		s.close()
@@ -118,7 +119,7 @@ func (s *state) close() {
 	}
 }
 
-func (s *state) engine(files fs.FS) validator.Options {
+func (s *state) engine(files fs.FS) engine.Options {
 	options := s.options
 	if options.Files, options.Base = files, nil; s.repository != nil && files == s.base {
 		options.History, options.Contracts = options.History.AtBase(), nil
@@ -185,13 +186,13 @@ func (s *state) digest(files fs.FS, name string) string {
 
 // touched returns the changed files at a location: a file, a folder, a pattern or a part of a file.
 func (s *state) touched(location string) []string {
-	name, _ := read.Split(location)
+	name, _ := source.Split(location)
 	switch name = strings.TrimSuffix(name, "/"); {
 	case name == "" || len(s.changes) == 0:
 		return nil
 	case s.changed[name], s.linked(name) && !s.isFolder(name) && s.editOf(name) != kept:
 		return []string{name}
-	case !s.folders[name] && !tree.IsPattern(name) && name != ".":
+	case !s.folders[name] && !glob.IsPattern(name) && name != ".":
 		return nil
 	}
 	var found []string

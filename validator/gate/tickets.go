@@ -8,10 +8,10 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
-	"github.com/validator/validator/internal/suggest"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 const ticketFiles = "docs/{domain,system}/inbox/*.md"
@@ -44,7 +44,7 @@ func (g *gate) document(files *tree.Tree, name string, role reports.Role, format
 	if err != nil {
 		return checks.Document{}, err
 	}
-	value, err := read.ParseOne(name, content, read.Options{Format: format}, g.Engine.Limits)
+	value, err := source.ParseOne(name, content, source.Options{Format: format}, g.Engine.Limits)
 	return checks.Document{Path: name, Value: value}, err
 }
 

@@ -5,12 +5,12 @@ import (
 
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // Verify checks a record, its report and each file that the report read, and then runs the report again.
 // Only the record may lie outside the project. The only error is that of ctx.
-func Verify(ctx context.Context, recordPath string, options validator.Options) (*reports.Report, error) {
+func Verify(ctx context.Context, recordPath string, options engine.Options) (*reports.Report, error) {
 	files, part := tree.New(options.Files, options.Limits), reports.NewPart("", "")
 	if unconfined, ok := options.Files.(tree.Unconfined); ok {
 		options.Files = unconfined.Dir

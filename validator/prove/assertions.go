@@ -9,7 +9,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // attempts bounds the search for a record that an assertion is false of.
@@ -74,7 +74,7 @@ func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subject
 		if subject.part == documents {
 			values = []data.Value{data.NewList(values...)}
 		}
-		if p.breaks(t.alone(subject.place, values...).withJob(func(j *validator.Job) {
+		if p.breaks(t.alone(subject.place, values...).withJob(func(j *engine.Job) {
 			j.Contract.Assertions, j.Contract.Derived = []contracts.Assertion{assertion}, side
 		}), assertion.ID) {
 			return true

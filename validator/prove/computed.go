@@ -8,7 +8,7 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // fileOf returns the file that an item of a computed rule is about.
@@ -34,7 +34,7 @@ func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[
 	for _, member := range t.job.Members {
 		allowed = append(allowed, toEach(member.Contract.SchemaWords())...)
 	}
-	astray := t.withJob(func(j *validator.Job) { j.WrapHistory(func(h checks.History) checks.History { return strayed{h} }) })
+	astray := t.withJob(func(j *engine.Job) { j.WrapHistory(func(h checks.History) checks.History { return strayed{h} }) })
 	return concat(
 		slices.Values([]*trial{astray}), t.mutantsOf(about, generic), t.mutantsOf(about, written), mutantsOfFiles(t),
 		t.mutantsOf(about, allowed), t.mutantsOf(named, generic), t.mutantsOf(named, written),

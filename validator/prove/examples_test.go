@@ -13,7 +13,7 @@ import (
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 	"github.com/validator/validator/validator/prove"
 )
 
@@ -38,7 +38,7 @@ func eachExample(t *testing.T, visit func(name string, isFolder bool) error) {
 }
 
 // committed copies an example into a repository of its own, so that the state of this one does not matter.
-func committed(t *testing.T, folder string) validator.Options {
+func committed(t *testing.T, folder string) engine.Options {
 	t.Helper()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../examples", folder))); err != nil {
@@ -51,7 +51,7 @@ func committed(t *testing.T, folder string) validator.Options {
 			t.Fatalf("git %s: %v\n%s", args, err, output)
 		}
 	}
-	return validator.Options{Files: os.DirFS(dir), History: validator.OpenHistory(t.Context(), dir, "")}
+	return engine.Options{Files: os.DirFS(dir), History: engine.OpenHistory(t.Context(), dir, "")}
 }
 
 // TestExamples proves each project, and each contract outside one that names its own files.
@@ -62,7 +62,7 @@ func TestExamples(t *testing.T) {
 		if !isFolder {
 			folder, request.Contract = path.Dir(name), path.Base(name)
 		}
-		plan := validator.NewPlan(request, validator.Options{Files: os.DirFS(filepath.Join("../../examples", folder))})
+		plan := engine.NewPlan(request, engine.Options{Files: os.DirFS(filepath.Join("../../examples", folder))})
 		if isFolder && len(plan.Jobs) == 0 && plan.Complete() || !isFolder && (path.Ext(name) != ".cue" || !plan.Complete()) {
 			return nil
 		}
@@ -97,12 +97,12 @@ func TestBuiltins(t *testing.T) {
 		add(name, []byte(content))
 	}
 	slices.Sort(names)
-	options := validator.Options{Files: files}
+	options := engine.Options{Files: files}
 	for _, builtin := range contracts.Builtins() {
 		t.Run(builtin, func(t *testing.T) {
 			for _, name := range names {
 				request := reports.Request{Contract: contracts.BuiltinPrefix + builtin, Paths: []string{name}}
-				if slices.Contains(validator.Workflows, builtin) {
+				if slices.Contains(engine.Workflows, builtin) {
 					return // TestExamples has a project of each
 				}
 				if report, _ := prove.Run(t.Context(), request, options); report.Verdict == reports.Pass {
@@ -116,7 +116,7 @@ func TestBuiltins(t *testing.T) {
 
 func specimens(t *testing.T) map[string]string {
 	t.Helper()
-	report, err := reports.Encode(proof(t, reports.Request{}, validator.Options{Files: os.DirFS("../../examples/railyard")}))
+	report, err := reports.Encode(proof(t, reports.Request{}, engine.Options{Files: os.DirFS("../../examples/railyard")}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func specimens(t *testing.T) map[string]string {
 	}
 }
 
-func proof(t *testing.T, request reports.Request, options validator.Options) *reports.Report {
+func proof(t *testing.T, request reports.Request, options engine.Options) *reports.Report {
 	t.Helper()
 	report, err := prove.Run(t.Context(), request, options)
 	if err != nil {
@@ -140,7 +140,7 @@ func proof(t *testing.T, request reports.Request, options validator.Options) *re
 	return report
 }
 
-func requireProof(t *testing.T, request reports.Request, options validator.Options) {
+func requireProof(t *testing.T, request reports.Request, options engine.Options) {
 	t.Helper()
 	report := proof(t, request, options)
 	if report.Verdict != reports.Pass || !slices.ContainsFunc(report.Findings, func(f reports.Finding) bool { return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught" }) {

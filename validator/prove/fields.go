@@ -8,7 +8,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 func (c *comparison) pathOf(r *row, field int) data.Path {
@@ -124,7 +124,7 @@ func (c *comparison) corruptField(field int) {
 // The whole contract then catches it too, and on a wide table this is much quicker.
 func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 	keys := len(c.run.Reconciliation.Key)
-	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withJob(func(j *validator.Job) {
+	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withJob(func(j *engine.Job) {
 		j.Schemas, j.Contract.Assertions, j.Contract.Totals = nil, nil, nil
 		j.Rules = slices.DeleteFunc(slices.Clone(j.Rules), func(rule contracts.Rule) bool {
 			return j.CheckOf(rule).Test != nil || j.CheckOf(rule).Run != nil

@@ -8,7 +8,7 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A change makes a wrong value of a right one.
@@ -114,8 +114,8 @@ func mutantsOfFiles(t *trial) iter.Seq[*trial] {
 	return func(yield func(*trial) bool) {
 		for i, member := range t.job.Members {
 			for n, file := range member.Files {
-				withFiles := func(t *trial, files []validator.Artifact) *trial {
-					return t.withJob(func(j *validator.Job) {
+				withFiles := func(t *trial, files []engine.Artifact) *trial {
+					return t.withJob(func(j *engine.Job) {
 						j.Members = slices.Clone(j.Members)
 						j.Members[i] = member.Copy()
 						j.Members[i].Files = files
@@ -131,7 +131,7 @@ func mutantsOfFiles(t *trial) iter.Seq[*trial] {
 }
 
 // copied returns the trial with the content of a file under a second name too, and the artifact of that name.
-func (t *trial) copied(file validator.Artifact, name string) (*trial, validator.Artifact) {
+func (t *trial) copied(file engine.Artifact, name string) (*trial, engine.Artifact) {
 	twin := file
 	twin.Path = name
 	for _, part := range []part{documents, records} {

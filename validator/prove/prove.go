@@ -10,7 +10,7 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 var (
@@ -41,12 +41,12 @@ var (
 var Checks = []*checks.Check{corruptionCaught, dataCompared, ruleCanFail}
 
 // Run proves the contracts that a request names. The only error is that of ctx.
-func Run(ctx context.Context, request reports.Request, options validator.Options) (*reports.Report, error) {
-	return Report(ctx, validator.NewPlan(request, options))
+func Run(ctx context.Context, request reports.Request, options engine.Options) (*reports.Report, error) {
+	return Report(ctx, engine.NewPlan(request, options))
 }
 
 // Report is Run for a request that is planned already. If the plain run does not pass, its findings are the report.
-func Report(ctx context.Context, plan *validator.Plan) (*reports.Report, error) {
+func Report(ctx context.Context, plan *engine.Plan) (*reports.Report, error) {
 	run, samplers, err := runPlan(ctx, plan)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Report(ctx context.Context, plan *validator.Plan) (*reports.Report, error) 
 }
 
 // Parts runs a plan once, as Plan.Parts does, and then proves each job that passed.
-func Parts(ctx context.Context, plan *validator.Plan) (run, proof []*reports.Part, err error) {
+func Parts(ctx context.Context, plan *engine.Plan) (run, proof []*reports.Part, err error) {
 	run, samplers, err := runPlan(ctx, plan)
 	if err == nil {
 		proof, err = proveJobs(ctx, plan, run, samplers)
@@ -72,16 +72,16 @@ func Parts(ctx context.Context, plan *validator.Plan) (run, proof []*reports.Par
 	return run, proof, err
 }
 
-func runPlan(ctx context.Context, plan *validator.Plan) ([]*reports.Part, map[*validator.Job]*sampler, error) {
-	samplers := map[*validator.Job]*sampler{}
-	run, err := plan.PartsFrom(ctx, func(job *validator.Job) validator.Feed {
+func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[*engine.Job]*sampler, error) {
+	samplers := map[*engine.Job]*sampler{}
+	run, err := plan.PartsFrom(ctx, func(job *engine.Job) engine.Feed {
 		samplers[job] = newSampler(plan.Feed(), job)
 		return samplers[job]
 	})
 	return run, samplers, err
 }
 
-func proveJobs(ctx context.Context, plan *validator.Plan, run []*reports.Part, samplers map[*validator.Job]*sampler) ([]*reports.Part, error) {
+func proveJobs(ctx context.Context, plan *engine.Plan, run []*reports.Part, samplers map[*engine.Job]*sampler) ([]*reports.Part, error) {
 	var parts []*reports.Part
 	for i, job := range plan.Jobs {
 		if run[i].Verdict() != reports.Pass {
@@ -106,7 +106,7 @@ type prover struct {
 	failed map[string]bool
 }
 
-func (p *prover) prove(job *validator.Job) {
+func (p *prover) prove(job *engine.Job) {
 	c := job.Contract
 	if len(job.Artifacts()) == 0 && job.Input == nil {
 		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),

@@ -16,18 +16,18 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 	"github.com/validator/validator/validator/prove"
 )
 
 var byContract = reports.Request{Contract: "c.cue"}
 
-func project(files map[string]string) validator.Options {
+func project(files map[string]string) engine.Options {
 	tree := fstest.MapFS{}
 	for name, content := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	return validator.Options{Files: tree}
+	return engine.Options{Files: tree}
 }
 
 // faults lists the violations of a report, without their places.
@@ -42,7 +42,7 @@ func faults(report *reports.Report) (all []string) {
 }
 
 // orders deals shuffled records into two files a side. One record has a refund, one a nested fee, and a third are void.
-func orders(seed uint64, terms string) validator.Options {
+func orders(seed uint64, terms string) engine.Options {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var sides [4]strings.Builder
 	const count = 30000
@@ -121,7 +121,7 @@ func TestValuesOfADatabaseAreNotShown(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "c.cue"), []byte(contract), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	got := faults(proof(t, byContract, validator.Options{Files: os.DirFS(dir)}))
+	got := faults(proof(t, byContract, engine.Options{Files: os.DirFS(dir)}))
 	if diff := cmp.Diff([]string{"corruption_caught|pay|a doubled value passes|" + reports.Redacted + "|" + reports.Redacted}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -148,7 +148,7 @@ func TestUnknownChecksGetGenericMutants(t *testing.T) {
 }
 
 func TestPartsProvesOnlyWhatPassed(t *testing.T) {
-	run, proven, err := prove.Parts(t.Context(), validator.NewPlan(reports.Request{}, project(map[string]string{
+	run, proven, err := prove.Parts(t.Context(), engine.NewPlan(reports.Request{}, project(map[string]string{
 		"validator.cue": `contracts: [for name in ["good", "bad", "gone"] {contract: name + ".cue", files: ["a.json"]}]`,
 		"good.cue":      `contract_id: "good", schema: n!: 1`, "bad.cue": `schema: n!: 2`, "a.json": `{"n": 1}`,
 	})))
@@ -164,9 +164,9 @@ func TestPartsProvesOnlyWhatPassed(t *testing.T) {
 	}
 }
 
-func benchmark(b *testing.B, request reports.Request, options validator.Options) {
+func benchmark(b *testing.B, request reports.Request, options engine.Options) {
 	for name, run := range map[string]func() (*reports.Report, error){
-		"check": func() (*reports.Report, error) { return validator.Run(b.Context(), request, options) },
+		"check": func() (*reports.Report, error) { return engine.Run(b.Context(), request, options) },
 		"prove": func() (*reports.Report, error) { return prove.Run(b.Context(), request, options) },
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -9,7 +9,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A comparison corrupts the sample of a reconciliation.
@@ -102,7 +102,7 @@ func (c *comparison) summarize() {
 			c.source[n] = r.with(data.FieldPath(column), cmp.Or(summaries[r.key], data.NewNull()))
 		}
 	}
-	c.trial = c.withRows(reports.RoleSource, c.source).withJob(func(j *validator.Job) {
+	c.trial = c.withRows(reports.RoleSource, c.source).withJob(func(j *engine.Job) {
 		j.Contract.Mappings, j.Contract.Focus, j.Contract.RecordKey = c.mappings, nil, c.run.Reconciliation.Key
 	})
 }
@@ -200,6 +200,6 @@ func (c *comparison) breakGuards() {
 		stray := rows[0].with(data.FieldPath(invented), data.NewText(invented))
 		c.noteFailures(c.judge(c.withRows(role, append([]*row{stray}, rows[1:]...))))
 	}
-	c.noteFailures(c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *validator.Job) { j.Contract.AllowEmpty = false })))
-	c.noteFailures(c.judge(c.withJob(func(j *validator.Job) { j.Source = j.Derived })))
+	c.noteFailures(c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *engine.Job) { j.Contract.AllowEmpty = false })))
+	c.noteFailures(c.judge(c.withJob(func(j *engine.Job) { j.Source = j.Derived })))
 }

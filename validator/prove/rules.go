@@ -12,7 +12,7 @@ import (
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // mutantsPerRule bounds the search for a mutant that breaks one rule.
@@ -69,7 +69,7 @@ func (p *prover) proveFollower(rule contracts.Rule, check *checks.Check) {
 // anyBreaks reports whether a rule fails on the sample, which is itself a mutant with records left out, or on a mutant of it.
 // It runs the rule alone, since two rules may share an id.
 func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial) iter.Seq[*trial]) bool {
-	t = t.withJob(func(j *validator.Job) {
+	t = t.withJob(func(j *engine.Job) {
 		j.Rules, j.Members = []contracts.Rule{rule}, slices.Clone(j.Members)
 		if len(j.Files) > 0 {
 			j.Schemas = nil
@@ -117,7 +117,7 @@ func (p *prover) proveTest(t *trial, rule contracts.Rule, check *checks.Check) {
 }
 
 // onlyWarns reports whether a job has nothing but rules and assertions that cannot change its verdict.
-func onlyWarns(job *validator.Job) bool {
+func onlyWarns(job *engine.Job) bool {
 	c := job.Contract
 	decides := func(severity reports.Severity) bool {
 		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors

@@ -10,7 +10,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // filesKept bounds the files of one contract in a sample.
@@ -18,12 +18,12 @@ const filesKept = 24
 
 // A sampler is the feed of one job's plain run. It keeps a sample of what passes through.
 type sampler struct {
-	validator.Feed
+	engine.Feed
 	reconciles bool
 
 	mutex          sync.Mutex
 	pieces         map[place]piece
-	tables         map[*validator.Job]map[string]map[string]data.Value
+	tables         map[*engine.Job]map[string]map[string]data.Value
 	reconciliation *reconcile.Run
 	// items holds the first items of each computed rule, by its id.
 	items map[string][]data.Value
@@ -32,10 +32,10 @@ type sampler struct {
 	filtered   []*reservoir
 }
 
-func newSampler(feed validator.Feed, job *validator.Job) *sampler {
+func newSampler(feed engine.Feed, job *engine.Job) *sampler {
 	return &sampler{
 		Feed: feed, reconciles: job.Contract.Reconciles(),
-		pieces: map[place]piece{}, tables: map[*validator.Job]map[string]map[string]data.Value{}, reservoirs: map[place][]*reservoir{},
+		pieces: map[place]piece{}, tables: map[*engine.Job]map[string]map[string]data.Value{}, reservoirs: map[place][]*reservoir{},
 	}
 }
 
@@ -53,13 +53,13 @@ func (s *sampler) newReservoir(at place, file string, fields int) *reservoir {
 	return r
 }
 
-func (s *sampler) Documents(a validator.Artifact) ([]data.Value, error) {
+func (s *sampler) Documents(a engine.Artifact) ([]data.Value, error) {
 	found, err := s.Feed.Documents(a)
 	s.put(placeOf(a, documents), piece{values: found})
 	return found, err
 }
 
-func (s *sampler) Open(ctx context.Context, a validator.Artifact, columns []string) (validator.Records, error) {
+func (s *sampler) Open(ctx context.Context, a engine.Artifact, columns []string) (engine.Records, error) {
 	opened, err := s.Feed.Open(ctx, a, columns)
 	if err != nil || a.Role == reports.RoleSource && a.Kind == "lookup" {
 		return opened, err
@@ -67,7 +67,7 @@ func (s *sampler) Open(ctx context.Context, a validator.Artifact, columns []stri
 	return sampledRecords{opened, s, a}, nil
 }
 
-func (s *sampler) LookedUp(job *validator.Job, tables map[string]map[string]data.Value) {
+func (s *sampler) LookedUp(job *engine.Job, tables map[string]map[string]data.Value) {
 	s.tables[job] = tables
 }
 
@@ -97,12 +97,12 @@ func (s *sampler) Reconciling(run *reconcile.Run) {
 }
 
 type sampledRecords struct {
-	validator.Records
+	engine.Records
 	sampler  *sampler
-	artifact validator.Artifact
+	artifact engine.Artifact
 }
 
-func (r sampledRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (validator.Surroundings, error) {
+func (r sampledRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (engine.Surroundings, error) {
 	s, at := r.sampler, placeOf(r.artifact, records)
 	around, err := r.Records.Scan(ctx, func() func(data.Batch) error {
 		sink := newSink()
@@ -129,7 +129,7 @@ type sample struct {
 	source, derived []*row
 }
 
-func (s *sampler) sample(job *validator.Job) sample {
+func (s *sampler) sample(job *engine.Job) sample {
 	t := &trial{job: s.shrunk(job), pieces: map[place]piece{}}
 	source := append(rowsOf(s.reservoirs[place{role: reports.RoleSource}]), rowsOf(s.filtered)...)
 	derived := rowsOf(s.reservoirs[place{role: reports.RoleDerived}])
@@ -149,7 +149,7 @@ func (s *sampler) sample(job *validator.Job) sample {
 	return sample{t, source, derived}
 }
 
-func (s *sampler) piecesOf(a validator.Artifact) map[place]piece {
+func (s *sampler) piecesOf(a engine.Artifact) map[place]piece {
 	pieces := map[place]piece{}
 	for _, part := range []part{documents, records, surroundings} {
 		at := placeOf(a, part)
@@ -165,7 +165,7 @@ func (s *sampler) piecesOf(a validator.Artifact) map[place]piece {
 
 // shrunk returns a copy of a job with a few of its files: the first, those that have
 // a field which the ones before them lack, and those that computed rules are about.
-func (s *sampler) shrunk(job *validator.Job) *validator.Job {
+func (s *sampler) shrunk(job *engine.Job) *engine.Job {
 	small := job.Copy()
 	small.Tables, small.Files, small.Members = s.tables[job], nil, nil
 	for _, member := range job.Members {
@@ -187,7 +187,7 @@ func (s *sampler) shrunk(job *validator.Job) *validator.Job {
 }
 
 // addsFields notes the fields of a file and their types, and reports whether any is new.
-func (s *sampler) addsFields(file validator.Artifact, seen map[string]bool) bool {
+func (s *sampler) addsFields(file engine.Artifact, seen map[string]bool) bool {
 	known := len(seen)
 	for _, kept := range s.piecesOf(file) {
 		for _, value := range kept.values {

@@ -8,7 +8,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A subject is a document or record that schemas and assertions judge.
@@ -54,7 +54,7 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 	c, broken, applies := t.job.Contract, map[constraint]bool{}, len(s.Fields()) == 0
 	for _, subject := range p.subjects(t, schema.Check.ID) {
 		refuses := func(v data.Value) bool {
-			return p.breaks(t.alone(subject.place, v).withJob(func(j *validator.Job) { j.Schemas = []*schema.Schema{s} }), schema.Check.ID)
+			return p.breaks(t.alone(subject.place, v).withJob(func(j *engine.Job) { j.Schemas = []*schema.Schema{s} }), schema.Check.ID)
 		}
 		whole := named(subject.value, t.pieces[subject.place].columns, s.Fields())
 		applies = applies || whole.Kind() != data.Object || slices.ContainsFunc(s.Fields(), func(name string) bool { return whole.Field(name).Kind() != data.Absent })

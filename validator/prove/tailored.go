@@ -10,7 +10,7 @@ import (
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // tailored returns mutants for the built-in checks that honest files may give nothing to
@@ -63,7 +63,7 @@ func object(name string, value data.Value) data.Value {
 
 // withFile returns the trial with one more document in a set.
 func (t *trial) withFile(set, name string, document data.Value) *trial {
-	return t.with(place{documents, reports.RoleArtifact, name}, document).withJob(func(j *validator.Job) {
+	return t.with(place{documents, reports.RoleArtifact, name}, document).withJob(func(j *engine.Job) {
 		j.Members = append(slices.Clip(j.Members), j.MemberOf(set, name))
 	})
 }
@@ -77,5 +77,5 @@ func (t *trial) inFirstFile(rule contracts.Rule, edit func(data.Value, data.Path
 	file := t.job.Files[0]
 	t, file = t.copied(file, file.Path+rule.Args.Field("suffix").Text())
 	return []*trial{t.edited(placeOf(file, documents), data.Path{each}, func(v data.Value) data.Value { return edit(v, path) }).
-		withJob(func(j *validator.Job) { j.Files = []validator.Artifact{file} })}
+		withJob(func(j *engine.Job) { j.Files = []engine.Artifact{file} })}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // A part is a kind of thing that a job's rules can see.
@@ -29,7 +29,7 @@ type place struct {
 	path string
 }
 
-func placeOf(a validator.Artifact, p part) place { return place{p, a.Role, a.Path} }
+func placeOf(a engine.Artifact, p part) place { return place{p, a.Role, a.Path} }
 
 // A piece is the documents or records of one file.
 type piece struct {
@@ -44,7 +44,7 @@ func (p piece) shapeOf(v data.Value) *data.Shape {
 
 // A trial is a job and the data in memory that it is fed. Its methods leave it as it is.
 type trial struct {
-	job    *validator.Job
+	job    *engine.Job
 	pieces map[place]piece
 }
 
@@ -55,7 +55,7 @@ func (t *trial) places() []place {
 }
 
 // withJob returns the trial with a changed copy of its job.
-func (t *trial) withJob(change func(*validator.Job)) *trial {
+func (t *trial) withJob(change func(*engine.Job)) *trial {
 	job := t.job.Copy()
 	change(job)
 	return &trial{job, t.pieces}
@@ -67,9 +67,9 @@ func (t *trial) with(at place, values ...data.Value) *trial {
 	changed.pieces[at] = piece{values, t.pieces[at].columns}
 	switch {
 	case at.part == terms && len(values) > 0:
-		return changed.withJob(func(j *validator.Job) { j.Contract.Document = values[0] })
+		return changed.withJob(func(j *engine.Job) { j.Contract.Document = values[0] })
 	case at.part == input && len(values) > 0:
-		return changed.withJob(func(j *validator.Job) { j.Input.Document = values[0] })
+		return changed.withJob(func(j *engine.Job) { j.Input.Document = values[0] })
 	default:
 		return changed
 	}
@@ -92,27 +92,27 @@ func (t *trial) withRows(role reports.Role, rows []*row) *trial {
 
 // alone returns a trial of values as if they were a file of their own, under a contract that asks nothing yet.
 func (t *trial) alone(at place, values ...data.Value) *trial {
-	file := validator.Artifact{Path: "mutant.json", Role: reports.RoleArtifact}
+	file := engine.Artifact{Path: "mutant.json", Role: reports.RoleArtifact}
 	if at.part == records {
 		file.Path = "mutant.jsonl"
 	}
 	return &trial{
-		t.withJob(func(j *validator.Job) {
-			j.Files, j.Source, j.Derived, j.Evidence, j.Members = []validator.Artifact{file}, nil, nil, nil, nil
+		t.withJob(func(j *engine.Job) {
+			j.Files, j.Source, j.Derived, j.Evidence, j.Members = []engine.Artifact{file}, nil, nil, nil, nil
 			j.Input, j.Schemas, j.Rules, j.Contract.Assertions, j.Contract.Sets = nil, nil, nil, nil, nil
 		}).job,
 		map[place]piece{placeOf(file, at.part): {values, t.pieces[at].columns}},
 	}
 }
 
-func (t *trial) Documents(a validator.Artifact) ([]data.Value, error) {
+func (t *trial) Documents(a engine.Artifact) ([]data.Value, error) {
 	if values := t.pieces[placeOf(a, documents)].values; len(values) > 0 {
 		return values, nil
 	}
 	return nil, reports.Problemf(reports.Position{Path: a.Path}, "the file is gone")
 }
 
-func (t *trial) Open(_ context.Context, a validator.Artifact, _ []string) (validator.Records, error) {
+func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.Records, error) {
 	kept, opened := t.pieces[placeOf(a, records)], &heldRecords{}
 	for _, around := range t.pieces[placeOf(a, surroundings)].values {
 		opened.around.Document = around
@@ -135,12 +135,12 @@ func (t *trial) Open(_ context.Context, a validator.Artifact, _ []string) (valid
 type heldRecords struct {
 	columns *data.Shape
 	batch   data.Batch
-	around  validator.Surroundings
+	around  engine.Surroundings
 }
 
 func (h *heldRecords) Columns() *data.Shape { return h.columns }
 func (h *heldRecords) Close()               {}
 
-func (h *heldRecords) Scan(_ context.Context, newSink func() func(data.Batch) error) (validator.Surroundings, error) {
+func (h *heldRecords) Scan(_ context.Context, newSink func() func(data.Batch) error) (engine.Surroundings, error) {
 	return h.around, newSink()(h.batch)
 }

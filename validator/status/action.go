@@ -11,7 +11,7 @@ import (
 
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/gate"
@@ -129,7 +129,7 @@ func (p *project) termsOf(inspector *gate.Inspector) []string {
 
 func filesOf(locations []string) (names []string) {
 	for _, location := range locations {
-		if name, _ := read.Split(location); name != "" {
+		if name, _ := source.Split(location); name != "" {
 			names = append(names, name)
 		}
 	}

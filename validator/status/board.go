@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/railyard"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
+	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator/gate"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // Lanes lists Railyard's lanes.
@@ -114,7 +114,7 @@ func (d *Database) runners(ticketID string) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-func readDatabase(ctx context.Context, engine validator.Options, name string) (*Database, error) {
+func readDatabase(ctx context.Context, engine engine.Options, name string) (*Database, error) {
 	files := tree.New(engine.Files, engine.Limits)
 	if isAbsolute(name) { // reports then know it by its base name alone
 		folder, err := tree.OpenDir(filepath.Dir(name))
@@ -124,7 +124,7 @@ func readDatabase(ctx context.Context, engine validator.Options, name string) (*
 		defer folder.Close()
 		files = tree.New(folder, engine.Limits)
 	}
-	db, err := read.OpenSQLite(ctx, files, tree.Ref{Path: name, Role: reports.RoleEvidence})
+	db, err := source.OpenSQLite(ctx, files, tree.Ref{Path: name, Role: reports.RoleEvidence})
 	if err != nil {
 		return nil, err
 	}

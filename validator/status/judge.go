@@ -12,8 +12,8 @@ import (
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // judgeTickets finds all that is wrong with tickets, but for their being open. The only error is that of ctx.
@@ -61,7 +61,7 @@ func (p *project) checkShapes(ctx context.Context, contract string, parts map[st
 	if len(parts) == 0 {
 		return nil
 	}
-	plan := validator.NewPlan(reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))}, p.Engine)
+	plan := engine.NewPlan(reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))}, p.Engine)
 	found, err := plan.Parts(ctx)
 	for _, part := range found {
 		for _, entry := range part.Tally.Entries() {

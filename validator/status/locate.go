@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks"
-	"github.com/validator/validator/internal/read"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -125,7 +125,7 @@ func readDocument(files *tree.Tree, name string, role reports.Role, format strin
 	if err != nil {
 		return checks.Document{Path: name}, err
 	}
-	value, err := read.ParseOne(name, content, read.Options{Format: format}, files.Limits())
+	value, err := source.ParseOne(name, content, source.Options{Format: format}, files.Limits())
 	return checks.Document{Path: name, Value: value}, err
 }
 

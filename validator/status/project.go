@@ -15,15 +15,15 @@ import (
 	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
+	"github.com/validator/validator/validator/internal/engine"
 )
 
 // Options holds what a run is handed. Dir and Engine.Files are required.
 type Options struct {
 	// Dir is the project root, and Engine.Files is that folder.
 	Dir    string
-	Engine validator.Options
+	Engine engine.Options
 	// Database names the workflow database, in place of finding it. It may lie anywhere.
 	Database string
 	// Base is the git ref whose results count as accepted where there is no database. By default it is the default branch.
@@ -55,7 +55,7 @@ type project struct {
 
 // open reads the project. If the database or the base cannot be read, own says so and no ticket is accepted.
 func open(ctx context.Context, options Options) *project {
-	options.Engine.Contracts = &validator.ContractCache{}
+	options.Engine.Contracts = &engine.ContractCache{}
 	p := &project{
 		Options: options, files: tree.New(options.Engine.Files, options.Engine.Limits), own: reports.NewPart("", ""),
 		ticketOf: map[string]*ticket{}, epicOf: map[string]*epic{},

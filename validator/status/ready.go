@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/railyard"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator/gate"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // evaluating lets one evaluation run at a time: the schemas of a run share values, which CUE changes as it reads them.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // A Flaw words one way to break a schema. It holds nothing of the data.

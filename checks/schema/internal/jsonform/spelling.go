@@ -8,8 +8,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/validator/validator/internal/suggest"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // constraining lists the keywords whose misspelling loses a constraint. "if" and "not" are too near to plain words.

@@ -1,0 +1,201 @@
+//go:build !race && unix
+
+package action
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/validator/validator/internal/gittest"
+	"github.com/validator/validator/reports"
+)
+
+func tool(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skip(name + " is not on PATH")
+	}
+	must(t, err)
+	return path
+}
+
+func output(t *testing.T, dir string, argv ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+	command.Dir = dir
+	out, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", argv[0], err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// source returns a copy of what the action builds itself from. act would copy all that lies in the repository.
+func source(t *testing.T) *gittest.Repo {
+	module, err := filepath.Abs("../../..")
+	must(t, err)
+	const files = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}
+{{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}
+{{end}}{{end}}`
+	copied := gittest.New(t)
+	for _, name := range append(strings.Split(output(t, module, "go", "list", "-deps", "-f", files, "./cmd/validator"), "\n"), "action.yml", "go.mod", "go.sum") {
+		name = strings.TrimPrefix(name, module+"/")
+		copied.Write(name, readFile(t, filepath.Join(module, name)))
+	}
+	return copied
+}
+
+// standIns take the place of GitHub's own actions. Each says what it was asked to do.
+var standIns = map[string]string{
+	"actions/setup-go@v7/action.yml":        standIn(`echo "set up Go"; echo "$REAL_GO" >>"$GITHUB_PATH"; echo GOTOOLCHAIN=local >>"$GITHUB_ENV"`),
+	"actions/cache@v5/restore/action.yml":   standIn(`echo "restore $KEY"`),
+	"actions/cache@v5/save/action.yml":      standIn(`test -x "$FILES" && echo "save $KEY"`),
+	"actions/upload-artifact@v7/action.yml": standIn(`cd "$FILES" && echo upload evidence/*`),
+}
+
+func standIn(script string) string {
+	return `
+name: stand-in
+inputs: {key: {}, path: {}}
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: {KEY: "${{ inputs.key }}", FILES: "${{ inputs.path }}"}
+      run: ` + strconv.Quote(script)
+}
+
+// afterwards is a later step of the caller's.
+const afterwards = `
+      - if: always()
+        env: {VERDICT: "${{ steps.gate.outputs.verdict }}", REPORT: "${{ steps.gate.outputs.report-path }}", DIGEST: "${{ steps.gate.outputs.report-sha256 }}", RECORD: "${{ steps.gate.outputs.record-path }}"}
+        run: |
+          echo "verdict=$VERDICT record=${RECORD##*/} changed=[$(git status --porcelain --ignored)] go=$GOOS,$GOTOOLCHAIN"
+          grep validator_version "$REPORT"
+          shasum -a 256 "$REPORT" | grep -q "^$DIGEST " && echo "the digest is the report's"
+`
+
+// A machine is where act runs: it has the action's folder, and more variables.
+type machine struct {
+	action string
+	env    []string
+}
+
+// withoutGo returns a machine whose go fails, until the stand-in for actions/setup-go has run.
+func withoutGo(t *testing.T, action string) machine {
+	folder := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "go"), []byte("#!/bin/sh\nexit 127\n"), 0o777))
+	return machine{action, []string{"PATH=" + folder + ":" + os.Getenv("PATH"), "REAL_GO=" + filepath.Dir(tool(t, "go"))}}
+}
+
+// act runs Workflow on a pull request with the real action.yml, and requires texts in its log.
+func (h *hub) act(on machine, p *pull, inputs string, succeeds bool, texts ...string) string {
+	t, scratch := h.t, gittest.New(h.t)
+	t.Helper()
+	event, err := json.Marshal(object{"number": p.number, "pull_request": p.json, "repository": object{"default_branch": "main"}})
+	must(t, err)
+	scratch.Write("event.json", string(event))
+	scratch.Write("workflow.yml", Workflow+"        id: gate\n        with: {"+inputs+"}"+afterwards)
+	merge := h.mergeOnto("main", p)
+	args := []string{
+		"pull_request", "-e", scratch.Path("event.json"), "-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--container-daemon-socket", "-", "--action-offline-mode",
+		"--local-repository", "validator/validator@v1=" + on.action, "-W", scratch.Path("workflow.yml"), "-s", "GITHUB_TOKEN=" + token,
+		"--env", "GITHUB_REPOSITORY=" + repository, "--env", "GITHUB_SERVER_URL=" + h.url, "--env", "GITHUB_API_URL=" + h.url + "/api",
+	}
+	for name, text := range standIns {
+		scratch.Write(name, text)
+		name = strings.Join(strings.Split(name, "/")[:2], "/")
+		args = append(args, "--local-repository", name+"="+scratch.Path(name))
+	}
+	command := exec.CommandContext(t.Context(), tool(t, "act"), args...)
+	command.Dir = h.checkOut(merge).Dir
+	// When this test runs in a workflow itself, that job's variables must not reach the one under test.
+	command.Env = slices.DeleteFunc(os.Environ(), regexp.MustCompile(`^(GITHUB|RUNNER|ACTIONS)_`).MatchString)
+	caches := strings.Split(output(t, ".", "go", "env", "GOCACHE", "GOMODCACHE"), "\n")
+	command.Env = append(slices.Concat(command.Env, on.env), "ACT_DISABLE_VERSION_CHECK=1", "XDG_CACHE_HOME="+t.TempDir(), "XDG_CONFIG_HOME="+t.TempDir(),
+		"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOOS=plan9", "GOTOOLCHAIN=path")
+	log, err := command.CombinedOutput()
+	if (err == nil) != succeeds {
+		t.Fatalf("act: %v\n%s", err, log)
+	}
+	for _, text := range append(texts, "changed=[] go=plan9,path\n") {
+		if !strings.Contains(string(log), text) {
+			t.Fatalf("the log lacks %q:\n%s", text, log)
+		}
+	}
+	return string(log)
+}
+
+// forge commits the evidence of honest work beside wrong work, with every hash made to fit.
+func (h *hub) forge(binary string) {
+	const reportFile = "evidence/DOMAIN-002.validator-report.json"
+	digest := func(name string) string { return reports.Digest([]byte(readFile(h.t, h.Path(name)))) }
+	h.doWork()
+	output(h.t, h.Dir, binary, "gate", "--run")
+	data, report := digest(derivedFile), digest(reportFile)
+	h.replace(derivedFile, "9.95", "9.59")
+	h.replace(reportFile, data, digest(derivedFile))
+	h.replace(recordFile, report, digest(reportFile))
+}
+
+func TestWithTheRealProgram(t *testing.T) {
+	t.Setenv("CGO_ENABLED", "0") // as the action builds, so that both use one build cache
+	binary := filepath.Join(t.TempDir(), "validator")
+	output(t, "../../..", "go", "build", "-ldflags=-s", "-o", binary, "./cmd/validator")
+	plain, given := machine{action: source(t).Dir}, "binary: "+binary
+	const bound, uploaded = "| the digest is the report's", "upload evidence/DOMAIN-002.validator-record.json evidence/DOMAIN-002.validator-report.json " + reportFile
+
+	for name, test := range map[string]func(*hub){
+		"accepted": func(h *hub) {
+			h.act(plain, h.open(1, h.doWork), given, true, "verdict=pass record=DOMAIN-002.validator-record.json", bound, uploaded)
+		},
+		"forged": func(h *hub) {
+			p := h.open(1, func() { h.forge(binary) })
+			for _, run := range []string{"true", "false"} {
+				h.act(plain, p, given+", run: "+run, false, "verdict=fail", "file=out/prices.jsonl,line=3", bound, uploaded)
+			}
+		},
+		"goalposts moved": func(h *hub) {
+			p := h.open(1, h.doWork, h.moveGoalposts)
+			h.act(plain, p, given, false, "verdict=human_review_required", "file=contracts/prices.cue", bound)
+			h.approve(p)
+			h.act(plain, p, given, true, "verdict=pass", approved)
+		},
+		"inputs are no script": func(h *hub) {
+			h.act(plain, h.open(1, h.doWork), given+`, ticket: "$(date>a)'\";date>b"`, false, "verdict=blocked", `$(date>a)'";date>b`)
+		},
+		"no token for a command": func(h *hub) {
+			h.setPolicy(`commands: look: run: ["sh", "-c", #"env | grep -c ` + token[:8] + `; p=$PPID; while c=$(basename "$(ps -o comm= -p $p)"); [ "$c" != act ] && [ $p -gt 1 ]; do echo "parent $c"; p=$(ps -o ppid= -p $p); done"#]`)
+			if log := h.act(plain, h.open(1, h.doWork), given, true, "| 0\n", "parent validator"); strings.Contains(log, "parent bash") {
+				h.t.Errorf("a shell holds the token:\n%s", log)
+			}
+		},
+		"builds itself": func(h *hub) {
+			log := h.act(plain, h.open(1, h.doWork), "", true, "verdict=pass", bound, uploaded)
+			hash := regexp.MustCompile(`"validator_version": "action-([0-9a-f]{40})"`).FindStringSubmatch(log)
+			if hash == nil || len(regexp.MustCompile(`(restore|save) validator-\w+-\w+-`+hash[1]).FindAllString(log, -1)) != 2 || strings.Contains(log, "set up Go") {
+				h.t.Fatalf("the build is not named and cached by its source:\n%s", log)
+			}
+			broken := source(h.t)
+			broken.Write("cmd/validator/main.go", "no Go")
+			log = h.act(withoutGo(h.t, broken.Dir), h.open(2, h.doWork), "advisory: true", false, "| set up Go", "expected 'package'", "verdict=blocked", "| restore validator-")
+			if strings.Contains(log, hash[1]) {
+				h.t.Errorf("other source has the same hash:\n%s", log)
+			}
+		},
+		"matrix example":   func(h *hub) { testMatrixExample(h, binary) },
+		"GitLab example":   func(h *hub) { testGitLabExample(h, binary) },
+		"pre-commit hooks": func(h *hub) { testHooks(h, binary) },
+	} {
+		t.Run(name, func(t *testing.T) { test(newHub(t, "")) })
+	}
+}

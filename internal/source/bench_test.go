@@ -1,0 +1,29 @@
+package source
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/tree"
+)
+
+func BenchmarkScan(b *testing.B) {
+	for file, content := range map[string]string{
+		"f.csv":   "id,day,name,price\n" + strings.Repeat("ORD-0000001,2026-01-02,Ada Lovelace,1234.50\n", 200_000),
+		"f.jsonl": strings.Repeat(`{"id":"ORD-0000001","day":"2026-01-02","name":"Ada Lovelace","price":1234.50}`+"\n", 200_000),
+	} {
+		files := fstest.MapFS{file: {Data: []byte(content)}}
+		b.Run(file, func(b *testing.B) {
+			b.SetBytes(int64(len(content)))
+			for b.Loop() {
+				set, err := Open(b.Context(), tree.New(files, nil), tree.Ref{Path: file}, Options{})
+				must(b, err)
+				_, err = set.Scan(b.Context(), func() Sink { return func(data.Batch) error { return nil } })
+				must(b, err)
+				set.Close()
+			}
+		})
+	}
+}

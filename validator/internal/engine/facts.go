@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/rules"
+	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/checks/workflow"
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/reports"
+)
+
+// computedRules hands the contract what was read, and returns its rules with the arguments that it makes of that.
+// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema join facts.Unreadable.
+func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
+	git, lacking := gitFacts(facts.History, r.Contract.GitFacts)
+	sets, leftOut := r.givenSets(*facts)
+	facts.Unreadable = leftOut
+	given := data.NewObject([]string{"sets", "left_out", "git"}, []data.Value{sets, textList(leftOut), git})
+	computed, err := r.Contract.Compute(given, r.plan.loader.Guard)
+	if err != nil && (computed == nil || lacking == nil) { // else the rules that need git say why
+		r.once.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+	}
+	if computed == nil {
+		return nil
+	}
+	r.part.Notes = append(r.part.Notes, computed.Notes...)
+	var filled []contracts.Rule
+	explained := false
+	for _, rule := range r.rules {
+		written := *rule.Rule
+		written.Args = computed.Args[rule.ID]
+		switch fault, items := computed.Faults[rule.ID], written.Args.Field("items"); {
+		case fault != nil:
+			reported, why := rule.Reported(), placed(cmp.Or(lacking, fault), rule.At)
+			reported.Fix = cmp.Or(why.Hint, reported.Fix)
+			r.once.Add(reported, reports.Unjudged, why)
+			explained = true
+		case items.Kind() == data.List && items.Len() == 0:
+			r.once.Entry(rule.Reported(), facts.Artifact, reports.NotApplicable)
+		default:
+			filled = append(filled, written)
+		}
+	}
+	if err != nil && lacking != nil && !explained {
+		r.once.Add(ContractValid.Rule(), reports.Unjudged, placed(lacking, r.Contract.At("git_facts")))
+	}
+	if watcher, ok := r.feed.(Watcher); ok {
+		watcher.Computed(filled)
+	}
+	return rules.Bind(filled, r.plan.known, r.once)
+}
+
+// placed describes the first error in err, at a position if it has none.
+func placed(err error, at reports.Position) reports.Violation {
+	violation := reports.Violations("", err)[0]
+	if violation.Path == "" {
+		violation.Position = at
+	}
+	return violation
+}
+
+// givenSets leaves out each file that breaks its schema, so that the CUE can rely on that.
+func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string) {
+	malformed := map[string]bool{}
+	for _, entry := range r.part.Tally.Entries() {
+		if entry.Rule.ID == schema.Check.ID && entry.IsFault() && !malformed[entry.Artifact] {
+			malformed[entry.Artifact], leftOut = true, append(leftOut, entry.Artifact)
+			// Without this, a base that excuses the schema fault would let any edit of the file through.
+			rule := allApplied.Rule()
+			rule.Fix = "make each file listed meet its schema first"
+			r.once.Add(rule, reports.Unjudged, reports.Violation{Position: reports.Position{Path: entry.Artifact}, Message: "the rules over all files were not applied to this one"})
+		}
+	}
+	sets = data.NewObject(nil, nil)
+	written := r.Contract.Document.Field("sets")
+	for i, name := range written.Names() {
+		var entries []data.Value
+		for at, document := range workflow.Addressed(facts.Sets[name]) {
+			if !malformed[document.Path] {
+				content := withDefaults(document.Value, written.Items()[i].Field("defaults"))
+				entries = append(entries, data.NewObject([]string{"path", "at", "data"}, []data.Value{data.NewText(document.Path), data.NewText(at), content}))
+			}
+		}
+		sets = sets.With(name, data.NewList(entries...))
+	}
+	return sets, slices.Concat(facts.Unreadable, leftOut)
+}
+
+// withDefaults drops the null fields of a value, at any depth, and adds the fields of defaults that it then lacks.
+func withDefaults(value, defaults data.Value) data.Value {
+	if value.Kind() != data.Object && value.Kind() != data.List {
+		return value
+	}
+	parts := &data.Parts{}
+	for i, item := range value.Items() {
+		if value.Kind() == data.List {
+			parts.Items = append(parts.Items, withDefaults(item, data.Value{}))
+		} else if name := value.Names()[i]; item.Kind() != data.Null {
+			parts.Names, parts.Items = append(parts.Names, name), append(parts.Items, withDefaults(item, defaults.Field(name)))
+		}
+	}
+	for i, name := range defaults.Names() {
+		if value.Kind() == data.Object && value.Field(name).Kind() <= data.Null {
+			parts.Names, parts.Items = append(parts.Names, name), append(parts.Items, defaults.Items()[i])
+		}
+	}
+	return data.Composite(value.Kind(), parts)
+}
+
+// gitFacts returns those of the wanted facts that git can give, and why the first of the others is missing.
+func gitFacts(history checks.History, wanted []string) (facts data.Value, lacking error) {
+	facts = data.NewObject(nil, nil)
+	for _, name := range wanted {
+		if fact, err := gitFact(history, name); err != nil {
+			lacking = cmp.Or(lacking, err)
+		} else {
+			facts = facts.With(name, fact)
+		}
+	}
+	return facts, lacking
+}
+
+func gitFact(history checks.History, name string) (data.Value, error) {
+	switch {
+	case history == nil:
+		return data.Value{}, checks.ErrNoHistory()
+	case name == "changed":
+		paths, err := history.Changed()
+		return textList(paths), err
+	case name == "branch":
+		branch, err := history.Branch()
+		return data.NewText(branch), err
+	default:
+		head, err := history.Head()
+		return data.NewText(head), err
+	}
+}
+
+func textList(texts []string) data.Value {
+	items := make([]data.Value, len(texts))
+	for i, text := range texts {
+		items[i] = data.NewText(text)
+	}
+	return data.NewList(items...)
+}
