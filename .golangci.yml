@@ -7,6 +7,7 @@ linters:
     - copyloopvar
     - errorlint
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -16,6 +17,10 @@ linters:
     - unparam
     - usetesting
     - wastedassign
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
     presets:
       - std-error-handling
@@ -23,6 +28,13 @@ linters:
 formatters:
   enable:
     - gofmt
+    - golines
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
+      chain-split-dots: false
 
 issues:
   max-issues-per-linter: 0

@@ -23,7 +23,13 @@ func TestBenchmark(t *testing.T) {
 	}
 	bench := func(t *testing.T, args ...string) (string, error) {
 		var out strings.Builder
-		err := run(t.Context(), append([]string{"-validator", validator, "-scratch", scratch, "-rows", "2000", "-runs", "1", "-seed", "7"}, args...), &out)
+		err := run(
+			t.Context(),
+			append(
+				[]string{"-validator", validator, "-scratch", scratch, "-rows", "2000", "-runs", "1", "-seed", "7"},
+				args...),
+			&out,
+		)
 		return out.String(), err
 	}
 
@@ -52,7 +58,8 @@ func TestBenchmark(t *testing.T) {
 			t.Fatal(err)
 		}
 		out, err := bench(t, "-only", "keyless")
-		if err == nil || !strings.Contains(err.Error(), "keyless: validator: counts: got") || !strings.Contains(out, "| **error** |") {
+		if err == nil || !strings.Contains(err.Error(), "keyless: validator: counts: got") ||
+			!strings.Contains(out, "| **error** |") {
 			t.Errorf("%v\n%s", err, out)
 		}
 	})
@@ -63,7 +70,12 @@ func TestBenchmark(t *testing.T) {
 			t.Errorf("%v\n%s", err, out)
 		}
 		b := newTestBench(t)
-		if _, err := b.execute(command{argv: []string{"no-such-peer"}}); b.explain("job", err) != "**missing: no-such-peer is not on the PATH**" {
+		if _, err := b.execute(command{
+			argv: []string{"no-such-peer"},
+		}); b.explain(
+			"job",
+			err,
+		) != "**missing: no-such-peer is not on the PATH**" {
 			t.Error(err)
 		}
 	})

@@ -66,7 +66,14 @@ func writeSQLite(path string, t table) error {
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1) // so that BEGIN covers what follows
-	if _, err := db.Exec("BEGIN; " + t.createStatement("orders", [...]string{text: "TEXT", integer: "INTEGER", money: "REAL", date: "TEXT"})); err != nil {
+	if _, err := db.Exec(
+		"BEGIN; " + t.createStatement("orders", [...]string{
+			text:    "TEXT",
+			integer: "INTEGER",
+			money:   "REAL",
+			date:    "TEXT",
+		}),
+	); err != nil {
 		return err
 	}
 	insert, err := db.Prepare("INSERT INTO orders VALUES (?" + strings.Repeat(", ?", len(t.columns)-1) + ")")
@@ -84,7 +91,12 @@ func writeSQLite(path string, t table) error {
 }
 
 func writeParquet(path string, t table) error {
-	nodes := [...]parquet.Node{text: parquet.String(), integer: parquet.Int(64), money: parquet.Decimal(2, 18, parquet.Int64Type), date: parquet.Date()}
+	nodes := [...]parquet.Node{
+		text:    parquet.String(),
+		integer: parquet.Int(64),
+		money:   parquet.Decimal(2, 18, parquet.Int64Type),
+		date:    parquet.Date(),
+	}
 	group := parquet.Group{}
 	for _, column := range t.columns {
 		group[column.name] = nodes[column.kind]

@@ -13,7 +13,18 @@ import (
 var ordersContract string
 
 var (
-	people    = []string{"Zoë Hart", "Amir Saleh", "Lindqvist, Bo", "Nia Okafor", "Tomás Reyes", "Yuki Mori", "Kate O'Neil", "Piotr Zając", "Sam Lee", "Imani Cole"}
+	people = []string{
+		"Zoë Hart",
+		"Amir Saleh",
+		"Lindqvist, Bo",
+		"Nia Okafor",
+		"Tomás Reyes",
+		"Yuki Mori",
+		"Kate O'Neil",
+		"Piotr Zając",
+		"Sam Lee",
+		"Imani Cole",
+	}
 	countries = strings.Fields("AU CH DK IE KR MX NO PL PT ZA")
 	states    = strings.Fields("open packed sent delivered refunded")
 	words     = strings.Fields("ring twice and wait by the side gate then ask for a signature from any neighbour")
@@ -38,32 +49,80 @@ func moment(random *rand.Rand) time.Time { return time.Unix(1.6e9+random.Int64N(
 
 // orders is what contracts/orders.cue describes.
 var orders = dataset{
-	source: columns("order_id customer country order_date:date quantity:integer unit_price:money status zip discount:money note"),
+	source: columns(
+		"order_id customer country order_date:date quantity:integer unit_price:money status zip discount:money note",
+	),
 	derived: columns("id customer_name country_code ordered_on:date qty:integer price:money state postal_code " +
 		"discount_amount:money total:money double_quantity:integer"),
 	record: func(random *rand.Rand, index int) ([][]string, []string) {
-		id, zip, day := fmt.Sprintf("ORD-%09d", index), fmt.Sprintf("%05d", random.IntN(1e5)), moment(random).Format(time.DateOnly)
+		id, zip, day := fmt.Sprintf(
+			"ORD-%09d",
+			index,
+		), fmt.Sprintf(
+			"%05d",
+			random.IntN(1e5),
+		), moment(
+			random,
+		).Format(
+			time.DateOnly,
+		)
 		name, country, state := pick(random, people), pick(random, countries), pick(random, states)
 		quantity, price, discount := 1+random.IntN(400), random.IntN(90_000)-4000, random.IntN(4000)
-		return [][]string{{id, name, country, day, strconv.Itoa(quantity), cents(price), state, zip, cents(discount), prose(random, random.IntN(10))}},
-			[]string{id, name, strings.ToLower(country), day, strconv.Itoa(quantity), trimmed(price), state, zip,
-				trimmed(discount), trimmed(quantity * price), strconv.Itoa(2 * quantity)}
+		return [][]string{
+				{
+					id,
+					name,
+					country,
+					day,
+					strconv.Itoa(quantity),
+					cents(price),
+					state,
+					zip,
+					cents(discount),
+					prose(random, random.IntN(10)),
+				},
+			},
+			[]string{
+				id,
+				name,
+				strings.ToLower(country),
+				day,
+				strconv.Itoa(quantity),
+				trimmed(price),
+				state,
+				zip,
+				trimmed(discount),
+				trimmed(quantity * price),
+				strconv.Itoa(2 * quantity),
+			}
 	},
 }
 
 // copied returns a data set whose two sides are the same. It adds the closing integer.
 func copied(list string, weight int, row func(random *rand.Rand, index int) []string) dataset {
 	all := columns(list + " units:integer")
-	return dataset{source: all, derived: all, weight: weight, record: func(random *rand.Rand, index int) ([][]string, []string) {
-		cells := append(row(random, index), strconv.Itoa(1+random.IntN(999)))
-		return [][]string{cells}, cells
-	}}
+	return dataset{
+		source:  all,
+		derived: all,
+		weight:  weight,
+		record: func(random *rand.Rand, index int) ([][]string, []string) {
+			cells := append(row(random, index), strconv.Itoa(1+random.IntN(999)))
+			return [][]string{cells}, cells
+		},
+	}
 }
 
 // keyed returns copied orders behind a key of some columns.
 func keyed(list string, key func(index int) []string) dataset {
 	return copied(list+" customer country day:date price:money note", 1, func(random *rand.Rand, index int) []string {
-		return append(key(index), pick(random, people), pick(random, countries), moment(random).Format(time.DateOnly), cents(random.IntN(1e5)), prose(random, 8))
+		return append(
+			key(index),
+			pick(random, people),
+			pick(random, countries),
+			moment(random).Format(time.DateOnly),
+			cents(random.IntN(1e5)),
+			prose(random, 8),
+		)
 	})
 }
 
@@ -97,9 +156,31 @@ var events = dataset{
 	source:  columns("id day opened closed units:integer"),
 	derived: columns("id day:date opened closed units:integer"),
 	record: func(random *rand.Rand, index int) ([][]string, []string) {
-		id, units, opened, closed := strconv.Itoa(index), strconv.Itoa(1+random.IntN(99)), moment(random), moment(random)
-		return [][]string{{id, opened.Format("02/01/2006"), opened.In(time.FixedZone("", 2*3600)).Format(time.RFC3339), closed.Add(9 * time.Hour).Format(time.DateTime), units}},
-			[]string{id, opened.Format(time.DateOnly), opened.Format(time.RFC3339), closed.Format(time.RFC3339), units}
+		id, units, opened, closed := strconv.Itoa(
+			index,
+		), strconv.Itoa(
+			1+random.IntN(99),
+		), moment(
+			random,
+		), moment(
+			random,
+		)
+		return [][]string{
+				{
+					id,
+					opened.Format("02/01/2006"),
+					opened.In(time.FixedZone("", 2*3600)).Format(time.RFC3339),
+					closed.Add(9 * time.Hour).Format(time.DateTime),
+					units,
+				},
+			},
+			[]string{
+				id,
+				opened.Format(time.DateOnly),
+				opened.Format(time.RFC3339),
+				closed.Format(time.RFC3339),
+				units,
+			}
 	},
 }
 

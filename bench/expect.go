@@ -20,22 +20,29 @@ type expectation func(*reports.Report) error
 // judge returns a command of the validator that must end in a verdict and meet the expectations.
 func (b *bench) judge(dir string, args []string, verdict reports.Verdict, expectations ...expectation) command {
 	path := filepath.Join(b.scratch, "report.json")
-	return command{dir: dir, argv: slices.Concat([]string{b.validator}, args, []string{"--output", path}), check: func(a answer) error {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		var report reports.Report
-		// The next run must write a report of its own.
-		if err := errors.Join(os.Remove(path), json.Unmarshal(text, &report)); err != nil {
-			return err
-		}
-		problems := []error{same("verdict", report.Verdict, verdict), same("exit code", a.exitCode, verdict.ExitCode())}
-		for _, expect := range expectations {
-			problems = append(problems, expect(&report))
-		}
-		return errors.Join(problems...)
-	}}
+	return command{
+		dir:  dir,
+		argv: slices.Concat([]string{b.validator}, args, []string{"--output", path}),
+		check: func(a answer) error {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				return err
+			}
+			var report reports.Report
+			// The next run must write a report of its own.
+			if err := errors.Join(os.Remove(path), json.Unmarshal(text, &report)); err != nil {
+				return err
+			}
+			problems := []error{
+				same("verdict", report.Verdict, verdict),
+				same("exit code", a.exitCode, verdict.ExitCode()),
+			}
+			for _, expect := range expectations {
+				problems = append(problems, expect(&report))
+			}
+			return errors.Join(problems...)
+		},
+	}
 }
 
 // alone returns a trial with no peers.
@@ -99,7 +106,8 @@ func asSet(names []string) string {
 // says tests a peer's exit code, and that its output holds a text.
 func says(exitCode int, format string, args ...any) func(answer) error {
 	return func(a answer) error {
-		if text := fmt.Sprintf(format, args...); !regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(text)).MatchString(a.output) {
+		text := fmt.Sprintf(format, args...)
+		if !regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(text)).MatchString(a.output) {
 			return fmt.Errorf("the output lacks %q", text)
 		}
 		return same("exit code", a.exitCode, exitCode)

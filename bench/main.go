@@ -43,25 +43,48 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.validator, "validator", "bin/validator", "the `program` to time")
 	flags.StringVar(&b.peers, "peers", "../shared/bench", "the `folder` that holds workloads.py and peers/")
-	flags.StringVar(&b.scratch, "scratch", filepath.Join(os.TempDir(), "validator-bench"), "the `folder` that keeps generated data between runs")
+	flags.StringVar(
+		&b.scratch,
+		"scratch",
+		filepath.Join(os.TempDir(), "validator-bench"),
+		"the `folder` that keeps generated data between runs",
+	)
 	flags.IntVar(&b.rows, "rows", 1_000_000, "the size of a data set; counts of files and tickets follow it")
 	flags.IntVar(&b.hugeRows, "huge", 0, "also reconcile this many `rows` under scale, such as 50000000")
 	flags.IntVar(&b.runs, "runs", 5, "the timed runs of each tool")
 	flags.Uint64Var(&b.seed, "seed", 1, "the seed of all generated data")
-	only := flags.String("only", "", "run the jobs whose GROUP/NAME matches this `regexp`; the groups are peers, shapes and scale")
+	only := flags.String(
+		"only",
+		"",
+		"run the jobs whose GROUP/NAME matches this `regexp`; the groups are peers, shapes and scale",
+	)
 	_ = flags.Parse(args) // it exits on an error
 	if b.rows < 2000 || b.runs < 1 || flags.NArg() > 0 {
 		return errors.New("give only flags, with -rows 2000 or more and -runs 1 or more")
 	}
-	if b.filter, err = regexp.Compile(*only); err != nil {
+	b.filter, err = regexp.Compile(*only)
+	if err != nil {
 		return err
 	}
 	for _, path := range []*string{&b.validator, &b.peers, &b.scratch} {
-		if *path, err = filepath.Abs(*path); err != nil {
+		*path, err = filepath.Abs(*path)
+		if err != nil {
 			return err
 		}
 	}
-	peers, shapes, scales := chosen(b, "peers", peerJobs), chosen(b, "shapes", shapeJobs()), chosen(b, "scale", b.scaleJobs())
+	peers, shapes, scales := chosen(
+		b,
+		"peers",
+		peerJobs,
+	), chosen(
+		b,
+		"shapes",
+		shapeJobs(),
+	), chosen(
+		b,
+		"scale",
+		b.scaleJobs(),
+	)
 	if len(peers)+len(shapes)+len(scales) == 0 {
 		return fmt.Errorf("no job matches %q", *only)
 	}
@@ -90,7 +113,9 @@ type trial struct {
 }
 
 func chosen(b *bench, group string, jobs []job) []job {
-	return slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return !b.filter.MatchString(group + "/" + j.name) })
+	return slices.DeleteFunc(slices.Clone(jobs), func(j job) bool {
+		return !b.filter.MatchString(group + "/" + j.name)
+	})
 }
 
 // A missing error means that the machine lacks something. It is said in the table, and is no failure.

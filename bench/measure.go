@@ -142,7 +142,11 @@ func launchIfAsked() {
 	err := child.Run()
 	wall := time.Since(start)
 	if state := child.ProcessState; state != nil {
-		err = json.NewEncoder(os.Stdout).Encode(usage{wall, state.UserTime() + state.SystemTime(), peakBytes(state), state.ExitCode()})
+		err = json.NewEncoder(
+			os.Stdout,
+		).Encode(
+			usage{wall, state.UserTime() + state.SystemTime(), peakBytes(state), state.ExitCode()},
+		)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -35,7 +35,20 @@ func (b *bench) workload(name string, rows, faults int, then func(dir string) er
 		return "", missing("workloads.py is not in the folder that -peers names")
 	}
 	dir, _, err := b.generated(fmt.Sprint("peers ", name, " ", faults), func(dir string) (size, error) {
-		err := b.setUp(dir, "python3", script, name, "--out", ".", "--rows", strconv.Itoa(rows), "--seed", fmt.Sprint(b.seed), "--faults", strconv.Itoa(faults))
+		err := b.setUp(
+			dir,
+			"python3",
+			script,
+			name,
+			"--out",
+			".",
+			"--rows",
+			strconv.Itoa(rows),
+			"--seed",
+			fmt.Sprint(b.seed),
+			"--faults",
+			strconv.Itoa(faults),
+		)
 		if err == nil && then != nil {
 			err = then(dir)
 		}
@@ -63,10 +76,25 @@ func reconcileOrders(derived, format string, must, goal float64) func(*bench) (t
 		want := plantedCounts(b.rows)
 		want.Matched, want.Mismatched = want.Matched-planted, want.Mismatched+planted // this workload flips signs too
 		return trial{tools: []tool{
-			{name: "validator", timed: b.judge(dir, []string{"reconcile", source, derived, "--contract", "contract.cue"}, reports.Fail, counts(want))},
+			{
+				name: "validator",
+				timed: b.judge(
+					dir,
+					[]string{"reconcile", source, derived, "--contract", "contract.cue"},
+					reports.Fail,
+					counts(want),
+				),
+			},
 			{name: "DuckDB", must: must, goal: goal, memory: true, timed: command{
-				dir:   dir,
-				argv:  []string{"duckdb", "-csv", "-c", ".read '" + b.peerFile("read-"+format+".sql") + "'", "-c", ".read '" + b.peerFile("reconcile.sql") + "'"},
+				dir: dir,
+				argv: []string{
+					"duckdb",
+					"-csv",
+					"-c",
+					".read '" + b.peerFile("read-"+format+".sql") + "'",
+					"-c",
+					".read '" + b.peerFile("reconcile.sql") + "'",
+				},
 				env:   []string{"SOURCE=" + source, "DERIVED=" + derived},
 				check: says(0, "%[1]d,%[1]d,%[1]d,0,0,0,0,%[1]d,0,0,0,%[1]d,0", planted),
 			}},
@@ -77,7 +105,8 @@ func reconcileOrders(derived, format string, must, goal float64) func(*bench) (t
 // cueShare is the part of a large file that `cue vet` is given.
 const cueShare = 10
 
-// schemaWorkload makes valid records to time, since some peers stop at a fault or copy the file, and invalid ones to probe with.
+// schemaWorkload makes valid records to time, since some peers stop at a fault or copy the file, and invalid
+// ones to probe with.
 func (b *bench) schemaWorkload() (string, error) {
 	dir, err := b.workload("orders", b.rows, 0, func(dir string) error {
 		lines, linesErr := os.ReadFile(filepath.Join(dir, "derived.jsonl"))
@@ -111,7 +140,13 @@ func (b *bench) schemaTool(dir, format string) tool {
 func checkArgs(path string) []string { return []string{"check", path, "--contract", "contract.cue"} }
 
 // probed returns a peer that is timed on a valid file, and must find the faults of an invalid one.
-func probed(peer tool, dir string, argv func(file string) []string, valid, invalid string, passes, fails func(answer) error) tool {
+func probed(
+	peer tool,
+	dir string,
+	argv func(file string) []string,
+	valid, invalid string,
+	passes, fails func(answer) error,
+) tool {
 	peer.timed = command{dir: dir, argv: argv(valid), check: passes}
 	peer.probe = &command{dir: dir, argv: argv(invalid), check: fails}
 	return peer
@@ -132,10 +167,28 @@ func schemaOnLines(b *bench) (trial, error) {
 	}
 	return trial{tools: []tool{
 		b.schemaTool(dir, "jsonl"),
-		probed(tool{name: "ajv", must: 4, goal: 8}, dir, ajv, "derived.jsonl", "invalid.jsonl",
-			says(0, "%d records, 0 invalid", b.rows), saysUnlessAjvIsMissing(says(1, "1000 records, %d invalid", planted))),
-		probed(tool{name: "cue vet", must: 200, share: cueShare}, dir, b.cueVet("order.cue", "#Order"), "part.jsonl", "invalid.jsonl",
-			succeeds, says(1, "BAD-000000001")),
+		probed(
+			tool{name: "ajv", must: 4, goal: 8},
+			dir,
+			ajv,
+			"derived.jsonl",
+			"invalid.jsonl",
+			says(
+				0,
+				"%d records, 0 invalid",
+				b.rows,
+			),
+			saysUnlessAjvIsMissing(says(1, "1000 records, %d invalid", planted)),
+		),
+		probed(
+			tool{name: "cue vet", must: 200, share: cueShare},
+			dir,
+			b.cueVet("order.cue", "#Order"),
+			"part.jsonl",
+			"invalid.jsonl",
+			succeeds,
+			says(1, "BAD-000000001"),
+		),
 	}}, err
 }
 
@@ -160,7 +213,8 @@ func schemaOnCSV(b *bench) (trial, error) {
 
 // resultsWorkload makes one small file for every 200 rows, and at least 200. It returns those that are invalid.
 func (b *bench) resultsWorkload() (dir string, invalid []string, err error) {
-	if dir, err = b.workload("results", max(b.rows/200, 200), 0, nil); err != nil {
+	dir, err = b.workload("results", max(b.rows/200, 200), 0, nil)
+	if err != nil {
 		return "", nil, err
 	}
 	var faults []struct{ File string }
@@ -182,8 +236,17 @@ func smallFiles(b *bench) (trial, error) {
 			check: lists(2, `fail: .*(results/\d+\.json)`, invalid),
 		}},
 		{name: "conftest", must: 10, timed: command{
-			dir:   dir,
-			argv:  []string{"conftest", "test", "-p", b.peerFile("result.rego"), "-n", "result", "--no-color", "results"},
+			dir: dir,
+			argv: []string{
+				"conftest",
+				"test",
+				"-p",
+				b.peerFile("result.rego"),
+				"-n",
+				"result",
+				"--no-color",
+				"results",
+			},
 			check: lists(1, `FAIL - (results/\d+\.json)`, invalid),
 		}},
 	}}, err
@@ -193,7 +256,8 @@ func smallFiles(b *bench) (trial, error) {
 func sourcemeta() string {
 	name := "jsonschema-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x86_64", 1)
 	for _, modules := range filepath.SplitList(os.Getenv("NODE_PATH")) {
-		if native, err := exec.LookPath(filepath.Join(modules, "@sourcemeta/jsonschema/build/github-releases", name)); err == nil {
+		native, err := exec.LookPath(filepath.Join(modules, "@sourcemeta/jsonschema/build/github-releases", name))
+		if err == nil {
 			return native
 		}
 	}
@@ -215,6 +279,14 @@ func oneFile(b *bench) (trial, error) {
 			timed: b.judge(dir, checkArgs(valid), reports.Pass, violations("schema", 0)),
 			probe: new(b.judge(dir, checkArgs(invalid[0]), reports.Fail, failedFiles(invalid[:1]))),
 		},
-		probed(tool{name: "cue vet", must: 0.5, goal: 1}, dir, b.cueVet("result.cue", "#Result"), valid, invalid[0], succeeds, says(1, "result.cue:")),
+		probed(
+			tool{name: "cue vet", must: 0.5, goal: 1},
+			dir,
+			b.cueVet("result.cue", "#Result"),
+			valid,
+			invalid[0],
+			succeeds,
+			says(1, "result.cue:"),
+		),
 	}}, nil
 }

@@ -25,10 +25,17 @@ func postgres(b *bench) (trial, error) {
 	var address string
 	err = host.do(func() { address = pgtest.Address(host) })
 	if err == nil {
-		err = errors.Join(load(b.ctx, address, dir, "source", orders.source), load(b.ctx, address, dir, "derived", orders.derived))
+		err = errors.Join(
+			load(b.ctx, address, dir, "source", orders.source),
+			load(b.ctx, address, dir, "derived", orders.derived),
+		)
 	}
-	c := b.judge(dir, []string{"reconcile", "pg:BENCH_DATABASE#source", "pg:BENCH_DATABASE#derived", "--contract", "contract.cue"},
-		reports.Fail, counts(plantedCounts(b.rows)))
+	c := b.judge(
+		dir,
+		[]string{"reconcile", "pg:BENCH_DATABASE#source", "pg:BENCH_DATABASE#derived", "--contract", "contract.cue"},
+		reports.Fail,
+		counts(plantedCounts(b.rows)),
+	)
 	c.env, input.Binary = []string{"BENCH_DATABASE=" + address}, true
 	t := alone(c, input)
 	t.release = func() {
@@ -50,7 +57,14 @@ func load(ctx context.Context, address, dir, name string, all []column) error {
 		return err
 	}
 	defer conn.Close(ctx)
-	create := table{columns: all}.createStatement(name, [...]string{text: "text", integer: "bigint", money: "numeric", date: "date"})
+	create := table{
+		columns: all,
+	}.createStatement(name, [...]string{
+		text:    "text",
+		integer: "bigint",
+		money:   "numeric",
+		date:    "date",
+	})
 	if err := conn.Exec(ctx, "BEGIN; "+create).Close(); err != nil {
 		return err
 	}

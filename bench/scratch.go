@@ -23,7 +23,11 @@ func (s size) plus(other size) size {
 
 // generated returns the scratch folder of a name, and fills it unless an earlier run has done so.
 func (b *bench) generated(name string, fill func(dir string) (size, error)) (dir string, input size, err error) {
-	dir = filepath.Join(b.scratch, fmt.Sprintf("%d-rows-seed-%d", b.rows, b.seed), regexp.MustCompile(`\W+`).ReplaceAllString(name, "-"))
+	dir = filepath.Join(
+		b.scratch,
+		fmt.Sprintf("%d-rows-seed-%d", b.rows, b.seed),
+		regexp.MustCompile(`\W+`).ReplaceAllString(name, "-"),
+	)
 	marker := dir + ".json"
 	if text, err := os.ReadFile(marker); err == nil {
 		return dir, input, json.Unmarshal(text, &input)
@@ -31,7 +35,8 @@ func (b *bench) generated(name string, fill func(dir string) (size, error)) (dir
 	if err := errors.Join(b.ctx.Err(), os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
 		return dir, input, err
 	}
-	if input, err = fill(dir); err != nil {
+	input, err = fill(dir)
+	if err != nil {
 		return dir, input, err
 	}
 	text, err := json.Marshal(input)

@@ -84,7 +84,14 @@ func shapeJobs() []job {
 func (b *bench) scaleJobs() (jobs []job) {
 	for _, records := range []int{b.rows, 10 * b.rows, b.hugeRows} {
 		if records > 0 {
-			s := shape{name: fmt.Sprint("scale ", records), data: orders, format: csvFormat, contract: ordersContract, shuffled: true, records: records}
+			s := shape{
+				name:     fmt.Sprint("scale ", records),
+				data:     orders,
+				format:   csvFormat,
+				contract: ordersContract,
+				shuffled: true,
+				records:  records,
+			}
 			jobs = append(jobs, job{fmt.Sprint(records), s.reconcile})
 		}
 	}
@@ -108,7 +115,8 @@ func (b *bench) save(stem string, f format, t table) (size, error) {
 	values := 0
 	bytes, err := f.write(stem+f.extension, table{t.columns, func(yield func([]string) bool) {
 		for row := range t.rows {
-			if values += len(row); b.ctx.Err() != nil || !yield(row) {
+			values += len(row)
+			if b.ctx.Err() != nil || !yield(row) {
 				return
 			}
 		}
@@ -129,7 +137,9 @@ func (s shape) reconcile(b *bench) (trial, error) {
 	if s.adjust != nil {
 		s.adjust(&want)
 	}
-	args := append([]string{"reconcile", "source" + s.format.extension, "derived" + s.format.extension}, strings.Fields(cmp.Or(s.flags, "--contract contract.cue"))...)
+	args := append(
+		[]string{"reconcile", "source" + s.format.extension, "derived" + s.format.extension},
+		strings.Fields(cmp.Or(s.flags, "--contract contract.cue"))...)
 	return alone(b.judge(dir, args, verdict, append(s.also, counts(want))...), input), err
 }
 
@@ -139,12 +149,21 @@ func everyRecordInvalid(b *bench) (trial, error) {
 		return b.save(filepath.Join(dir, "derived"), linesFormat, derived)
 	})
 	const contract = `schema: {id!: =~"^ORD-[0-9]{9}$", country_code!: =~"^[a-z]{2}$", qty!: int & >0, price!: number, double_quantity!: int & <=1000}`
-	return alone(b.judge(dir, checkArgs("derived.jsonl"), reports.Fail, violations("schema", b.rows)), input), errors.Join(err, writeFile(dir, "contract.cue", contract))
+	return alone(
+			b.judge(dir, checkArgs("derived.jsonl"), reports.Fail, violations("schema", b.rows)),
+			input,
+		), errors.Join(
+			err,
+			writeFile(dir, "contract.cue", contract),
+		)
 }
 
 func prove(b *bench) (trial, error) {
 	dir, input, err := b.generate(cleanCSV)
-	return alone(b.judge(dir, []string{"prove", "--contract", "contract.cue"}, reports.Pass, violations("corruption_caught", 0)), input), err
+	return alone(
+		b.judge(dir, []string{"prove", "--contract", "contract.cue"}, reports.Pass, violations("corruption_caught", 0)),
+		input,
+	), err
 }
 
 func verify(b *bench) (trial, error) {
@@ -152,7 +171,23 @@ func verify(b *bench) (trial, error) {
 	if err == nil {
 		err = errors.Join(
 			b.setUp(dir, b.validator, "check", "--contract", "contract.cue", "--output", "report.json"),
-			b.setUp(dir, b.validator, "record", "--ticket", "DOMAIN-001", "--report", "report.json", "--producer", "bench", "--output", "record.json"))
+			b.setUp(
+				dir,
+				b.validator,
+				"record",
+				"--ticket",
+				"DOMAIN-001",
+				"--report",
+				"report.json",
+				"--producer",
+				"bench",
+				"--output",
+				"record.json",
+			),
+		)
 	}
-	return alone(b.judge(dir, []string{"verify", "record.json"}, reports.Pass, violations("evidence_replays", 0)), input), err
+	return alone(
+		b.judge(dir, []string{"verify", "record.json"}, reports.Pass, violations("evidence_replays", 0)),
+		input,
+	), err
 }

@@ -24,7 +24,11 @@ func (b *bench) figures(j job, r result) []string {
 	if r.err != nil {
 		return []string{b.explain(j.name+": "+r.name, r.err), "", ""}
 	}
-	return []string{fmt.Sprintf("%.4f", r.Wall.Seconds()), fmt.Sprintf("%.3f", r.CPU.Seconds()), ifAny("%.0f", float64(r.PeakBytes)/(1<<20))}
+	return []string{
+		fmt.Sprintf("%.4f", r.Wall.Seconds()),
+		fmt.Sprintf("%.3f", r.CPU.Seconds()),
+		ifAny("%.0f", float64(r.PeakBytes)/(1<<20)),
+	}
 }
 
 // ifAny formats a figure, and leaves blank the zero that stands for none.
@@ -61,8 +65,18 @@ func (b *bench) printPeers(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead("Peers", "A ratio is the peer's figure over the validator's. No peak reads lower than that of the launcher, some 20 MiB.",
-		"job", "tool", "wall s", "CPU s", "peak MiB", "time ratio", "memory ratio")
+	b.printHead(
+		"Peers",
+		"A ratio is the peer's figure over the validator's. No peak reads lower "+
+			"than that of the launcher, some 20 MiB.",
+		"job",
+		"tool",
+		"wall s",
+		"CPU s",
+		"peak MiB",
+		"time ratio",
+		"memory ratio",
+	)
 	for _, j := range jobs {
 		results, _ := b.measure(j)
 		for i, r := range results {
@@ -82,8 +96,21 @@ func (b *bench) printShapes(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead("Shapes", fmt.Sprintf("Cost is wall time over that of ordered CSV: per uncompressed byte or, for binary formats, per value. Past %dx it is bold.", cliff),
-		"shape", "MB", "wall s", "CPU s", "peak MiB", "cost per byte", "cost per value")
+	b.printHead(
+		"Shapes",
+		fmt.Sprintf(
+			"Cost is wall time over that of ordered CSV: per uncompressed byte or, for binary "+
+				"formats, per value. Past %dx it is bold.",
+			cliff,
+		),
+		"shape",
+		"MB",
+		"wall s",
+		"CPU s",
+		"peak MiB",
+		"cost per byte",
+		"cost per value",
+	)
 	if ordered := shapeJobs()[0]; jobs[0].name != ordered.name {
 		jobs = slices.Insert(jobs, 0, ordered)
 	}
@@ -94,7 +121,10 @@ func (b *bench) printShapes(jobs []job) {
 		if i == 0 {
 			perByte, perValue = ratio(r.Wall, input.Bytes), ratio(r.Wall, input.Values)
 		}
-		costs, decisive := []float64{ratio(ratio(r.Wall, input.Bytes), perByte), ratio(ratio(r.Wall, input.Values), perValue)}, 0
+		costs, decisive := []float64{
+			ratio(ratio(r.Wall, input.Bytes), perByte),
+			ratio(ratio(r.Wall, input.Values), perValue),
+		}, 0
 		if input.Binary {
 			decisive = 1
 		}
@@ -110,8 +140,16 @@ func (b *bench) printScale(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead("Scale", "Shuffled CSV under the default memory limit. Cost is wall time per byte, over that of the first row.",
-		"rows", "MB", "wall s", "CPU s", "peak MiB", "cost")
+	b.printHead(
+		"Scale",
+		"Shuffled CSV under the default memory limit. Cost is wall time per byte, over that of the first row.",
+		"rows",
+		"MB",
+		"wall s",
+		"CPU s",
+		"peak MiB",
+		"cost",
+	)
 	var perByte float64
 	for i, j := range jobs {
 		results, input := b.measure(j)
@@ -119,6 +157,11 @@ func (b *bench) printScale(jobs []job) {
 		if i == 0 {
 			perByte = cost
 		}
-		b.printRow(slices.Concat([]string{j.name, ifAny("%.1f", float64(input.Bytes)/1e6)}, b.figures(j, results[0]), []string{ifAny("%.2fx", ratio(cost, perByte))})...)
+		b.printRow(
+			slices.Concat(
+				[]string{j.name, ifAny("%.1f", float64(input.Bytes)/1e6)},
+				b.figures(j, results[0]),
+				[]string{ifAny("%.2fx", ratio(cost, perByte))},
+			)...)
 	}
 }

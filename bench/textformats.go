@@ -107,19 +107,37 @@ func flat(members []string) string { return "{" + strings.Join(members, ",") + "
 func reordered(members []string) string {
 	var seed [32]byte
 	copy(seed[:], members[0])
-	rand.New(rand.NewChaCha8(seed)).Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+	rand.New(
+		rand.NewChaCha8(seed),
+	).Shuffle(len(members), func(i, j int) {
+		members[i], members[j] = members[j], members[i]
+	})
 	return flat(members)
 }
 
-// nested puts the buyer and the price of an order, on either side, in objects of their own. nestedPaths fits a contract to it.
+// nested puts the buyer and the price of an order, on either side, in objects of their own. nestedPaths fits a
+// contract to it.
 func nested(members []string) string {
 	return fmt.Sprintf(`{%s,"buyer":{%s,"address":{%s}},%s,"item":{%s,%s},%s}`,
 		members[0], members[1], members[2], members[3], members[4], members[5], strings.Join(members[6:], ","))
 }
 
-var nestedPaths = strings.NewReplacer(`"customer`, `"buyer.customer`, `"country`, `"buyer.address.country`,
-	`"quantity * unit_price"`, `"item.quantity * item.unit_price"`, `"quantity"`, `"item.quantity"`, `"qty"`, `"item.qty"`,
-	`"unit_price"`, `"item.unit_price"`, `"price"`, `"item.price"`)
+var nestedPaths = strings.NewReplacer(
+	`"customer`,
+	`"buyer.customer`,
+	`"country`,
+	`"buyer.address.country`,
+	`"quantity * unit_price"`,
+	`"item.quantity * item.unit_price"`,
+	`"quantity"`,
+	`"item.quantity"`,
+	`"qty"`,
+	`"item.qty"`,
+	`"unit_price"`,
+	`"item.unit_price"`,
+	`"price"`,
+	`"item.price"`,
+)
 
 func (t table) csv() string {
 	var text strings.Builder

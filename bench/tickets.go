@@ -67,7 +67,8 @@ Move every batch.
 	ticketPath, resultPath = "docs/domain/inbox/DOMAIN-NNNN.md", "docs/domain/outbox/DOMAIN-NNNN.result.json"
 )
 
-// ticketCounts returns how many tickets a project has, and how many of them are open and name a contract: 2,000 and 300 by default.
+// ticketCounts returns how many tickets a project has, and how many of them are open and name a contract: 2,000
+// and 300 by default.
 func (b *bench) ticketCounts() (all, gated int) {
 	all = max(b.rows/500, 40)
 	return all, all * 3 / 20
@@ -110,10 +111,15 @@ func (b *bench) ticketProject(name string, delivered int) (string, size, error) 
 			}
 			source, _ := b.batch(ticket, none)
 			p.write(ticket, ticketPath, fmt.Sprintf(ticketText, gateRequired))
-			p.write(ticket, "contracts/NNNN.cue", ordersContract+`source: path: "data/NNNN.csv", derived: path: "out/NNNN/orders.csv"`)
+			p.write(
+				ticket,
+				"contracts/NNNN.cue",
+				ordersContract+`source: path: "data/NNNN.csv", derived: path: "out/NNNN/orders.csv"`,
+			)
 			p.write(ticket, "data/NNNN.csv", source)
 		}
-		const git = "git -c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false -c maintenance.auto=false -c gc.auto=0 "
+		const git = "git -c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false " +
+			"-c maintenance.auto=false -c gc.auto=0 "
 		for _, step := range []string{"init --initial-branch=main", "add .", "commit --no-verify --message=Plan", "repack -ad", "switch --create work"} {
 			if err := b.setUp(dir, strings.Fields(git+step)...); err != nil {
 				return size{}, err
@@ -135,7 +141,11 @@ func checkTickets(b *bench) (trial, error) {
 	p := &project{dir: dir, err: err}
 	var invalid []string
 	for ticket := gated + 1; ticket <= gated+planted; ticket++ {
-		p.write(ticket, ticketPath, strings.Replace(fmt.Sprintf(ticketText, gateNotRequired), "priority: high", "priority: soon", 1))
+		p.write(
+			ticket,
+			ticketPath,
+			strings.Replace(fmt.Sprintf(ticketText, gateNotRequired), "priority: high", "priority: soon", 1),
+		)
 		invalid = append(invalid, numbered(ticketPath, ticket))
 	}
 	return alone(b.judge(dir, []string{"check"}, reports.Fail, failedFiles(invalid)), input), p.err
@@ -160,7 +170,10 @@ func gateTickets(everyContract bool) func(*bench) (trial, error) {
 		if everyContract {
 			err = errors.Join(err, writeFile(dir, "out/0001/orders.csv", wrong))
 		}
-		return alone(b.judge(dir, []string{"gate", "--base", "main"}, verdict, ticketsReplayed(delivered, delivered-spoilt)), input), err
+		return alone(
+			b.judge(dir, []string{"gate", "--base", "main"}, verdict, ticketsReplayed(delivered, delivered-spoilt)),
+			input,
+		), err
 	}
 }
 
@@ -175,6 +188,9 @@ func ticketsReplayed(inPlay, passing int) expectation {
 				replayed++
 			}
 		}
-		return errors.Join(same("tickets in play", len(r.Gate.Tickets), inPlay), same("tickets that replay", replayed, passing))
+		return errors.Join(
+			same("tickets in play", len(r.Gate.Tickets), inPlay),
+			same("tickets that replay", replayed, passing),
+		)
 	}
 }

@@ -59,7 +59,9 @@ func (s Screen) Redacts(field string) bool {
 	named := slices.ContainsFunc(path, func(step data.Step) bool { return step.Index == data.Named })
 	return err != nil || !named || slices.ContainsFunc(s.Redacted, func(name string) bool {
 		return data.FoldName(name) == data.FoldName(field) ||
-			slices.ContainsFunc(path, func(step data.Step) bool { return data.FoldName(step.Name) == data.FoldName(name) })
+			slices.ContainsFunc(path, func(step data.Step) bool {
+				return data.FoldName(step.Name) == data.FoldName(name)
+			})
 	})
 }
 

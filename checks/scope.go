@@ -69,7 +69,12 @@ type Found struct {
 
 // Violation returns a violation that observed the value.
 func (f Found) Violation(expected string) reports.Violation {
-	return reports.Violation{Position: f.Value.Position(f.Path), Field: f.Field, Expected: expected, Observed: f.Value.String()}
+	return reports.Violation{
+		Position: f.Value.Position(f.Path),
+		Field:    f.Field,
+		Expected: expected,
+		Observed: f.Value.String(),
+	}
 }
 
 // Select returns the values that a path leads to. A start that several files
@@ -86,7 +91,8 @@ func (s *Scope) Select(text string) ([]Found, error) {
 	var chosen *start
 	var found []Found
 	for i, start := range s.starts {
-		if names = append(names, start.name); start.name != path[0].Name {
+		names = append(names, start.name)
+		if start.name != path[0].Name {
 			continue
 		}
 		selected, err := start.walk(path)
@@ -97,9 +103,18 @@ func (s *Scope) Select(text string) ([]Found, error) {
 		case chosen == nil:
 			chosen, found = &s.starts[i], selected
 		case !slices.EqualFunc(found, selected, func(a, b Found) bool { return data.Equal(a.Value, b.Value) }):
-			return nil, reports.Problemf(reports.Position{}, "the path %q is ambiguous: %s is at %s and at %s, with different values",
-				text, start.name, chosen.At(chosen.Value), start.At(start.Value)).
-				WithHint("start the path further out, as in evidence_pack." + text + " or the evidence file's stem, or remove one of the two")
+			return nil, reports.Problemf(
+				reports.Position{},
+				"the path %q is ambiguous: %s is at %s and at %s, with different values",
+				text,
+				start.name,
+				chosen.At(chosen.Value),
+				start.At(start.Value),
+			).
+				WithHint(
+					"start the path further out, as in evidence_pack." + text + " or the evidence file's stem, or " +
+						"remove one of the two",
+				)
 		}
 	}
 	if chosen == nil {
@@ -107,7 +122,14 @@ func (s *Scope) Select(text string) ([]Found, error) {
 		if slices.Contains(names, "derived") && suggest.Closest(path[0].Name, names) == "" {
 			hint = "for a field of every derived record, write derived[*]." + text
 		}
-		return nil, reports.Problemf(reports.Position{}, "the path %q starts at %q, which no artifact, evidence or contract has", text, path[0].Name).WithHint(hint)
+		return nil, reports.Problemf(
+			reports.Position{},
+			"the path %q starts at %q, which no artifact, evidence or contract has",
+			text,
+			path[0].Name,
+		).WithHint(
+			hint,
+		)
 	}
 	return found, nil
 }
@@ -129,9 +151,17 @@ func (s start) walk(path data.Path) ([]Found, error) {
 
 func walk(path data.Path, document Document) ([]Found, error) {
 	for i, step := range path {
-		if list := path[:i].Get(document.Value); step.Index != data.Named && list.Len() > len(list.Items()) && (step.Index == data.Every || step.Index >= len(list.Items())) {
-			return nil, reports.Problemf(reports.Position{}, "the path %q leads into records that are streamed, which this check cannot follow", path).
-				WithHint("use an assertion, a total or a check of single values")
+		list := path[:i].Get(document.Value)
+		if step.Index != data.Named && list.Len() > len(list.Items()) &&
+			(step.Index == data.Every || step.Index >= len(list.Items())) {
+			return nil, reports.Problemf(
+				reports.Position{},
+				"the path %q leads into records that are streamed, which this check cannot follow",
+				path,
+			).
+				WithHint(
+					"use an assertion, a total or a check of single values",
+				)
 		}
 	}
 	var found []Found

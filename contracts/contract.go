@@ -81,7 +81,9 @@ func (c *Contract) Reconciles() bool {
 func (c *Contract) HasCheck() bool {
 	return c.Reconciles() || c.Schema.Exists() || c.Has("json_schema") ||
 		len(c.Rules)+len(c.Assertions)+c.Document.Field("claims").Len() > 0 ||
-		slices.ContainsFunc(c.Document.Field("sets").Items(), func(set data.Value) bool { return !set.Field("contract").IsEmpty() })
+		slices.ContainsFunc(c.Document.Field("sets").Items(), func(set data.Value) bool {
+			return !set.Field("contract").IsEmpty()
+		})
 }
 
 // A MappingPolicy says what a derived field with no mapping makes of a run.

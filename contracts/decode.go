@@ -21,7 +21,13 @@ func unmarshal[T any](document data.Value, path string, into *T) error {
 // decodeContract turns a document that conforms to #Contract into a Contract.
 func decodeContract(file loaded, path string) (*Contract, error) {
 	document := file.document
-	c := &Contract{Path: path, Document: document, Schema: file.schema, open: file.open, Version: document.Field("version").Text()}
+	c := &Contract{
+		Path:     path,
+		Document: document,
+		Schema:   file.schema,
+		open:     file.open,
+		Version:  document.Field("version").Text(),
+	}
 	if err := unmarshal(document, path, c); err != nil {
 		return nil, err
 	}
@@ -63,9 +69,13 @@ func (c *Contract) resolveLookups() error {
 	for i, name := range written.Names() {
 		lookup := c.Lookups[name]
 		lookup.At, lookup.Values = written.Items()[i].Position(c.Path), written.Items()[i].Field("values")
-		if inline := lookup.Values.Kind() == data.Object; inline == (lookup.Path != "") || inline == (lookup.Key != "") {
-			problems = append(problems, reports.Problemf(lookup.At, "the lookup %q needs either values, or a path and a key", name).
-				WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`))
+		inline := lookup.Values.Kind() == data.Object
+		if inline == (lookup.Path != "") || inline == (lookup.Key != "") {
+			problems = append(
+				problems,
+				reports.Problemf(lookup.At, "the lookup %q needs either values, or a path and a key", name).
+					WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`),
+			)
 		}
 		c.Lookups[name] = lookup
 	}
@@ -77,7 +87,17 @@ func (c *Contract) checkRuleIDs() error {
 	first := map[string]reports.Position{}
 	declare := func(id string, at reports.Position) {
 		if earlier, repeated := first[id]; repeated {
-			problems = append(problems, reports.Problemf(at, "the rule id %q is already used on line %d", id, earlier.Line).WithHint("give each rule an id of its own"))
+			problems = append(
+				problems,
+				reports.Problemf(
+					at,
+					"the rule id %q is already used on line %d",
+					id,
+					earlier.Line,
+				).WithHint(
+					"give each rule an id of its own",
+				),
+			)
 		}
 		first[id] = at
 	}
@@ -93,7 +113,12 @@ func (c *Contract) checkRuleIDs() error {
 // checkEffects refuses settings that would have no effect, since they would read as checked.
 func (c *Contract) checkEffects() error {
 	if c.Keyless && c.RecordKey != nil {
-		return reports.Problemf(c.At("keyless"), "a contract cannot have both record_key and keyless").WithHint("remove one of them")
+		return reports.Problemf(
+			c.At("keyless"),
+			"a contract cannot have both record_key and keyless",
+		).WithHint(
+			"remove one of them",
+		)
 	}
 	for _, field := range []string{"where", "totals", "record_key", "record_selector", "ignore", "dropped", "allowed_mismatches"} {
 		if c.Has(field) && !c.Reconciles() {
@@ -102,11 +127,22 @@ func (c *Contract) checkEffects() error {
 		}
 	}
 	if c.Has("files") && c.Reconciles() {
-		return reports.Problemf(c.At("files"), "files has no effect in a contract that compares two data sets").WithHint("name them as source: path: and derived: path:")
+		return reports.Problemf(
+			c.At("files"),
+			"files has no effect in a contract that compares two data sets",
+		).WithHint(
+			"name them as source: path: and derived: path:",
+		)
 	}
 	for _, field := range []string{"schema", "json_schema", "assertions", "files", "field_mappings", "record_key", "keyless"} {
 		if len(c.Sets) > 0 && (c.Has(field) || field == "schema" && c.Schema.Exists()) {
-			return reports.Problemf(c.At("sets"), "%s has no effect beside sets", field).WithHint("move it to a contract of its own, and name that as the set's contract")
+			return reports.Problemf(
+				c.At("sets"),
+				"%s has no effect beside sets",
+				field,
+			).WithHint(
+				"move it to a contract of its own, and name that as the set's contract",
+			)
 		}
 	}
 	return nil

@@ -89,7 +89,13 @@ func plain(value cue.Value, at reports.Position, without []string) (data.Value, 
 		result, err = plainStruct(value, at, without)
 	default:
 		if err = Problems(value.Err(), at.Path); err == nil {
-			err = reports.Problemf(at, "%s has no concrete value", value.Path()).WithHint("give it one; constraints on the data go under schema")
+			err = reports.Problemf(
+				at,
+				"%s has no concrete value",
+				value.Path(),
+			).WithHint(
+				"give it one; constraints on the data go under schema",
+			)
 		}
 	}
 	return result.At(at.Line, at.Column), err
@@ -122,8 +128,17 @@ func plainStruct(value cue.Value, at reports.Position, without []string) (data.V
 		name, written := iterator.Selector().Unquoted(), position(iterator.Value().Pos())
 		switch marker := iterator.Selector().ConstraintType(); {
 		case marker == cue.RequiredConstraint || marker == cue.OptionalConstraint && written.Path == at.Path && without != nil:
-			problems = append(problems, reports.Problemf(written, "%s is declared and has no value, so it would check nothing", iterator.Selector()).
-				WithHint(fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name)))
+			problems = append(
+				problems,
+				reports.Problemf(
+					written,
+					"%s is declared and has no value, so it would check nothing",
+					iterator.Selector(),
+				).
+					WithHint(
+						fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name),
+					),
+			)
 		case marker == cue.OptionalConstraint || slices.Contains(without, name):
 		default:
 			item, err := plain(iterator.Value(), at, nil)
@@ -137,7 +152,8 @@ func position(at token.Pos) reports.Position {
 	return reports.Position{Path: at.Filename(), Line: at.Line(), Column: at.Column()}
 }
 
-// Problems turns an error of CUE into reports.Problems. Each lies at its first position in the file at path, if it has one.
+// Problems turns an error of CUE into reports.Problems. Each lies at its first position in the file at path, if
+// it has one.
 func Problems(err error, path string) error {
 	if err == nil {
 		return nil

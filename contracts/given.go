@@ -50,7 +50,8 @@ func (c *Contract) Compute(given data.Value, guard *Guard) (*Computed, error) {
 		}
 		if c.open.LookupPath(field("notes")).Exists() {
 			var notes data.Value
-			if notes, badNotes = plain(filled.LookupPath(field("notes")), c.At("notes"), nil); badNotes == nil {
+			notes, badNotes = plain(filled.LookupPath(field("notes")), c.At("notes"), nil)
+			if badNotes == nil {
 				computed.Notes = textsOf(notes)
 			}
 		}
@@ -100,7 +101,8 @@ func outlineRule(rule cue.Value, at reports.Position) (data.Value, error) {
 		at = own
 	}
 	written, err := plainStruct(rule, at, []string{"check"})
-	if written = written.At(at.Line, at.Column); err != nil || !rule.LookupPath(field("check")).Exists() {
+	written = written.At(at.Line, at.Column)
+	if err != nil || !rule.LookupPath(field("check")).Exists() {
 		return written, err
 	}
 	args, err := rule.LookupPath(field("check")).Fields()
@@ -137,7 +139,10 @@ func expression(value data.Value) ast.Expr {
 	case data.Object:
 		object := &ast.StructLit{}
 		for i, name := range value.Names() {
-			object.Elts = append(object.Elts, &ast.Field{Label: ast.NewString(name), Value: expression(value.Items()[i])})
+			object.Elts = append(object.Elts, &ast.Field{
+				Label: ast.NewString(name),
+				Value: expression(value.Items()[i]),
+			})
 		}
 		return object
 	default:

@@ -54,11 +54,22 @@ func (g *Guard) Do(at reports.Position, evaluate func() error) error {
 		}
 		switch {
 		case stacks > runawayStackBytes:
-			g.tripped.CompareAndSwap(nil, reports.Problemf(at, "CUE's evaluator calls itself without end on this").WithHint("look for a field or a condition that depends on itself"))
+			g.tripped.CompareAndSwap(
+				nil,
+				reports.Problemf(
+					at,
+					"CUE's evaluator calls itself without end on this",
+				).WithHint(
+					"look for a field or a condition that depends on itself",
+				),
+			)
 		case ticks/int(time.Second/guardInterval) >= g.Limits.Of(data.CUESeconds):
 			g.tripped.CompareAndSwap(nil, g.Limits.Exceeded(data.CUESeconds, at, "the CUE does not finish evaluating"))
 		case heap-start > int64(g.Limits.Of(data.CUEBytes)):
-			g.tripped.CompareAndSwap(nil, g.Limits.Exceeded(data.CUEBytes, at, "the CUE takes too much memory to evaluate"))
+			g.tripped.CompareAndSwap(
+				nil,
+				g.Limits.Exceeded(data.CUEBytes, at, "the CUE takes too much memory to evaluate"),
+			)
 		}
 		if problem := g.tripped.Load(); problem != nil {
 			return problem
@@ -70,7 +81,10 @@ func (g *Guard) Do(at reports.Position, evaluate func() error) error {
 func (g *Guard) Tripped() bool { return g.tripped.Load() != nil }
 
 func heldBytes() (heap, stacks int64) {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/memory/classes/heap/stacks:bytes"},
+	}
 	metrics.Read(samples)
 	return int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
 }

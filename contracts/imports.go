@@ -67,7 +67,13 @@ func importPathOf(spec *ast.ImportSpec) (string, error) {
 func (l *Loader) importPackage(importPath string, at token.Pos) (*build.Instance, error) {
 	if instance, seen := l.packages[importPath]; seen {
 		if instance == nil {
-			return nil, reports.Problemf(position(at), "the package %q imports itself", importPath).WithHint("break the cycle of imports")
+			return nil, reports.Problemf(
+				position(at),
+				"the package %q imports itself",
+				importPath,
+			).WithHint(
+				"break the cycle of imports",
+			)
 		}
 		return instance, nil
 	}
@@ -76,7 +82,9 @@ func (l *Loader) importPackage(importPath string, at token.Pos) (*build.Instance
 	err := l.addPackage(instance, importPath)
 	if err == nil && len(instance.Files) == 0 {
 		err = reports.Problemf(position(at), "the package %q was not found", importPath).
-			WithHint("a contract can import " + ImportPrefix + "railyard, a folder of the module that " + moduleFile + " declares, or a package in cue.mod/pkg; nothing is downloaded")
+			WithHint(
+				"a contract can import " + ImportPrefix + "railyard, a folder of the module that " + moduleFile + " declares, or a package in cue.mod/pkg; nothing is downloaded",
+			)
 	}
 	if err != nil {
 		delete(l.packages, importPath)

@@ -73,7 +73,12 @@ func (l *Loader) load(name string, role reports.Role) (loaded, error) {
 	if builtin, ok := strings.CutPrefix(name, BuiltinPrefix); ok {
 		content, err := embedded.ReadFile("builtin/" + builtin + ".cue")
 		if err != nil {
-			return loaded{}, reports.Problemf(reports.Position{Path: name}, "there is no such built-in contract").WithHint(suggest.Hint(builtin, Builtins()))
+			return loaded{}, reports.Problemf(
+				reports.Position{Path: name},
+				"there is no such built-in contract",
+			).WithHint(
+				suggest.Hint(builtin, Builtins()),
+			)
 		}
 		return l.loadCUE(name, content)
 	}

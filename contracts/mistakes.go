@@ -19,7 +19,13 @@ import (
 var checkFields = []string{"schema", "json_schema", "rules", "assertions"}
 
 func errInlineCheck(at reports.Position, name string) error {
-	return reports.Problemf(at, "a set takes no %s of its own", name).WithHint(`move it to a contract, and name that in the set: contract: "FILE.cue"`)
+	return reports.Problemf(
+		at,
+		"a set takes no %s of its own",
+		name,
+	).WithHint(
+		`move it to a contract, and name that in the set: contract: "FILE.cue"`,
+	)
 }
 
 // inlineChecks looks at CUE before it is made data, which a schema cannot be.
@@ -40,12 +46,14 @@ func mistakenDocument(document data.Value, path string) error {
 	has := func(name string) bool { return document.Field(name).Kind() != data.Absent }
 	keywords := []string{"properties", "required", "items", "type", "$ref", "$defs", "allOf", "anyOf", "oneOf"}
 	if strings.Contains(document.Field("$schema").Text(), "json-schema.org") ||
-		slices.ContainsFunc(keywords, has) && !slices.ContainsFunc(append([]string{"contract_id", "field_mappings", "sets"}, checkFields...), has) {
+		slices.ContainsFunc(keywords, has) &&
+			!slices.ContainsFunc(append([]string{"contract_id", "field_mappings", "sets"}, checkFields...), has) {
 		return reports.Problemf(document.Position(path), "this is a JSON Schema, and not a contract").
 			WithHint(fmt.Sprintf("write a contract, such as contract.cue, that holds the line json_schema: %q", path))
 	}
 	for _, set := range document.Field("sets").Items() {
-		if at := slices.IndexFunc(set.Names(), func(name string) bool { return slices.Contains(checkFields, name) }); at >= 0 {
+		at := slices.IndexFunc(set.Names(), func(name string) bool { return slices.Contains(checkFields, name) })
+		if at >= 0 {
 			return errInlineCheck(set.Items()[at].Position(path), set.Names()[at])
 		}
 	}
@@ -65,8 +73,12 @@ var undefinedGitFact = regexp.MustCompile(`undefined field: (head|branch|changed
 // withUnlistedFact says so if a fault comes of a git fact that the contract did not ask for.
 func (c *Contract) withUnlistedFact(err error) error {
 	if problem, ok := errors.AsType[*reports.Problem](err); ok {
-		if match := undefinedGitFact.FindStringSubmatch(problem.Message); match != nil && !slices.Contains(c.GitFacts, match[1]) {
-			problem.Hint = fmt.Sprintf("given.git holds only what the contract lists: add %q to git_facts: [...]", match[1])
+		match := undefinedGitFact.FindStringSubmatch(problem.Message)
+		if match != nil && !slices.Contains(c.GitFacts, match[1]) {
+			problem.Hint = fmt.Sprintf(
+				"given.git holds only what the contract lists: add %q to git_facts: [...]",
+				match[1],
+			)
 		}
 	}
 	return err

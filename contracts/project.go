@@ -90,7 +90,12 @@ func (l *Loader) Project() (*Project, error) {
 		return nil, err
 	}
 	if file.schema.Exists() {
-		return nil, reports.Problemf(position(file.schema.Pos()), "a schema belongs in a contract").WithHint("move it to a file of its own, and list that under contracts")
+		return nil, reports.Problemf(
+			position(file.schema.Pos()),
+			"a schema belongs in a contract",
+		).WithHint(
+			"move it to a file of its own, and list that under contracts",
+		)
 	}
 	if err := l.conform("#Project", file.document, ProjectFile); err != nil {
 		return nil, err
@@ -107,8 +112,11 @@ func (l *Loader) Project() (*Project, error) {
 	problems := badPatterns(policy, false)
 	for i, written := range file.document.Field("contracts").Items() {
 		if binding := project.Bindings[i]; binding.Contract == "" && binding.Input == "" {
-			problems = append(problems, reports.Problemf(written.Position(ProjectFile), "this entry names no contract and no input").
-				WithHint(`write {contract: "contracts/c.cue", files: ["docs/*.md"]}`))
+			problems = append(
+				problems,
+				reports.Problemf(written.Position(ProjectFile), "this entry names no contract and no input").
+					WithHint(`write {contract: "contracts/c.cue", files: ["docs/*.md"]}`),
+			)
 		}
 	}
 	return project, errors.Join(problems...)
@@ -116,14 +124,20 @@ func (l *Loader) Project() (*Project, error) {
 
 // badPatterns finds the patterns in a policy that could match nothing, and so protect nothing.
 func badPatterns(value data.Value, patterns bool) []error {
-	if patterns && value.IsText() && (!doublestar.ValidatePattern(value.Text()) || value.Text()[0] == '/' || value.Text()[0] == '!') {
-		return []error{reports.Problemf(value.Position(ProjectFile), "%q is not a pattern for files of the project", value.Text()).
-			WithHint("start it at the project root, with no / or ! in front, and close each [ and {")}
+	if patterns && value.IsText() &&
+		(!doublestar.ValidatePattern(value.Text()) || value.Text()[0] == '/' || value.Text()[0] == '!') {
+		return []error{
+			reports.Problemf(value.Position(ProjectFile), "%q is not a pattern for files of the project", value.Text()).
+				WithHint("start it at the project root, with no / or ! in front, and close each [ and {"),
+		}
 	}
 	var problems []error
 	for i, item := range value.Items() {
 		if value.Kind() == data.Object {
-			patterns = slices.Contains([]string{"protected", "ticket_required", "defined_by", "test_files", "paths", "requires"}, value.Names()[i])
+			patterns = slices.Contains(
+				[]string{"protected", "ticket_required", "defined_by", "test_files", "paths", "requires"},
+				value.Names()[i],
+			)
 		}
 		problems = append(problems, badPatterns(item, patterns)...)
 	}

@@ -37,7 +37,8 @@ type Number struct{ data.Decimal }
 // UnmarshalJSON implements json.Unmarshaler.
 func (n *Number) UnmarshalJSON(content []byte) error {
 	var ok bool
-	if n.Decimal, ok = data.ParseNumber(string(content)); !ok {
+	n.Decimal, ok = data.ParseNumber(string(content))
+	if !ok {
 		return fmt.Errorf("a number has more than %d digits", data.MaxDigits)
 	}
 	return nil

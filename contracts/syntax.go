@@ -28,22 +28,30 @@ func parseFile(name string, content []byte) (*ast.File, error) {
 	}
 	ast.Walk(file, func(node ast.Node) bool {
 		if literal, ok := node.(*ast.BasicLit); ok && err == nil && isHuge(literal) {
-			err = reports.Problemf(position(literal.Pos()), "this number's length or exponent is past the limit of %d digits", data.MaxDigits).
-				WithHint("write it as text if it is not meant for arithmetic")
+			err = reports.Problemf(
+				position(literal.Pos()),
+				"this number's length or exponent is past the limit of %d digits",
+				data.MaxDigits,
+			).
+				WithHint(
+					"write it as text if it is not meant for arithmetic",
+				)
 		}
 		return err == nil
 	}, nil)
 	return file, err
 }
 
-// isHuge reports whether a literal is a number past the limit. CUE drops an exponent that it cannot hold, and reads 1e999999999 as 1.
+// isHuge reports whether a literal is a number past the limit. CUE drops an exponent that it cannot hold, and
+// reads 1e999999999 as 1.
 func isHuge(literal *ast.BasicLit) bool {
 	if literal.Kind != token.INT && literal.Kind != token.FLOAT {
 		return false
 	}
 	_, written, scaled := strings.Cut(strings.ToLower(literal.Value), "e")
 	exponent, _ := strconv.Atoi(strings.ReplaceAll(written, "_", "")) // out of range, it is the nearest int
-	return len(literal.Value) > data.MaxDigits || literal.Kind == token.FLOAT && scaled && (exponent > data.MaxDigits || exponent < -data.MaxDigits)
+	return len(literal.Value) > data.MaxDigits ||
+		literal.Kind == token.FLOAT && scaled && (exponent > data.MaxDigits || exponent < -data.MaxDigits)
 }
 
 func checkChains(name string, content []byte) error {
@@ -79,7 +87,13 @@ func checkChains(name string, content []byte) error {
 			}
 		}
 		if length > longestChain {
-			return reports.Problemf(position(at), "this chain of labels or operators is past the limit of %d", longestChain).WithHint("put a long list of values in a lookup")
+			return reports.Problemf(
+				position(at),
+				"this chain of labels or operators is past the limit of %d",
+				longestChain,
+			).WithHint(
+				"put a long list of values in a lookup",
+			)
 		}
 	}
 }

@@ -25,7 +25,12 @@ func tarGzip(folder string, files []file) ([]byte, error) {
 	packed := gzip.NewWriter(&archive)
 	w := tar.NewWriter(packed)
 	for _, f := range files {
-		if err := w.WriteHeader(&tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: modified}); err != nil {
+		if err := w.WriteHeader(&tar.Header{
+			Name:    folder + "/" + f.name,
+			Mode:    int64(f.mode),
+			Size:    int64(len(f.content)),
+			ModTime: modified,
+		}); err != nil {
 			return nil, err
 		}
 		if _, err := w.Write(f.content); err != nil {

@@ -31,7 +31,10 @@ func TestZipHoldsItsFilesAndNoClock(t *testing.T) {
 
 func TestLicencesAbove(t *testing.T) {
 	root := t.TempDir()
-	must(t, os.CopyFS(root, fstest.MapFS{"a/license.go": {}, "b/NOTICE": {}, "b/c/LICENSE-MIT.txt": {}, "b/d/COPYING": {}}))
+	must(
+		t,
+		os.CopyFS(root, fstest.MapFS{"a/license.go": {}, "b/NOTICE": {}, "b/c/LICENSE-MIT.txt": {}, "b/d/COPYING": {}}),
+	)
 	if names, err := licencesAbove(root, "a"); err == nil {
 		t.Errorf("a package with no licence has %v", names)
 	}

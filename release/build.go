@@ -21,8 +21,18 @@ type builder struct{ source, scratch string }
 func (b builder) goTool(target platform, args ...string) ([]byte, error) {
 	command := exec.Command("go", args...)
 	command.Dir = b.source
-	command.Env = append(command.Environ(), "GOOS="+target.os, "GOARCH="+target.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
-		"GOFLAGS=-mod=readonly -trimpath", "GOWORK=off", "GOEXPERIMENT=", "GOFIPS140=off")
+	command.Env = append(
+		command.Environ(),
+		"GOOS="+target.os,
+		"GOARCH="+target.arch,
+		"CGO_ENABLED=0",
+		"GOAMD64=v1",
+		"GOARM64=v8.0",
+		"GOFLAGS=-mod=readonly -trimpath",
+		"GOWORK=off",
+		"GOEXPERIMENT=",
+		"GOFIPS140=off",
+	)
 	return output(command)
 }
 

@@ -106,9 +106,26 @@ func TestFromAGitURL(t *testing.T) {
 	// Other modules come from this machine's cache, and ours from the repository. A cache of
 	// its own keeps the invented tag out of the real one.
 	env := []string{
-		"GOPROXY=file://" + runIn(t, ".", nil, "go", "env", "GOMODCACHE") + "/cache/download", "GOPRIVATE=" + module, "GONOPROXY=" + module, "GOSUMDB=off",
-		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOBIN=" + bin, "CGO_ENABLED=0", "GOWORK=off",
-		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repo.Dir + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GOPROXY=file://" + runIn(
+			t,
+			".",
+			nil,
+			"go",
+			"env",
+			"GOMODCACHE",
+		) + "/cache/download",
+		"GOPRIVATE=" + module,
+		"GONOPROXY=" + module,
+		"GOSUMDB=off",
+		"GOMODCACHE=" + t.TempDir(),
+		"GOFLAGS=-modcacherw -trimpath",
+		"GOBIN=" + bin,
+		"CGO_ENABLED=0",
+		"GOWORK=off",
+		"GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + repo.Dir + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 	}
 
 	t.Run("go install", func(t *testing.T) {
@@ -120,7 +137,14 @@ func TestFromAGitURL(t *testing.T) {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, fstest.MapFS{
 			"main.go": {Data: read(t, "testdata/owncheck/main.go")},
-			"go.mod":  {Data: bytes.Replace(read(t, repo.Path("go.mod")), []byte("module "+module), []byte("module example.com/owncheck\nrequire "+module+" "+tag), 1)},
+			"go.mod": {
+				Data: bytes.Replace(
+					read(t, repo.Path("go.mod")),
+					[]byte("module "+module),
+					[]byte("module example.com/owncheck\nrequire "+module+" "+tag),
+					1,
+				),
+			},
 		}))
 		got := runIn(t, dir, env, "go", "run", "-mod=mod", ".")
 		if want := "quiet.json pass quiet " + tag + "\nloud.json fail quiet " + tag; got != want {
@@ -136,7 +160,11 @@ func doesItsJob(t *testing.T, program string) {
 		"source.csv":  {Data: []byte("id,at\nA,2026-01-15 13:45:00\n")},
 		"right.jsonl": {Data: []byte(`{"id": "A", "at": "2026-01-15T00:00:00Z"}`)},
 		"wrong.jsonl": {Data: []byte(`{"id": "A", "at": "2026-01-15T13:45:00Z"}`)},
-		"times.cue":   {Data: []byte(`field_mappings: [{source_path: "id"}, {source_path: "at", transform: "parse_timestamp", zone: "Pacific/Chatham"}]`)},
+		"times.cue": {
+			Data: []byte(
+				`field_mappings: [{source_path: "id"}, {source_path: "at", transform: "parse_timestamp", zone: "Pacific/Chatham"}]`,
+			),
+		},
 		"result.json": {Data: []byte(`{"ticket_id": "DOMAIN-001"}`)},
 	}))
 	for _, step := range []struct {
@@ -145,7 +173,8 @@ func doesItsJob(t *testing.T, program string) {
 		want     string
 	}{
 		{"version", 0, "validator " + tag + "\n"},
-		{"reconcile source.csv right.jsonl --contract times.cue --format json", 0, `"validator_version": "` + tag + `"`},
+		{"reconcile source.csv right.jsonl --contract " +
+			"times.cue --format json", 0, `"validator_version": "` + tag + `"`},
 		{"reconcile source.csv wrong.jsonl --contract times.cue", 1, "value_transform_correctness"},
 		{"check result.json --contract builtin:result", 1, "runner_status"},
 	} {

@@ -12,7 +12,9 @@ import (
 	"strings"
 )
 
-var licenceName = regexp.MustCompile(`(?i)^([a-z0-9]+-)?(licen[cs]e|copying|copyright|notice|patents)([-_][\w-]+)?(\.(txt|md|rst))?$`)
+var licenceName = regexp.MustCompile(
+	`(?i)^([a-z0-9]+-)?(licen[cs]e|copying|copyright|notice|patents)([-_][\w-]+)?(\.(txt|md|rst))?$`,
+)
 
 // licences returns our licence, that of Go, and those that lie in or above each package linked for a platform.
 func (b builder) licences(target platform) ([]file, error) {

@@ -57,7 +57,9 @@ func Assemble(draft Draft) *Report {
 	var own Tally
 	if sharded {
 		report.Independent = false
-		own.Add(ShardIncomplete, Unsettled, Violation{Message: fmt.Sprintf("this is shard %d of %d", draft.Request.Shard.Index, draft.Request.Shard.Count)})
+		own.Add(ShardIncomplete, Unsettled, Violation{
+			Message: fmt.Sprintf("this is shard %d of %d", draft.Request.Shard.Index, draft.Request.Shard.Count),
+		})
 	} else if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Outcome != NotApplicable }) {
 		own.Add(NothingChecked, Unjudged, Violation{Message: "no rule was applied to any artifact"})
 	}
@@ -101,7 +103,8 @@ func (r *Report) describe(parts []*Part) {
 		notes = append(notes, "A shape report is no independent evidence and satisfies no gate.")
 	}
 	slices.Sort(notes)
-	if notes = slices.Compact(notes); len(notes) > 0 {
+	notes = slices.Compact(notes)
+	if len(notes) > 0 {
 		r.Notes = new(strings.Join(notes, "\n"))
 	}
 }
@@ -128,7 +131,10 @@ func findingOf(entries []Entry) Finding {
 	worst := entries[0].finding()
 	for _, entry := range entries[1:] {
 		next := entry.finding()
-		if cmp.Or(cmp.Compare(next.weight(), worst.weight()), cmp.Compare(min(next.Count, 1), min(worst.Count, 1))) > 0 {
+		if cmp.Or(
+			cmp.Compare(next.weight(), worst.weight()),
+			cmp.Compare(min(next.Count, 1), min(worst.Count, 1)),
+		) > 0 {
 			worst = next
 		}
 	}
@@ -152,7 +158,13 @@ func findingOf(entries []Entry) Finding {
 }
 
 func (e Entry) finding() Finding {
-	finding := Finding{RuleID: e.Rule.ID, Severity: e.Rule.Severity, Status: Status(e.Outcome), Message: e.Rule.Title, Count: e.Count}
+	finding := Finding{
+		RuleID:   e.Rule.ID,
+		Severity: e.Rule.Severity,
+		Status:   Status(e.Outcome),
+		Message:  e.Rule.Title,
+		Count:    e.Count,
+	}
 	if e.Outcome == Review {
 		finding.Status, finding.NeedsReview = StatusInconclusive, true
 	}
@@ -197,7 +209,10 @@ func (r *Report) advise() {
 			what, fix = finding.Violations[0].String(), cmp.Or(finding.Violations[0].Hint, fix)
 		}
 		if finding.Status != StatusFail {
-			r.MissingEvidence = append(r.MissingEvidence, MissingEvidence{Expected: strings.TrimPrefix(finding.Message, "required: "), Impact: what})
+			r.MissingEvidence = append(r.MissingEvidence, MissingEvidence{
+				Expected: strings.TrimPrefix(finding.Message, "required: "),
+				Impact:   what,
+			})
 		}
 		if finding.Count > 1 {
 			what += fmt.Sprintf(" (and %d more)", finding.Count-1)
@@ -206,7 +221,10 @@ func (r *Report) advise() {
 			r.RecommendedNextAction = cmp.Or(fix, "fix "+what)
 		}
 		if len(r.WhatToFix) < fixesShown {
-			r.WhatToFix = append(r.WhatToFix, strings.TrimSuffix(fmt.Sprintf("[%s] %s; %s", finding.RuleID, what, fix), "; "))
+			r.WhatToFix = append(
+				r.WhatToFix,
+				strings.TrimSuffix(fmt.Sprintf("[%s] %s; %s", finding.RuleID, what, fix), "; "),
+			)
 		}
 	}
 }

@@ -102,12 +102,30 @@ func TestFailedWarningHidesNothing(t *testing.T) {
 
 func TestUnreadableFileIsBlocked(t *testing.T) {
 	part := mismatching(0)
-	part.Unreadable(present, "a.csv", "csv", errors.Join(Problemf(Position{Line: 3}, "ragged row").WithHint("add a cell"), errors.New("truncated")))
+	part.Unreadable(
+		present,
+		"a.csv",
+		"csv",
+		errors.Join(Problemf(Position{Line: 3}, "ragged row").WithHint("add a cell"), errors.New("truncated")),
+	)
 	part.Notef("one\nnote")
 	report := assembled(part)
 	expect(t, report, Blocked, "present blocked 2", RuleValues+" pass 0")
-	want := []Violation{{Position: Position{Path: "a.csv"}, Message: "truncated"}, {Position: Position{Path: "a.csv", Line: 3}, Message: "ragged row", Hint: "add a cell"}}
-	if diff := cmp.Diff(want, report.Findings[0].Violations) + cmp.Diff([]string{"b.csv"}, report.ValidatedArtifacts) + cmp.Diff("one note", *report.Notes); diff != "" {
+	want := []Violation{
+		{Position: Position{Path: "a.csv"}, Message: "truncated"},
+		{Position: Position{Path: "a.csv", Line: 3}, Message: "ragged row", Hint: "add a cell"},
+	}
+	diff := cmp.Diff(
+		want,
+		report.Findings[0].Violations,
+	) + cmp.Diff(
+		[]string{"b.csv"},
+		report.ValidatedArtifacts,
+	) + cmp.Diff(
+		"one note",
+		*report.Notes,
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 }
@@ -117,7 +135,14 @@ func storedShards(t *testing.T, parts ...*Part) [][]ShardPart {
 	t.Helper()
 	var shards [][]ShardPart
 	for i, part := range parts {
-		report := reread(t, Assemble(Draft{Kind: KindContract, Request: &Request{Shard: Shard{i + 1, len(parts)}}, Parts: []*Part{part}}))
+		report := reread(
+			t,
+			Assemble(Draft{
+				Kind:    KindContract,
+				Request: &Request{Shard: Shard{i + 1, len(parts)}},
+				Parts:   []*Part{part},
+			}),
+		)
 		if report.Verdict == Pass || report.Independent {
 			t.Errorf("shard %d alone is evidence of a pass", i+1)
 		}
@@ -129,12 +154,15 @@ func storedShards(t *testing.T, parts ...*Part) [][]ShardPart {
 func TestMergedShardsAreTheWholeRun(t *testing.T) {
 	// Each shard alone is within both budgets; together they are within one.
 	for budget, verdict := range map[int]Verdict{2: Fail, 3: Pass} {
-		parts, err := MergeShards(storedShards(t, mismatching(budget, 2), mismatching(budget), mismatching(budget, 1, 3)))
+		parts, err := MergeShards(
+			storedShards(t, mismatching(budget, 2), mismatching(budget), mismatching(budget, 1, 3)),
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
 		merged := assembled(parts...)
-		if diff := cmp.Diff(encoded(t, assembled(mismatching(budget, 1, 2, 3))), encoded(t, merged)); diff != "" || merged.Verdict != verdict {
+		diff := cmp.Diff(encoded(t, assembled(mismatching(budget, 1, 2, 3))), encoded(t, merged))
+		if diff != "" || merged.Verdict != verdict {
 			t.Errorf("budget %d: %s\n%s", budget, merged.Verdict, diff)
 		}
 	}

@@ -11,7 +11,12 @@ func (r *Report) Parts() []*Part {
 	}
 	for _, result := range r.Results {
 		for _, finding := range result.Findings {
-			rule := Rule{ID: finding.RuleID, Severity: finding.Severity, Title: strings.TrimPrefix(finding.Message, "required: "), Fix: finding.Fix}
+			rule := Rule{
+				ID:       finding.RuleID,
+				Severity: finding.Severity,
+				Title:    strings.TrimPrefix(finding.Message, "required: "),
+				Fix:      finding.Fix,
+			}
 			outcome := Outcome(finding.Status)
 			if finding.NeedsReview {
 				outcome = Review

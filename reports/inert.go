@@ -11,7 +11,8 @@ import (
 // Unprintable reports whether r steers a terminal, reorders text or cannot be
 // told from nothing or from a space. Every format writes such a character as an escape.
 func Unprintable(r rune) bool {
-	return !unicode.IsPrint(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return !unicode.IsPrint(r) ||
+		r > unicode.MaxASCII && unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // inertJSON respells valid JSON so that printing it does nothing to a terminal or

@@ -82,7 +82,10 @@ func (p *Part) settled() []Entry {
 			entries[i].Rule.Title = fmt.Sprintf("the mismatched records (%d) are within the budget of %d",
 				p.Reconciliation.Counts.Mismatched, p.Reconciliation.AllowedMismatches)
 		case p.WarningsAsErrors && entry.Outcome == Failed && entry.Rule.Severity == Warn:
-			policy.Add(WarningPolicy, Failed, Violation{Position: Position{Path: entry.Artifact}, Message: "the warning " + entry.Rule.ID + " counts as an error"})
+			policy.Add(WarningPolicy, Failed, Violation{
+				Position: Position{Path: entry.Artifact},
+				Message:  "the warning " + entry.Rule.ID + " counts as an error",
+			})
 		}
 	}
 	return append(entries, policy.Entries()...)
@@ -115,7 +118,8 @@ func MergeShards(shards [][]ShardPart) ([]*Part, error) {
 }
 
 func (p *Part) merge(stored ShardPart) error {
-	if stored.ContractID != p.ContractID || stored.ContractVersion != p.ContractVersion || stored.WarningsAsErrors != p.WarningsAsErrors {
+	if stored.ContractID != p.ContractID || stored.ContractVersion != p.ContractVersion ||
+		stored.WarningsAsErrors != p.WarningsAsErrors {
 		return errors.New("the shards ran different contracts")
 	}
 	maps.Copy(p.Artifacts, stored.Artifacts)

@@ -70,7 +70,8 @@ const RuleValues = "value_transform_correctness"
 // record, so each holds the whole totals.
 func (r *Reconciliation) merge(other *Reconciliation) error {
 	sameField := func(a, b FieldCount) bool { return a.Field == b.Field }
-	if !slices.EqualFunc(other.Fields, r.Fields, sameField) || !slices.Equal(other.Totals, r.Totals) || other.AllowedMismatches != r.AllowedMismatches {
+	if !slices.EqualFunc(other.Fields, r.Fields, sameField) || !slices.Equal(other.Totals, r.Totals) ||
+		other.AllowedMismatches != r.AllowedMismatches {
 		return fmt.Errorf("the shards of %s differ in their fields, totals or budget", r.ContractID)
 	}
 	r.Counts.Add(other.Counts)
@@ -82,6 +83,8 @@ func (r *Reconciliation) merge(other *Reconciliation) error {
 
 // excuses reports whether the budget covers the violations in entry.
 func (r *Reconciliation) excuses(entry Entry) bool {
-	return r != nil && (entry.Rule.ID == RuleValues || slices.Contains(r.Budgeted, entry.Rule.ID)) && entry.Outcome == Failed &&
-		r.Counts.Mismatched > 0 && r.Counts.Mismatched <= r.AllowedMismatches
+	return r != nil && (entry.Rule.ID == RuleValues || slices.Contains(r.Budgeted, entry.Rule.ID)) &&
+		entry.Outcome == Failed &&
+		r.Counts.Mismatched > 0 &&
+		r.Counts.Mismatched <= r.AllowedMismatches
 }

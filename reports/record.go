@@ -18,7 +18,13 @@ type Record struct {
 // NewRecord returns the record of a stored report.
 func NewRecord(ticketID, producer, reportPath string, report []byte, created time.Time) *Record {
 	return &Record{
-		Type: "railyard.validator_report_reference.v1", TicketID: ticketID, ValidatorRole: "validator", Independence: "independent",
-		Producer: producer, ReportPath: reportPath, ReportSHA256: Digest(report), CreatedAt: created.UTC().Format(time.RFC3339),
+		Type:          "railyard.validator_report_reference.v1",
+		TicketID:      ticketID,
+		ValidatorRole: "validator",
+		Independence:  "independent",
+		Producer:      producer,
+		ReportPath:    reportPath,
+		ReportSHA256:  Digest(report),
+		CreatedAt:     created.UTC().Format(time.RFC3339),
 	}
 }

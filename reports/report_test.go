@@ -29,7 +29,8 @@ func TestEncodeIsInertAndLosesNothing(t *testing.T) {
 	part.Tally.Add(values, Failed, v)
 	report := assembled(part)
 	content := encoded(t, report)
-	if want := `"é日🙂 ###\u005bx] \\##\u005b \r\u001b\u007f\u009b\u202e\u2028\udb40\udc41"`; !strings.Contains(content, want) {
+	want := `"é日🙂 ###\u005bx] \\##\u005b \r\u001b\u007f\u009b\u202e\u2028\udb40\udc41"`
+	if !strings.Contains(content, want) {
 		t.Errorf("no %s in\n%s", want, content)
 	}
 	decoded := reread(t, report)

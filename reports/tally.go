@@ -74,7 +74,8 @@ func own(v Violation) Violation {
 	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
 		*text = Clip(*text, shownBytes)
 	}
-	if v.Hint = strings.Clone(v.Hint); v.Private != nil {
+	v.Hint = strings.Clone(v.Hint)
+	if v.Private != nil {
 		private := own(*v.Private)
 		v.Private = &private
 	}
@@ -228,7 +229,11 @@ func (t *Tally) Entries() []Entry {
 		if order := strings.Compare(a.Artifact, b.Artifact); order != 0 {
 			return order
 		}
-		return cmp.Or(strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Outcome, b.Outcome), cmp.Compare(a.Rule.Severity, b.Rule.Severity))
+		return cmp.Or(
+			strings.Compare(a.Rule.ID, b.Rule.ID),
+			cmp.Compare(a.Outcome, b.Outcome),
+			cmp.Compare(a.Rule.Severity, b.Rule.Severity),
+		)
 	})
 	return entries
 }

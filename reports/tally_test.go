@@ -25,11 +25,25 @@ func TestTalliesMergeInAnyOrder(t *testing.T) {
 	text := rapid.SampledFrom([]string{"", "a", long + "a", long + "b"})
 	events := rapid.Custom(func(t *rapid.T) event {
 		return event{
-			rapid.SampledFrom([]Rule{{ID: "r", Title: "a", Fix: "x"}, {ID: "r", Title: "a", Fix: "y"}, {ID: "r", Title: "b"}, {ID: "s"}}).Draw(t, "rule"),
+			rapid.SampledFrom([]Rule{
+				{ID: "r", Title: "a", Fix: "x"},
+				{ID: "r", Title: "a", Fix: "y"},
+				{ID: "r", Title: "b"},
+				{ID: "s"},
+			}).Draw(
+				t,
+				"rule",
+			),
 			rapid.SampledFrom([]Outcome{Failed, Unjudged}).Draw(t, "outcome"),
 			Violation{
 				Position: Position{Path: "a.csv", Line: rapid.IntRange(0, 5).Draw(t, "line")},
-				Key:      text.Draw(t, "key"), Field: text.Draw(t, "field"), Expected: text.Draw(t, "expected"), Observed: text.Draw(t, "observed"),
+				Key: text.Draw(
+					t,
+					"key",
+				),
+				Field:    text.Draw(t, "field"),
+				Expected: text.Draw(t, "expected"),
+				Observed: text.Draw(t, "observed"),
 			},
 		}
 	})
@@ -57,7 +71,8 @@ func TestEntryCountsAllAndKeepsTheFirst(t *testing.T) {
 	for line := 100; line > 0; line-- {
 		entry.Add(Violation{Position: Position{Line: line}})
 	}
-	if entry.Count != 100 || len(entry.Violations) != Shown || entry.Violations[0].Line != 1 || entry.Violations[Shown-1].Line != Shown {
+	if entry.Count != 100 || len(entry.Violations) != Shown || entry.Violations[0].Line != 1 ||
+		entry.Violations[Shown-1].Line != Shown {
 		t.Errorf("got %+v", entry)
 	}
 	if !entry.Wants(Position{Line: Shown}) || entry.Wants(Position{Line: Shown + 1}) {

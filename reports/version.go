@@ -22,7 +22,8 @@ var Version = sync.OnceValue(func() string {
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath && module.Replace == nil && strings.HasPrefix(module.Version, "v") && !strings.HasSuffix(module.Version, "+dirty") {
+			if module.Path == modulePath && module.Replace == nil && strings.HasPrefix(module.Version, "v") &&
+				!strings.HasSuffix(module.Version, "+dirty") {
 				return module.Version
 			}
 		}

@@ -15,9 +15,15 @@ func ExampleRun() {
 	files := fstest.MapFS{
 		"orders.csv":   {Data: []byte("id,quantity,price\nA,2,1.50\nB,3,4.00\n")},
 		"orders.jsonl": {Data: []byte(`{"id": "B", "total": 12.01}` + "\n" + `{"id": "A", "total": 3}` + "\n")},
-		"orders.cue":   {Data: []byte(`field_mappings: [{source_path: "id"}, {derived_path: "total", formula: "quantity * price"}]`)},
+		"orders.cue": {
+			Data: []byte(`field_mappings: [{source_path: "id"}, {derived_path: "total", formula: "quantity * price"}]`),
+		},
 	}
-	request := reports.Request{Contract: "orders.cue", Source: []string{"orders.csv"}, Derived: []string{"orders.jsonl"}}
+	request := reports.Request{
+		Contract: "orders.cue",
+		Source:   []string{"orders.csv"},
+		Derived:  []string{"orders.jsonl"},
+	}
 	report, err := validator.Run(context.Background(), request, validator.Options{Files: files})
 	if err != nil {
 		log.Fatal(err)

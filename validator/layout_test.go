@@ -64,7 +64,10 @@ func TestImportsPointDown(t *testing.T) {
 			if ours && layerOf(imported) < layerOf(pkg) {
 				t.Errorf("%s imports %s, which lies above it", pkg, imported)
 			}
-			impure := slices.Contains([]string{"os", "os/exec", "net", "net/http", "internal/tree", "internal/source", "internal/git"}, imported)
+			impure := slices.Contains(
+				[]string{"os", "os/exec", "net", "net/http", "internal/tree", "internal/source", "internal/git"},
+				imported,
+			)
 			if impure && strings.HasPrefix(pkg, "checks") {
 				t.Errorf("%s imports %s, and checks must be fed", pkg, imported)
 			}
@@ -79,7 +82,8 @@ func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
 		}
 		var internal []string
 		for _, spec := range file.Imports {
-			if name := strings.Trim(spec.Path.Value, `"`); strings.HasPrefix(name, module) && strings.Contains(name, "/internal/") {
+			name := strings.Trim(spec.Path.Value, `"`)
+			if strings.HasPrefix(name, module) && strings.Contains(name, "/internal/") {
 				internal = append(internal, path.Base(name))
 			}
 		}
@@ -92,7 +96,9 @@ func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
 			case *ast.TypeSpec:
 				return node.Name.IsExported()
 			case *ast.StructType:
-				node.Fields.List = slices.DeleteFunc(node.Fields.List, func(f *ast.Field) bool { return len(f.Names) > 0 && !f.Names[0].IsExported() })
+				node.Fields.List = slices.DeleteFunc(node.Fields.List, func(f *ast.Field) bool {
+					return len(f.Names) > 0 && !f.Names[0].IsExported()
+				})
 			case *ast.SelectorExpr:
 				if owner, ok := node.X.(*ast.Ident); ok && slices.Contains(internal, owner.Name) {
 					t.Errorf("%s exports a signature with %s.%s", pkg, owner.Name, node.Sel.Name)

@@ -39,7 +39,21 @@ type migration struct {
 var (
 	sourceColumns  = []string{"Region", "id", "name", "cents", "n"}
 	derivedColumns = []string{"region", "id", "name", "price", "total"}
-	awkwardTexts   = []string{"", " ", "Ann", "007", "7.50", "true", "null", "a,b", `say "hi"`, "two\nlines", "Zoë", "=1+1", strings.Repeat("long ", 60)}
+	awkwardTexts   = []string{
+		"",
+		" ",
+		"Ann",
+		"007",
+		"7.50",
+		"true",
+		"null",
+		"a,b",
+		`say "hi"`,
+		"two\nlines",
+		"Zoë",
+		"=1+1",
+		strings.Repeat("long ", 60),
+	}
 )
 
 func newMigration(random *rand.Rand, rows int) migration {
@@ -85,7 +99,13 @@ func save(format string, columns []string, rows [][]string) []byte {
 	}
 	var lines []string
 	for _, row := range rows {
-		values := []data.Value{data.NewText(row[0]), data.Scalar(data.Number, row[1]), data.NewText(row[2]), data.Scalar(data.Number, row[3]), data.Scalar(data.Number, row[4])}
+		values := []data.Value{
+			data.NewText(row[0]),
+			data.Scalar(data.Number, row[1]),
+			data.NewText(row[2]),
+			data.Scalar(data.Number, row[3]),
+			data.Scalar(data.Number, row[4]),
+		}
 		lines = append(lines, string(data.NewObject(columns, values).AppendJSON(nil)))
 	}
 	if format == "json" {
@@ -103,7 +123,13 @@ func (m *migration) project(random *rand.Rand) (reports.Request, validator.Optio
 		files[stem+"."+format] = &fstest.MapFile{Data: save(format, columns, rows)}
 		return []string{stem + "." + format}
 	}
-	return reports.Request{Contract: "c.cue", Source: side("s", sourceColumns, m.source), Derived: side("d", derivedColumns, m.derived)}, validator.Options{Files: files}
+	return reports.Request{
+			Contract: "c.cue",
+			Source:   side("s", sourceColumns, m.source),
+			Derived:  side("d", derivedColumns, m.derived),
+		}, validator.Options{
+			Files: files,
+		}
 }
 
 func run(t *testing.T, request reports.Request, options validator.Options) *reports.Report {
@@ -128,11 +154,22 @@ func TestACorrectDerivationPassesAndAnyOneFaultIsFound(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		m := newMigration(random, 2+random.IntN(40))
 		request, options := m.project(random)
-		if report := run(t, request, options); report.Verdict != reports.Pass || report.Counts.Matched != len(m.source) {
+		if report := run(
+			t,
+			request,
+			options,
+		); report.Verdict != reports.Pass ||
+			report.Counts.Matched != len(m.source) {
 			t.Fatalf("seed %d: a correct derivation gives %s: %q", seed, report.Verdict, report.WhatToFix)
 		}
 		want := m.plant(random)
-		want.SourceRecords, want.DerivedRecords, want.Matched = len(m.source), len(m.derived), len(m.source)-want.Missing-want.Mismatched
+		want.SourceRecords, want.DerivedRecords, want.Matched = len(
+			m.source,
+		), len(
+			m.derived,
+		), len(
+			m.source,
+		)-want.Missing-want.Mismatched
 		request, options = m.project(random)
 		report := run(t, request, options)
 		if diff := cmp.Diff(&want, report.Counts); report.Verdict != reports.Fail || diff != "" {
@@ -187,7 +224,10 @@ func TestCoresSpillsAndShardsGiveTheSameBytes(t *testing.T) {
 		request.Shard = reports.Shard{Index: index + 1, Count: 3}
 		shards[fmt.Sprint(index, ".json")] = &fstest.MapFile{Data: []byte(encode(t, run(t, request, options)))}
 	}
-	if diff := cmp.Diff(want, encode(t, validator.Merge(slices.Collect(maps.Keys(shards)), validator.Options{Files: shards}))); diff != "" {
+	if diff := cmp.Diff(
+		want,
+		encode(t, validator.Merge(slices.Collect(maps.Keys(shards)), validator.Options{Files: shards})),
+	); diff != "" {
 		t.Errorf("in three shards: %s", diff)
 	}
 }
@@ -201,7 +241,9 @@ func TestATemporaryFileThatCannotBeWrittenBlocks(t *testing.T) {
 	request, options := m.project(random)
 	t.Setenv("TMPDIR", t.TempDir()+"/none")
 	options.Limits = data.Limits{data.Memory: 1 << 20}
-	if report := run(t, request, options); report.Verdict != reports.Blocked || !strings.Contains(report.WhatToFix[0], "a temporary file cannot be written") {
+	report := run(t, request, options)
+	if report.Verdict != reports.Blocked ||
+		!strings.Contains(report.WhatToFix[0], "a temporary file cannot be written") {
 		t.Errorf("got %s: %q", report.Verdict, report.WhatToFix)
 	}
 }

@@ -54,7 +54,11 @@ func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
 // Mul returns d × e.
 func (d Decimal) Mul(e Decimal) (Decimal, error) {
 	exponent := d.exponent + e.exponent
-	if product, ok := multiplyWords(d.coefficient, e.coefficient); ok && d.big == nil && e.big == nil && max(exponent, -exponent) <= MaxDigits {
+	if product, ok := multiplyWords(
+		d.coefficient,
+		e.coefficient,
+	); ok && d.big == nil && e.big == nil &&
+		max(exponent, -exponent) <= MaxDigits {
 		return Decimal{coefficient: product, exponent: exponent}, nil
 	}
 	product := new(apd.Decimal)

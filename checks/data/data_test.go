@@ -42,7 +42,8 @@ func TestRound(t *testing.T) {
 		for i, text := range []string{"2.5", "-2.5", "3.5", "2.1"} {
 			number, _ := ParsePlain(text)
 			inWord, _ := number.Round(0, mode)
-			if asFraction, _ := RoundRat(number.Rat(), 0, mode); inWord.String() != want[i] || asFraction.String() != want[i] {
+			asFraction, _ := RoundRat(number.Rat(), 0, mode)
+			if inWord.String() != want[i] || asFraction.String() != want[i] {
 				t.Errorf("%s %s: got %s and %s, want %s", text, mode, inWord, asFraction, want[i])
 			}
 		}
@@ -53,8 +54,12 @@ func TestWalk(t *testing.T) {
 	item := func(n int64) Value { return NewObject([]string{"a.b"}, []Value{NewInt(n)}) }
 	path, err := ParsePath(`items[*]["a.b"]`)
 	var got []string
-	path.Walk(NewObject([]string{"items"}, []Value{NewList(item(1), NewNull(), item(3))}), func(at Path, found Value) { got = append(got, at.String()+"="+found.String()) })
-	if want := []string{`items[0]["a.b"]=1`, `items[1]["a.b"]=(absent)`, `items[2]["a.b"]=3`}; err != nil || !slices.Equal(got, want) {
+	path.Walk(
+		NewObject([]string{"items"}, []Value{NewList(item(1), NewNull(), item(3))}),
+		func(at Path, found Value) { got = append(got, at.String()+"="+found.String()) },
+	)
+	want := []string{`items[0]["a.b"]=1`, `items[1]["a.b"]=(absent)`, `items[2]["a.b"]=3`}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }

@@ -43,7 +43,8 @@ func NewDecimal(coefficient int64, exponent int32) Decimal {
 // with no leading zero, and an optional fraction after a point.
 func ParsePlain(text string) (Decimal, bool) {
 	const each = 0x0101010101010101
-	// Up to eight bytes are read within one machine word: a loop over them would mispredict its end for nearly every amount.
+	// Up to eight bytes are read within one machine word: a loop over them would mispredict its end for nearly
+	// every amount.
 	digits, sign := text, int64(1)
 	if len(text) > 1 && text[0] == '-' {
 		digits, sign = text[1:], -1

@@ -49,7 +49,8 @@ func equalParts(a, b Value) bool {
 				}
 			}
 			var found bool
-			if at, found = places[a.Names()[i]]; !found {
+			at, found = places[a.Names()[i]]
+			if !found {
 				return false
 			}
 		}

@@ -24,7 +24,8 @@ func (v Value) String() string {
 			return strconv.Quote(v.text)
 		}
 	}
-	if v.text == "" || v.text == "null" || v.text != strings.TrimSpace(v.text) || strings.ContainsAny(v.text[:1], `"([{`) ||
+	if v.text == "" || v.text == "null" || v.text != strings.TrimSpace(v.text) ||
+		strings.ContainsAny(v.text[:1], `"([{`) ||
 		strings.ContainsFunc(v.text, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		return strconv.Quote(v.text)
 	}

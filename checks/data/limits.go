@@ -25,7 +25,8 @@ const (
 	Memory        Limit = "memory"         // bytes that a reconciliation holds before it spills to disk
 )
 
-// MaxDepth is the most that Depth can be. The parsers of YAML and TOML stop there, and ours would in the end overflow the stack.
+// MaxDepth is the most that Depth can be. The parsers of YAML and TOML stop there, and ours would in the end
+// overflow the stack.
 const MaxDepth = 10_000
 
 var defaultLimits = map[Limit]int64{

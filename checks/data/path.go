@@ -41,7 +41,8 @@ func ParsePath(text string) (Path, error) {
 		}
 		if len(path) > 0 {
 			var dotted bool
-			if rest, dotted = strings.CutPrefix(rest, "."); !dotted {
+			rest, dotted = strings.CutPrefix(rest, ".")
+			if !dotted {
 				return nil, malformed
 			}
 		}

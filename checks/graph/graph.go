@@ -39,7 +39,11 @@ func Dangling(links []Link, ids []string, noun string) []reports.Violation {
 			hints[link.To] = hint(link, choices)
 		}
 		violations = append(violations, reports.Violation{
-			Position: link.At, Field: link.Field, Expected: "the id of an existing " + noun, Observed: link.To, Hint: hints[link.To],
+			Position: link.At,
+			Field:    link.Field,
+			Expected: "the id of an existing " + noun,
+			Observed: link.To,
+			Hint:     hints[link.To],
 		})
 	}
 	return violations

@@ -36,7 +36,12 @@ func run(t *testing.T, check *checks.Check, defaultArgs string, cases []testCase
 			}
 			var got []string
 			pass := &checks.Pass{
-				Rule: &contracts.Rule{At: reports.Position{Path: "c.json"}, Args: args}, Scope: &checks.Scope{}, AllowEmpty: c.allowEmpty,
+				Rule: &contracts.Rule{
+					At:   reports.Position{Path: "c.json"},
+					Args: args,
+				},
+				Scope:      &checks.Scope{},
+				AllowEmpty: c.allowEmpty,
 				Report: func(outcome reports.Outcome, v reports.Violation) {
 					got = append(got, fmt.Sprintf("%s %s: %s", outcome, v.Path, v.Detail()))
 				},
@@ -61,20 +66,54 @@ func TestCommandsPassed(t *testing.T) {
 	)
 	run(t, planner.CommandsPassed, `{"required_commands": ["make test"]}`, []testCase{
 		{name: "passed", evidence: outputs(passed)},
-		{name: "own path", args: `{"required_commands": ["make test"], "path": "ci.runs[*]"}`, evidence: `{"ci": {"runs": ` + passed + `}}`},
-		{name: "not run", evidence: outputs(`[{"command": "make test", "status": "missing"}]`),
-			want: []string{"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed missing"}},
-		{name: "no status", evidence: outputs(`[{"command": "make test"}]`),
-			want: []string{"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed (absent)"}},
-		{name: "a pass hides no failure", evidence: outputs(`[{"command": "make test", "status": "fail"}, {"command": "make test", "status": "pass"}]`),
-			want: []string{"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed fail"}},
-		{name: "another command", evidence: outputs(`[{"command": "make test-one", "status": "pass"}]`), want: []string{"fail " + unlisted}},
+		{
+			name:     "own path",
+			args:     `{"required_commands": ["make test"], "path": "ci.runs[*]"}`,
+			evidence: `{"ci": {"runs": ` + passed + `}}`,
+		},
+		{
+			name:     "not run",
+			evidence: outputs(`[{"command": "make test", "status": "missing"}]`),
+			want: []string{
+				"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed missing",
+			},
+		},
+		{
+			name:     "no status",
+			evidence: outputs(`[{"command": "make test"}]`),
+			want: []string{
+				"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed (absent)",
+			},
+		},
+		{
+			name: "a pass hides no failure",
+			evidence: outputs(
+				`[{"command": "make test", "status": "fail"}, {"command": "make test", "status": "pass"}]`,
+			),
+			want: []string{
+				"fail e.json: key make test: validation_command_outputs[0].status: expected pass, observed fail",
+			},
+		},
+		{
+			name:     "another command",
+			evidence: outputs(`[{"command": "make test-one", "status": "pass"}]`),
+			want:     []string{"fail " + unlisted},
+		},
 		{name: "empty", evidence: outputs(`[]`), allowEmpty: true, want: []string{"fail " + unlisted}},
 		{name: "prose", evidence: outputs(`["make test: pass"]`), want: []string{"inconclusive " + unlisted}},
-		{name: "no list", evidence: outputs(`{"make test": "pass"}`), want: []string{"blocked validation_command_outputs must be a list, and is object"}},
+		{
+			name:     "no list",
+			evidence: outputs(`{"make test": "pass"}`),
+			want:     []string{"blocked validation_command_outputs must be a list, and is object"},
+		},
 		{name: "no commands", args: `{"required_commands": []}`, evidence: outputs(passed), want: []string{unusable}},
 		{name: "commands left out", args: `{}`, evidence: outputs(passed), want: []string{unusable}},
-		{name: "a command that is no text", args: `{"required_commands": [1]}`, evidence: outputs(passed), want: []string{unusable}},
+		{
+			name:     "a command that is no text",
+			args:     `{"required_commands": [1]}`,
+			evidence: outputs(passed),
+			want:     []string{unusable},
+		},
 	})
 }
 
@@ -84,17 +123,42 @@ func TestReleaseCoverage(t *testing.T) {
 	}
 	const visible, covered = `{"path": "a", "user_visible": true}`, `{"path": "a", "covered": true}`
 	run(t, planner.ReleaseCoverage, `{}`, []testCase{
-		{name: "covered", evidence: evidence(visible+`, {"path": "b", "user_visible": false}`, covered+`, {"path": "b", "covered": false}`)},
+		{
+			name: "covered",
+			evidence: evidence(
+				visible+`, {"path": "b", "user_visible": false}`,
+				covered+`, {"path": "b", "covered": false}`,
+			),
+		},
 		{name: "named by file", evidence: evidence(`{"file": "a", "user_visible": true}`, covered)},
 		{name: "not covered", evidence: evidence(visible+","+visible, covered+`, {"path": "a", "covered": false}`),
 			want: []string{"fail e.json: key a: release_note_coverage[1].covered: expected true, observed false"}},
-		{name: "no entry", evidence: evidence(visible, ""),
-			want: []string{"fail e.json: key a: changed_files_summary[0]: release_note_coverage has no entry for this file"}},
-		{name: "visibility not given", evidence: evidence(`{"path": "a"}`, covered),
-			want: []string{"inconclusive e.json: changed_files_summary[0].user_visible: expected true or false, observed (absent)"}},
-		{name: "nameless", evidence: evidence(`{"user_visible": true}`, `{"covered": true}`),
-			want: []string{"inconclusive e.json: changed_files_summary[0].path: expected the path of a file, observed (absent)"}},
-		{name: "empty", evidence: evidence("", ""), want: []string{"inconclusive c.json: changed_files_summary: no changed file is listed"}},
+		{
+			name:     "no entry",
+			evidence: evidence(visible, ""),
+			want: []string{
+				"fail e.json: key a: changed_files_summary[0]: release_note_coverage has no entry for this file",
+			},
+		},
+		{
+			name:     "visibility not given",
+			evidence: evidence(`{"path": "a"}`, covered),
+			want: []string{
+				"inconclusive e.json: changed_files_summary[0].user_visible: expected true or false, observed (absent)",
+			},
+		},
+		{
+			name:     "nameless",
+			evidence: evidence(`{"user_visible": true}`, `{"covered": true}`),
+			want: []string{
+				"inconclusive e.json: changed_files_summary[0].path: expected the path of a file, observed (absent)",
+			},
+		},
+		{
+			name:     "empty",
+			evidence: evidence("", ""),
+			want:     []string{"inconclusive c.json: changed_files_summary: no changed file is listed"},
+		},
 		{name: "empty and allowed", evidence: evidence("", ""), allowEmpty: true},
 		{name: "null coverage", evidence: `{"changed_files_summary": [], "release_note_coverage": null}`,
 			want: []string{"blocked release_note_coverage must be a list, and is null"}},
@@ -111,8 +175,18 @@ func TestFollowupsTracked(t *testing.T) {
 			`inconclusive e.json: followups[0].tracked: expected true or false, observed "true"`,
 			"inconclusive e.json: followups[1].tracked: expected true or false, observed (absent)",
 		}},
-		{name: "path breaks off", args: `{"path": "release.followups"}`, evidence: `{"release": {}}`, want: []string{"blocked release.followups must be a list, and is absent"}},
-		{name: "path selects nothing", args: `{"path": "epics[*].followups"}`, evidence: `{"epics": []}`, want: []string{`blocked the path "epics[*].followups" leads to no list`}},
+		{
+			name:     "path breaks off",
+			args:     `{"path": "release.followups"}`,
+			evidence: `{"release": {}}`,
+			want:     []string{"blocked release.followups must be a list, and is absent"},
+		},
+		{
+			name:     "path selects nothing",
+			args:     `{"path": "epics[*].followups"}`,
+			evidence: `{"epics": []}`,
+			want:     []string{`blocked the path "epics[*].followups" leads to no list`},
+		},
 	})
 }
 
@@ -121,6 +195,11 @@ func TestAbsentEvidenceIsBlocked(t *testing.T) {
 		planner.CommandsPassed: "validation_command_outputs", planner.ReleaseCoverage: "changed_files_summary", planner.FollowupsTracked: "followups",
 	} {
 		want := fmt.Sprintf("blocked the path %q starts at %[1]q, which no artifact, evidence or contract has", slot)
-		run(t, check, `{"required_commands": ["make"]}`, []testCase{{name: check.ID, evidence: `{"other": []}`, allowEmpty: true, want: []string{want}}})
+		run(
+			t,
+			check,
+			`{"required_commands": ["make"]}`,
+			[]testCase{{name: check.ID, evidence: `{"other": []}`, allowEmpty: true, want: []string{want}}},
+		)
 	}
 }

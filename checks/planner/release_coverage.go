@@ -10,8 +10,10 @@ var ReleaseCoverage = &checks.Check{
 	ID:       "user_visible_files_have_release_coverage",
 	Severity: reports.Warn,
 	Title:    "the release notes cover every user-visible file",
-	Doc: "Each entry `{path, user_visible: true}` of `changed_files_summary` (or at `path`) has an entry `{path, covered: true}` in `release_note_coverage`, and none that says otherwise. " +
-		"An entry whose `user_visible` is not a boolean is inconclusive, and so is an empty summary, unless the contract has `allow_empty`. " +
+	Doc: "Each entry `{path, user_visible: true}` of `changed_files_summary` (or at `path`) has an entry `{path, " +
+		"covered: true}` in `release_note_coverage`, and none that says otherwise. " +
+		"An entry whose `user_visible` is not a boolean is inconclusive, and so is an empty " +
+		"summary, unless the contract has `allow_empty`. " +
 		"Without either list, the rule is blocked.",
 	Fix:  "describe the change in the release notes, and record the file as covered",
 	Args: []string{"path"},
@@ -30,7 +32,10 @@ func releaseCoverage(p *checks.Pass) error {
 	}
 	if len(changed) == 0 && !p.AllowEmpty {
 		p.Report(reports.Unsettled, reports.Violation{
-			Position: p.Rule.At, Field: path, Message: "no changed file is listed", Hint: "list the changed files, or set allow_empty: true in the contract",
+			Position: p.Rule.At,
+			Field:    path,
+			Message:  "no changed file is listed",
+			Hint:     "list the changed files, or set allow_empty: true in the contract",
 		})
 	}
 	coverage := map[string][]checks.Found{}
@@ -45,7 +50,12 @@ func releaseCoverage(p *checks.Pass) error {
 		case file == "":
 			p.Report(reports.Unsettled, field(entry, "path").Violation("the path of a file"))
 		case coverage[file] == nil:
-			p.Fail(reports.Violation{Position: entry.At(entry.Value), Key: file, Field: entry.Field, Message: "release_note_coverage has no entry for this file"})
+			p.Fail(reports.Violation{
+				Position: entry.At(entry.Value),
+				Key:      file,
+				Field:    entry.Field,
+				Message:  "release_note_coverage has no entry for this file",
+			})
 		default:
 			judged[file] = true
 			for _, covered := range coverage[file] {

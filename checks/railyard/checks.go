@@ -37,7 +37,11 @@ func eachID(judge func(*checks.Pass, checks.Found)) func(*checks.Pass) error {
 		}
 		optional := p.Rule.Args.Field("optional").Text() == "true"
 		if len(found) == 0 && !optional && !p.AllowEmpty {
-			p.Report(reports.Unsettled, reports.Violation{Position: p.Rule.At, Field: p.Rule.Path(), Message: "the path leads to no id"})
+			p.Report(reports.Unsettled, reports.Violation{
+				Position: p.Rule.At,
+				Field:    p.Rule.Path(),
+				Message:  "the path leads to no id",
+			})
 		}
 		for _, id := range found {
 			if trimmed(id.Value) != "" {
@@ -66,11 +70,18 @@ func wholeProject(judge func(project) []reports.Violation) func(*checks.Pass) er
 			// The scope has every set that is declared, and Sets only those with files.
 			if _, err := p.Scope.Select(name); err != nil || p.Sets == nil {
 				return reports.Problemf(p.Rule.At, "%s needs the set %q, which the contract lacks", p.Rule.Type, name).
-					WithHint("declare the sets " + TicketSet + ", " + EpicSet + " and " + ResultSet + ", as builtin:railyard does")
+					WithHint(
+						"declare the sets " + TicketSet + ", " + EpicSet + " and " + ResultSet + ", as builtin:railyard does",
+					)
 			}
 		}
 		all := project{
-			tickets: readAll(p.Sets[TicketSet], TicketOf), epics: readAll(p.Sets[EpicSet], EpicOf), results: readAll(p.Sets[ResultSet], ResultOf),
+			tickets: readAll(
+				p.Sets[TicketSet],
+				TicketOf,
+			),
+			epics:      readAll(p.Sets[EpicSet], EpicOf),
+			results:    readAll(p.Sets[ResultSet], ResultOf),
 			unreadable: map[Kind][]string{},
 		}
 		for _, file := range p.Unreadable {

@@ -36,7 +36,9 @@ type Item struct {
 // EpicOf reads an epic from a document in Format.
 func EpicOf(document checks.Document) Epic {
 	epic := Epic{
-		Document: document, ID: cmp.Or(trimmed(front(document, "epic_id")), stem(document.Path)), Lane: laneOf(document.Path),
+		Document:       document,
+		ID:             cmp.Or(trimmed(front(document, "epic_id")), stem(document.Path)),
+		Lane:           laneOf(document.Path),
 		Status:         cmp.Or(strings.ToLower(trimmed(front(document, "status"))), "queued"),
 		LinkedTicketID: reference(front(document, "linked_ticket_id").Text()),
 		DoneDefinition: itemsOf(document, section(document, "Done Definition")),
@@ -45,7 +47,8 @@ func EpicOf(document checks.Document) Epic {
 		if !item.Prose {
 			item.Text, _, _ = strings.Cut(item.Text, "\n") // Railyard reads an item's first line only
 		}
-		if item.Text = reference(item.Text); item.Text != "" {
+		item.Text = reference(item.Text)
+		if item.Text != "" {
 			epic.BlockedByEpics = append(epic.BlockedByEpics, item)
 		}
 	}
@@ -83,7 +86,8 @@ func blockersOf(document checks.Document, letters string) (blockers []Item) {
 		}
 		written := sections.Items()[i]
 		items := itemsOf(document, written)
-		if prose := strings.Trim(htmlComment.ReplaceAllString(written.Field("text").Text(), ""), " \t\n*_-"); items == nil && prose != "" {
+		prose := strings.Trim(htmlComment.ReplaceAllString(written.Field("text").Text(), ""), " \t\n*_-")
+		if items == nil && prose != "" {
 			items = []Item{{Text: prose, At: document.At(written), Prose: true}}
 		}
 		blockers = append(blockers, items...)

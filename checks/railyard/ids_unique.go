@@ -11,7 +11,8 @@ import (
 var IDsUnique = &checks.Check{
 	ID:    "ids_unique",
 	Title: "no id is used twice",
-	Doc: "No two files in the set `tickets` share an id, whatever their lanes, and the same holds for `epics` and for `results`. " +
+	Doc: "No two files in the set `tickets` share an id, whatever their lanes, and the " +
+		"same holds for `epics` and for `results`. " +
 		"With `path`, the ids that it leads to are compared instead. " + missingID,
 	Fix:  "give one of the two a new id, or remove it",
 	Args: []string{"path", "optional"},
@@ -20,7 +21,11 @@ var IDsUnique = &checks.Check{
 			return wholeProject(repeatedIDs)(p)
 		}
 		var ids []named
-		err := eachID(func(_ *checks.Pass, id checks.Found) { ids = append(ids, named{id.Value.Text(), id.At(id.Value)}) })(p)
+		err := eachID(func(_ *checks.Pass, id checks.Found) {
+			ids = append(ids, named{id.Value.Text(), id.At(id.Value)})
+		})(
+			p,
+		)
 		for _, violation := range repeats(ids) {
 			p.Fail(violation)
 		}
@@ -54,7 +59,12 @@ func repeats(ids []named) []reports.Violation {
 	first := map[string]reports.Position{}
 	for _, each := range ids {
 		if earlier, repeated := first[each.id]; repeated {
-			violations = append(violations, reports.Violation{Position: each.at, Key: each.id, Message: "this id is already in use", Related: earlier})
+			violations = append(violations, reports.Violation{
+				Position: each.at,
+				Key:      each.id,
+				Message:  "this id is already in use",
+				Related:  earlier,
+			})
 		} else {
 			first[each.id] = each.at
 		}

@@ -37,7 +37,9 @@ const (
 const resultSuffix = ".result.json"
 
 var (
-	layout = regexp.MustCompile(`^docs/(domain|system)/(?:inbox/([^/]*)\.md|epics/([^/]*)\.md|outbox/([^/]*)\.result\.json)$`)
+	layout = regexp.MustCompile(
+		`^docs/(domain|system)/(?:inbox/([^/]*)\.md|epics/([^/]*)\.md|outbox/([^/]*)\.result\.json)$`,
+	)
 	// folderKinds gives the kind of each folder of a lane.
 	folderKinds = map[string]Kind{"inbox": KindTicket, "epics": KindEpic, "outbox": KindResult}
 )
@@ -106,5 +108,6 @@ func textsOf(list data.Value) []string {
 	return texts
 }
 
-// Reference is for text that was stored apart from its document: it returns the id or the words that the text holds, or "" for None.
+// Reference is for text that was stored apart from its document: it returns the id or the words that the text
+// holds, or "" for None.
 func Reference(text string) string { return reference(text) }

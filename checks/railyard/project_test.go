@@ -98,7 +98,12 @@ func run(t testing.TB, files fs.FS, request reports.Request) *reports.Report {
 }
 
 // wantFaults compares every violation of a report, as describe words it, with want.
-func wantFaults(t *testing.T, report *reports.Report, describe func(rule string, v reports.Violation) string, want ...string) {
+func wantFaults(
+	t *testing.T,
+	report *reports.Report,
+	describe func(rule string, v reports.Violation) string,
+	want ...string,
+) {
 	t.Helper()
 	var got, details []string
 	for _, finding := range report.Findings {
@@ -127,7 +132,10 @@ func inFull(rule string, v reports.Violation) string {
 func TestProject(t *testing.T) {
 	const secondEpic = "docs/system/epics/SYSTEM-E001.md"
 	addEpic := func(p project, pairs ...string) {
-		p.copy(epicFile, secondEpic, append([]string{"DOMAIN-E001", "SYSTEM-E001", "lane: domain", "lane: system"}, pairs...)...)
+		p.copy(
+			epicFile,
+			secondEpic,
+			append([]string{"DOMAIN-E001", "SYSTEM-E001", "lane: domain", "lane: system"}, pairs...)...)
 	}
 	for _, c := range []struct {
 		name   string
@@ -153,13 +161,16 @@ func TestProject(t *testing.T) {
 		{"an epic in both lanes", func(p project) { p.copy(epicFile, "docs/system/epics/DOMAIN-E001.md") },
 			[]string{"ids_unique docs/system/epics/DOMAIN-E001.md:2: key DOMAIN-E001: this id is already in use"}},
 		{"a misnamed ticket is reported once", func(p project) { p.move(plainTicket, "docs/domain/inbox/DOMAIN-009.md") },
-			[]string{"id_matches_file_name docs/domain/inbox/DOMAIN-009.md:2: front_matter.ticket_id: expected DOMAIN-009, observed DOMAIN-001 (the file's name gives the id)"}},
+			[]string{"id_matches_file_name docs/domain/inbox/DOMAIN-009.md:2: front_matter.ticket_id: expected " +
+				"DOMAIN-009, observed DOMAIN-001 (the file's name gives the id)"}},
 		{"a result with no ticket", func(p project) {
 			p.copy(oldResult, "docs/domain/outbox/DOMAIN-01.result.json", "DOMAIN-001", "DOMAIN-01")
 		}, []string{`result_has_ticket docs/domain/outbox/DOMAIN-01.result.json:2: ticket_id: expected the id of an existing ticket, observed DOMAIN-01; did you mean "DOMAIN-001"?`}},
 		{"a result in the wrong lane", func(p project) { p.move(oldResult, "docs/system/outbox/DOMAIN-001.result.json") }, []string{
-			"result_has_ticket docs/system/outbox/DOMAIN-001.result.json:2: expected " + oldResult + ", observed docs/system/outbox/DOMAIN-001.result.json" +
-				" (its ticket looks for the result elsewhere); move the result, or set outbox_result_path in the ticket",
+			"result_has_ticket " +
+				"docs/system/outbox/DOMAIN-001.result.json:2: expected " + oldResult + ", observed docs/system/outbox/DOMAIN-001.result.json" +
+				" (its ticket looks for the result elsewhere); move the result, or " +
+				"set outbox_result_path in the ticket",
 		}},
 		{"results where their tickets say", func(p project) {
 			p.move(oldResult, "docs/system/outbox/DOMAIN-001.result.json")
@@ -170,16 +181,19 @@ func TestProject(t *testing.T) {
 		{"two results of one ticket", func(p project) {
 			p.copy(oldResult, "docs/system/outbox/DOMAIN-001.result.json")
 			p.write(plainTicket, "broken")
-		}, []string{"artifact_read " + plainTicket, "ids_unique docs/system/outbox/DOMAIN-001.result.json:2: key DOMAIN-001: this id is already in use"}},
+		}, []string{"artifact_read " + plainTicket, "ids_unique docs/system/outbox/DOMAIN-001.result.json:2: key " +
+			"DOMAIN-001: this id is already in use"}},
 		{"dangling references", func(p project) {
 			p.edit(gatedTicket, "epic_id: DOMAIN-E001", "epic_id: DOMAIN-E01", "parent_ticket_id: DOMAIN-001", "parent_ticket_id: DOMAIN-E001\nsupersedes_ticket_id: gone")
 			p.edit(epicFile, "- None", "- the other team", "priority:", "linked_ticket_id: system-001\npriority:")
 		}, []string{
 			"references_resolve " + gatedTicket + `:3: epic_id: expected the id of an existing epic, observed DOMAIN-E01; did you mean "DOMAIN-E001"?`,
 			"references_resolve " + gatedTicket + `:8: parent_ticket_id: expected the id of an existing ticket, observed DOMAIN-E001; did you mean "DOMAIN-001"?`,
-			"references_resolve " + gatedTicket + ":9: supersedes_ticket_id: expected the id of an existing ticket, observed gone",
+			"references_resolve " + gatedTicket + ":9: supersedes_ticket_id: expected the id of an " +
+				"existing ticket, observed gone",
 			"references_resolve " + epicFile + `:5: linked_ticket_id: expected the id of an existing ticket, observed system-001; did you mean "SYSTEM-001"?`,
-			"references_resolve " + epicFile + ":22: Blocked By Epics: expected the id of an existing epic, observed the other team",
+			"references_resolve " + epicFile + ":22: Blocked By Epics: expected the id of an existing " +
+				"epic, observed the other team",
 		}},
 		{"unreadable files are not also dangling", func(p project) {
 			p.write(epicFile, "---\nepic_id: DOMAIN-E001\n")
@@ -192,9 +206,12 @@ func TestProject(t *testing.T) {
 			p.edit(plainTicket, "owner:", "parent_ticket_id: DOMAIN-002\nowner:")
 			p.edit(systemTicket, "owner:", "supersedes_ticket_id: SYSTEM-001\nowner:")
 		}, []string{
-			"references_have_no_cycle " + epicFile + ":21: Blocked By Epics: expected no cycle, observed DOMAIN-E001 -> SYSTEM-E001 -> DOMAIN-E001",
-			"references_have_no_cycle " + plainTicket + ":7: parent_ticket_id: expected no cycle, observed DOMAIN-001 -> DOMAIN-002 -> DOMAIN-001",
-			"references_have_no_cycle " + systemTicket + ":7: supersedes_ticket_id: expected no cycle, observed SYSTEM-001 -> SYSTEM-001",
+			"references_have_no_cycle " + epicFile + ":21: Blocked By Epics: expected no cycle, observed " +
+				"DOMAIN-E001 -> SYSTEM-E001 -> DOMAIN-E001",
+			"references_have_no_cycle " + plainTicket + ":7: parent_ticket_id: expected no cycle, observed " +
+				"DOMAIN-001 -> DOMAIN-002 -> DOMAIN-001",
+			"references_have_no_cycle " + systemTicket + ":7: supersedes_ticket_id: expected no cycle, " +
+				"observed SYSTEM-001 -> SYSTEM-001",
 		}},
 		{"a parent that supersedes its child is no cycle", func(p project) { p.edit(plainTicket, "owner:", "supersedes_ticket_id: DOMAIN-002\nowner:") }, nil},
 		{"examples are held to their shape alone", func(p project) {
@@ -220,7 +237,11 @@ func TestProject(t *testing.T) {
 
 // TestWalkthrough makes the edits in each section of the example's README, and expects the faults that it shows.
 func TestWalkthrough(t *testing.T) {
-	edits, shown := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|$"), regexp.MustCompile("(?s)```text\n(.*?)\n```")
+	edits, shown := regexp.MustCompile(
+		"(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|$",
+	), regexp.MustCompile(
+		"(?s)```text\n(.*?)\n```",
+	)
 	readme := example(t).read("README.md")
 	if !strings.Contains(readme, example(t).read("contracts/owned-ticket.cue")) || !shown.MatchString(readme) {
 		t.Error("the README does not show owned-ticket.cue as it is, and its output")
@@ -234,7 +255,11 @@ func TestWalkthrough(t *testing.T) {
 		if block := shown.FindStringSubmatch(section); block != nil {
 			want = strings.Split(block[1], "\n")
 		}
-		wantFaults(t, p.check(reports.Request{}), func(_ string, v reports.Violation) string { return v.String() }, want...)
+		wantFaults(
+			t,
+			p.check(reports.Request{}),
+			func(_ string, v reports.Violation) string { return v.String() },
+			want...)
 	}
 }
 

@@ -46,7 +46,10 @@ type Validation struct {
 
 // Failed reports whether the entry's status, of which Railyard has no closed list, says that the check failed.
 func (v Validation) Failed() bool {
-	return slices.Contains([]string{"fail", "failed", "failing", "failure", "error", "errored", "false"}, strings.ToLower(v.Status))
+	return slices.Contains(
+		[]string{"fail", "failed", "failing", "failure", "error", "errored", "false"},
+		strings.ToLower(v.Status),
+	)
 }
 
 // ResultOf reads a Runner result from a JSON document.
@@ -58,7 +61,8 @@ func ResultOf(document checks.Document) Result {
 		FilesChanged: textsOf(root.Field("files_changed")), Evidence: textsOf(root.Field("evidence")),
 		BlockerCategory: trace.Field("blocker_category").Text(), NextAction: trimmed(trace.Field("next_action")),
 	}
-	result.Attempts, _ = strconv.Atoi(trace.Field("attempts").Text()) // 0 for no integer, and the largest int for one past it
+	// 0 for no integer, and the largest int for one past it.
+	result.Attempts, _ = strconv.Atoi(trace.Field("attempts").Text())
 	for _, entry := range root.Field("validation").Items() {
 		result.Validation = append(result.Validation, Validation{
 			Command: entry.Field("command").Text(), Status: trimmed(entry.Field("status")),

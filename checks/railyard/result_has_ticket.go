@@ -12,8 +12,10 @@ import (
 var ResultHasTicket = &checks.Check{
 	ID:    "result_has_ticket",
 	Title: "each result belongs to a ticket",
-	Doc: "Each file in the set `results` names a ticket in the set `tickets`, and lies where that ticket looks for it: " +
-		"at its `outbox_result_path`, or else in the outbox of its lane. A result of a ticket that cannot be read is not reported.",
+	Doc: "Each file in the set `results` names a ticket in the set `tickets`, and " +
+		"lies where that ticket looks for it: " +
+		"at its `outbox_result_path`, or else in the outbox of its lane. " +
+		"A result of a ticket that cannot be read is not reported.",
 	Fix: "correct the result's ticket_id or its place, or restore its ticket",
 	Run: wholeProject(strayResults),
 }
@@ -32,8 +34,12 @@ func strayResults(p project) []reports.Violation {
 		links = append(links, graph.Link{To: result.TicketID, Field: "ticket_id", At: at})
 		if ticket := byID[result.TicketID]; ticket != nil && !expected[place{ticket.ID, result.Path}] {
 			violations = append(violations, reports.Violation{
-				Position: at, Expected: ticket.ResultPath, Observed: result.Path, Message: "its ticket looks for the result elsewhere",
-				Hint: "move the result, or set outbox_result_path in the ticket", Related: ticket.FieldAt("outbox_result_path"),
+				Position: at,
+				Expected: ticket.ResultPath,
+				Observed: result.Path,
+				Message:  "its ticket looks for the result elsewhere",
+				Hint:     "move the result, or set outbox_result_path in the ticket",
+				Related:  ticket.FieldAt("outbox_result_path"),
 			})
 		}
 	}

@@ -61,14 +61,30 @@ type Acceptance struct {
 func TicketOf(document checks.Document) Ticket {
 	text := func(key string) string { return trimmed(front(document, key)) }
 	ticket := Ticket{
-		Document: document, ID: cmp.Or(text("ticket_id"), stem(document.Path)), Lane: laneOf(document.Path),
-		EpicID: reference(text("epic_id")), ParentID: reference(text("parent_ticket_id")), SupersedesID: reference(text("supersedes_ticket_id")),
+		Document: document,
+		ID:       cmp.Or(text("ticket_id"), stem(document.Path)),
+		Lane:     laneOf(document.Path),
+		EpicID: reference(
+			text("epic_id"),
+		),
+		ParentID:     reference(text("parent_ticket_id")),
+		SupersedesID: reference(text("supersedes_ticket_id")),
 
-		Requirement: requirementOf(document), Risk: riskOf(text("validator_risk_level")),
-		GateReason: text("validator_gate_reason"), ContractSource: text("validator_contract_source"), FailureBehavior: text("validator_failure_behavior"),
-		ExpectedArtifacts: split(text("validator_expected_artifacts")), EvidencePack: split(text("validator_evidence_pack")), WritePaths: split(listComma.ReplaceAllString(text("write_paths"), "$1;")),
+		Requirement: requirementOf(document),
+		Risk:        riskOf(text("validator_risk_level")),
+		GateReason: text(
+			"validator_gate_reason",
+		),
+		ContractSource:  text("validator_contract_source"),
+		FailureBehavior: text("validator_failure_behavior"),
+		ExpectedArtifacts: split(
+			text("validator_expected_artifacts"),
+		),
+		EvidencePack: split(text("validator_evidence_pack")),
+		WritePaths:   split(listComma.ReplaceAllString(text("write_paths"), "$1;")),
 
-		Scope: section(document, "Scope").Field("text").Text(), Acceptance: acceptanceOf(document),
+		Scope:      section(document, "Scope").Field("text").Text(),
+		Acceptance: acceptanceOf(document),
 	}
 	if ticket.EpicID == ticket.ID {
 		ticket.EpicID = ""
@@ -120,7 +136,8 @@ func riskOf(text string) contracts.Risk {
 func split(list string) []string {
 	var parts []string
 	for part := range strings.SplitSeq(strings.ReplaceAll(list, "`", ""), ";") {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			parts = append(parts, part)
 		}
 	}
@@ -135,7 +152,11 @@ func acceptanceOf(ticket checks.Document) []Acceptance {
 	for _, item := range written.Field("items").Items() {
 		check := Acceptance{Text: item.Text(), At: ticket.At(item)}
 		if len(boxes) > 0 && ticket.At(boxes[0]) == check.At {
-			check.Text, check.Box, check.Checked = boxes[0].Field("text").Text(), true, boxes[0].Field("checked").Text() == "true"
+			check.Text, check.Box, check.Checked = boxes[0].Field(
+				"text",
+			).Text(), true, boxes[0].Field(
+				"checked",
+			).Text() == "true"
 			boxes = boxes[1:]
 		}
 		all = append(all, check)

@@ -15,7 +15,8 @@ var afterID = regexp.MustCompile(`^\s+-\s+\S`)
 var TitleNamesID = &checks.Check{
 	ID:    "title_names_id",
 	Title: "each title names its id",
-	Doc: "The first `#` heading of a Markdown file reads `ID - words`, where ID is the value at `path` and the dash is a plain hyphen. " +
+	Doc: "The first `#` heading of a Markdown file reads `ID - words`, where ID is the value " +
+		"at `path` and the dash is a plain hyphen. " +
 		"A file with no title fails. " + missingID,
 	Fix:  "write the title as `# ID - what it is about`, with a plain hyphen",
 	Args: []string{"path", "optional"},
@@ -25,7 +26,12 @@ var TitleNamesID = &checks.Check{
 			title = p.Scope.Within.Value.Field("title")
 		}
 		if rest, ok := strings.CutPrefix(title.Text(), id.Value.Text()); !ok || !afterID.MatchString(rest) {
-			p.Fail(reports.Violation{Position: id.At(title), Field: "title", Expected: id.Value.Text() + " - …", Observed: title.String()})
+			p.Fail(reports.Violation{
+				Position: id.At(title),
+				Field:    "title",
+				Expected: id.Value.Text() + " - …",
+				Observed: title.String(),
+			})
 		}
 	}),
 }

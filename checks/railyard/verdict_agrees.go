@@ -13,9 +13,12 @@ import (
 var VerdictAgrees = &checks.Check{
 	ID:    "verdict_agrees_with_findings",
 	Title: "a report's verdict agrees with its findings",
-	Doc: "`fail` needs a failed finding of severity `error`, `blocked` a blocked finding and `inconclusive` an inconclusive one. " +
-		"`pass` allows none of these and, in a protocol report, needs a validated artifact. Each entry of `results` is judged the same way. " +
-		"As in Railyard, the results of a file named `report.json` must also not repeat a rule id, and their `human_review_required` " +
+	Doc: "`fail` needs a failed finding of severity `error`, `blocked` a blocked finding " +
+		"and `inconclusive` an inconclusive one. " +
+		"`pass` allows none of these and, in a protocol report, needs a validated artifact. " +
+		"Each entry of `results` is judged the same way. " +
+		"As in Railyard, the results of a file named `report.json` must also not repeat a " +
+		"rule id, and their `human_review_required` " +
 		"needs a finding that is no pass, `missing_evidence` or `notes`.",
 	Fix: "run the validator again and keep its report as it was written",
 	Run: eachDocument(func(p *checks.Pass, report checks.Document) {
@@ -50,7 +53,11 @@ func verdictOf(judged data.Value) reports.Verdict {
 }
 
 func verdictFault(report checks.Document, judged data.Value, message string) reports.Violation {
-	return reports.Violation{Position: report.At(judged.Field("overall_verdict")), Field: "overall_verdict", Message: message}
+	return reports.Violation{
+		Position: report.At(judged.Field("overall_verdict")),
+		Field:    "overall_verdict",
+		Message:  message,
+	}
 }
 
 // effect returns what a finding alone makes of a run, as Railyard sees it.
@@ -66,14 +73,19 @@ func disagreements(report checks.Document, judged data.Value) []reports.Violatio
 		reports.Blocked:      "the verdict is blocked, but no finding is",
 		reports.Inconclusive: "the verdict is inconclusive, but no finding is",
 	}
-	if message, ok := needs[verdict]; ok && !slices.ContainsFunc(findings, func(f data.Value) bool { return effect(f) == verdict }) {
+	message, ok := needs[verdict]
+	if ok && !slices.ContainsFunc(findings, func(f data.Value) bool { return effect(f) == verdict }) {
 		return []reports.Violation{verdictFault(report, judged, message)}
 	}
 	var faults []reports.Violation
 	for _, finding := range findings {
 		if verdict == reports.Pass && effect(finding) != reports.Pass {
 			faults = append(faults, reports.Violation{
-				Position: report.At(finding), Key: finding.Field("rule_id").Text(), Related: report.At(judged.Field("overall_verdict")),
+				Position: report.At(
+					finding,
+				),
+				Key:     finding.Field("rule_id").Text(),
+				Related: report.At(judged.Field("overall_verdict")),
 				Message: "the verdict is pass, but this finding makes it " + string(effect(finding)),
 			})
 		}
@@ -87,14 +99,22 @@ func exampleFaults(report checks.Document, result data.Value) []reports.Violatio
 	explained := false
 	for _, finding := range result.Field("findings").Items() {
 		ids = append(ids, named{finding.Field("rule_id").Text(), report.At(finding.Field("rule_id"))})
-		explained = explained || effect(finding) != reports.Pass || reports.Status(finding.Field("status").Text()) == reports.StatusFail
+		explained = explained || effect(finding) != reports.Pass ||
+			reports.Status(finding.Field("status").Text()) == reports.StatusFail
 	}
 	for _, reason := range []data.Value{result.Field("missing_evidence"), result.Field("notes"), report.Value.Field("missing_evidence"), report.Value.Field("notes")} {
 		explained = explained || reason.Len() > 0 || trimmed(reason) != ""
 	}
 	faults := repeats(ids)
 	if verdictOf(result) == reports.HumanReview && !explained {
-		faults = append(faults, verdictFault(report, result, "the verdict is human_review_required, but no finding, missing_evidence or note says why"))
+		faults = append(
+			faults,
+			verdictFault(
+				report,
+				result,
+				"the verdict is human_review_required, but no finding, missing_evidence or note says why",
+			),
+		)
 	}
 	return faults
 }

@@ -46,7 +46,8 @@ func (a *accumulator) include(aggregate contracts.Aggregate, encoded payload) {
 	switch aggregate {
 	case contracts.Sum, contracts.Average:
 		number, ok := encoded.decode().Number()
-		if a.sum = a.sum.Add(number); !ok {
+		a.sum = a.sum.Add(number)
+		if !ok {
 			a.failWith("a value is not a number in plain spelling")
 		}
 	case contracts.CountDistinct:
@@ -69,7 +70,8 @@ func (a *accumulator) outdone(aggregate contracts.Aggregate, encoded payload) bo
 	} else if sign, ok = expr.Order(encoded.decode(), a.best.decode()); !ok {
 		a.failWith("the values cannot be put in order: read them with number(), date() or timestamp()")
 	}
-	return sign < 0 && aggregate == contracts.Min || sign > 0 && aggregate == contracts.Max || sign == 0 && bytes.Compare(encoded, a.best) < 0
+	return sign < 0 && aggregate == contracts.Min || sign > 0 && aggregate == contracts.Max ||
+		sign == 0 && bytes.Compare(encoded, a.best) < 0
 }
 
 func (a *accumulator) failWith(message string) {
@@ -115,7 +117,10 @@ func (a *accumulator) result(out payload, aggregate contracts.Aggregate, toleran
 			exact, err = data.RoundRat(mean, averagePlaces, data.HalfEven)
 		}
 		if err != nil {
-			return out.fault(expr.Fault{Message: "the average has no exact decimal", Hint: "give the mapping a tolerance"})
+			return out.fault(expr.Fault{
+				Message: "the average has no exact decimal",
+				Hint:    "give the mapping a tolerance",
+			})
 		}
 		return out.number(exact)
 	}
@@ -133,7 +138,8 @@ func (m *matcher) fold(number int, record payload) {
 	}
 	for i, f := range fields {
 		var encoded payload
-		if encoded, record = record.cut(); f.PreserveSign {
+		encoded, record = record.cut()
+		if f.PreserveSign {
 			record = record[1:]
 		}
 		if f.key && encoded[0] != tagKey && encoded.decode().IsEmpty() {
@@ -148,7 +154,8 @@ func (m *matcher) folded(number int) (out payload) {
 	fields := m.run.encoded
 	for i, f := range fields {
 		start := len(out)
-		if out = m.groups[number*len(fields)+i].result(out, f.Aggregate, f.Tolerance != nil); f.PreserveSign {
+		out = m.groups[number*len(fields)+i].result(out, f.Aggregate, f.Tolerance != nil)
+		if f.PreserveSign {
 			out = appendSign(out, out[start:].decode())
 		}
 	}

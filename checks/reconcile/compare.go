@@ -61,7 +61,10 @@ func (f *field) flawOf(source, derived payload) flaw {
 	switch {
 	case source[0] == tagWord && derived[0] == tagWord:
 		return flawIf(f.Tolerance == nil || !f.Tolerance.Allows(source.word(), derived.word()))
-	case source[0] < shortText && derived[0] < shortText && f.parsed == nil, source[0] == tagFault, source[0] == tagKey, derived[0] == tagKey:
+	case source[0] < shortText && derived[0] < shortText && f.parsed == nil,
+		source[0] == tagFault,
+		source[0] == tagKey,
+		derived[0] == tagKey:
 		return differs
 	}
 	expected, observed := f.expectedValue(source), derived.decode()
@@ -121,7 +124,8 @@ func (m *matcher) compare(p pair) {
 		m.countEqual()
 		return
 	}
-	if m.found = m.run.contrasts(m.found, p.expected, p.derived.Payload()); len(m.found) == 0 {
+	m.found = m.run.contrasts(m.found, p.expected, p.derived.Payload())
+	if len(m.found) == 0 {
 		m.counts.Matched++
 		return
 	}
@@ -164,7 +168,11 @@ func (m *matcher) report(check *checks.Check, outcome reports.Outcome, p pair, c
 		return
 	}
 	expected, observed := c.values(p)
-	v := reports.Violation{Field: c.DerivedPath, Expected: show(expected, c.redacted), Observed: show(observed, c.redacted || r.mayLeak(p, m.found, observed))}
+	v := reports.Violation{
+		Field:    c.DerivedPath,
+		Expected: show(expected, c.redacted),
+		Observed: show(observed, c.redacted || r.mayLeak(p, m.found, observed)),
+	}
 	switch {
 	case c.expected[0] == tagFault:
 		fault := c.expected.asFault()
@@ -180,10 +188,17 @@ func (m *matcher) report(check *checks.Check, outcome reports.Outcome, p pair, c
 		v.Message = "the derived record lacks the field"
 	case c.flaw == unaccounted:
 		v.Message = "the source record has no " + c.sourceName() + " for this value to come from"
-	case v.Observed != reports.Redacted && (!r.Private || expected.Kind() < data.List): // the names within a value are data too
+	// The names within a value are data too.
+	case v.Observed != reports.Redacted && (!r.Private || expected.Kind() < data.List):
 		v.Message, v.Hint = why(c, expected, observed, m.found, p)
 	}
-	v.Position, v.Related, v.Key = r.derived.position(p.derived), r.source.position(p.source), r.showKey(p.derived.Key())
+	v.Position, v.Related, v.Key = r.derived.position(
+		p.derived,
+	), r.source.position(
+		p.source,
+	), r.showKey(
+		p.derived.Key(),
+	)
 	m.add(entry, listAs, v)
 }
 
@@ -226,7 +241,8 @@ func (r *Run) eachValue(key []byte, record payload, visit func(*field, data.Valu
 	keyParts := strings.Split(view(key), string([]byte{keyBreak}))
 	for i, f := range r.encoded {
 		var encoded payload
-		if encoded, record = record.cut(); f.PreserveSign {
+		encoded, record = record.cut()
+		if f.PreserveSign {
 			record = record[1:]
 		}
 		if encoded[0] == tagKey {

@@ -76,7 +76,13 @@ func (s *strays) note(record *data.Record, file string) {
 			continue
 		}
 		var room [8]data.Step
-		s.within(field.cover, value, append(room[:0], data.Step{Name: s.shape.Names[field.index], Index: data.Named}), record, file)
+		s.within(
+			field.cover,
+			value,
+			append(room[:0], data.Step{Name: s.shape.Names[field.index], Index: data.Named}),
+			record,
+			file,
+		)
 		if field.cover == nil {
 			s.open, i = slices.Delete(s.open, i, i+1), i-1 // its first place is known
 		}
@@ -128,13 +134,15 @@ func (s *side) strayFields() []reports.Violation {
 // showsNames reports whether the names of a side's fields may be shown. In a table that lacks
 // its header they are a row of data, so they are not where a field is redacted and one is lost.
 func (r *Run) showsNames(s *side) bool {
-	return len(r.redacted) == 0 || !slices.ContainsFunc(s.program.Fields(), func(f *expr.Field) bool { return !s.has(f) })
+	return len(r.redacted) == 0 ||
+		!slices.ContainsFunc(s.program.Fields(), func(f *expr.Field) bool { return !s.has(f) })
 }
 
 func (r *Run) strayFields(s *side) []reports.Violation {
 	strays, shown := s.strayFields(), r.showsNames(s)
 	for i := range strays {
-		if strays[i] = r.Screen().Apply(strays[i]); !shown {
+		strays[i] = r.Screen().Apply(strays[i])
+		if !shown {
 			strays[i].Field = reports.Redacted
 		}
 	}
@@ -143,7 +151,8 @@ func (r *Run) strayFields(s *side) []reports.Violation {
 
 func (r *Run) judgeCoverage(tally *reports.Tally) {
 	for _, v := range r.strayFields(&r.derived) {
-		if v.Message = "no mapping accounts for this derived field"; r.contract.MapSameNames {
+		v.Message = "no mapping accounts for this derived field"
+		if r.contract.MapSameNames {
 			v.Message = "the source has no field of this name"
 		}
 		if r.contract.Path == "" {
@@ -157,7 +166,8 @@ func (r *Run) judgeCoverage(tally *reports.Tally) {
 	}
 	tally.Checked(Unread.Rule(), r.source.files[0])
 	for _, v := range r.strayFields(&r.source) {
-		if v.Message = "no mapping reads this source field"; r.contract.MapSameNames {
+		v.Message = "no mapping reads this source field"
+		if r.contract.MapSameNames {
 			tally.Add(Mapping.Rule(), reports.Failed, v) // a later file has a column that the first lacks
 		}
 		tally.Add(Unread.Rule(), reports.Failed, v)

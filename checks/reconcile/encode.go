@@ -29,8 +29,12 @@ func (f *field) expect(out payload, env *expr.Env) payload {
 	if env.Failed() {
 		return f.unexpectable(out, env)
 	}
-	if value.Kind() == data.Absent && !f.Optional && !f.Inferred && (f.raw == nil || f.raw.Eval(env).Kind() != data.Absent) {
-		return out.fault(expr.Fault{Message: "the expression gives no value: a lookup lacks the key, or the record a field", Hint: "add the key, or give a default with coalesce(x, null)"})
+	if value.Kind() == data.Absent && !f.Optional && !f.Inferred &&
+		(f.raw == nil || f.raw.Eval(env).Kind() != data.Absent) {
+		return out.fault(expr.Fault{
+			Message: "the expression gives no value: a lookup lacks the key, or the record a field",
+			Hint:    "add the key, or give a default with coalesce(x, null)",
+		})
 	}
 	return f.encodeSource(out, value)
 }
@@ -57,7 +61,8 @@ func (f *field) unexpectable(out payload, env *expr.Env) payload {
 	return out.fault(fault)
 }
 
-// observe appends a field of the derived record in env. What cannot be read as the mapping's type is kept as it is, and so differs.
+// observe appends a field of the derived record in env. What cannot be read as the mapping's type is kept as it
+// is, and so differs.
 func (f *field) observe(out payload, env *expr.Env) payload {
 	value := f.observed.Eval(env)
 	if f.parsed != nil {
@@ -128,7 +133,8 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 func keyText(key []byte) string {
 	parts := strings.Split(view(key), string([]byte{keyBreak}))
 	for i, part := range parts {
-		if parts[i] = data.Scalar(data.Cell, part).String(); part == emptyTextKey {
+		parts[i] = data.Scalar(data.Cell, part).String()
+		if part == emptyTextKey {
 			parts[i] = `""`
 		}
 	}

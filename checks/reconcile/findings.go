@@ -121,5 +121,8 @@ func (r *Run) keylessViolation(f *field, encoded payload) reports.Violation {
 		return violation
 	}
 	what := map[data.Kind]string{data.Absent: "absent", data.Null: "null"}[encoded.decode().Kind()]
-	return reports.Violation{Field: f.DerivedPath, Message: "the key is " + cmp.Or(what, "empty") + ", so the record cannot be matched"}
+	return reports.Violation{
+		Field:   f.DerivedPath,
+		Message: "the key is " + cmp.Or(what, "empty") + ", so the record cannot be matched",
+	}
 }

@@ -24,7 +24,12 @@ func mappingsOf(c *contracts.Contract) []contracts.Mapping {
 	}
 	for _, key := range c.RecordKey {
 		if indexOf(mappings, key) < 0 {
-			mappings = append(mappings, contracts.Mapping{At: c.At("record_key"), SourcePath: key, DerivedPath: key, Inferred: true})
+			mappings = append(mappings, contracts.Mapping{
+				At:          c.At("record_key"),
+				SourcePath:  key,
+				DerivedPath: key,
+				Inferred:    true,
+			})
 		}
 	}
 	return mappings
@@ -34,7 +39,8 @@ func indexOf(mappings []contracts.Mapping, derivedPath string) int {
 	return slices.IndexFunc(mappings, func(m contracts.Mapping) bool { return m.DerivedPath == derivedPath })
 }
 
-// withFocus applies Railyard's root derived_field. Where it says something else than the field's mapping, both must hold.
+// withFocus applies Railyard's root derived_field. Where it says something else than the field's mapping, both
+// must hold.
 func withFocus(mappings []contracts.Mapping, focus contracts.Mapping) []contracts.Mapping {
 	at := indexOf(mappings, focus.DerivedPath)
 	if at < 0 {
@@ -53,7 +59,8 @@ func withFocus(mappings []contracts.Mapping, focus contracts.Mapping) []contract
 }
 
 func complete(m contracts.Mapping) bool {
-	return strings.TrimSpace(m.DerivedPath) != "" && (m.SourcePath != "" || m.Formula != "" || m.Aggregate == contracts.Count)
+	return strings.TrimSpace(m.DerivedPath) != "" &&
+		(m.SourcePath != "" || m.Formula != "" || m.Aggregate == contracts.Count)
 }
 
 // keyOf returns the derived paths of the key: as declared, every field that a summary groups by, or by Railyard's rule.
@@ -70,7 +77,9 @@ func keyOf(c *contracts.Contract, mappings []contracts.Mapping) []string {
 	if len(plain) < len(mappings) {
 		return plain
 	}
-	at := slices.IndexFunc(plain, func(path string) bool { return path == "record_id" || path == "record_key" || path == "id" })
+	at := slices.IndexFunc(plain, func(path string) bool {
+		return path == "record_id" || path == "record_key" || path == "id"
+	})
 	if at < 0 {
 		at = slices.IndexFunc(mappings, func(m contracts.Mapping) bool {
 			return m.Formula == "" && (m.Transforms == nil || slices.Equal(m.Transforms, []string{"identity"}))
@@ -134,7 +143,8 @@ func WithSameNames(c *contracts.Contract, source, derived Names) *contracts.Cont
 	for _, name := range source.List {
 		folded := fold(name)
 		target := there[folded]
-		if isDropped[folded] != "" || slices.ContainsFunc(c.Ignore, func(ignored string) bool { return fold(ignored) == folded }) ||
+		if isDropped[folded] != "" ||
+			slices.ContainsFunc(c.Ignore, func(ignored string) bool { return fold(ignored) == folded }) ||
 			target == "" && (isRead[folded] != "" || isTaken[folded] != "") {
 			continue
 		}

@@ -114,7 +114,8 @@ func (m *matcher) byKey(partition int) error {
 func (m *matcher) addSource(number int, entry *join.Entry) {
 	state := m.state(number)
 	if state.source.Exists() {
-		if m.repeats[&m.run.source], state.severalSources = true, true; !precedes(entry, &state.source) {
+		m.repeats[&m.run.source], state.severalSources = true, true
+		if !precedes(entry, &state.source) {
 			return
 		}
 	}
@@ -131,7 +132,8 @@ func (m *matcher) addToGroup(number int, entry *join.Entry) {
 func (m *matcher) addDerived(number int, entry *join.Entry) {
 	state := m.state(number)
 	if state.derived.Exists() {
-		if m.repeats[&m.run.derived] = true; !m.standsBetter(number, entry) {
+		m.repeats[&m.run.derived] = true
+		if !m.standsBetter(number, entry) {
 			return
 		}
 	}
@@ -178,14 +180,16 @@ func (m *matcher) standsBetter(number int, entry *join.Entry) bool {
 		expected := m.expected(number)
 		m.found = m.run.contrasts(m.found, expected, entry.Payload())
 		flaws := len(m.found)
-		if m.found = m.run.contrasts(m.found, expected, state.derived.Payload()); flaws != len(m.found) {
+		m.found = m.run.contrasts(m.found, expected, state.derived.Payload())
+		if flaws != len(m.found) {
 			return flaws < len(m.found)
 		}
 	}
 	return precedes(entry, &state.derived)
 }
 
-// lone counts a record with no partner. It is shown whole where it has no key to go by, and in the list of all differences.
+// lone counts a record with no partner. It is shown whole where it has no key to go by, and in the list of all
+// differences.
 func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message string) {
 	r := m.run
 	m.count(kind)
@@ -193,9 +197,14 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 	if counter == nil {
 		return
 	}
-	brief := reports.Violation{Position: side.position(entry), Key: r.showKeyOf(entry.Key(), kind == Orphaned), Message: message}
+	brief := reports.Violation{
+		Position: side.position(entry),
+		Key:      r.showKeyOf(entry.Key(), kind == Orphaned),
+		Message:  message,
+	}
 	whole := brief
-	if whole.Expected, whole.Observed = r.showRow(entry), "no such record"; kind == Orphaned {
+	whole.Expected, whole.Observed = r.showRow(entry), "no such record"
+	if kind == Orphaned {
 		whole.Expected, whole.Observed = whole.Observed, whole.Expected
 	}
 	if len(r.keys) == 0 {
@@ -207,7 +216,8 @@ func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message s
 	}
 }
 
-// showKeyOf hides the key of an orphan where a field is redacted: with its columns shifted, that value could be the key.
+// showKeyOf hides the key of an orphan where a field is redacted: with its columns shifted, that value could be
+// the key.
 func (r *Run) showKeyOf(key []byte, orphan bool) string {
 	if orphan && len(r.redacted) > 0 && len(r.keys) > 0 {
 		return reports.Redacted

@@ -18,7 +18,8 @@ type bag struct {
 func appendLooseRow(out []byte, row payload, fields []*field) []byte {
 	for _, f := range fields {
 		var encoded payload
-		if encoded, row = row.cut(); f.PreserveSign {
+		encoded, row = row.cut()
+		if f.PreserveSign {
 			row = row[1:]
 		}
 		out = append(appendLoose(out, encoded.decode()), keyBreak)
@@ -30,7 +31,8 @@ func appendLoose(out []byte, value data.Value) []byte {
 	if value.Kind() >= data.List {
 		parts := make([]string, value.Len())
 		for i, item := range value.Items() {
-			if parts[i] = string(appendLoose(nil, item)); value.Kind() == data.Object {
+			parts[i] = string(appendLoose(nil, item))
+			if value.Kind() == data.Object {
 				parts[i] = value.Names()[i] + ":" + parts[i]
 			}
 		}
@@ -41,7 +43,14 @@ func appendLoose(out []byte, value data.Value) []byte {
 		return number.Append(out)
 	}
 	if moment, ok := data.ParseISO(value.Text()); ok {
-		return data.NewDecimal(moment.Time.Unix(), 0).Add(data.NewDecimal(int64(moment.Time.Nanosecond()), -9)).Append(out)
+		return data.NewDecimal(
+			moment.Time.Unix(),
+			0,
+		).Add(
+			data.NewDecimal(int64(moment.Time.Nanosecond()), -9),
+		).Append(
+			out,
+		)
 	}
 	if truth, ok := data.Scalar(data.Cell, value.Text()).Bool(); ok {
 		value = data.NewBool(truth)

@@ -122,7 +122,8 @@ func (p payload) decode() data.Value {
 	parts := &data.Parts{}
 	for len(body) > 0 {
 		var item payload
-		if item, body = body.cut(); kind == data.Object {
+		item, body = body.cut()
+		if kind == data.Object {
 			parts.Names = append(parts.Names, item.decode().Text())
 			item, body = body.cut()
 		}

@@ -61,11 +61,24 @@ func compile(c *contracts.Contract, tables map[string]expr.Table) (*plan, error)
 	for _, mapping := range mappingsOf(c) {
 		if complete(mapping) {
 			f, err := p.compileField(mapping)
-			p.fields, usable, problems = append(p.fields, f), append(usable, mapping), append(problems, placed(err, mapping.At))
+			p.fields, usable, problems = append(
+				p.fields,
+				f,
+			), append(
+				usable,
+				mapping,
+			), append(
+				problems,
+				placed(err, mapping.At),
+			)
 			p.grouped = p.grouped || mapping.Aggregate != ""
 		} else if !mapping.Optional {
-			p.faults.Add(Mapping.Rule(), reports.Failed, reports.Violation{Position: mapping.At, Field: mapping.DerivedPath,
-				Message: "the mapping is incomplete", Hint: "give it a source_path, or a derived_path and a formula"})
+			p.faults.Add(Mapping.Rule(), reports.Failed, reports.Violation{
+				Position: mapping.At,
+				Field:    mapping.DerivedPath,
+				Message:  "the mapping is incomplete",
+				Hint:     "give it a source_path, or a derived_path and a formula",
+			})
 		}
 	}
 	for _, path := range keyOf(c, usable) {
@@ -97,7 +110,12 @@ func (p *plan) compileField(m contracts.Mapping) (f *field, err error) {
 	source := p.source.For(m)
 	switch {
 	case strings.Contains(m.SourcePath+m.DerivedPath, "[*]"):
-		return f, reports.Problemf(m.At, "a mapping's path cannot have [*]").WithHint("map the whole list, or one item such as [0]")
+		return f, reports.Problemf(
+			m.At,
+			"a mapping's path cannot have [*]",
+		).WithHint(
+			"map the whole list, or one item such as [0]",
+		)
 	case m.SourcePath != "":
 		f.raw = source.Path(m.SourcePath)
 		f.expected, source.Value = f.raw, f.raw
@@ -130,7 +148,8 @@ func (p *plan) compileField(m contracts.Mapping) (f *field, err error) {
 }
 
 func (p *plan) unknownTransform(f *field, unknown *expr.UnknownTransform) {
-	if f.unchecked = true; unknown.Name == "multiply" {
+	f.unchecked = true
+	if unknown.Name == "multiply" {
 		unknown.Hint = "say by what: add factor: 100 to the mapping"
 	}
 	p.faults.Add(DeclaredTransform.Rule(), reports.Unsettled, reports.Violation{Position: f.At, Field: f.DerivedPath,
@@ -140,7 +159,12 @@ func (p *plan) unknownTransform(f *field, unknown *expr.UnknownTransform) {
 // settleTypes decides how both sides of a field are read.
 func (p *plan) settleTypes(f *field, source expr.Compiler) (err error) {
 	if f.Factor != nil && !slices.Contains(f.Transforms, "multiply") {
-		return reports.Problemf(f.At, "factor has no effect without the transform multiply").WithHint(`add transform: "multiply"`)
+		return reports.Problemf(
+			f.At,
+			"factor has no effect without the transform multiply",
+		).WithHint(
+			`add transform: "multiply"`,
+		)
 	}
 	if f.Tolerance != nil {
 		f.expected = source.AsNumber(f.expected).Approximate()
@@ -165,17 +189,22 @@ func (p *plan) compileFilters() (err error) {
 	case selector.Kind() == data.Object:
 		// Railyard writes the path from the top of the document.
 		path := selector.Field("source_path").Text()
-		if before, after, found := strings.Cut(path, "]."); found && (strings.HasPrefix(before, "records[") || strings.HasPrefix(before, "[")) {
+		before, after, found := strings.Cut(path, "].")
+		if found && (strings.HasPrefix(before, "records[") || strings.HasPrefix(before, "[")) {
 			path = after
 		}
 		p.selector = p.source.Path(path)
 		p.computed = append(p.computed, computation{p.selector, reports.RoleSource, c.At("record_selector")})
 	case !selector.IsEmpty():
-		p.faults.Add(Compared.Rule(), reports.Unsettled, reports.Violation{Position: c.At("record_selector"),
-			Message: "a record_selector in prose cannot be applied", Hint: `write it as {source_path: "id", expected: "record-031"}, or as where`})
+		p.faults.Add(Compared.Rule(), reports.Unsettled, reports.Violation{
+			Position: c.At("record_selector"),
+			Message:  "a record_selector in prose cannot be applied",
+			Hint:     `write it as {source_path: "id", expected: "record-031"}, or as where`,
+		})
 	}
 	if c.Where != "" {
-		if p.where, err = p.source.Compile(c.Where); err == nil {
+		p.where, err = p.source.Compile(c.Where)
+		if err == nil {
 			p.computed = append(p.computed, computation{p.where, reports.RoleSource, c.At("where")})
 		}
 	}
@@ -200,9 +229,26 @@ func (p *plan) checkSettings() error {
 	for _, f := range p.fields {
 		switch {
 		case f.key && (f.Tolerance != nil || f.Aggregate != ""):
-			problems = append(problems, reports.Problemf(f.At, "the key %s cannot have a tolerance or an aggregate", f.DerivedPath).WithHint("name the key in record_key"))
+			problems = append(
+				problems,
+				reports.Problemf(
+					f.At,
+					"the key %s cannot have a tolerance or an aggregate",
+					f.DerivedPath,
+				).WithHint(
+					"name the key in record_key",
+				),
+			)
 		case p.contract.Keyless && (f.Tolerance != nil || f.Aggregate != ""):
-			problems = append(problems, reports.Problemf(f.At, "rows with no key cannot be compared with a tolerance or an aggregate").WithHint("round the value in a formula, or name a record_key"))
+			problems = append(
+				problems,
+				reports.Problemf(
+					f.At,
+					"rows with no key cannot be compared with a tolerance or an aggregate",
+				).WithHint(
+					"round the value in a formula, or name a record_key",
+				),
+			)
 		}
 	}
 	return errors.Join(problems...)

@@ -26,5 +26,12 @@ var primitives = []*checks.Check{
 
 func follows(id string, severity reports.Severity, followed ...*checks.Check) *checks.Check {
 	// Railyard's examples give these a path or an expectation, as a label.
-	return &checks.Check{ID: id, Severity: severity, Title: followed[0].Title, Fix: followed[0].Fix, Args: []string{"path", "expected"}, Follows: followed}
+	return &checks.Check{
+		ID:       id,
+		Severity: severity,
+		Title:    followed[0].Title,
+		Fix:      followed[0].Fix,
+		Args:     []string{"path", "expected"},
+		Follows:  followed,
+	}
 }

@@ -122,7 +122,10 @@ func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
 // materialized reports whether there are records and mappings to go on with.
 func (r *Run) materialized(tally *reports.Tally) bool {
 	if len(r.fields) == 0 && (!r.contract.MapSameNames || r.source.records() > 0) {
-		tally.Add(Mapping.Rule(), reports.Failed, reports.Violation{Position: r.contract.At("field_mappings"), Message: "the contract has no complete mapping"})
+		tally.Add(Mapping.Rule(), reports.Failed, reports.Violation{
+			Position: r.contract.At("field_mappings"),
+			Message:  "the contract has no complete mapping",
+		})
 		return false
 	}
 	if !r.resolveInputs(tally) {
@@ -134,13 +137,18 @@ func (r *Run) materialized(tally *reports.Tally) bool {
 		for _, scanner := range side.scanners {
 			selected += scanner.selected
 		}
-		v := reports.Violation{Position: reports.Position{Path: side.files[0]}, Message: "the " + string(side.role) + " data has no records"}
+		v := reports.Violation{
+			Position: reports.Position{Path: side.files[0]},
+			Message:  "the " + string(side.role) + " data has no records",
+		}
 		if side.records() > 0 {
 			v.Message = "the contract's filter selects no source record"
 		} else if len(side.tables) == 0 {
-			v.Hint = "check the step that writes it; in JSON or YAML, the records are the root list, or the list under records or data"
+			v.Hint = "check the step that writes it; in JSON or YAML, the records are the root " +
+				"list, or the list under records or data"
 		}
-		if tally.Checked(Materialization.Rule(), side.files[0]); selected == 0 && !r.contract.AllowEmpty {
+		tally.Checked(Materialization.Rule(), side.files[0])
+		if selected == 0 && !r.contract.AllowEmpty {
 			tally.Add(Materialization.Rule(), reports.Unjudged, v)
 			whole = false
 		}

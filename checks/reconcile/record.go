@@ -46,9 +46,14 @@ func (s *scanner) route(shape *data.Shape) {
 		if s.source {
 			x = f.expected
 		}
-		switch r.column = x.Column(s.env); {
+		r.column = x.Column(s.env)
+		switch {
 		case s.source && x.Kind == expr.Numeric:
-			if !r.signed || f.Formula == "" && !slices.ContainsFunc(f.Transforms, func(name string) bool { return !slices.Contains(signKeeping, name) }) {
+			if !r.signed ||
+				f.Formula == "" &&
+					!slices.ContainsFunc(f.Transforms, func(name string) bool {
+						return !slices.Contains(signKeeping, name)
+					}) {
 				r.kind = computeNumber
 			}
 		case r.column < 0 || f.parsed != nil:
@@ -78,7 +83,8 @@ func copyTexts(out payload, routes []route, values []data.Value) (payload, []rou
 			break
 		}
 		room := (*[17]byte)(out[len(out) : len(out)+17])
-		switch room[0] = byte(size); {
+		room[0] = byte(size)
+		switch {
 		case size >= 8:
 			*(*[8]byte)(room[1:]), *(*[8]byte)(room[size-7:]) = [8]byte(text), [8]byte(text[size-8:])
 		case size >= 4:
@@ -100,11 +106,13 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 			out = append(out, keyBreak)
 		}
 		start := len(s.part)
-		if s.part = s.value(s.part, f); env.Failed() {
+		s.part = s.value(s.part, f)
+		if env.Failed() {
 			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
 		}
 		var present, whole bool
-		if out, present, whole = appendKeyPart(out, s.part[start:], r.Typed); !present && (!r.grouped || s.part[start] == tagFault) {
+		out, present, whole = appendKeyPart(out, s.part[start:], r.Typed)
+		if !present && (!r.grouped || s.part[start] == tagFault) {
 			s.unmatchable(record, r.keylessViolation(f, s.part[start:]))
 			return 0, false, nil
 		}
@@ -122,7 +130,8 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 	for routes := s.routes; len(routes) > 0; routes = routes[1:] {
 		// Nearly every value is short text or a plain number, and takes a short cut to the same bytes.
 		if routes[0].kind == copyText {
-			if out, routes = copyTexts(out, routes, record.Values); len(routes) == 0 {
+			out, routes = copyTexts(out, routes, record.Values)
+			if len(routes) == 0 {
 				break
 			}
 		}
@@ -147,7 +156,8 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 			}
 		}
 		f, start := route.field, len(out)
-		if out = s.value(out, f); env.Failed() {
+		out = s.value(out, f)
+		if env.Failed() {
 			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
 		}
 		if f.PreserveSign {

@@ -8,7 +8,8 @@ import (
 )
 
 // What is said of a key that repeats depends neither on the order of rows nor on which pairs were
-// settled early: it is matched if any two of its records have the same bytes, and each record after the first in its file is a duplicate.
+// settled early: it is matched if any two of its records have the same bytes, and each record after the first
+// in its file is a duplicate.
 
 // heldPayloadBytes bounds the source payloads that are held at once while looking for an equal pair.
 const heldPayloadBytes = 32 << 20
@@ -25,10 +26,12 @@ func (m *matcher) findEqualPairs(partition int) error {
 		more = false
 		err := m.table.Each(&m.run.source.store, partition, func(number int, entry *join.Entry) {
 			state := &m.keys[number]
-			if seen++; seen <= done || !state.severalSources || state.equal || !state.derived.Exists() {
+			seen++
+			if seen <= done || !state.severalSources || state.equal || !state.derived.Exists() {
 				return
 			}
-			if more = more || size > heldPayloadBytes; !more {
+			more = more || size > heldPayloadBytes
+			if !more {
 				held[record{number, string(entry.Payload())}], size, done = true, size+len(entry.Payload())+64, seen
 			}
 		})
@@ -46,7 +49,9 @@ func (m *matcher) findEqualPairs(partition int) error {
 
 // eachPlace visits every record of a side in a partition, those of settled pairs too.
 func (m *matcher) eachPlace(side *side, partition int, visit func(number int, key []byte, at join.Place)) error {
-	err := m.table.Each(&side.store, partition, func(number int, entry *join.Entry) { visit(number, entry.Key(), entry.Place()) })
+	err := m.table.Each(&side.store, partition, func(number int, entry *join.Entry) {
+		visit(number, entry.Key(), entry.Place())
+	})
 	if err != nil {
 		return err
 	}
@@ -87,7 +92,12 @@ func (m *matcher) duplicates(side *side, partition int) error {
 		m.count(Duplicate)
 		if counter := m.wanted(Identity, reports.Failed, side.positionOf(at)); counter != nil {
 			shown := r.showKeyOf(key, !state.equal && !state.source.Exists())
-			m.add(counter, Duplicate, reports.Violation{Position: side.positionOf(at), Related: side.positionOf(f.at), Key: shown, Message: message})
+			m.add(counter, Duplicate, reports.Violation{
+				Position: side.positionOf(at),
+				Related:  side.positionOf(f.at),
+				Key:      shown,
+				Message:  message,
+			})
 		}
 	})
 }

@@ -52,14 +52,16 @@ func (r *Run) hintFor(s *side, name string) string {
 func (r *Run) resolveInputs(tally *reports.Tally) bool {
 	var mapped, unknown []*expr.Field
 	for _, f := range r.fields {
-		if mapped = append(mapped, f.observed.Reads...); f.raw != nil {
+		mapped = append(mapped, f.observed.Reads...)
+		if f.raw != nil {
 			mapped = append(mapped, f.raw.Reads...)
 		}
 	}
 	for _, computed := range r.computed {
 		side := r.side(computed.role)
 		for _, field := range computed.Reads {
-			if !side.has(field) && !slices.Contains(unknown, field) && (!slices.Contains(mapped, field) || computed.Expr == r.where || computed.Expr == r.selector) {
+			if !side.has(field) && !slices.Contains(unknown, field) &&
+				(!slices.Contains(mapped, field) || computed.Expr == r.where || computed.Expr == r.selector) {
 				unknown = append(unknown, field)
 				tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{Position: computed.at, Field: field.Text,
 					Message: "no " + string(side.role) + " record has this field", Hint: r.hintFor(side, field.Text)})
@@ -77,13 +79,19 @@ func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 	for _, f := range r.fields {
 		inSource, inDerived := f.raw == nil || r.source.has(f.raw.Reads[0]), r.derived.has(f.observed.Reads[0])
 		if !f.key || f.Optional {
-			if candidates++; inSource && inDerived {
+			candidates++
+			if inSource && inDerived {
 				compared++
 			}
 		}
 		if f.Optional && f.raw != nil && inSource && !inDerived {
-			tally.Add(Unread.Rule(), reports.Failed, reports.Violation{Position: reports.Position{Path: r.derived.files[0]}, Related: f.At, Field: f.DerivedPath,
-				Message: "the source has values for this optional field, and no derived record has it", Hint: "write the field, or list its source under dropped in place of the mapping"})
+			tally.Add(Unread.Rule(), reports.Failed, reports.Violation{
+				Position: reports.Position{Path: r.derived.files[0]},
+				Related:  f.At,
+				Field:    f.DerivedPath,
+				Message:  "the source has values for this optional field, and no derived record has it",
+				Hint:     "write the field, or list its source under dropped in place of the mapping",
+			})
 		}
 		if inSource && inDerived || f.Optional && !f.key {
 			continue
@@ -118,7 +126,8 @@ func (r *Run) reportLost(tally *reports.Tally, f *field, side *side, field *expr
 	case r.contract.Path == "" && f.key:
 		v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
 	case r.contract.Path == "":
-		v.Hint = "if it was renamed, add --map '" + name + "=DERIVED_NAME'; if it was left out on purpose, add --ignore '" + name + "'"
+		v.Hint = "if it was renamed, add --map '" + name + "=DERIVED_NAME'; if it was left out on " +
+			"purpose, add --ignore '" + name + "'"
 	}
 	tally.Add(Mapping.Rule(), reports.Failed, v)
 }

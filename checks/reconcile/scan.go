@@ -60,7 +60,8 @@ type File struct {
 // File starts a file of the source or derived side. columns is nil unless it is a table.
 func (r *Run) File(role reports.Role, path string, columns *data.Shape) *File {
 	s := r.side(role)
-	if s.files = append(s.files, path); columns != nil {
+	s.files = append(s.files, path)
+	if columns != nil {
 		s.tables = append(s.tables, columns)
 	}
 	return &File{run: r, side: s, number: len(s.files) - 1}
@@ -73,9 +74,19 @@ func (f *File) Sink() func(data.Batch) error {
 		side.writers = append(side.writers, r.newWriter(side))
 	}
 	s := &scanner{
-		findings: findings{run: r}, side: side, file: f.number, path: side.files[f.number], source: side.role == reports.RoleSource,
-		env: side.program.NewEnv(), writer: side.writers[len(f.scanners)], totals: make([]accumulator, len(r.totals), len(r.totals)+1),
-		strays: strays{cover: side.covered}, record: make(payload, 0, ownLines), part: make(payload, 0, ownLines),
+		findings: findings{
+			run: r,
+		},
+		side:   side,
+		file:   f.number,
+		path:   side.files[f.number],
+		source: side.role == reports.RoleSource,
+		env:    side.program.NewEnv(),
+		writer: side.writers[len(f.scanners)],
+		totals: make([]accumulator, len(r.totals), len(r.totals)+1),
+		strays: strays{cover: side.covered},
+		record: make(payload, 0, ownLines),
+		part:   make(payload, 0, ownLines),
 	}
 	if r.newWatcher != nil {
 		s.watcher = r.newWatcher(side.role, s.path)

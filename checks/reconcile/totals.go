@@ -30,7 +30,12 @@ func (p *plan) compileTotal(written contracts.Total) (*total, error) {
 	t := &total{Total: written}
 	t.Name = cmp.Or(t.Name, string(t.Aggregate)+" of "+cmp.Or(t.Derived, "records"))
 	if t.Derived == "" && (t.Aggregate != contracts.Count || t.Source != "") {
-		return t, reports.Problemf(t.At, "the total names no derived field").WithHint(`write {aggregate: "sum", derived: "total"}`)
+		return t, reports.Problemf(
+			t.At,
+			"the total names no derived field",
+		).WithHint(
+			`write {aggregate: "sum", derived: "total"}`,
+		)
 	}
 	var mapping *field
 	if at := slices.IndexFunc(p.fields, func(f *field) bool { return f.DerivedPath == t.Derived }); at >= 0 {
@@ -60,14 +65,19 @@ func (p *plan) compileTotal(written contracts.Total) (*total, error) {
 	if mapping != nil {
 		t.source.raw, t.derived.raw = mapping.raw, mapping.observed
 	}
-	p.computed = append(p.computed, computation{source, reports.RoleSource, t.At}, computation{derived, reports.RoleDerived, t.At})
+	p.computed = append(
+		p.computed,
+		computation{source, reports.RoleSource, t.At},
+		computation{derived, reports.RoleDerived, t.At},
+	)
 	return t, nil
 }
 
 // operand compiles what a total sums up: an expression, a name with spaces in it, or each record.
 func operand(c expr.Compiler, text string) (*expr.Expr, error) {
 	x, err := c.Compile(cmp.Or(text, "1"))
-	if err != nil && !slices.ContainsFunc([]rune(text), func(r rune) bool { return slices.Contains([]rune(`()[]*+/"`), r) }) {
+	if err != nil &&
+		!slices.ContainsFunc([]rune(text), func(r rune) bool { return slices.Contains([]rune(`()[]*+/"`), r) }) {
 		return c.Path(text), nil
 	}
 	return x, err
@@ -79,7 +89,8 @@ func (s *scanner) addToTotals(record *data.Record) error {
 		if s.source {
 			f = t.source
 		}
-		if s.part = f.expect(s.part[:0], s.env); s.env.Failed() {
+		s.part = f.expect(s.part[:0], s.env)
+		if s.env.Failed() {
 			return s.ambiguity(record, t.Name, s.run.hides(f.expected))
 		}
 		s.totals[i].add(t.Aggregate, s.part)
@@ -104,9 +115,16 @@ func (r *Run) judgeTotals(tally *reports.Tally) []reports.Total {
 		source, derived := r.source.total(i, t), r.derived.total(i, t)
 		redacted := r.hides(t.source.expected) || r.hides(t.derived.expected)
 		want, got := source.decode(), derived.decode()
-		shown := reports.Total{Name: t.Name, Source: show(want, redacted || r.Private), Derived: show(got, redacted || r.Private), Equal: true}
+		shown := reports.Total{
+			Name:    t.Name,
+			Source:  show(want, redacted || r.Private),
+			Derived: show(got, redacted || r.Private),
+			Equal:   true,
+		}
 		fail := func(v reports.Violation) {
-			v.Position, v.Field, v.Related, shown.Equal = reports.Position{Path: r.derived.files[0]}, t.Name, t.At, false
+			v.Position, v.Field, v.Related, shown.Equal = reports.Position{
+				Path: r.derived.files[0],
+			}, t.Name, t.At, false
 			tally.Add(Totals.Rule(), reports.Failed, r.screened(v))
 		}
 		switch {
@@ -117,7 +135,11 @@ func (r *Run) judgeTotals(tally *reports.Tally) []reports.Total {
 		case !t.within(want, got):
 			fail(reports.Violation{Expected: show(want, redacted), Observed: show(got, redacted)})
 		case t.Expected.Kind() != data.Absent && (!t.within(t.Expected, want) || !t.within(t.Expected, got)):
-			fail(reports.Violation{Expected: show(t.Expected, redacted), Observed: show(got, redacted), Message: "the two sides agree, but not with the contract's figure"})
+			fail(reports.Violation{
+				Expected: show(t.Expected, redacted),
+				Observed: show(got, redacted),
+				Message:  "the two sides agree, but not with the contract's figure",
+			})
 		}
 		tally.Checked(Totals.Rule(), r.derived.files[0])
 		judged = append(judged, shown)

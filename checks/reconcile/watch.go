@@ -30,7 +30,8 @@ type Sighting struct {
 func (s *Sighting) Value(field int) data.Value {
 	for len(s.cut) <= field {
 		var encoded payload
-		if encoded, s.rest = s.rest.cut(); s.fields[len(s.cut)].PreserveSign {
+		encoded, s.rest = s.rest.cut()
+		if s.fields[len(s.cut)].PreserveSign {
 			s.rest = s.rest[1:]
 		}
 		s.cut = append(s.cut, encoded)
@@ -41,7 +42,14 @@ func (s *Sighting) Value(field int) data.Value {
 // show hands a record to the watcher. One that is filtered has no values.
 func (s *scanner) show(record *data.Record, key uint64, values payload) {
 	if s.watcher != nil {
-		s.sighting = Sighting{Record: record, Filtered: values == nil, Key: key, fields: s.run.encoded, cut: s.sighting.cut[:0], rest: values}
+		s.sighting = Sighting{
+			Record:   record,
+			Filtered: values == nil,
+			Key:      key,
+			fields:   s.run.encoded,
+			cut:      s.sighting.cut[:0],
+			rest:     values,
+		}
 		s.watcher(&s.sighting)
 	}
 }
@@ -60,7 +68,14 @@ type Field struct {
 func (r *Run) Fields() []Field {
 	fields := make([]Field, len(r.encoded))
 	for i, f := range r.encoded {
-		fields[i] = Field{f.Mapping, f.key, f.redacted, f.raw == nil || r.source.has(f.raw.Reads[0]), r.derived.has(f.observed.Reads[0]), f}
+		fields[i] = Field{
+			f.Mapping,
+			f.key,
+			f.redacted,
+			f.raw == nil || r.source.has(f.raw.Reads[0]),
+			r.derived.has(f.observed.Reads[0]),
+			f,
+		}
 	}
 	return fields
 }

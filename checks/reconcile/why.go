@@ -14,7 +14,8 @@ import (
 func why(c *contrast, expected, observed data.Value, all []contrast, p pair) (cause, hint string) {
 	for i := range all {
 		if other := &all[i]; other != c && other.flaw == differs {
-			if itsExpected, itsObserved := other.values(p); data.Equal(expected, itsObserved) && data.Equal(observed, itsExpected) {
+			itsExpected, itsObserved := other.values(p)
+			if data.Equal(expected, itsObserved) && data.Equal(observed, itsExpected) {
 				return "swapped with " + other.DerivedPath, ""
 			}
 		}
@@ -36,7 +37,9 @@ func why(c *contrast, expected, observed data.Value, all []contrast, p pair) (ca
 	case len(want) > 1 && want[0] == '0' && want[1] != '.' && strings.TrimLeft(want, "0") == strings.TrimLeft(got, "0") && len(got) < len(want):
 		return "leading zeros lost", ""
 	case norm.NFC.String(want) == norm.NFC.String(got):
-		return "the same letters, with their accents composed differently", "write both sides in one Unicode normal form, such as NFC"
+		return "the same letters, with their accents " +
+				"composed differently", "write both sides in one Unicode " +
+				"normal form, such as NFC"
 	case data.FoldName(want) == data.FoldName(got):
 		return "only case or space differs", "if that is meant, add the transform trim, to_lowercase or to_uppercase"
 	}
@@ -62,14 +65,16 @@ func whyNumbers(c *contrast, expected, observed data.Decimal) (cause, hint strin
 		return "", ""
 	}
 	ratio, scaled := new(big.Rat).Quo(observed.Rat(), expected.Rat()).RatString(), "scaled by "
-	if power := strings.TrimPrefix(ratio, "1/"); len(power) <= len("1000000000") && strings.TrimRight(power, "0") == "1" {
+	power := strings.TrimPrefix(ratio, "1/")
+	if len(power) <= len("1000000000") && strings.TrimRight(power, "0") == "1" {
 		return scaled + ratio, ""
 	}
 	if _, exponent, ok := observed.Word(); ok {
 		places := max(-int(exponent), 0)
 		for _, mode := range []data.Rounding{data.HalfUp, data.HalfEven, data.Down} {
 			if rounded, err := expected.Round(places, mode); err == nil && rounded.Cmp(observed) == 0 {
-				return map[bool]string{true: "truncated", false: "rounded"}[mode == data.Down], "if that is meant, round in a formula or give the mapping a tolerance"
+				return map[bool]string{true: "truncated", false: "rounded"}[mode == data.Down], "if that is meant, " +
+					"round in a formula or give the mapping a tolerance"
 			}
 		}
 	}

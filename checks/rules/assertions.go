@@ -19,8 +19,10 @@ var Assertion = &checks.Check{
 	ID:    "assertions",
 	Title: "an expression is true of every record",
 	Fix:   "fix the records, or the assertion if it asks too much",
-	Doc: "`assertions: [{rule_id: \"paid\", assert: \"total >= 0\"}]` judges the derived records or, with `on: \"source\"`, the source's; " +
-		"outside a reconciliation, each record or document. A comparison with null is false. A field that no record has blocks the rule.",
+	Doc: "`assertions: [{rule_id: \"paid\", assert: \"total >= 0\"}]` judges the derived " +
+		"records or, with `on: \"source\"`, the source's; " +
+		"outside a reconciliation, each record or document. A comparison with null is false. " +
+		"A field that no record has blocks the rule.",
 }
 
 // Assertions are the assertions on the records of one side.
@@ -40,7 +42,12 @@ type assertion struct {
 }
 
 // NewAssertions compiles a contract's assertions on one side. One that cannot be compiled is blocked in tally.
-func NewAssertions(c *contracts.Contract, role reports.Role, tables map[string]map[string]data.Value, tally *reports.Tally) *Assertions {
+func NewAssertions(
+	c *contracts.Contract,
+	role reports.Role,
+	tables map[string]map[string]data.Value,
+	tally *reports.Tally,
+) *Assertions {
 	a := &Assertions{
 		compiler: expr.NewCompiler(c, role, tables),
 		envs:     map[string][]*expr.Env{}, names: map[string]bool{},
@@ -49,7 +56,12 @@ func NewAssertions(c *contracts.Contract, role reports.Role, tables map[string]m
 		if cmp.Or(written.On, reports.RoleDerived) != role {
 			continue
 		}
-		rule := reports.Rule{ID: written.ID, Severity: cmp.Or(written.Severity, reports.Error), Title: cmp.Or(written.Description, written.Assert), Fix: Assertion.Fix}
+		rule := reports.Rule{
+			ID:       written.ID,
+			Severity: cmp.Or(written.Severity, reports.Error),
+			Title:    cmp.Or(written.Description, written.Assert),
+			Fix:      Assertion.Fix,
+		}
 		compiled, err := a.compiler.Compile(written.Assert)
 		if err == nil {
 			a.each = append(a.each, assertion{compiled, written, rule})
@@ -83,7 +95,8 @@ func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tall
 			if record.Shape == nil {
 				record = &data.Record{Shape: &data.Shape{}, Line: record.Line, Column: record.Column}
 			}
-			if env.Load(record); first {
+			env.Load(record)
+			if first {
 				first = false
 				a.started(path, env, record.Shape)
 			}
@@ -145,13 +158,22 @@ func (a *Assertions) End(tally *reports.Tally) {
 		}
 	}
 	for _, each := range a.each {
-		at := slices.IndexFunc(each.Reads, func(field *expr.Field) bool { return len(all) > 0 && !expr.Seen(field, all) })
+		at := slices.IndexFunc(each.Reads, func(field *expr.Field) bool {
+			return len(all) > 0 && !expr.Seen(field, all)
+		})
 		if at < 0 {
 			continue
 		}
 		tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) { return nil, e.Rule == each.rule })
 		name := each.Reads[at].Text
-		tally.Add(each.rule, reports.Unjudged, reports.Violation{Position: each.At, Field: name, Message: "no record has this field",
-			Hint: cmp.Or(suggest.Hint(name, slices.Collect(maps.Keys(a.names))), "correct the name in the assertion")})
+		tally.Add(each.rule, reports.Unjudged, reports.Violation{
+			Position: each.At,
+			Field:    name,
+			Message:  "no record has this field",
+			Hint: cmp.Or(
+				suggest.Hint(name, slices.Collect(maps.Keys(a.names))),
+				"correct the name in the assertion",
+			),
+		})
 	}
 }

@@ -10,7 +10,8 @@ var equalCounts = &checks.Check{
 	ID:    "equal_counts",
 	Title: "the two counts are equal",
 	Fix:   "find the records that one side lacks",
-	Doc: "`path` and `expected` are both paths, or `expected` is a number. A number counts as itself, a list or a data set as its length, " +
+	Doc: "`path` and `expected` are both paths, or `expected` is a number. " +
+		"A number counts as itself, a list or a data set as its length, " +
 		"and a path with `[*]` as the values that it leads to. Anything else fails.",
 	Args: []string{"path", "expected"},
 	Run:  runEqualCounts,
@@ -19,7 +20,12 @@ var equalCounts = &checks.Check{
 func runEqualCounts(pass *checks.Pass) error {
 	expected := pass.Rule.Args.Field("expected")
 	if pass.Rule.Path() == "" || expected.Kind() != data.Number && expected.Kind() != data.Text {
-		return reports.Problemf(pass.Rule.At, "the check equal_counts needs a path, and a path or a number as expected").WithHint(`write path: "source", expected: "derived"`)
+		return reports.Problemf(
+			pass.Rule.At,
+			"the check equal_counts needs a path, and a path or a number as expected",
+		).WithHint(
+			`write path: "source", expected: "derived"`,
+		)
 	}
 	observed, err := countAt(pass, pass.Rule.Path())
 	wanted := checks.Found{Document: checks.Document{Path: pass.Rule.At.Path, Value: expected}}

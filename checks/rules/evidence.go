@@ -30,7 +30,12 @@ func runEvidenceAvailability(pass *checks.Pass) error {
 		}
 	}
 	if len(required) == 0 {
-		return reports.Problemf(pass.Rule.At, "no evidence is declared as required").WithHint(`add expected: ["runner_results"]`)
+		return reports.Problemf(
+			pass.Rule.At,
+			"no evidence is declared as required",
+		).WithHint(
+			`add expected: ["runner_results"]`,
+		)
 	}
 	for _, path := range required {
 		found, err := pass.Scope.Select(path.Text())
@@ -39,7 +44,10 @@ func runEvidenceAvailability(pass *checks.Pass) error {
 			there = there && hasContent(each.Value)
 		}
 		if !there {
-			pass.Report(reports.Unsettled, reports.Violation{Field: path.Text(), Message: "this evidence is absent, empty or ambiguous"})
+			pass.Report(reports.Unsettled, reports.Violation{
+				Field:   path.Text(),
+				Message: "this evidence is absent, empty or ambiguous",
+			})
 		}
 	}
 	return nil
@@ -51,14 +59,24 @@ var (
 		ID:    "publish_gate_aggregate",
 		Title: "every gate has passed",
 		Fix:   "fix what each report that did not pass lists",
-		Doc:   "The worst verdict wins. As a rule it reads the list or object at `path` (default `gate_verdicts`): verdicts, or objects with an `overall_verdict`.",
-		Args:  []string{"path"},
-		Run:   runGateAggregate,
+		Doc: "The worst verdict wins. As a rule it reads the list or object at `path` (default " +
+			"`gate_verdicts`): verdicts, or objects with an `overall_verdict`.",
+		Args: []string{"path"},
+		Run:  runGateAggregate,
 	}
-	GateCompleteness = mergeCheck("publish_gate_completeness", "each gate has one valid report", "merge one report of each shard and of each contract, all from one commit",
-		"`validator merge` applies it: a missing, repeated or differently bound shard, or a contract of validator.cue with no report, is blocked.")
-	GateIndependence = mergeCheck("publish_gate_independence", "no gate relies on another's output", "give each contract the artifacts themselves, and not the report of another",
-		"`validator merge` applies it: a report that read another of the merged reports fails.")
+	GateCompleteness = mergeCheck(
+		"publish_gate_completeness",
+		"each gate has one valid report",
+		"merge one report of each shard and of each contract, all from one commit",
+		"`validator merge` applies it: a missing, repeated or differently bound shard, or a "+
+			"contract of validator.cue with no report, is blocked.",
+	)
+	GateIndependence = mergeCheck(
+		"publish_gate_independence",
+		"no gate relies on another's output",
+		"give each contract the artifacts themselves, and not the report of another",
+		"`validator merge` applies it: a report that read another of the merged reports fails.",
+	)
 )
 
 // mergeCheck returns a check that merge can decide, and a rule cannot.
@@ -66,7 +84,10 @@ func mergeCheck(id, title, fix, more string) *checks.Check {
 	check := judgement(id, reports.Error, title, more)
 	check.Fix = fix
 	check.Run = func(pass *checks.Pass) error {
-		pass.Report(reports.Review, reports.Violation{Message: "no program can decide this", Hint: "have a person judge this, or let `validator merge` decide it"})
+		pass.Report(reports.Review, reports.Violation{
+			Message: "no program can decide this",
+			Hint:    "have a person judge this, or let `validator merge` decide it",
+		})
 		return nil
 	}
 	return check
@@ -85,7 +106,12 @@ func runGateAggregate(pass *checks.Pass) error {
 		return err
 	}
 	if len(found) != 1 || found[0].Value.Len() == 0 {
-		return reports.Problemf(pass.Rule.At, "the path leads to no list of verdicts").WithHint(`give it a list such as ["pass", "pass"]`)
+		return reports.Problemf(
+			pass.Rule.At,
+			"the path leads to no list of verdicts",
+		).WithHint(
+			`give it a list such as ["pass", "pass"]`,
+		)
 	}
 	gates := found[0]
 	for _, gate := range gates.Value.Items() {
@@ -93,7 +119,12 @@ func runGateAggregate(pass *checks.Pass) error {
 			gate = gate.Field("overall_verdict")
 		}
 		if outcome := OutcomeOf(reports.Verdict(gate.Text())); outcome != reports.Passed {
-			pass.Report(outcome, reports.Violation{Position: gates.At(gate), Field: gates.Field, Expected: "pass", Observed: gate.String()})
+			pass.Report(outcome, reports.Violation{
+				Position: gates.At(gate),
+				Field:    gates.Field,
+				Expected: "pass",
+				Observed: gate.String(),
+			})
 		}
 	}
 	return nil

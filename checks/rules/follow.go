@@ -40,7 +40,8 @@ func Follow(rules []*Rule, owner string, complete bool, part *reports.Part) {
 			if !slices.ContainsFunc(followed, func(c *checks.Check) bool { return c.ID == entry.Rule.ID }) {
 				continue
 			}
-			if ran = true; rule.ID != entry.Rule.ID {
+			ran = true
+			if rule.ID != entry.Rule.ID {
 				entry.Rule = rule.Reported()
 				added.Merge(entry)
 			}
@@ -51,8 +52,17 @@ func Follow(rules []*Rule, owner string, complete bool, part *reports.Part) {
 			part.Reconciliation.Budgeted = append(part.Reconciliation.Budgeted, rule.ID)
 		}
 		if followed != nil && !ran && complete && !explained {
-			rule.block(&added, reports.Problemf(rule.At, "the check %s did not run: the contract has nothing for it to judge", rule.Type).
-				WithHint("give the contract field_mappings, a source and a derived file, or remove the rule"))
+			rule.block(
+				&added,
+				reports.Problemf(
+					rule.At,
+					"the check %s did not run: the contract has nothing for it to judge",
+					rule.Type,
+				).
+					WithHint(
+						"give the contract field_mappings, a source and a derived file, or remove the rule",
+					),
+			)
 		}
 	}
 	part.Tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) {

@@ -48,7 +48,8 @@ func intoRecords(path data.Path, side reports.Role) (index int, rest data.Path) 
 	if len(path) < 2 || path[0].Name != string(side) {
 		return data.Named, nil
 	}
-	if path = path[1:]; len(path) > 1 && path[0].Name == "records" {
+	path = path[1:]
+	if len(path) > 1 && path[0].Name == "records" {
 		path = path[1:]
 	}
 	return path[0].Index, path[1:]
@@ -116,7 +117,8 @@ func (t *recordTest) batch(batch data.Batch) error {
 			}
 		}
 		var value data.Value
-		if t.prefix = t.within[:len(t.within)-len(t.rest)]; t.index >= 0 {
+		t.prefix = t.within[:len(t.within)-len(t.rest)]
+		if t.index >= 0 {
 			value = t.record.Values[t.index]
 		}
 		t.rest.Walk(value, visit)
@@ -126,7 +128,8 @@ func (t *recordTest) batch(batch data.Batch) error {
 }
 
 func (t *recordTest) visit(path data.Path, value data.Value) {
-	if t.tested++; t.test.Holds(value) {
+	t.tested++
+	if t.test.Holds(value) {
 		return
 	}
 	at := value.Position(t.facts.Artifact)
@@ -138,5 +141,13 @@ func (t *recordTest) visit(path data.Path, value data.Value) {
 		return
 	}
 	field := append(t.prefix[:len(t.prefix):len(t.prefix)], path...).String()
-	t.entry.Add(t.facts.Screen.Apply(reports.Violation{Position: at, Field: field, Expected: t.test.Expected, Observed: value.String(), Related: t.At}))
+	t.entry.Add(
+		t.facts.Screen.Apply(reports.Violation{
+			Position: at,
+			Field:    field,
+			Expected: t.test.Expected,
+			Observed: value.String(),
+			Related:  t.At,
+		}),
+	)
 }

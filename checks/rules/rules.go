@@ -14,7 +14,17 @@ import (
 
 // Checks lists the checks of this package.
 var Checks = append([]*checks.Check{
-	requiredField, nonEmpty, enumValue, patternMatch, typeCheck, equalCounts, evidenceAvailability, GateAggregate, GateCompleteness, GateIndependence, Assertion,
+	requiredField,
+	nonEmpty,
+	enumValue,
+	patternMatch,
+	typeCheck,
+	equalCounts,
+	evidenceAvailability,
+	GateAggregate,
+	GateCompleteness,
+	GateIndependence,
+	Assertion,
 }, judgements...)
 
 // A Rule is a contract's rule, bound to its check.
@@ -32,7 +42,10 @@ func Bind(written []contracts.Rule, known []*checks.Check, tally *reports.Tally)
 	for i := range written {
 		rule := &Rule{Rule: &written[i]}
 		if err := rule.bind(known); err != nil {
-			rule.Check = &checks.Check{Title: "the rule can be applied", Fix: "correct the rule; `validator explain` lists the checks"}
+			rule.Check = &checks.Check{
+				Title: "the rule can be applied",
+				Fix:   "correct the rule; `validator explain` lists the checks",
+			}
 			rule.block(tally, err)
 		} else {
 			bound = append(bound, rule)
@@ -55,11 +68,13 @@ func Find(name string, known []*checks.Check) (check *checks.Check, hint string)
 
 func (r *Rule) bind(known []*checks.Check) (err error) {
 	var hint string
-	if r.Check, hint = Find(r.Type, known); r.Check == nil {
+	r.Check, hint = Find(r.Type, known)
+	if r.Check == nil {
 		return reports.Problemf(r.At, "unknown check %q", r.Type).WithHint(hint)
 	}
 	for i, name := range r.Args.Names() {
-		if value := r.Args.Items()[i]; name != "type" && value.Kind() != data.Null && !slices.Contains(r.Check.Args, name) {
+		value := r.Args.Items()[i]
+		if name != "type" && value.Kind() != data.Null && !slices.Contains(r.Check.Args, name) {
 			return reports.Problemf(value.Position(r.At.Path), "the check %s takes no %q", r.Type, name).
 				WithHint(cmp.Or(suggest.Hint(name, r.Check.Args), "remove it"))
 		}
@@ -68,9 +83,16 @@ func (r *Rule) bind(known []*checks.Check) (err error) {
 		return nil
 	}
 	if r.Rule.Path() == "" {
-		return reports.Problemf(r.At, "the check %s needs a path", r.Type).WithHint(`add path: "a.b" or "items[*].status"`)
+		return reports.Problemf(
+			r.At,
+			"the check %s needs a path",
+			r.Type,
+		).WithHint(
+			`add path: "a.b" or "items[*].status"`,
+		)
 	}
-	if r.Path, err = data.ParsePath(r.Rule.Path()); err == nil {
+	r.Path, err = data.ParsePath(r.Rule.Path())
+	if err == nil {
 		r.test, err = r.Check.Test(r.Rule)
 	}
 	return err
@@ -105,7 +127,12 @@ type Facts struct {
 func (r *Rule) Apply(facts Facts, tally *reports.Tally) {
 	rule := r.Reported()
 	pass := &checks.Pass{
-		Rule: r.Rule, Scope: facts.Scope, Sets: facts.Sets, Unreadable: facts.Unreadable, History: facts.History, AllowEmpty: facts.AllowEmpty,
+		Rule:       r.Rule,
+		Scope:      facts.Scope,
+		Sets:       facts.Sets,
+		Unreadable: facts.Unreadable,
+		History:    facts.History,
+		AllowEmpty: facts.AllowEmpty,
 		Report: func(outcome reports.Outcome, v reports.Violation) {
 			if v.Path == "" {
 				v.Position = r.At

@@ -12,7 +12,16 @@ import (
 
 // readingsOf lists, as JSON, all that a cell can stand for. "" is absent.
 var readingsOf = map[string][]string{
-	"": {"", `null`, `""`}, "1": {`1`, `"1"`, `1.0`}, "1.5": {`1.5`, `"1.5"`}, "TRUE": {`true`, `"TRUE"`}, "a": {`"a"`}, "01": {`"01"`},
+	"": {
+		"",
+		`null`,
+		`""`,
+	},
+	"1":    {`1`, `"1"`, `1.0`},
+	"1.5":  {`1.5`, `"1.5"`},
+	"TRUE": {`true`, `"TRUE"`},
+	"a":    {`"a"`},
+	"01":   {`"01"`},
 }
 
 // A row passes only if it does under one reading of each cell. Without logic between its fields, it then always does.
@@ -22,7 +31,8 @@ func TestRowsPassAsSomeReading(t *testing.T) {
 		g := newGenerator(seed * 4) // shallow
 		source := "schema: " + g.composite(1, nil)
 		compiled, err := schema.FromCUE(schemaField(source), &contracts.Guard{})
-		logic := strings.Contains(source, "if ") || strings.Contains(source, "} | ") || strings.Contains(source, ") | ") ||
+		logic := strings.Contains(source, "if ") || strings.Contains(source, "} | ") ||
+			strings.Contains(source, ") | ") ||
 			strings.Contains(source, "!=null") // which refuses an empty cell
 		if seed%2 == 0 {
 			source, logic = g.jsonObject(2, nil), true
@@ -34,7 +44,9 @@ func TestRowsPassAsSomeReading(t *testing.T) {
 			a, b := g.pick("", "1", "1.5", "TRUE", "a", "01"), g.pick("", "1", "a")
 			some := slices.ContainsFunc(readingsOf[a], func(a string) bool {
 				return slices.ContainsFunc(readingsOf[b], func(b string) bool {
-					fields := slices.DeleteFunc([]string{`"a":` + a, `"b":` + b}, func(field string) bool { return strings.HasSuffix(field, ":") })
+					fields := slices.DeleteFunc([]string{`"a":` + a, `"b":` + b}, func(field string) bool {
+						return strings.HasSuffix(field, ":")
+					})
 					return judge(t, compiled, parse(t, "{"+strings.Join(fields, ",")+"}")).Count == 0
 				})
 			})

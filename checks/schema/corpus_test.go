@@ -27,9 +27,15 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 		}
 		for _, group := range parse(t, string(content)).Items() {
 			what, source := filepath.Base(name)+": "+group.Field("description").Text(), group.Field("schema")
-			compiled, err := schema.FromJSONSchema(checks.Document{Path: "s.json", Value: source}, filesOf(t, nil, new([]string)))
+			compiled, err := schema.FromJSONSchema(
+				checks.Document{Path: "s.json", Value: source},
+				filesOf(t, nil, new([]string)),
+			)
 			if err != nil {
-				if !slices.ContainsFunc([]string{"not a file of the project", "$dynamicRef"}, func(reason string) bool { return strings.Contains(err.Error(), reason) }) {
+				if !slices.ContainsFunc(
+					[]string{"not a file of the project", "$dynamicRef"},
+					func(reason string) bool { return strings.Contains(err.Error(), reason) },
+				) {
 					t.Errorf("%s: %v", what, err)
 				}
 				blocked += group.Field("tests").Len()
@@ -38,7 +44,13 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 			for _, test := range group.Field("tests").Items() {
 				entry := judge(t, compiled, test.Field("data"))
 				if valid, _ := test.Field("valid").Bool(); valid != (entry.Count == 0) {
-					t.Errorf("%s: %s: valid is %v, and we say:\n%s", what, test.Field("description"), valid, describe(entry))
+					t.Errorf(
+						"%s: %s: valid is %v, and we say:\n%s",
+						what,
+						test.Field("description"),
+						valid,
+						describe(entry),
+					)
 				} else if right++; valid {
 					checkMutants(t, compiled, test.Field("data"))
 				}
@@ -51,7 +63,8 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 // filesOf returns a loader of JSON files, which lists in asked the paths that it is given.
 func filesOf(t *testing.T, files map[string]string, asked *[]string) func(string) (data.Value, error) {
 	return func(path string) (data.Value, error) {
-		if *asked = append(*asked, path); files[path] == "" {
+		*asked = append(*asked, path)
+		if files[path] == "" {
 			return data.Value{}, fs.ErrNotExist
 		}
 		return parse(t, files[path]), nil
@@ -64,7 +77,10 @@ func TestLocalReferences(t *testing.T) {
 		"common/a b.json": `{"$defs": {"id": {"$ref": "id.json"}}}`,
 		"common/id.json":  "{\n\"type\": \"integer\"}",
 	}, &asked)
-	root := checks.Document{Path: "contracts/c.yaml", Value: parse(t, `{"properties": {"id": {"$ref": "../common/a%20b.json#/$defs/id"}}}`)}
+	root := checks.Document{
+		Path:  "contracts/c.yaml",
+		Value: parse(t, `{"properties": {"id": {"$ref": "../common/a%20b.json#/$defs/id"}}}`),
+	}
 	compiled, err := schema.FromJSONSchema(root, load)
 	if err != nil || !slices.Equal(asked, []string{"common/a b.json", "common/id.json"}) {
 		t.Fatalf("asked for %q: %v", asked, err)
@@ -83,14 +99,16 @@ func TestUnusableJSONSchemas(t *testing.T) {
 	for source, want := range map[string]string{
 		`{"$ref": "file:///` + strings.TrimPrefix(filepath.ToSlash(onDisk), "/") + `"}`: "not a file of the project",
 		`{"$ref": "https://schemas.invalid/a.json"}`:                                    "not a file of the project",
-		`{"$ref": "/a.json"}`:                                "not a file of the project",
-		`{"$ref": "gone.json"}`:                              "gone.json: file does not exist",
-		`{"$ref": "#/$defs/gone"}`:                           "s.json:1:1: this JSON Schema cannot be used: s.json#/$defs/gone not found",
+		`{"$ref": "/a.json"}`:   "not a file of the project",
+		`{"$ref": "gone.json"}`: "gone.json: file does not exist",
+		`{"$ref": "#/$defs/gone"}`: "s.json:1:1: this JSON Schema cannot be used: " +
+			"s.json#/$defs/gone not found",
 		`{"$dynamicRef": "#/$defs/a", "$defs": {"a": true}}`: "$dynamicRef",
 		`{"properties": {"a": {"$ref": "#/properties/a"}}}`:  "loop",
-		`{"properties": {"a": {"type": "integr"}}}`:          "s.json:1:31: this is not a valid JSON Schema: properties.a.type",
-		`{"pattern": "(?=a)"}`:                               "s.json:1:13: this is not a valid JSON Schema: pattern",
-		`"text"`:                                             "not a valid JSON Schema",
+		`{"properties": {"a": {"type": "integr"}}}`: "s.json:1:31: this is not a valid JSON " +
+			"Schema: properties.a.type",
+		`{"pattern": "(?=a)"}`: "s.json:1:13: this is not a valid JSON Schema: pattern",
+		`"text"`:               "not a valid JSON Schema",
 	} {
 		root := checks.Document{Path: "s.json", Value: parse(t, source)}
 		_, err := schema.FromJSONSchema(root, filesOf(t, nil, new([]string)))

@@ -79,7 +79,8 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 			t.Errorf("seed %d:\n%s%s\nnative: %s\nevaluator: %v", seed, source, text, describe(entry), verdicts)
 			break
 		} else if entry.Count == 0 {
-			if passed++; passed == 1 && seed%4 == 1 {
+			passed++
+			if passed == 1 && seed%4 == 1 {
 				checkMutants(t, compiled, v)
 			}
 		}
@@ -99,7 +100,10 @@ func refusedByOnePart(source string, v data.Value, guard *contracts.Guard) bool 
 
 func agreeWithJSONSchema(t *testing.T, seed uint64) (passed int) {
 	g := newGenerator(seed)
-	source := g.jsonObject(2, g.repeat(1, func() string { return `"$schema":"https://json-schema.org/draft/2020-12/schema"` }))
+	source := g.jsonObject(
+		2,
+		g.repeat(1, func() string { return `"$schema":"https://json-schema.org/draft/2020-12/schema"` }),
+	)
 	compiled, library := compile(t, source), jsonschema.MustCompileString("mem:///s.json", source)
 	for range valuesPerSchema {
 		text := g.data(3)

@@ -103,7 +103,13 @@ func TestKeywordsOfObjectsJudgeNoList(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := whole.Judge("d.json", &reports.Entry{}, checks.Screen{}).Document(parse(t, `[{}, []]`)); (err != nil) != blocked {
+		if err := whole.Judge(
+			"d.json",
+			&reports.Entry{},
+			checks.Screen{},
+		).Document(
+			parse(t, `[{}, []]`),
+		); (err != nil) != blocked {
 			t.Errorf("%s: %v", source, err)
 		}
 	}

@@ -35,8 +35,14 @@ func (j *Judge) Document(v data.Value) error {
 	}
 	if j.schema.overlooked != 0 && len(faults) == 0 {
 		if kind, _ := form.KindOf(v); kind&j.schema.overlooked != 0 {
-			return reports.Problemf(v.Position(j.path), "this is %s, and the schema speaks only of the fields of an object", kind).
-				WithHint(`add "type": "object" to the schema or, for a list of records, write {"type": "array", "items": ...} around it`)
+			return reports.Problemf(
+				v.Position(j.path),
+				"this is %s, and the schema speaks only of the fields of an object",
+				kind,
+			).
+				WithHint(
+					`add "type": "object" to the schema or, for a list of records, write {"type": "array", "items": ...} around it`,
+				)
 		}
 	}
 	for i := range faults {

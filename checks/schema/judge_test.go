@@ -36,7 +36,9 @@ func TestHiddenValuesStayHidden(t *testing.T) {
 		for _, screen := range []checks.Screen{{Private: true}, {Redacted: []string{"a", "b"}}} {
 			entry := judgeBatch(t, compile(t, source), table("a,b", "secret2,secret3"), screen)
 			stored, err := json.Marshal(entry)
-			if err != nil || entry.Count == 0 || strings.Contains(string(stored), "secret2") || strings.Contains(string(stored), "secret3") || strings.Contains(string(stored), "did you mean") {
+			if err != nil || entry.Count == 0 || strings.Contains(string(stored), "secret2") ||
+				strings.Contains(string(stored), "secret3") ||
+				strings.Contains(string(stored), "did you mean") {
 				t.Errorf("%s: %s %v", source, stored, err)
 			}
 		}
@@ -93,7 +95,8 @@ func TestJudgesShareASchema(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			if entry := judgeBatch(t, compiled, slices.Repeat(data.Batch{data.RecordOf(v)}, 50), checks.Screen{}); entry.Count != 50 {
+			entry := judgeBatch(t, compiled, slices.Repeat(data.Batch{data.RecordOf(v)}, 50), checks.Screen{})
+			if entry.Count != 50 {
 				t.Errorf("%d violations:\n%s", entry.Count, describe(entry))
 			}
 		})
@@ -162,7 +165,8 @@ func TestNothingIsOverlooked(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if bad, good := judge(t, compiled, parse(t, `{"a": 1}`)), judge(t, compiled, parse(t, `{"a": 2}`)); bad.Count != 1 || good.Count != 0 {
+		bad, good := judge(t, compiled, parse(t, `{"a": 1}`)), judge(t, compiled, parse(t, `{"a": 2}`))
+		if bad.Count != 1 || good.Count != 0 {
 			t.Errorf("%s:\nbad: %sgood: %s", name, describe(bad), describe(good))
 		}
 	}
@@ -201,7 +205,9 @@ func TestMutantsOfAContract(t *testing.T) {
 	}
 	v := parse(t, `{"contract_id": "a"}`)
 	checkMutants(t, compiled, v)
-	if !slices.ContainsFunc(compiled.Mutants(v), func(m schema.Mutant) bool { return m.Field == "totals[0].aggregate" }) {
+	if !slices.ContainsFunc(compiled.Mutants(v), func(m schema.Mutant) bool {
+		return m.Field == "totals[0].aggregate"
+	}) {
 		t.Error("no mutant reaches into an optional list")
 	}
 }
@@ -215,7 +221,16 @@ func BenchmarkRecords(b *testing.B) {
 		{"evaluated record", ordersInCUE + "\nschema: {qty!: _, price!: <qty}", goodOrder},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
-			batch, judge := orders(bench.row), compile(b, bench.source).Judge("d.csv", &reports.Entry{}, checks.Screen{})
+			batch, judge := orders(
+				bench.row,
+			), compile(
+				b,
+				bench.source,
+			).Judge(
+				"d.csv",
+				&reports.Entry{},
+				checks.Screen{},
+			)
 			for b.Loop() {
 				if err := judge.Batch(batch); err != nil {
 					b.Fatal(err)
@@ -227,7 +242,14 @@ func BenchmarkRecords(b *testing.B) {
 }
 
 func BenchmarkConform(b *testing.B) {
-	definition, contract := embedded(b, "core", "#Contract"), parse(b, `{"contract_id": "a", "source": {"path": "a"}, "field_mappings": [{"source_path": "a"}]}`)
+	definition, contract := embedded(
+		b,
+		"core",
+		"#Contract",
+	), parse(
+		b,
+		`{"contract_id": "a", "source": {"path": "a"}, "field_mappings": [{"source_path": "a"}]}`,
+	)
 	for b.Loop() {
 		if err := schema.Conform(definition, contract, "c.json", &contracts.Guard{}); err != nil {
 			b.Fatal(err)

@@ -53,7 +53,12 @@ func answer(t *testing.T, source, input txtar.File) string {
 	var text strings.Builder
 	content := strings.TrimSpace(string(input.Data))
 	if strings.HasPrefix(source.Name, "#") {
-		if err := schema.Conform(embedded(t, "core", source.Name), parse(t, content), "d.json", &contracts.Guard{}); err != nil {
+		if err := schema.Conform(
+			embedded(t, "core", source.Name),
+			parse(t, content),
+			"d.json",
+			&contracts.Guard{},
+		); err != nil {
 			for _, v := range reports.Violations("", err) {
 				fmt.Fprintln(&text, strings.TrimSuffix(v.String()+" hint: "+v.Hint, " hint: "))
 			}
@@ -64,7 +69,13 @@ func answer(t *testing.T, source, input txtar.File) string {
 	switch filepath.Ext(input.Name) {
 	case ".csv":
 		entry := &reports.Entry{}
-		if err := compiled.Judge("d.csv", entry, checks.Screen{}).Batch(table(strings.Split(content, "\n")...)); err != nil {
+		if err := compiled.Judge(
+			"d.csv",
+			entry,
+			checks.Screen{},
+		).Batch(
+			table(strings.Split(content, "\n")...),
+		); err != nil {
 			t.Fatal(err)
 		}
 		return describe(entry)

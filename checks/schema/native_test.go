@@ -27,7 +27,8 @@ func TestRailyardShapesAreNative(t *testing.T) {
 		}
 		v, entry := parse(t, text), &reports.Entry{}
 		judge := compiled.Judge("d.json", entry, checks.Screen{})
-		if allocations := testing.AllocsPerRun(200, func() { err = judge.Document(v) }); allocations > 20 || err != nil || entry.Count > 0 {
+		allocations := testing.AllocsPerRun(200, func() { err = judge.Document(v) })
+		if allocations > 20 || err != nil || entry.Count > 0 {
 			t.Errorf("%s: %v allocations, %v\n%s", definition, allocations, err, describe(entry))
 		}
 	}

@@ -22,10 +22,13 @@ var Check = &checks.Check{
 	ID:    "schema",
 	Title: "the data meets the schema",
 	Doc: "`schema` (CUE) and `json_schema` judge each record of a table or stream, and otherwise the whole document. " +
-		"A CUE schema is open unless it is a definition or closed, and never fills in data: a field without `?` must be there, " +
+		"A CUE schema is open unless it is a definition or closed, and never fills in " +
+		"data: a field without `?` must be there, " +
 		"even if it has a default. A cell takes the type that the schema asks for if it is spelt plainly; " +
-		"it is held to the constraints on each type that it may take. An empty cell is absent, null or empty text, whichever the schema accepts, " +
-		"but does not meet `!=null`, nor `required` unless the property names null or empty text. A schema that constrains nothing is a contract error.",
+		"it is held to the constraints on each type that it may take. An empty cell is absent, null " +
+		"or empty text, whichever the schema accepts, " +
+		"but does not meet `!=null`, nor `required` unless the property names null or empty text. " +
+		"A schema that constrains nothing is a contract error.",
 	Fix: "change the data at each place listed, so that it meets the constraint",
 }
 
@@ -62,7 +65,8 @@ func FromJSONSchema(root checks.Document, load func(path string) (data.Value, er
 }
 
 // ForContract returns s as the whole schema of a contract, which must not pass data by saying nothing about it.
-// It is an error if s constrains nothing or misspells a keyword, and a Judge refuses a document of a type that s passes over.
+// It is an error if s constrains nothing or misspells a keyword, and a Judge refuses a document of a type that
+// s passes over.
 func (s *Schema) ForContract() (*Schema, error) {
 	whole, kinds := *s, form.ObjectKind
 	if s.standard {
@@ -71,7 +75,12 @@ func (s *Schema) ForContract() (*Schema, error) {
 	if s.misspelt != nil {
 		return nil, s.misspelt
 	} else if s.root.AcceptsAll(kinds) {
-		return nil, reports.Problemf(s.root.At, "this schema constrains nothing, so any data would pass").WithHint("require a field or give one a type, or remove the schema")
+		return nil, reports.Problemf(
+			s.root.At,
+			"this schema constrains nothing, so any data would pass",
+		).WithHint(
+			"require a field or give one a type, or remove the schema",
+		)
 	}
 	return &whole, nil
 }
@@ -114,7 +123,13 @@ func Conform(definition cue.Value, document data.Value, path string, guard *cont
 	problems := make([]error, len(faults))
 	for i := range faults {
 		violation, guess := walker.Describe(&faults[i], path)
-		problems[i] = reports.Problemf(violation.Position, "%s", violation.Detail()).WithHint(cmp.Or(guess, violation.Hint))
+		problems[i] = reports.Problemf(
+			violation.Position,
+			"%s",
+			violation.Detail(),
+		).WithHint(
+			cmp.Or(guess, violation.Hint),
+		)
 	}
 	return errors.Join(problems...)
 }

@@ -39,14 +39,18 @@ func BenchmarkRunWield(b *testing.B) {
 			repo.Write("work", fmt.Sprint(n))
 			commit := repo.Commit("work")
 			fields += fmt.Sprintf("status: verified\nverifiedAt: today\nexecutionMode: worktree\n"+
-				"deliveryEvidence: {version: 1, mode: worktree_merge, targetBranch: main, executionCommit: %q, targetHeadBeforeMerge: %q}\n", commit, before)
+				"deliveryEvidence: {version: 1, mode: worktree_merge, targetBranch: main, "+
+				"executionCommit: %q, targetHeadBeforeMerge: %q}\n", commit, before)
 			before = commit
 		}
 		repo.Write(fmt.Sprintf("docs/plans/e%d/%03d-p%d.md", n%8, n, n), "---\n"+fields+"---\n"+body)
 	}
 	repo.Commit("publish")
 	for b.Loop() {
-		mustPass(b, validator.Options{Files: os.DirFS(repo.Dir), History: validator.OpenHistory(b.Context(), repo.Dir, "")})
+		mustPass(b, validator.Options{
+			Files:   os.DirFS(repo.Dir),
+			History: validator.OpenHistory(b.Context(), repo.Dir, ""),
+		})
 	}
 }
 
@@ -55,8 +59,15 @@ func BenchmarkEvents(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			repo := gittest.New(b)
 			for n := range count {
-				repo.Write(fmt.Sprintf(".tick/events/%05d.jsonl", n),
-					fmt.Sprintf(`{"ts":"%05d","type":"task.%s","task":"T%d","agent":"a","paths":["src"]}`, n, []string{"claimed", "heartbeat", "done"}[n%3], n/3))
+				repo.Write(
+					fmt.Sprintf(".tick/events/%05d.jsonl", n),
+					fmt.Sprintf(
+						`{"ts":"%05d","type":"task.%s","task":"T%d","agent":"a","paths":["src"]}`,
+						n,
+						[]string{"claimed", "heartbeat", "done"}[n%3],
+						n/3,
+					),
+				)
 			}
 			for b.Loop() {
 				mustPass(b, validator.Options{Files: os.DirFS(repo.Dir)})

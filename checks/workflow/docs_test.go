@@ -31,7 +31,12 @@ func readAll(t *testing.T, patterns ...string) string {
 
 func TestEveryRuleIsDocumentedAndSeenToFail(t *testing.T) {
 	docs, scripts := readAll(t, "docs/workflows.md"), readAll(t, "testdata/workflows/*.txtar")
-	rules := readAll(t, "contracts/runworkflow/rules.cue", "contracts/runwield/rules.cue", "contracts/xyzforge/rules.cue")
+	rules := readAll(
+		t,
+		"contracts/runworkflow/rules.cue",
+		"contracts/runwield/rules.cue",
+		"contracts/xyzforge/rules.cue",
+	)
 	for _, match := range regexp.MustCompile(`rule_id: +"(\w+)"`).FindAllStringSubmatch(rules, -1) {
 		if !strings.Contains(docs, "`"+match[1]+"`") {
 			t.Errorf("docs/workflows.md lacks the rule %s", match[1])

@@ -15,8 +15,11 @@ var ReferenceGraph = &checks.Check{
 	ID:    "reference_graph",
 	Title: "every reference leads somewhere, and none leads back to itself",
 	Fix:   "correct the reference, or add what it names",
-	Doc: "Each item is a reference `from` one id `to` another. Beside `items`, `ids` lists the ids that exist and `noun` says what they are the ids of. " +
-		"Where ids are local to a `group`, each item names its group and `ids` maps each group to its list. Ids that all lead to one another are reported once. While a file is left out, a reference to no id is blocked. Violations are worded by the check, and not by the item." + placeDoc,
+	Doc: "Each item is a reference `from` one id `to` another. Beside `items`, `ids` lists the ids that " +
+		"exist and `noun` says what they are the ids of. " +
+		"Where ids are local to a `group`, each item names its group and `ids` maps each group to its list. " +
+		"Ids that all lead to one another are reported once. While a file is left out, a reference to no id " +
+		"is blocked. Violations are worded by the check, and not by the item." + placeDoc,
 	Args: []string{"items", "ids", "noun"},
 	Run:  overItems([]string{"from", "to"}, referenceGraph),
 }
@@ -31,7 +34,12 @@ type reference struct {
 func referenceGraph(p *pass, references []reference) error {
 	groups := map[string][]graph.Link{}
 	for _, r := range references {
-		groups[r.Group] = append(groups[r.Group], graph.Link{From: r.From, To: r.To, Field: r.Field, At: p.position(r.place)})
+		groups[r.Group] = append(groups[r.Group], graph.Link{
+			From:  r.From,
+			To:    r.To,
+			Field: r.Field,
+			At:    p.position(r.place),
+		})
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		written := p.Rule.Args.Field("ids")

@@ -12,9 +12,10 @@ var RequiredSet = &checks.Check{
 	ID:    "required_set",
 	Title: "everything that is required is there",
 	Fix:   "add what is missing",
-	Doc:   "Each item has two lists of texts, `required` and `found`. Each one that is required and not found is a violation, with it as the key. Case counts unless the item has `ignore_case: true`." + placeDoc,
-	Args:  []string{"items"},
-	Run:   overItems([]string{"required", "found"}, requiredSet),
+	Doc: "Each item has two lists of texts, `required` and `found`. Each one that is required and not found is a " +
+		"violation, with it as the key. Case counts unless the item has `ignore_case: true`." + placeDoc,
+	Args: []string{"items"},
+	Run:  overItems([]string{"required", "found"}, requiredSet),
 }
 
 type requirement struct {
@@ -27,7 +28,9 @@ type requirement struct {
 func requiredSet(p *pass, requirements []requirement) error {
 	for _, r := range requirements {
 		for _, r.Key = range r.Required {
-			if !slices.ContainsFunc(r.Found, func(found string) bool { return found == r.Key || r.IgnoreCase && strings.EqualFold(found, r.Key) }) {
+			if !slices.ContainsFunc(r.Found, func(found string) bool {
+				return found == r.Key || r.IgnoreCase && strings.EqualFold(found, r.Key)
+			}) {
 				p.Fail(p.violation(r.place, "this is required, and missing"))
 			}
 		}

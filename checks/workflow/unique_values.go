@@ -7,9 +7,10 @@ var UniqueValues = &checks.Check{
 	ID:    "unique_values",
 	Title: "no value is used twice",
 	Fix:   "give each a value of its own",
-	Doc:   "Each item has a text `value`, and may have a `group` within which it must be unique. Every use after the first is a violation." + placeDoc,
-	Args:  []string{"items"},
-	Run:   overItems([]string{"value"}, uniqueValues),
+	Doc: "Each item has a text `value`, and may have a `group` within which it must be unique. " +
+		"Every use after the first is a violation." + placeDoc,
+	Args: []string{"items"},
+	Run:  overItems([]string{"value"}, uniqueValues),
 }
 
 type use struct {

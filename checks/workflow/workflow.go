@@ -24,8 +24,10 @@ var Checks = []*checks.Check{
 }
 
 // placeDoc ends the documentation of each check.
-const placeDoc = " Each item also has `at`, the `at` of a document in `given` or any path, and may have `field` (a path into that document), " +
-	"`find` (a text on the line meant, in a file read as text), `key`, `message` and `hint`. With no items, the rule is not applicable."
+const placeDoc = " Each item also has `at`, the `at` of a document in `given` or any path, and may " +
+	"have `field` (a path into that document), " +
+	"`find` (a text on the line meant, in a file read as text), `key`, `message` and " +
+	"`hint`. With no items, the rule is not applicable."
 
 // A place says where an item is written, and how to word its violation.
 type place struct {
@@ -43,7 +45,8 @@ func Addressed(set []checks.Document) iter.Seq2[string, checks.Document] {
 		count := map[string]int{}
 		for _, document := range set {
 			at := document.Path
-			if count[at]++; count[at] > 1 {
+			count[at]++
+			if count[at] > 1 {
 				at += "#" + strconv.Itoa(count[at])
 			}
 			if !yield(at, document) {
@@ -64,7 +67,13 @@ func overItems[T any](required []string, judge func(*pass, []T) error) func(*che
 	return func(p *checks.Pass) error {
 		written := p.Rule.Args.Field("items")
 		if written.Kind() != data.List || written.Len() == 0 {
-			return reports.Problemf(p.Rule.At, "the check %s needs a list of items", p.Rule.Type).WithHint("compute it from given, in a contract with sets")
+			return reports.Problemf(
+				p.Rule.At,
+				"the check %s needs a list of items",
+				p.Rule.Type,
+			).WithHint(
+				"compute it from given, in a contract with sets",
+			)
 		}
 		items := make([]T, written.Len())
 		for i, item := range written.Items() {
@@ -75,8 +84,15 @@ func overItems[T any](required []string, judge func(*pass, []T) error) func(*che
 				}
 			}
 			if err := json.Unmarshal(item.AppendJSON(nil), &items[i], json.RejectUnknownMembers(true)); err != nil {
-				return reports.Problemf(p.Rule.At, "an item of the check %s is malformed: %s", p.Rule.Type, reports.JSONFault(err)).
-					WithHint("`validator explain " + p.Rule.Type + "` describes its items")
+				return reports.Problemf(
+					p.Rule.At,
+					"an item of the check %s is malformed: %s",
+					p.Rule.Type,
+					reports.JSONFault(err),
+				).
+					WithHint(
+						"`validator explain " + p.Rule.Type + "` describes its items",
+					)
 			}
 		}
 		located := &pass{p, map[string]checks.Document{}}
@@ -109,7 +125,13 @@ func (p *pass) position(at place) reports.Position {
 
 // violation words a fault at a place. The item's own message replaces the check's.
 func (p *pass) violation(at place, message string) reports.Violation {
-	return reports.Violation{Position: p.position(at), Field: at.Field, Key: at.Key, Message: cmp.Or(at.Message, message), Hint: at.Hint}
+	return reports.Violation{
+		Position: p.position(at),
+		Field:    at.Field,
+		Key:      at.Key,
+		Message:  cmp.Or(at.Message, message),
+		Hint:     at.Hint,
+	}
 }
 
 // mismatch counts a fault that has an expected and an observed value.
@@ -126,7 +148,14 @@ func (p *pass) choice(name string, words ...string) (string, error) {
 		return words[0], nil
 	}
 	if !slices.Contains(words, written.Text()) {
-		return "", reports.Problemf(p.Rule.At, "%s cannot be %s", name, written).WithHint(suggest.Hint(written.Text(), words))
+		return "", reports.Problemf(
+			p.Rule.At,
+			"%s cannot be %s",
+			name,
+			written,
+		).WithHint(
+			suggest.Hint(written.Text(), words),
+		)
 	}
 	return written.Text(), nil
 }

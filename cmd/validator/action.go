@@ -18,7 +18,12 @@ func actionCommand(a *app) *cobra.Command {
 				return err
 			}
 			(&judging{app: a}).limitMemory()
-			a.exitCode, err = action.Run(command.Context(), action.Options{Getenv: a.getenv, Log: a.stdout, CommandOutput: a.commandOutput(), Now: now})
+			a.exitCode, err = action.Run(command.Context(), action.Options{
+				Getenv:        a.getenv,
+				Log:           a.stdout,
+				CommandOutput: a.commandOutput(),
+				Now:           now,
+			})
 			if err != nil {
 				return failure{err}
 			}

@@ -53,12 +53,18 @@ func addRequestFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	flags.StringVar(&request.Contract, "contract", "", "a contract `file`, or builtin:NAME")
 	flags.StringVar(&request.Input, "input", "", "a Railyard validator input `file`")
-	flags.StringVar(&request.Workflow, "workflow", "", "check only the state of this `workflow`: "+strings.Join(validator.Workflows, ", "))
+	flags.StringVar(
+		&request.Workflow,
+		"workflow",
+		"",
+		"check only the state of this `workflow`: "+strings.Join(validator.Workflows, ", "),
+	)
 	addReadingFlags(command, request)
 }
 
 func completeRequest(command *cobra.Command, request *reports.Request, paths []string) error {
-	switch request.Paths = paths; {
+	request.Paths = paths
+	switch {
 	case request.Input != "" && len(paths) > 0:
 		return usagef("an input file names its own artifacts, so it takes no paths")
 	case request.Workflow != "" && request.Input+request.Contract != "":

@@ -68,7 +68,12 @@ const nextCommand = "@@ next command"
 
 func (s *session) add(t *testing.T, file, language, body string) {
 	if file != "" {
-		s.script += fmt.Sprintf("mkdir -p %s; cat > %s <<'END OF FILE'\n%sEND OF FILE\n", filepath.Dir(file), file, body)
+		s.script += fmt.Sprintf(
+			"mkdir -p %s; cat > %s <<'END OF FILE'\n%sEND OF FILE\n",
+			filepath.Dir(file),
+			file,
+			body,
+		)
 	}
 	for line := range strings.Lines(body) {
 		line = strings.TrimSuffix(line, "\n")
@@ -129,7 +134,8 @@ func (s *session) run(t *testing.T, folder string) {
 	}
 }
 
-// shows reports whether output starts with the wanted lines, among which … stands for any. With none wanted, it must be empty.
+// shows reports whether output starts with the wanted lines, among which … stands for any. With none wanted, it
+// must be empty.
 func shows(output string, wanted []string) bool {
 	lines, skipping := strings.Split(output, "\n"), false
 	for _, line := range wanted {

@@ -55,7 +55,12 @@ func explainCommand(a *app) *cobra.Command {
 			}
 			check, hint := validator.Explain(args[0], allChecks())
 			if check == nil {
-				return usagef("no built-in check is named %q; a rule of your own is explained by its contract", args[0]).WithHint(hint)
+				return usagef(
+					"no built-in check is named %q; a rule of your own is explained by its contract",
+					args[0],
+				).WithHint(
+					hint,
+				)
 			}
 			return a.printf("%s\n\n%s", check.ID, check.Explanation())
 		},
@@ -63,7 +68,9 @@ func explainCommand(a *app) *cobra.Command {
 }
 
 func (f family) sorted() []*checks.Check {
-	return slices.SortedFunc(slices.Values(f.checks), func(a, b *checks.Check) int { return strings.Compare(a.ID, b.ID) })
+	return slices.SortedFunc(slices.Values(f.checks), func(a, b *checks.Check) int {
+		return strings.Compare(a.ID, b.ID)
+	})
 }
 
 func checkList() string {

@@ -70,7 +70,8 @@ func TestEveryCheckIsDocumented(t *testing.T) {
 
 func TestEveryCommandHasAnExample(t *testing.T) {
 	for _, build := range append(commands, rootCommand) {
-		if command := build(&app{}); !command.Hidden && (command.Short == "" || !strings.Contains(command.Example, command.Name())) {
+		command := build(&app{})
+		if !command.Hidden && (command.Short == "" || !strings.Contains(command.Example, command.Name())) {
 			t.Errorf("%s --help has no summary or no example", command.Name())
 		}
 	}

@@ -47,7 +47,12 @@ func parseSize(text string) (int64, error) {
 const maxShards = 256
 
 func addEncodingFlags(command *cobra.Command, request *reports.Request) {
-	command.Flags().StringVar(&request.Encoding, "encoding", "", "the `encoding` of the source, or of the checked files, such as windows-1252")
+	command.Flags().StringVar(
+		&request.Encoding,
+		"encoding",
+		"",
+		"the `encoding` of the source, or of the checked files, such as windows-1252",
+	)
 	command.Flags().StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
 }
 
@@ -56,7 +61,8 @@ func addReadingFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	addEncodingFlags(command, request)
 	flags.Func("decimal", "the source's decimal `mark`: . or ,", func(mark string) error {
-		if request.Decimal = mark; mark != "." && mark != "," {
+		request.Decimal = mark
+		if mark != "." && mark != "," {
 			return errors.New(`write "." or ","`)
 		}
 		return nil
@@ -67,7 +73,8 @@ func addReadingFlags(command *cobra.Command, request *reports.Request) {
 		index, count, _ := strings.Cut(text, "/")
 		shard := &request.Shard
 		shard.Index, _ = strconv.Atoi(index) // 0 is refused below
-		if shard.Count, _ = strconv.Atoi(count); shard.Index < 1 || shard.Index > shard.Count || shard.Count > maxShards {
+		shard.Count, _ = strconv.Atoi(count)
+		if shard.Index < 1 || shard.Index > shard.Count || shard.Count > maxShards {
 			return fmt.Errorf("write I/N, with I from 1 to N and N at most %d", maxShards)
 		}
 		return nil

@@ -42,38 +42,83 @@ evidence/, and runs the commands that policy requires.`,
 				return err
 			}
 			request.Record = j.inRoot(request.Record)
-			return j.judge(command.Context(), validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
-				return j.replacing(reports.KindGate, func() (*reports.Report, error) {
-					railyard := status.Options{Dir: j.root, Engine: engine}
-					report, err := gate.Run(command.Context(), request, gate.Options{
-						Dir: j.root, Engine: engine, Runner: proc.Run, Output: a.commandOutput(), Now: now, Outputs: []string{j.inRoot(j.output)},
-						Runners: status.Runners(command.Context(), railyard), Script: status.Script(railyard),
-						Write: func(name string, content []byte) error {
-							return unwritable(name, atomicfile.Write(j.root, name, content))
-						},
+			return j.judge(
+				command.Context(),
+				validator.OpenRoot,
+				func(engine validator.Options) (*reports.Report, error) {
+					return j.replacing(reports.KindGate, func() (*reports.Report, error) {
+						railyard := status.Options{Dir: j.root, Engine: engine}
+						report, err := gate.Run(command.Context(), request, gate.Options{
+							Dir:     j.root,
+							Engine:  engine,
+							Runner:  proc.Run,
+							Output:  a.commandOutput(),
+							Now:     now,
+							Outputs: []string{j.inRoot(j.output)},
+							Runners: status.Runners(command.Context(), railyard),
+							Script:  status.Script(railyard),
+							Write: func(name string, content []byte) error {
+								return unwritable(name, atomicfile.Write(j.root, name, content))
+							},
+						})
+						if err != nil {
+							return nil, failure{err}
+						}
+						return report, nil
 					})
-					if err != nil {
-						return nil, failure{err}
-					}
-					return report, nil
-				})
-			})
+				},
+			)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&request.Base, "base", "", "the git `ref` that sets the terms (default: the tip of the default branch)")
-	flags.StringArrayVar(&request.Tickets, "ticket", nil, "the `id` of a ticket to judge, besides those that the change touches; may be repeated")
-	flags.StringVar(&request.Record, "record", "", "the ticket's record `file` (default evidence/ID.validator-record.json)")
+	flags.StringVar(
+		&request.Base,
+		"base",
+		"",
+		"the git `ref` that sets the terms (default: the tip of the default branch)",
+	)
+	flags.StringArrayVar(
+		&request.Tickets,
+		"ticket",
+		nil,
+		"the `id` of a ticket to judge, besides those that the change touches; may be repeated",
+	)
+	flags.StringVar(
+		&request.Record,
+		"record",
+		"",
+		"the ticket's record `file` (default evidence/ID.validator-record.json)",
+	)
 	flags.BoolVar(&request.Run, "run", false, "make the evidence, and run the commands that policy requires")
-	flags.StringVar(&request.ApprovedBy, "approved-by", "", "the `name` of whoever accepts changed terms and recorded evidence")
-	flags.StringVar((*string)(&request.Decision), "decision", string(gate.Accept), "the review `result`: accept, accept_with_changes, reject or redesign")
-	flags.StringVar(&request.Producer, "producer", "", "the `name` in the records that --run writes (default validator-gate)")
+	flags.StringVar(
+		&request.ApprovedBy,
+		"approved-by",
+		"",
+		"the `name` of whoever accepts changed terms and recorded evidence",
+	)
+	flags.StringVar(
+		(*string)(&request.Decision),
+		"decision",
+		string(gate.Accept),
+		"the review `result`: accept, accept_with_changes, reject or redesign",
+	)
+	flags.StringVar(
+		&request.Producer,
+		"producer",
+		"",
+		"the `name` in the records that --run writes (default validator-gate)",
+	)
 	j.addFlags(command, "text")
 	return command
 }
 
 func checkGateRequest(command *cobra.Command, request gate.Request) error {
-	decisions := []string{string(gate.Accept), string(gate.AcceptWithChanges), string(gate.Reject), string(gate.Redesign)}
+	decisions := []string{
+		string(gate.Accept),
+		string(gate.AcceptWithChanges),
+		string(gate.Reject),
+		string(gate.Redesign),
+	}
 	switch decision := string(request.Decision); {
 	case !slices.Contains(decisions, decision):
 		return usagef("unknown decision %q", decision).WithHint(suggest.Hint(decision, decisions))
@@ -125,7 +170,11 @@ func (a *app) now() (time.Time, error) {
 	}
 	seconds, err := strconv.ParseUint(epoch, 10, 37)
 	if err != nil {
-		return time.Time{}, usagef("SOURCE_DATE_EPOCH is not a number of seconds").WithHint("unset it, or set it as `date +%s` would")
+		return time.Time{}, usagef(
+			"SOURCE_DATE_EPOCH is not a number of seconds",
+		).WithHint(
+			"unset it, or set it as `date +%s` would",
+		)
 	}
 	return time.Unix(int64(seconds), 0), nil
 }

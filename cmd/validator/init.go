@@ -42,7 +42,10 @@ in which what it cannot match is left unmapped and marked TODO.`,
 			if err := j.writeNew(".github/workflows/validator.yml", []byte(action.Workflow)); err != nil {
 				return err
 			}
-			return j.printf("next: bind a contract or require a command in %s, then run `validator gate --run`\n", contracts.ProjectFile)
+			return j.printf(
+				"next: bind a contract or require a command in %s, then run `validator gate --run`\n",
+				contracts.ProjectFile,
+			)
 		},
 	}
 	flags := command.Flags()
@@ -81,7 +84,10 @@ func (j *judging) draftContract(ctx context.Context, request reports.Request) er
 	if err != nil {
 		return failure{err}
 	}
-	contract, err := draft.Contract(draft.Side{Path: j.inRoot(request.Source[0]), Names: source}, draft.Side{Path: j.inRoot(request.Derived[0]), Names: derived})
+	contract, err := draft.Contract(draft.Side{Path: j.inRoot(request.Source[0]), Names: source}, draft.Side{
+		Path:  j.inRoot(request.Derived[0]),
+		Names: derived,
+	})
 	switch {
 	case err != nil:
 		return failure{err}

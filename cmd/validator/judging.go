@@ -36,9 +36,13 @@ func (j *judging) addFlags(command *cobra.Command, format string) {
 	j.addAdvisoryFlag(command)
 	flags.StringVar(&j.output, "output", "", "also write the JSON report to this `file`")
 	flags.Var(limitFlag(j.limits), "limit", "raise or lower a limit on input: "+strings.Join(data.LimitNames(), ", "))
-	flags.Func("memory-limit", "the `size` past which a reconciliation uses temporary files (default 1GiB)", func(size string) error {
-		return limitFlag(j.limits).Set(string(data.Memory) + "=" + size)
-	})
+	flags.Func(
+		"memory-limit",
+		"the `size` past which a reconciliation uses temporary files (default 1GiB)",
+		func(size string) error {
+			return limitFlag(j.limits).Set(string(data.Memory) + "=" + size)
+		},
+	)
 }
 
 func (j *judging) addRootFlag(command *cobra.Command) {
@@ -50,8 +54,17 @@ func (j *judging) addAdvisoryFlag(command *cobra.Command) {
 }
 
 func (j *judging) addFormatFlag(command *cobra.Command, format string) {
-	command.Flags().StringVar(&j.format, "format", format, "the `format` of standard output: "+strings.Join(render.Formats(), ", "))
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	command.Flags().StringVar(
+		&j.format,
+		"format",
+		format,
+		"the `format` of standard output: "+strings.Join(render.Formats(), ", "),
+	)
+	// The flag exists.
+	_ = command.RegisterFlagCompletionFunc(
+		"format",
+		cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp),
+	)
 }
 
 func (j *judging) checkFormat() error {
@@ -69,7 +82,11 @@ func (j *judging) limitMemory() {
 
 // judge runs a job on the project, and delivers its report. Whatever keeps the job from
 // giving a report, but for wrong usage, gives a blocked one.
-func (j *judging) judge(ctx context.Context, open func(string) (validator.Root, error), job func(validator.Options) (*reports.Report, error)) error {
+func (j *judging) judge(
+	ctx context.Context,
+	open func(string) (validator.Root, error),
+	job func(validator.Options) (*reports.Report, error),
+) error {
 	if err := j.checkFormat(); err != nil {
 		return err
 	}
@@ -77,18 +94,34 @@ func (j *judging) judge(ctx context.Context, open func(string) (validator.Root, 
 	root, err := open(j.root)
 	if err != nil {
 		j.output = j.outputIfPlaced()
-		return j.deliverBlocked(reports.Problemf(reports.Position{}, "the project root cannot be opened: %v", err).WithHint("check --project-root"))
+		return j.deliverBlocked(
+			reports.Problemf(
+				reports.Position{},
+				"the project root cannot be opened: %v",
+				err,
+			).WithHint(
+				"check --project-root",
+			),
+		)
 	}
 	defer root.Close()
 	progress := j.startProgress()
 	report, err := supervise(ctx, func() (*reports.Report, error) {
-		return job(validator.Options{Files: root, Limits: j.limits, Getenv: j.getenv, History: validator.OpenHistory(ctx, j.root, ""), Progress: progress.counter()})
+		return job(validator.Options{
+			Files:    root,
+			Limits:   j.limits,
+			Getenv:   j.getenv,
+			History:  validator.OpenHistory(ctx, j.root, ""),
+			Progress: progress.counter(),
+		})
 	})
 	progress.stop()
 	failed, isFailure := errors.AsType[failure](err)
 	switch {
 	case ctx.Err() != nil:
-		return j.deliverBlocked(reports.Problemf(reports.Position{}, "the run was interrupted").WithHint("run it again"))
+		return j.deliverBlocked(
+			reports.Problemf(reports.Position{}, "the run was interrupted").WithHint("run it again"),
+		)
 	case isFailure:
 		return j.deliverBlocked(failed.error)
 	case err != nil:
@@ -113,7 +146,11 @@ func blocked(err error) *reports.Report {
 }
 
 // runPlan judges a request with the engine. adjust, if not nil, completes its options.
-func (j *judging) runPlan(ctx context.Context, request reports.Request, adjust func(*validator.Options) (release func(), err error)) error {
+func (j *judging) runPlan(
+	ctx context.Context,
+	request reports.Request,
+	adjust func(*validator.Options) (release func(), err error),
+) error {
 	return j.judge(ctx, validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
 		if adjust != nil {
 			release, err := adjust(&options)

@@ -42,7 +42,13 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			// What git must not see lies outside the work folder.
 			scratch := t.TempDir()
-			env.Vars = append(env.Vars, "REPO="+repository, "SCRATCH="+scratch, "REPORT="+filepath.Join(scratch, "report.json"), "TMPDIR="+t.TempDir())
+			env.Vars = append(
+				env.Vars,
+				"REPO="+repository,
+				"SCRATCH="+scratch,
+				"REPORT="+filepath.Join(scratch, "report.json"),
+				"TMPDIR="+t.TempDir(),
+			)
 			env.Values[testKey{}] = t
 			env.Vars = append(env.Vars, gitEnvironment(env.WorkDir)...)
 			return nil
@@ -64,8 +70,13 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 // gitEnvironment keeps git in a folder apart from the user's settings and repositories.
 func gitEnvironment(folder string) []string {
 	return []string{
-		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(folder),
-		"GIT_AUTHOR_NAME=author", "GIT_AUTHOR_EMAIL=author@example.com", "GIT_COMMITTER_NAME=author", "GIT_COMMITTER_EMAIL=author@example.com",
+		"GIT_CONFIG_GLOBAL=" + os.DevNull,
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(folder),
+		"GIT_AUTHOR_NAME=author",
+		"GIT_AUTHOR_EMAIL=author@example.com",
+		"GIT_COMMITTER_NAME=author",
+		"GIT_COMMITTER_EMAIL=author@example.com",
 		"GORACE=atexit_sleep_ms=0", // or each run under the race detector would wait a second
 	}
 }

@@ -40,7 +40,13 @@ project root. They run no command, write no evidence and take no approval.`,
 			}
 			defer root.Close()
 			j.limitMemory()
-			server := mcp.NewServer(mcp.Options{Dir: j.root, Database: database, Limits: j.limits, Getenv: a.getenv, Checks: allChecks()})
+			server := mcp.NewServer(mcp.Options{
+				Dir:      j.root,
+				Database: database,
+				Limits:   j.limits,
+				Getenv:   a.getenv,
+				Checks:   allChecks(),
+			})
 			if !worker {
 				self, err := os.Executable()
 				if err != nil {
@@ -52,7 +58,11 @@ project root. They run no command, write no evidence and take no approval.`,
 					return process
 				}, timeout)
 			}
-			if err := server.Run(command.Context(), &sdk.StdioTransport{}); err != nil && command.Context().Err() == nil {
+			if err := server.Run(
+				command.Context(),
+				&sdk.StdioTransport{},
+			); err != nil &&
+				command.Context().Err() == nil {
 				return failure{err}
 			}
 			return nil

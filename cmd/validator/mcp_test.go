@@ -38,14 +38,22 @@ func newAgent(t *testing.T, flags ...string) *agent {
 	server := exec.Command("validator", append([]string{"mcp", "--project-root", a.Dir}, flags...)...)
 	server.Stderr = t.Output()
 	var err error
-	a.session, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
+	a.session, err = sdk.NewClient(
+		&sdk.Implementation{Name: "test"},
+		nil,
+	).Connect(
+		t.Context(),
+		&sdk.CommandTransport{Command: server},
+		nil,
+	)
 	a.must(err)
 	t.Cleanup(func() { a.must(a.session.Close()) })
 	return a
 }
 
 func (a *agent) must(err error) {
-	if a.t.Helper(); err != nil {
+	a.t.Helper()
+	if err != nil {
 		a.t.Fatal(err)
 	}
 }
@@ -53,7 +61,10 @@ func (a *agent) must(err error) {
 // call returns a tool's answer on one line, or its error after "error: ".
 func (a *agent) call(tool, arguments string) string {
 	a.t.Helper()
-	result, err := a.session.CallTool(a.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	result, err := a.session.CallTool(a.t.Context(), &sdk.CallToolParams{
+		Name:      tool,
+		Arguments: json.RawMessage(arguments),
+	})
 	a.must(err)
 	text := result.Content[0].(*sdk.TextContent).Text
 	if len(text) > 48<<10 {
@@ -65,7 +76,8 @@ func (a *agent) call(tool, arguments string) string {
 	if result.StructuredContent == nil {
 		a.t.Errorf("%s gave no structured content", tool)
 	}
-	if !strings.HasPrefix(tool, "validate_") && !regexp.MustCompile(`(?s)\n  "what_to_fix": \[(\n    "[^\n]*)*\s*\]\n}\n$`).MatchString(text) {
+	if !strings.HasPrefix(tool, "validate_") &&
+		!regexp.MustCompile(`(?s)\n  "what_to_fix": \[(\n    "[^\n]*)*\s*\]\n}\n$`).MatchString(text) {
 		a.t.Errorf("%s does not end in what to fix:\n%s", tool, text)
 	}
 	return regexp.MustCompile(`\n *`).ReplaceAllString(text, "")
@@ -100,27 +112,47 @@ func TestMCPJudges(t *testing.T) {
 	a.must(err)
 	var names []string
 	for _, tool := range tools.Tools {
-		if names = append(names, tool.Name); !tool.Annotations.ReadOnlyHint {
+		names = append(names, tool.Name)
+		if !tool.Annotations.ReadOnlyHint {
 			t.Errorf("%s is not marked read-only", tool.Name)
 		}
 	}
 	slices.Sort(names)
-	if diff := cmp.Diff(strings.Fields("check check_action explain gate reconcile status validate_result_payload validate_ticket_state"), names); diff != "" {
+	diff := cmp.Diff(
+		strings.Fields(
+			"check check_action explain gate reconcile status validate_result_payload validate_ticket_state",
+		),
+		names,
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 	if _, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "run"}); err == nil {
 		t.Error("an unknown tool was called")
 	}
-	if result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "check"}); err != nil || result.IsError {
+	if result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{
+		Name: "check",
+	}); err != nil ||
+		result.IsError {
 		t.Errorf("check with no arguments: %v, %v", result, err)
 	}
 
 	a.expect("check", `{"contract": "contracts/orders.cue"}`, passes, `"what_to_fix": []`)
 	a.expect("check", fmt.Sprintf(`{"contract": "builtin:ticket", "paths": [%q]}`, a.Path("docs/domain/inbox")), passes)
 	a.expect("check", `{"input": "in.json", "paths": ["a"]}`, "error: an input file names its own artifacts")
-	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl", "key": ["id"], "ignore": ["quantity", "price", "total"]}`, `"matched": 2`)
+	a.expect(
+		"reconcile",
+		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "key": ["id"], "ignore": ["quantity", "price", "total"]}`,
+		`"matched": 2`,
+	)
 	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl"}`, "error: give one of")
-	a.expect("status", `{}`, `"stage": "awaiting_review"`, `"next_command": "validator gate --ticket DOMAIN-001 --run"`, "[evidence_present]")
+	a.expect(
+		"status",
+		`{}`,
+		`"stage": "awaiting_review"`,
+		`"next_command": "validator gate --ticket DOMAIN-001 --run"`,
+		"[evidence_present]",
+	)
 	a.expect("status", `{"id": "DOMAIN-01"}`, "error: there is no ticket", `hint: did you mean "DOMAIN-001"`)
 	a.expect("explain", `{}`, `"record_identity_preservation"`, `"evidence_replays"`, `"attempts_limited"`)
 	a.expect("explain", `{"rule": "ticket_accepted"}`, "superseded by an accepted replacement")
@@ -128,10 +160,21 @@ func TestMCPJudges(t *testing.T) {
 
 	a.expect("gate", `{}`, blocks, "[evidence_present]")
 	a.must(exec.Command("validator", "gate", "--run", "--project-root", a.Dir).Run())
-	a.expect("gate", `{"tickets": ["DOMAIN-001"]}`, passes, "DOMAIN-001: pass (assurance replayed)", "mark-review-result")
+	a.expect(
+		"gate",
+		`{"tickets": ["DOMAIN-001"]}`,
+		passes,
+		"DOMAIN-001: pass (assurance replayed)",
+		"mark-review-result",
+	)
 	a.Write("out/orders.jsonl", `{"id":"A","total":3}`+"\n"+`{"id":"B","total":13}`)
 	a.expect("gate", `{}`, fails)
-	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl", "contract": "contracts/orders.cue"}`, fails, "out/orders.jsonl:2: key B: total: expected 12, observed 13")
+	a.expect(
+		"reconcile",
+		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "contract": "contracts/orders.cue"}`,
+		fails,
+		"out/orders.jsonl:2: key B: total: expected 12, observed 13",
+	)
 }
 
 func TestMCPOnlyReads(t *testing.T) {
@@ -142,7 +185,11 @@ func TestMCPOnlyReads(t *testing.T) {
 	a.expect("gate", `{}`, blocks, "[command_ran]", "[terms_unchanged]")
 	a.expect("gate", `{"run": true}`, "error: ", "run")
 	a.expect("gate", `{"approved_by": "architect"}`, "error: ", "approved_by")
-	a.expect("validate_ticket_state", `{"lane": "domain", "ticket_id": "DOMAIN-001", "expected_status": "ready", "expected_actor": "runner"}`, "error: the project has no workflow database")
+	a.expect(
+		"validate_ticket_state",
+		`{"lane": "domain", "ticket_id": "DOMAIN-001", "expected_status": "ready", "expected_actor": "runner"}`,
+		"error: the project has no workflow database",
+	)
 	if after := a.Git("status", "--porcelain", "--ignored", "--untracked-files=all"); after != before {
 		t.Errorf("the project was\n%s\nand is\n%s", before, after)
 	}
@@ -167,7 +214,11 @@ func TestMCPOnlyReads(t *testing.T) {
 
 func TestMCPGuardsDatabases(t *testing.T) {
 	address := pgtest.Address(t)
-	pgtest.Exec(t, address, "CREATE TABLE people (id text, name text); INSERT INTO people VALUES ('id-1', 'private-name')")
+	pgtest.Exec(
+		t,
+		address,
+		"CREATE TABLE people (id text, name text); INSERT INTO people VALUES ('id-1', 'private-name')",
+	)
 	t.Setenv("SHOP_DB", address)
 	t.Setenv("OTHER_DB", address)
 	a := newAgent(t)
@@ -181,7 +232,10 @@ func TestMCPGuardsDatabases(t *testing.T) {
 	const reconcile, refused = `{"source": %q, "derived": "people.csv", "key": ["id"]}`, "no contract of the project names this"
 	a.hides(a.expect("reconcile", fmt.Sprintf(reconcile, "pg:SHOP_DB#people"), fails), "private-name")
 	a.yard.exec("CREATE TABLE people (id, name); INSERT INTO people VALUES ('id-1', 'private-name')")
-	a.hides(a.expect("reconcile", fmt.Sprintf(reconcile, "railyard/.workflow/workflow.db#people"), fails), "private-name")
+	a.hides(
+		a.expect("reconcile", fmt.Sprintf(reconcile, "railyard/.workflow/workflow.db#people"), fails),
+		"private-name",
+	)
 	for _, source := range []string{"pg:OTHER_DB#people", "pg:SHOP_DB#select * from people", "railyard/.workflow/workflow.db#select * from people"} {
 		a.expect("reconcile", fmt.Sprintf(reconcile, source), "error: ", refused)
 	}
@@ -198,7 +252,14 @@ func TestMCPBoundsAnswers(t *testing.T) {
 		id := fmt.Sprint("SYSTEM-", 100+i)
 		a.yard.ticket(id, long, "validator_required: "+long)
 		a.yard.result(id, long, "")
-		rules = append(rules, fmt.Sprintf(`{rule_id: "r%d", fix: "%s", check: {type: "enum_value", path: "runner_status", expected: ["done"]}}`, i, long[:5000]))
+		rules = append(
+			rules,
+			fmt.Sprintf(
+				`{rule_id: "r%d", fix: "%s", check: {type: "enum_value", path: "runner_status", expected: ["done"]}}`,
+				i,
+				long[:5000],
+			),
+		)
 	}
 	a.Write("many.cue", "rules: ["+strings.Join(rules, ",")+"]")
 	a.expect("check", `{"contract": "many.cue", "paths": ["docs/system/outbox"]}`, fails, `"more_findings": 30`)
@@ -211,7 +272,8 @@ func TestMCPBoundsAnswers(t *testing.T) {
 
 func TestMCPOutlivesEndlessContract(t *testing.T) {
 	t.Parallel()
-	const endless = "import \"list\"\n_n: list.Range(0, 2000, 1)\nx_all: [for a in _n for b in _n for c in _n if a+b+c < 0 {a}]\nschema: id!: string\n"
+	const endless = "import \"list\"\n_n: list.Range(0, 2000, 1)\nx_all: [for a in _n for b in _n for c in " +
+		"_n if a+b+c < 0 {a}]\nschema: id!: string\n"
 	const call = `{"contract": "endless.cue", "paths": ["out/orders.jsonl"]}`
 	for flag, want := range map[string]string{"--limit=cue-seconds=2": "does not finish evaluating", "--timeout=3s": "error: the call took longer than 3s"} {
 		a := newAgent(t, flag)
@@ -219,7 +281,8 @@ func TestMCPOutlivesEndlessContract(t *testing.T) {
 		a.expect("check", call, want)
 		ctx, cancel := context.WithCancel(t.Context())
 		go cancel()
-		if _, err := a.session.CallTool(ctx, &sdk.CallToolParams{Name: "check", Arguments: json.RawMessage(call)}); err == nil {
+		_, err := a.session.CallTool(ctx, &sdk.CallToolParams{Name: "check", Arguments: json.RawMessage(call)})
+		if err == nil {
 			t.Error("a cancelled call was answered")
 		}
 		a.expect("check", `{"contract": "contracts/orders.cue"}`, passes)

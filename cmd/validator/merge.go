@@ -23,12 +23,16 @@ that validator.cue binds.`,
 		Example: `  validator merge shards/*.json --output report.json`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			return j.judge(command.Context(), validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
-				if err := j.clearOutputs(j.isOneOf(paths...)); err != nil {
-					return nil, err
-				}
-				return validator.Merge(paths, options), nil
-			})
+			return j.judge(
+				command.Context(),
+				validator.OpenRootForCaller,
+				func(options validator.Options) (*reports.Report, error) {
+					if err := j.clearOutputs(j.isOneOf(paths...)); err != nil {
+						return nil, err
+					}
+					return validator.Merge(paths, options), nil
+				},
+			)
 		},
 	}
 	j.addFlags(command, "text")

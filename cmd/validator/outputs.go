@@ -53,13 +53,24 @@ func (j *judging) clearOutputs(isInput func(name string) bool) error {
 		if *name == os.DevNull {
 			*name = ""
 		}
-		info, err := os.Lstat(j.onDisk(*name)) // replacing a link would leave its target as it was, and could remove /dev/stdout
+		// Replacing a link would leave its target as it was, and could remove /dev/stdout.
+		info, err := os.Lstat(j.onDisk(*name))
 		switch {
 		case *name == "" || err != nil:
 		case isInput(*name):
-			return usagef("%s is an input of this run, and would be overwritten", *name).WithHint("write to another file, outside what is checked")
+			return usagef(
+				"%s is an input of this run, and would be overwritten",
+				*name,
+			).WithHint(
+				"write to another file, outside what is checked",
+			)
 		case !info.Mode().IsRegular():
-			return usagef("%s is not a file that can be replaced", *name).WithHint("name a file, not a link to one; for standard output, use --format json")
+			return usagef(
+				"%s is not a file that can be replaced",
+				*name,
+			).WithHint(
+				"name a file, not a link to one; for standard output, use --format json",
+			)
 		default:
 			if err := os.Remove(j.onDisk(*name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return failure{unwritable(*name, err)}
@@ -83,7 +94,8 @@ func (j *judging) write(name string, content []byte) error {
 		return unwritable(name, err)
 	}
 	defer file.Discard()
-	if _, err = file.Write(content); err == nil {
+	_, err = file.Write(content)
+	if err == nil {
 		err = file.Commit()
 	}
 	return unwritable(name, err)
@@ -96,11 +108,22 @@ func unwritable(name string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return reports.Problemf(reports.Position{Path: name}, "the file cannot be written: %v", err).WithHint("check the folder's permissions and free space")
+	return reports.Problemf(
+		reports.Position{Path: name},
+		"the file cannot be written: %v",
+		err,
+	).WithHint(
+		"check the folder's permissions and free space",
+	)
 }
 
 func (j *judging) addMismatchesFlag(command *cobra.Command) {
-	command.Flags().StringVar(&j.mismatches, "mismatches", "", "write every differing, missing and orphaned row to this CSV `file`")
+	command.Flags().StringVar(
+		&j.mismatches,
+		"mismatches",
+		"",
+		"write every differing, missing and orphaned row to this CSV `file`",
+	)
 }
 
 // differences is the file that --mismatches asks for.
@@ -115,7 +138,8 @@ func (d *differences) add(kind reconcile.Difference, violation reports.Violation
 	}
 }
 
-// during writes the file while run runs. A run that compared nothing leaves none, since an empty list would read as a pass.
+// during writes the file while run runs. A run that compared nothing leaves none, since an empty list would
+// read as a pass.
 func (d *differences) during(ctx context.Context, run func() (*reports.Report, error)) (*reports.Report, error) {
 	if d.mismatches == "" {
 		return run()

@@ -26,13 +26,17 @@ No file is changed.`,
 			if err := completeRequest(command, &request, paths); err != nil {
 				return err
 			}
-			return j.judge(command.Context(), validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
-				plan := validator.NewPlan(request, options)
-				if err := j.clearOutputs(plan.Reads); err != nil {
-					return nil, err
-				}
-				return prove.Report(command.Context(), plan)
-			})
+			return j.judge(
+				command.Context(),
+				validator.OpenRootForCaller,
+				func(options validator.Options) (*reports.Report, error) {
+					plan := validator.NewPlan(request, options)
+					if err := j.clearOutputs(plan.Reads); err != nil {
+						return nil, err
+					}
+					return prove.Report(command.Context(), plan)
+				},
+			)
 		},
 	}
 	addRequestFlags(command, &request)

@@ -39,9 +39,12 @@ A done definition is prose: it is listed for the Planner, and never checked.`,
 			case release:
 				return w.judgeState(command.Context(), status.ReleaseReady)
 			default:
-				return w.judgeState(command.Context(), func(ctx context.Context, options status.Options) (*reports.Report, error) {
-					return status.EpicReady(ctx, epic, options)
-				})
+				return w.judgeState(
+					command.Context(),
+					func(ctx context.Context, options status.Options) (*reports.Report, error) {
+						return status.EpicReady(ctx, epic, options)
+					},
+				)
 			}
 		},
 	}
@@ -59,16 +62,34 @@ type workflow struct {
 
 func (w *workflow) addStateFlags(command *cobra.Command) {
 	addDatabaseFlag(command, &w.options.Database)
-	command.Flags().StringVar(&w.options.Base, "base", "", "with no database, the git `ref` whose done results count as accepted (default: the default branch)")
-	command.Flags().StringVar(&w.options.ApprovedBy, "approved-by", "", "the `name` of whoever accepts recorded evidence")
+	command.Flags().StringVar(
+		&w.options.Base,
+		"base",
+		"",
+		"with no database, the git `ref` whose done results count as accepted (default: the default branch)",
+	)
+	command.Flags().StringVar(
+		&w.options.ApprovedBy,
+		"approved-by",
+		"",
+		"the `name` of whoever accepts recorded evidence",
+	)
 	w.addFlags(command, "text")
 }
 
 func addDatabaseFlag(command *cobra.Command, name *string) {
-	command.Flags().StringVar(name, "db", "", "Railyard's workflow database `file` (default: the one that its authority record names)")
+	command.Flags().StringVar(
+		name,
+		"db",
+		"",
+		"Railyard's workflow database `file` (default: the one that its authority record names)",
+	)
 }
 
-func (w *workflow) judgeState(ctx context.Context, job func(context.Context, status.Options) (*reports.Report, error)) error {
+func (w *workflow) judgeState(
+	ctx context.Context,
+	job func(context.Context, status.Options) (*reports.Report, error),
+) error {
 	if w.output != "" && w.isOneOf(w.options.Database)(w.output) {
 		return usagef("--output and --db name one file")
 	}

@@ -26,10 +26,20 @@ func BenchmarkReady(b *testing.B) {
 		source, derived, evidence := "data/"+id+".csv", "out/"+id+".csv", "evidence/"+id+".validator-"
 		y.write(source, "id,name\na,Ann\n")
 		y.write(derived, "id,name\na,Ann\n")
-		y.ticket(id, "DOMAIN-E001", "validator_required: true\nvalidator_gate_reason: data\nvalidator_risk_level: medium\nvalidator_contract_source: same.cue\n"+
-			"validator_expected_artifacts: "+source+"; "+derived+"\nvalidator_evidence_pack: none\nvalidator_failure_behavior: reject")
+		y.ticket(
+			id,
+			"DOMAIN-E001",
+			"validator_required: true\nvalidator_gate_reason: data\n"+
+				"validator_risk_level: medium\nvalidator_contract_source: same.cue\n"+
+				"validator_expected_artifacts: "+source+"; "+derived+"\nvalidator_evidence_pack: none\n"+
+				"validator_failure_behavior: reject",
+		)
 		y.result(id, "done", "")
-		report, err := validator.Run(b.Context(), reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}}, options)
+		report, err := validator.Run(
+			b.Context(),
+			reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}},
+			options,
+		)
 		y.check(err)
 		content, err := reports.Encode(report)
 		y.check(err)
@@ -41,7 +51,11 @@ func BenchmarkReady(b *testing.B) {
 	}
 	y.close()
 	for b.Loop() {
-		if code := (&app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}).run(b.Context(), []string{"ready", "--release", "--project-root", y.dir}); code != 0 {
+		code := (&app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}).run(
+			b.Context(),
+			[]string{"ready", "--release", "--project-root", y.dir},
+		)
+		if code != 0 {
 			b.Fatalf("exit code %d", code)
 		}
 	}

@@ -28,9 +28,17 @@ for a table, and a pattern for several files.`,
 			request.Source, request.Derived = args[:1], args[1:]
 			switch adHoc := len(request.Key)+len(request.Map)+len(request.Ignore) > 0 || request.Keyless; {
 			case args[0] == "" || args[1] == "":
-				return usagef("SOURCE or DERIVED is empty").WithHint("if it comes from a variable, check that the variable is set")
+				return usagef(
+					"SOURCE or DERIVED is empty",
+				).WithHint(
+					"if it comes from a variable, check that the variable is set",
+				)
 			case request.Contract != "" && adHoc:
-				return usagef("--key, --keyless, --map and --ignore cannot go with --contract").WithHint("state them in the contract: record_key, keyless, field_mappings and ignore")
+				return usagef(
+					"--key, --keyless, --map and --ignore cannot go with --contract",
+				).WithHint(
+					"state them in the contract: record_key, keyless, field_mappings and ignore",
+				)
 			case request.Contract == "" && request.Keyless == (len(request.Key) > 0):
 				return usagef("give one of --contract FILE, --key COLUMNS and --keyless")
 			}

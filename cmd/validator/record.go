@@ -30,7 +30,8 @@ verify and gate decide what it is worth. SOURCE_DATE_EPOCH sets its time.`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			now, err := a.now()
-			switch report = j.inRoot(report); {
+			report = j.inRoot(report)
+			switch {
 			case err != nil:
 				return err
 			case strings.TrimSpace(ticket) == "" || report == "" || strings.TrimSpace(producer) == "":
@@ -81,7 +82,12 @@ func (j *judging) readReport(name string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case verdict == "":
-		return nil, reports.Problemf(reports.Position{Path: name}, "this is no report: it has no overall_verdict").WithHint("write one with `validator --input FILE --output REPORT`")
+		return nil, reports.Problemf(
+			reports.Position{Path: name},
+			"this is no report: it has no overall_verdict",
+		).WithHint(
+			"write one with `validator --input FILE --output REPORT`",
+		)
 	case verdict != string(reports.Pass):
 		fmt.Fprintln(j.stderr, render.Plain("warning: the report's verdict is "+verdict+", so no gate will accept it"))
 	case report.Field("independent_validator_evidence").Text() == "false":

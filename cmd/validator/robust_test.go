@@ -30,7 +30,10 @@ func newOrdeal(t *testing.T) *ordeal {
 	o := &ordeal{T: t, dir: t.TempDir(), temporary: t.TempDir()}
 	o.env = append(gitEnvironment(o.dir), "TMPDIR="+o.temporary)
 	o.write("c.cue", `contract_id: "c", version: "1.0.0", schema: id!: _`)
-	o.write("keyed.cue", `contract_id: "c", version: "1.0.0", record_key: ["id"], field_mappings: [{source_path: "id"}]`)
+	o.write(
+		"keyed.cue",
+		`contract_id: "c", version: "1.0.0", record_key: ["id"], field_mappings: [{source_path: "id"}]`,
+	)
 	o.write("a.csv", "id\n1\n")
 	o.write("b.csv", "id\n1\n")
 	o.start("validator", "check", "a.csv", "--contract", "c.cue", "--output", "out.json").ends(0, "PASS")
@@ -45,7 +48,8 @@ func newOrdeal(t *testing.T) *ordeal {
 }
 
 func (o *ordeal) must(err error) {
-	if o.Helper(); err != nil {
+	o.Helper()
+	if err != nil {
 		o.Fatal(err)
 	}
 }
@@ -78,7 +82,8 @@ func (o *ordeal) stored() reports.Verdict {
 }
 
 func (o *ordeal) wantStored(want reports.Verdict) {
-	if o.Helper(); o.stored() != want {
+	o.Helper()
+	if o.stored() != want {
 		o.Errorf("out.json holds the verdict %q, want %q", o.stored(), want)
 	}
 }
@@ -131,8 +136,10 @@ func TestFullDisk(t *testing.T) {
 		"report":       {1, "check a.csv --contract c.cue", "out.json: the file cannot be written", ""},
 		"private copy": {40, "check big.parquet --contract c.cue", "a private copy of the file cannot be made", reports.Blocked},
 		"database":     {40, "check big.db --contract c.cue", "a private copy of the file cannot be made", reports.Blocked},
-		"spill":        {40, "reconcile big.csv same.csv --key id --memory-limit 1MiB", "a temporary file cannot be written", reports.Blocked},
-		"mismatches":   {40, "reconcile big.csv a.csv --key id --mismatches list.csv", "list.csv: the file cannot be written", reports.Blocked},
+		"spill": {40, "reconcile big.csv same.csv --key id " +
+			"--memory-limit 1MiB", "a temporary file cannot be written", reports.Blocked},
+		"mismatches": {40, "reconcile big.csv a.csv --key id " +
+			"--mismatches list.csv", "list.csv: the file cannot be written", reports.Blocked},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := newOrdeal(t)
@@ -140,7 +147,14 @@ func TestFullDisk(t *testing.T) {
 			o.write("same.csv", numbered(200_000))
 			o.write("big.db", numbered(10_000))
 			o.write("big.parquet", strings.Repeat(string(types), 20))
-			o.start("sh", "-c", fmt.Sprintf("ulimit -f %d; exec validator %s --output out.json", c.blocks, c.args)).ends(3, c.says)
+			o.start(
+				"sh",
+				"-c",
+				fmt.Sprintf("ulimit -f %d; exec validator %s --output out.json", c.blocks, c.args),
+			).ends(
+				3,
+				c.says,
+			)
 			o.wantStored(c.stored)
 			if _, err := os.Stat(o.path("list.csv")); err == nil {
 				t.Error("part of the list is left")
@@ -168,7 +182,21 @@ func TestManyRunsOntoOneOutput(t *testing.T) {
 	for i := range 6 {
 		name := fmt.Sprint(i, ".csv")
 		o.write(name, numbered(i+1))
-		runs = append(runs, o.start("validator", "reconcile", name, "a.csv", "--key", "id", "--output", "out.json", "--mismatches", "list.csv"))
+		runs = append(
+			runs,
+			o.start(
+				"validator",
+				"reconcile",
+				name,
+				"a.csv",
+				"--key",
+				"id",
+				"--output",
+				"out.json",
+				"--mismatches",
+				"list.csv",
+			),
+		)
 	}
 	for _, run := range runs {
 		run.ends(1, "FAIL")
@@ -187,12 +215,19 @@ func TestAPanicOnAnyGoroutineBlocks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			o := newOrdeal(t)
 			var said strings.Builder
-			j := &judging{app: &app{stdout: &said, stderr: io.Discard, getenv: func(string) string { return "set" }}, root: o.dir, output: "out.json", format: "text"}
+			j := &judging{
+				app:    &app{stdout: &said, stderr: io.Discard, getenv: func(string) string { return "set" }},
+				root:   o.dir,
+				output: "out.json",
+				format: "text",
+			}
 			o.must(j.runPlan(t.Context(), request, func(options *validator.Options) (func(), error) {
 				options.Progress = func(int) { panic("a private value") }
 				return func() {}, nil
 			}))
-			if text := said.String(); j.exitCode != 3 || !strings.Contains(text, "TestAPanicOnAnyGoroutineBlocks") || strings.Contains(text, "private") {
+			text := said.String()
+			if j.exitCode != 3 || !strings.Contains(text, "TestAPanicOnAnyGoroutineBlocks") ||
+				strings.Contains(text, "private") {
 				t.Errorf("exit code %d, and:\n%s", j.exitCode, text)
 			}
 			o.wantStored(reports.Blocked)
@@ -209,6 +244,15 @@ func TestNestingThatWouldOverflowAParser(t *testing.T) {
 	o.start("validator", "check", "a.csv", "--contract", "long.cue").ends(0, "PASS")
 	for name, key := range map[string]string{"deep.yaml": "id: ", "deep.toml": "id = "} {
 		o.write(name, key+strings.Repeat("[", 20_000))
-		o.start("validator", "check", name, "--contract", "c.cue").ends(3, "the limit depth cannot be raised past 10000")
+		o.start(
+			"validator",
+			"check",
+			name,
+			"--contract",
+			"c.cue",
+		).ends(
+			3,
+			"the limit depth cannot be raised past 10000",
+		)
 	}
 }

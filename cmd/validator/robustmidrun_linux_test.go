@@ -42,7 +42,20 @@ func TestInterrupt(t *testing.T) {
 			defer db.Close()
 			_, err = db.Exec("CREATE TABLE t (id)")
 			o.must(err)
-			p := o.start("validator", "reconcile", c.source, "a.csv", "--contract", "keyed.cue", "--memory-limit", "1MiB", "--output", "out.json", "--mismatches", "list.csv")
+			p := o.start(
+				"validator",
+				"reconcile",
+				c.source,
+				"a.csv",
+				"--contract",
+				"keyed.cue",
+				"--memory-limit",
+				"1MiB",
+				"--output",
+				"out.json",
+				"--mismatches",
+				"list.csv",
+			)
 			o.until(func() bool { return p.holds(c.holding) })
 			o.wantStored("")
 			o.must(p.Process.Signal(c.signal))
@@ -54,8 +67,21 @@ func TestInterrupt(t *testing.T) {
 
 func TestInterruptInCUE(t *testing.T) {
 	o := newOrdeal(t)
-	o.write("slow.cue", "import \"list\"\nlet r = list.Range(0, 3000, 1)\nx_n: [for a in r for b in r for c in r if a < 0 {1}]")
-	p := o.start("validator", "check", "a.csv", "--contract", "slow.cue", "--limit", "cue-seconds=100000", "--output", "out.json")
+	o.write(
+		"slow.cue",
+		"import \"list\"\nlet r = list.Range(0, 3000, 1)\nx_n: [for a in r for b in r for c in r if a < 0 {1}]",
+	)
+	p := o.start(
+		"validator",
+		"check",
+		"a.csv",
+		"--contract",
+		"slow.cue",
+		"--limit",
+		"cue-seconds=100000",
+		"--output",
+		"out.json",
+	)
 	o.until(func() bool { return p.holds(o.dir) })
 	o.must(p.Process.Signal(syscall.SIGINT))
 	p.ends(3, "the run was interrupted")
@@ -64,7 +90,17 @@ func TestInterruptInCUE(t *testing.T) {
 
 func TestInterruptInACommand(t *testing.T) {
 	o := newOrdeal(t)
-	p := o.start("validator", "run", "tests", "--output", "out.json", "--", "sh", "-c", `trap "exit 0" INT TERM; sleep 1000 & echo $! > id; mv id child; wait`)
+	p := o.start(
+		"validator",
+		"run",
+		"tests",
+		"--output",
+		"out.json",
+		"--",
+		"sh",
+		"-c",
+		`trap "exit 0" INT TERM; sleep 1000 & echo $! > id; mv id child; wait`,
+	)
 	var child []byte
 	o.until(func() bool { child, _ = os.ReadFile(o.path("child")); return child != nil })
 	o.must(p.Process.Signal(syscall.SIGTERM))
@@ -96,14 +132,28 @@ func TestTroubleWhileWaitingForADatabase(t *testing.T) {
 			o, address := newOrdeal(t), pgtest.Address(t)
 			o.env = append(o.env, "DB="+address)
 			o.write("a.csv", content)
-			pgtest.Exec(t, address, fmt.Sprintf("CREATE VIEW t AS SELECT 'row-' || lpad(n::text, 9, '0') AS id FROM generate_series(1, %d) n", rows))
+			pgtest.Exec(
+				t,
+				address,
+				fmt.Sprintf(
+					"CREATE VIEW t AS SELECT 'row-' || lpad(n::text, 9, '0') AS id FROM generate_series(1, %d) n",
+					rows,
+				),
+			)
 			conn, err := pgconn.Connect(t.Context(), address)
 			o.must(err)
 			defer conn.Close(t.Context())
 			o.must(conn.Exec(t.Context(), "BEGIN; LOCK TABLE t").Close())
 			p := o.start("validator", "reconcile", "a.csv", "pg:DB#t", "--key", "id", "--output", "out.json")
 			o.until(func() bool {
-				waiting := conn.ExecParams(t.Context(), "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))", nil, nil, nil, nil).Read()
+				waiting := conn.ExecParams(
+					t.Context(),
+					"SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))",
+					nil,
+					nil,
+					nil,
+					nil,
+				).Read()
 				o.must(waiting.Err)
 				return len(waiting.Rows) > 0
 			})

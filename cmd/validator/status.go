@@ -41,7 +41,11 @@ failed attempts, and no stray files. It then exits by its verdict.`,
 			case w.format != "text" && w.format != "json":
 				return usagef("without --audit, the format is text or json")
 			case w.output != "" || w.advisory:
-				return usagef("--output and --advisory need --audit").WithHint("to keep the status, redirect the output of --format json")
+				return usagef(
+					"--output and --advisory need --audit",
+				).WithHint(
+					"to keep the status, redirect the output of --format json",
+				)
 			default:
 				return w.printBoard(command.Context(), append(args, "")[0])
 			}
@@ -56,7 +60,15 @@ failed attempts, and no stray files. It then exits by its verdict.`,
 func (j *judging) openRoot() (validator.Root, error) {
 	root, err := validator.OpenRoot(j.root)
 	if err != nil {
-		return nil, failure{reports.Problemf(reports.Position{}, "the project root cannot be opened: %v", err).WithHint("check --project-root")}
+		return nil, failure{
+			reports.Problemf(
+				reports.Position{},
+				"the project root cannot be opened: %v",
+				err,
+			).WithHint(
+				"check --project-root",
+			),
+		}
 	}
 	return root, nil
 }
@@ -68,7 +80,12 @@ func (w *workflow) printBoard(ctx context.Context, id string) error {
 	}
 	defer root.Close()
 	w.options.Dir = w.root
-	w.options.Engine = validator.Options{Files: root, Limits: w.limits, Getenv: w.getenv, History: validator.OpenHistory(ctx, w.root, "")}
+	w.options.Engine = validator.Options{
+		Files:   root,
+		Limits:  w.limits,
+		Getenv:  w.getenv,
+		History: validator.OpenHistory(ctx, w.root, ""),
+	}
 	board, err := status.Status(ctx, id, w.options)
 	if err != nil {
 		return failure{err}

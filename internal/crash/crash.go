@@ -31,7 +31,13 @@ func (r *Relay) Raise() {
 // Recover must be deferred. It stores a panic in err.
 func Recover(err *error) {
 	if value := recover(); value != nil {
-		*err = reports.Problemf(reports.Position{}, "%v", faultOf(value)).WithHint("report this as a bug in validator, with the input if you can share it")
+		*err = reports.Problemf(
+			reports.Position{},
+			"%v",
+			faultOf(value),
+		).WithHint(
+			"report this as a bug in validator, with the input if you can share it",
+		)
 	}
 }
 
@@ -53,7 +59,8 @@ func faultOf(value any) *fault {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
 	for {
 		frame, more := frames.Next()
-		if f.function = frame.Function; !more || !strings.HasPrefix(f.function, "runtime.") {
+		f.function = frame.Function
+		if !more || !strings.HasPrefix(f.function, "runtime.") {
 			return f
 		}
 	}

@@ -64,7 +64,11 @@ func (x *Expr) Holds(env *Env) bool {
 	value := x.Eval(env)
 	truth, ok := value.Bool()
 	if !ok && !value.IsEmpty() {
-		env.fail(Fault{Message: "this is neither true nor false", Value: value, Hint: `compare it with something, as in status == "paid"`})
+		env.fail(Fault{
+			Message: "this is neither true nor false",
+			Value:   value,
+			Hint:    `compare it with something, as in status == "paid"`,
+		})
 	}
 	return truth
 }

@@ -12,7 +12,10 @@ import (
 func cell(text string) data.Value { return data.Scalar(data.Cell, text) }
 
 var sample = data.Record{
-	Shape: &data.Shape{Columns: true, Names: []string{"qty", "Unit Price", "name", "blank", "day", "at", "nested", "comma", "flag"}},
+	Shape: &data.Shape{
+		Columns: true,
+		Names:   []string{"qty", "Unit Price", "name", "blank", "day", "at", "nested", "comma", "flag"},
+	},
 	Values: []data.Value{
 		cell("3"), cell("0.10"), cell(" Zoë Lee "), cell(""), cell("2026-03-04"), cell("2026-03-04T23:30:00-02:00"),
 		data.NewObject([]string{"items"}, []data.Value{data.NewList(data.NewInt(7))}), cell("1,234"), cell("TRUE"),
@@ -122,8 +125,12 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 		{"1,234", "", "!"}, {"12.5", ",", "!"}, {"12,5", ".", "!"}, {"1,23,4", "", "!"}, {"1,2345.6", "", "!"}, {"--1", "", "!"}, {"(-1)", "", "!"},
 		{"$1€", "", "!"}, {"1_000", "", "!"}, {"٧", "", "!"}, {".", "", "!"}, {"1e", "", "!"}, {"0x10", "", "!"}, {"1 2", "", "!"}, {"NaN", "", "!"},
 	} {
-		record := data.Record{Shape: &data.Shape{Columns: true, Names: []string{"n"}}, Values: []data.Value{cell(c.text)}}
-		if got := evaluate("number(n)", Reading{Decimal: c.mark}, &record); got != c.want && (c.want != "!" || got[0] != '!') {
+		record := data.Record{
+			Shape:  &data.Shape{Columns: true, Names: []string{"n"}},
+			Values: []data.Value{cell(c.text)},
+		}
+		got := evaluate("number(n)", Reading{Decimal: c.mark}, &record)
+		if got != c.want && (c.want != "!" || got[0] != '!') {
 			t.Errorf("%q with the mark %q: got %s, want %s", c.text, c.mark, got, c.want)
 		}
 	}
@@ -150,7 +157,10 @@ func FuzzArithmetic(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b, c string) {
 		record, exact := data.Record{Shape: &data.Shape{Names: []string{"a", "b", "c"}}}, []*big.Rat{}
 		for _, text := range []string{a, b, c} {
-			if _, ok := data.ParseNumber(text); !ok || len(text) > 60 || len(text)-strings.IndexAny(text+"e", "eE") > 4 {
+			if _, ok := data.ParseNumber(
+				text,
+			); !ok || len(text) > 60 ||
+				len(text)-strings.IndexAny(text+"e", "eE") > 4 {
 				t.Skip()
 			}
 			fraction, _ := new(big.Rat).SetString(text)
@@ -158,7 +168,11 @@ func FuzzArithmetic(f *testing.F) {
 		}
 		x, y, z := exact[0], exact[1], exact[2]
 		product := new(big.Rat).Mul(x, y)
-		cases := map[string]*big.Rat{"a * b + c": new(big.Rat).Add(product, z), "a - b": new(big.Rat).Sub(x, y), `cond(a < b, 1, 0)`: big.NewRat(int64(max(-x.Cmp(y), 0)), 1)}
+		cases := map[string]*big.Rat{
+			"a * b + c":         new(big.Rat).Add(product, z),
+			"a - b":             new(big.Rat).Sub(x, y),
+			`cond(a < b, 1, 0)`: big.NewRat(int64(max(-x.Cmp(y), 0)), 1),
+		}
 		cases[`round(a * b, 3, "half_up")`], _ = new(big.Rat).SetString(product.FloatString(3))
 		if z.Sign() != 0 {
 			cases[`round(a / c, 5, "half_up")`], _ = new(big.Rat).SetString(new(big.Rat).Quo(x, z).FloatString(5))

@@ -70,7 +70,12 @@ func (c Compiler) call(tree *ast.CallExpr) (*Expr, error) {
 	}
 	f, known := functions[name]
 	if !known {
-		return nil, problemf("unknown function %q", name).WithHint(suggest.Hint(name, slices.Collect(maps.Keys(functions))))
+		return nil, problemf(
+			"unknown function %q",
+			name,
+		).WithHint(
+			suggest.Hint(name, slices.Collect(maps.Keys(functions))),
+		)
 	}
 	most := strings.Count(f.usage, ",") + 1
 	open := strings.Count(f.usage, "...")
@@ -130,7 +135,11 @@ func boolean(_ Compiler, args []*Expr) (*Expr, error) {
 		case slices.Contains([]string{"false", "f", "no", "n", "0"}, text):
 			return data.NewBool(false)
 		}
-		return env.fail(Fault{Message: "this is neither true nor false", Value: value, Hint: "map other spellings through a lookup"})
+		return env.fail(Fault{
+			Message: "this is neither true nor false",
+			Value:   value,
+			Hint:    "map other spellings through a lookup",
+		})
 	}), nil
 }
 
@@ -199,7 +208,8 @@ func extreme(wanted int) func(Compiler, []*Expr) (*Expr, error) {
 func coalesce(c Compiler, args []*Expr) (*Expr, error) {
 	return c.alike(args, func(env *Env) (value data.Value) {
 		for _, arg := range args {
-			if value = arg.Eval(env); !value.IsEmpty() {
+			value = arg.Eval(env)
+			if !value.IsEmpty() {
 				break
 			}
 		}
@@ -262,7 +272,8 @@ func timeFunction(kind Kind) func(Compiler, []*Expr) (*Expr, error) {
 		c = c.of(args[0].Reads...)
 		for i, setting := range []*string{&c.DateFormat, &c.Zone}[:len(args)-1] {
 			var err error
-			if *setting, err = constantText(args[i+1], "a format or zone"); err != nil {
+			*setting, err = constantText(args[i+1], "a format or zone")
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -62,7 +62,10 @@ func (r Reading) number(env *Env, value data.Value, site int, percent bool) (dat
 		env.blank = data.Scalar(kind, "")
 		return data.Decimal{}, false
 	case kind == data.Absent:
-		env.blank = env.fail(Fault{Message: env.program.sites[site] + " gives no value to compute with", Hint: "give it a default with coalesce(x, 0)"})
+		env.blank = env.fail(Fault{
+			Message: env.program.sites[site] + " gives no value to compute with",
+			Hint:    "give it a default with coalesce(x, 0)",
+		})
 		return data.Decimal{}, false
 	case kind == data.Text, kind == data.Cell:
 		if number, ok := data.ParsePlain(text); ok && r.Decimal != "," && !number.HasPoint() {
@@ -76,7 +79,11 @@ func (r Reading) number(env *Env, value data.Value, site int, percent bool) (dat
 			return number, true
 		}
 	}
-	env.blank = env.fail(Fault{Message: "this is not a number", Value: value, Hint: "if it stands for no value, list it under null_values"})
+	env.blank = env.fail(Fault{
+		Message: "this is not a number",
+		Value:   value,
+		Hint:    "if it stands for no value, list it under null_values",
+	})
 	return data.Decimal{}, false
 }
 
@@ -92,7 +99,12 @@ func (r Reading) looseNumber(env *Env, value data.Value) (data.Decimal, bool) {
 func (r Reading) spelt(env *Env, value data.Value, text string) (data.Decimal, convention, bool) {
 	number, met, ambiguous, ok := readNumber(text, r.Decimal)
 	if ok && ambiguous && (env.shape == nil || env.shape.Columns) {
-		env.fail(Fault{Message: "the comma may be a decimal mark or part thousands", Value: value, Hint: decimalHint(r.Side), Ambiguous: true})
+		env.fail(Fault{
+			Message:   "the comma may be a decimal mark or part thousands",
+			Value:     value,
+			Hint:      decimalHint(r.Side),
+			Ambiguous: true,
+		})
 		return number, met, false
 	}
 	return number, met, ok
@@ -120,7 +132,8 @@ func readNumber(text, mark string) (number data.Decimal, met convention, ambiguo
 		mark, met, ambiguous = decimalMark(digits)
 	}
 	whole, fraction, _ := strings.Cut(digits, mark)
-	if whole, ok = ungroup(whole); !ok || whole+fraction == "" || !allDigits(fraction) {
+	whole, ok = ungroup(whole)
+	if !ok || whole+fraction == "" || !allDigits(fraction) {
 		return number, met, false, false
 	}
 	plain := "0"
@@ -130,7 +143,8 @@ func readNumber(text, mark string) (number data.Decimal, met convention, ambiguo
 	if fraction != "" {
 		plain += "." + fraction
 	}
-	if number, ok = data.ParseNumber(plain + exponent); negative {
+	number, ok = data.ParseNumber(plain + exponent)
+	if negative {
 		number = number.Neg()
 	}
 	return number, met, ambiguous, ok
@@ -171,7 +185,8 @@ func decimalMark(digits string) (mark string, met convention, ambiguous bool) {
 		return ".", noConvention, false
 	}
 	mark, before := digits[at:at+1], digits[:at]
-	ambiguous = mark == "," && len(digits)-at == 4 && len(before) >= 1 && len(before) <= 3 && allDigits(before) && before[0] != '0'
+	ambiguous = mark == "," && len(digits)-at == 4 && len(before) >= 1 && len(before) <= 3 && allDigits(before) &&
+		before[0] != '0'
 	if grouping := ambiguous || strings.Contains(before, mark); grouping == (mark == ",") {
 		return ".", decimalPoint, ambiguous
 	}

@@ -45,12 +45,15 @@ func (c Compiler) binary(op token.Token, x, y *Expr) (*Expr, error) {
 		order := c.ordering(x, y)
 		return logical(func(env *Env) bool {
 			sign, ok := order(env)
-			return ok && (sign < 0 && (op == token.LSS || op == token.LEQ) || sign > 0 && (op == token.GTR || op == token.GEQ) ||
-				sign == 0 && (op == token.LEQ || op == token.GEQ))
+			return ok &&
+				(sign < 0 && (op == token.LSS || op == token.LEQ) || sign > 0 && (op == token.GTR || op == token.GEQ) ||
+					sign == 0 && (op == token.LEQ || op == token.GEQ))
 		}), nil
 	case token.MAT, token.NMAT:
 		pattern, err := patternOf(y)
-		return logical(func(env *Env) bool { return pattern.MatchString(env.text(x.Eval(env))) == (op == token.MAT) }), err
+		return logical(func(env *Env) bool {
+			return pattern.MatchString(env.text(x.Eval(env))) == (op == token.MAT)
+		}), err
 	default:
 		return nil, problemf("the operator %s cannot be used on records", op).WithHint("write && for and, || for or")
 	}
@@ -109,7 +112,8 @@ func fractionArithmetic(op token.Token, left, right func(*Env) *big.Rat) *Expr {
 		}
 		err := data.ErrDivisionByZero
 		if op != token.QUO || b.Sign() != 0 {
-			if apply(a, a, b); a.Num().BitLen()+a.Denom().BitLen() <= fractionBits {
+			apply(a, a, b)
+			if a.Num().BitLen()+a.Denom().BitLen() <= fractionBits {
 				return a
 			}
 			err = data.ErrTooLong
@@ -169,7 +173,11 @@ func sortOf(operands ...*Expr) *sort {
 				return ok
 			}, "this is compared with a boolean, and is none", "read it with boolean(x)"}
 		case x.Kind == Date || x.Kind == Instant || isTime(x.constant):
-			return &sort{isTime, "this is compared with a date, and is not spelt as ISO 8601", "read it with date(x) or timestamp(x)"}
+			return &sort{
+				isTime,
+				"this is compared with a date, and is not spelt as ISO 8601",
+				"read it with date(x) or timestamp(x)",
+			}
 		}
 	}
 	return nil
@@ -224,6 +232,10 @@ func (r Reading) order(env *Env, a, b data.Value) (sign int, ok bool) {
 	case a.IsText() && b.IsText() && !xIsNumber && !yIsNumber && !sIsTime && !tIsTime && !numericDate.MatchString(a.Text()):
 		return strings.Compare(a.Text(), b.Text()), true
 	}
-	env.fail(Fault{Message: "the two values cannot be put in order", Value: a, Hint: "wrap both in number(), date() or timestamp()"})
+	env.fail(Fault{
+		Message: "the two values cannot be put in order",
+		Value:   a,
+		Hint:    "wrap both in number(), date() or timestamp()",
+	})
 	return 0, false
 }

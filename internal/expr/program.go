@@ -54,7 +54,8 @@ func (f *Field) PathIn(shape *data.Shape) data.Path {
 func Names(fields []*Field) []string {
 	var names []string
 	for _, f := range fields {
-		if names = append(names, f.Path[0].Name); len(f.Path) > 1 {
+		names = append(names, f.Path[0].Name)
+		if len(f.Path) > 1 {
 			names = append(names, f.Text)
 		}
 	}
@@ -110,7 +111,10 @@ type Fault struct {
 // NewEnv returns an Env with no record.
 func (p *Program) NewEnv() *Env {
 	return &Env{
-		program: p, places: make([]place, len(p.fields), len(p.fields)+1), unseen: slices.Clone(p.fields), habits: make([]habit, len(p.sites)),
+		program: p,
+		places:  make([]place, len(p.fields), len(p.fields)+1),
+		unseen:  slices.Clone(p.fields),
+		habits:  make([]habit, len(p.sites)),
 		scratch: make([]byte, 0, 512), // a smaller one could share a cache line with another core's
 	}
 }
@@ -196,7 +200,8 @@ func (p *Program) site(label string) int {
 	return len(p.sites) - 1
 }
 
-// Mixed returns an error if a field of the file at path, which envs have read, uses two conventions that rule each other out.
+// Mixed returns an error if a field of the file at path, which envs have read, uses two conventions that rule
+// each other out.
 func Mixed(path, side string, envs []*Env) error {
 	if len(envs) == 0 {
 		return nil
@@ -218,8 +223,15 @@ func Mixed(path, side string, envs []*Env) error {
 			{dayFirst, monthFirst, "the day first and the month first", dateHint(side)},
 		} {
 			if a, b := first[clash.a], first[clash.b]; a > 0 && b > 0 {
-				return reports.Problemf(reports.Position{Path: path, Line: max(a, b) - 1}, "%s is written both with %s (here and at %s)",
-					label, clash.what, reports.Position{Path: path, Line: min(a, b) - 1}).WithHint(clash.hint)
+				return reports.Problemf(
+					reports.Position{Path: path, Line: max(a, b) - 1},
+					"%s is written both with %s (here and at %s)",
+					label,
+					clash.what,
+					reports.Position{Path: path, Line: min(a, b) - 1},
+				).WithHint(
+					clash.hint,
+				)
 			}
 		}
 	}

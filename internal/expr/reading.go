@@ -19,7 +19,13 @@ type Reading struct {
 }
 
 func (r Reading) with(m contracts.Mapping) Reading {
-	return Reading{r.Side, cmp.Or(m.Decimal, r.Decimal), cmp.Or(m.DateFormat, r.DateFormat), cmp.Or(m.Zone, r.Zone), slices.Concat(r.NullValues, m.NullValues)}
+	return Reading{
+		r.Side,
+		cmp.Or(m.Decimal, r.Decimal),
+		cmp.Or(m.DateFormat, r.DateFormat),
+		cmp.Or(m.Zone, r.Zone),
+		slices.Concat(r.NullValues, m.NullValues),
+	}
 }
 
 // A Compiler adds expressions to a program.
@@ -29,7 +35,8 @@ type Compiler struct {
 	// Value is what the name `value` stands for, in a transform.
 	Value *Expr
 
-	// declared holds, by folded path, the mapping that says how a field is spelt. A field has one reading wherever it is read.
+	// declared holds, by folded path, the mapping that says how a field is spelt. A field has one reading
+	// wherever it is read.
 	declared map[string]contracts.Mapping
 }
 
@@ -44,7 +51,11 @@ func NewCompiler(c *contracts.Contract, role reports.Role, tables map[string]Tab
 			}
 		}
 	}
-	return Compiler{Program: NewProgram(tables), Reading: Reading{string(role), side.Decimal, side.DateFormat, side.Zone, side.NullValues}, declared: declared}
+	return Compiler{
+		Program:  NewProgram(tables),
+		Reading:  Reading{string(role), side.Decimal, side.DateFormat, side.Zone, side.NullValues},
+		declared: declared,
+	}
 }
 
 // For returns a compiler for one mapping, whose own settings come first.

@@ -68,7 +68,10 @@ func concat(parts ...*Expr) *Expr {
 		for _, part := range parts {
 			value := part.Eval(env)
 			if value.Kind() == data.Absent {
-				return env.fail(Fault{Message: part.label() + " gives no text to join", Hint: `give it a default with coalesce(x, "")`})
+				return env.fail(Fault{
+					Message: part.label() + " gives no text to join",
+					Hint:    `give it a default with coalesce(x, "")`,
+				})
 			}
 			texts, size = append(texts, env.text(value)), size+len(value.Text())
 		}
@@ -116,7 +119,8 @@ func substring(_ Compiler, args []*Expr) (*Expr, error) {
 // offsetOf returns the length in bytes of the first characters of text.
 func offsetOf(text string, characters int) int {
 	for offset := range text {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return offset
 		}
 	}
@@ -154,6 +158,8 @@ func length(_ Compiler, args []*Expr) (*Expr, error) {
 
 func textTest(test func(text, part string) bool) func(Compiler, []*Expr) (*Expr, error) {
 	return func(_ Compiler, args []*Expr) (*Expr, error) {
-		return logical(func(env *Env) bool { return test(env.text(args[0].Eval(env)), env.text(args[1].Eval(env))) }), nil
+		return logical(func(env *Env) bool {
+			return test(env.text(args[0].Eval(env)), env.text(args[1].Eval(env)))
+		}), nil
 	}
 }

@@ -21,10 +21,78 @@ func dateHint(side string) string {
 
 // layoutOf turns a format in the usual letters, or in strftime's, into a layout of package time.
 var layoutOf = strings.NewReplacer(
-	"%Y", "2006", "%y", "06", "%m", "01", "%d", "02", "%b", "Jan", "%B", "January", "%H", "15", "%I", "03", "%M", "04", "%S", "05",
-	".%f", ".999999999", "%p", "PM", "%z", "Z0700",
-	"YYYY", "2006", "yyyy", "2006", "YY", "06", "yy", "06", "MMMM", "January", "MMM", "Jan", "MM", "01", "M", "1", "DD", "02", "dd", "02", "D", "2", "d", "2",
-	"HH", "15", "H", "15", "hh", "03", "h", "3", "mm", "04", "ss", "05", ".SSSSSS", ".999999", ".SSS", ".999", "A", "PM", "ZZ", "Z0700", "Z", "Z07:00",
+	"%Y",
+	"2006",
+	"%y",
+	"06",
+	"%m",
+	"01",
+	"%d",
+	"02",
+	"%b",
+	"Jan",
+	"%B",
+	"January",
+	"%H",
+	"15",
+	"%I",
+	"03",
+	"%M",
+	"04",
+	"%S",
+	"05",
+	".%f",
+	".999999999",
+	"%p",
+	"PM",
+	"%z",
+	"Z0700",
+	"YYYY",
+	"2006",
+	"yyyy",
+	"2006",
+	"YY",
+	"06",
+	"yy",
+	"06",
+	"MMMM",
+	"January",
+	"MMM",
+	"Jan",
+	"MM",
+	"01",
+	"M",
+	"1",
+	"DD",
+	"02",
+	"dd",
+	"02",
+	"D",
+	"2",
+	"d",
+	"2",
+	"HH",
+	"15",
+	"H",
+	"15",
+	"hh",
+	"03",
+	"h",
+	"3",
+	"mm",
+	"04",
+	"ss",
+	"05",
+	".SSSSSS",
+	".999999",
+	".SSS",
+	".999",
+	"A",
+	"PM",
+	"ZZ",
+	"Z0700",
+	"Z",
+	"Z07:00",
 ).Replace
 
 // A clock reads text as a date or a time.
@@ -58,7 +126,12 @@ func (c Compiler) clock(x *Expr) (*clock, error) {
 		declared := layoutOf(c.DateFormat)
 		probe := time.Date(2031, 11, 23, 0, 0, 0, 0, time.UTC)
 		if back, err := time.Parse(declared, probe.Format(declared)); err != nil || !back.Equal(probe) {
-			return nil, problemf("the format %q does not hold a year, a month and a day", c.DateFormat).WithHint(`write it as "DD/MM/YYYY" or "MM/DD/YYYY HH:mm:ss"`)
+			return nil, problemf(
+				"the format %q does not hold a year, a month and a day",
+				c.DateFormat,
+			).WithHint(
+				`write it as "DD/MM/YYYY" or "MM/DD/YYYY HH:mm:ss"`,
+			)
 		}
 		// A spreadsheet that saves 03/04 as 3/4 says the same.
 		unpadded := strings.NewReplacer("2006", "2006", "01", "1", "02", "2", "03", "3").Replace(declared)
@@ -81,16 +154,45 @@ func zoneOf(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "Local" || name == "localtime" {
-		return nil, problemf("unknown time zone %q", name).WithHint(`use "UTC", a name such as "Europe/Berlin", or an offset such as "+05:30"`)
+		return nil, problemf(
+			"unknown time zone %q",
+			name,
+		).WithHint(
+			`use "UTC", a name such as "Europe/Berlin", or an offset such as "+05:30"`,
+		)
 	}
 	return zone, nil
 }
 
 var (
-	numericDate  = regexp.MustCompile(`^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b`)
-	dateLayouts  = []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006", "Mon, 2 Jan 2006"}
-	clockLayouts = []string{"", " 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", " 15:04:05Z07:00", " 15:04:05 Z0700", " 15:04:05 Z07:00", "T150405Z0700", "T150405"}
-	universal    = strings.NewReplacer(" UTC", "Z", " GMT", "Z")
+	numericDate = regexp.MustCompile(`^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b`)
+	dateLayouts = []string{
+		"2006-1-2",
+		"2006/1/2",
+		"2006.1.2",
+		"20060102",
+		"2 Jan 2006",
+		"2-Jan-2006",
+		"2 January 2006",
+		"Jan 2, 2006",
+		"January 2, 2006",
+		"Jan 2 2006",
+		"January 2 2006",
+		"Mon, 2 Jan 2006",
+	}
+	clockLayouts = []string{
+		"",
+		" 15:04:05",
+		" 15:04",
+		" 3:04:05 PM",
+		" 3:04 PM",
+		" 15:04:05Z07:00",
+		" 15:04:05 Z0700",
+		" 15:04:05 Z07:00",
+		"T150405Z0700",
+		"T150405",
+	}
+	universal = strings.NewReplacer(" UTC", "Z", " GMT", "Z")
 )
 
 // moment reads a value. It reports false for null, and after a fault.
@@ -117,7 +219,11 @@ func (k *clock) moment(env *Env, value data.Value) (data.Moment, bool) {
 			return moment, true
 		}
 	}
-	env.fail(Fault{Message: "this is not a date", Value: value, Hint: dateHint(k.side) + "; if it stands for no value, list it under null_values"})
+	env.fail(Fault{
+		Message: "this is not a date",
+		Value:   value,
+		Hint:    dateHint(k.side) + "; if it stands for no value, list it under null_values",
+	})
 	return data.Moment{}, false
 }
 
@@ -153,7 +259,12 @@ func (k *clock) spellings(env *Env, value data.Value, text string) []string {
 	order := []string{"2", "1", "2006"}
 	switch {
 	case len(parts[4]) == 2 || first <= 12 && second <= 12 && first != second:
-		env.fail(Fault{Message: "the order of day, month and year is ambiguous", Value: value, Hint: dateHint(k.side), Ambiguous: true})
+		env.fail(Fault{
+			Message:   "the order of day, month and year is ambiguous",
+			Value:     value,
+			Hint:      dateHint(k.side),
+			Ambiguous: true,
+		})
 		return nil
 	case first > 12 && second <= 12:
 		env.note(k.site, dayFirst)
@@ -176,7 +287,8 @@ func (k *clock) instant(env *Env, moment data.Moment, value data.Value) (time.Ti
 		for _, around := range []time.Duration{-36 * time.Hour, 36 * time.Hour} {
 			_, offset := moment.Time.Add(around).In(k.zone).Zone()
 			candidate := moment.Time.Add(-time.Duration(offset) * time.Second)
-			if _, there := candidate.In(k.zone).Zone(); there == offset && (len(found) == 0 || !found[0].Equal(candidate)) {
+			_, there := candidate.In(k.zone).Zone()
+			if there == offset && (len(found) == 0 || !found[0].Equal(candidate)) {
 				found = append(found, candidate)
 			}
 		}
@@ -203,7 +315,11 @@ func (c Compiler) AsTime(x *Expr, kind Kind) (*Expr, error) {
 			return data.Moment{Time: instant, Zoned: true}.Value()
 		}
 		if hour, minute, second := moment.Time.Clock(); hour+minute+second+moment.Time.Nanosecond() > 0 {
-			return env.fail(Fault{Message: "this date has a time of day", Value: value, Hint: `use parse_timestamp, or format_time(value, "YYYY-MM-DD") to drop the time`})
+			return env.fail(Fault{
+				Message: "this date has a time of day",
+				Value:   value,
+				Hint:    `use parse_timestamp, or format_time(value, "YYYY-MM-DD") to drop the time`,
+			})
 		}
 		return data.Moment{Time: moment.Time, DateOnly: true}.Value()
 	}).reading(x), err

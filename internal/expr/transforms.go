@@ -42,9 +42,16 @@ func (c Compiler) Transform(x *Expr, transform string, declared map[string]strin
 	} else if redeclared {
 		text = own
 	} else if !named {
-		if text = transform; !strings.Contains(text, "value") || !strings.ContainsAny(text, "([.+-*/<>=") {
-			hint := suggest.Hint(transform, slices.AppendSeq(slices.Collect(maps.Keys(declared)), maps.Keys(builtinTransforms)))
-			return nil, &UnknownTransform{transform, hint + ` (a transform can also be an expression, such as "value * 100")`}
+		text = transform
+		if !strings.Contains(text, "value") || !strings.ContainsAny(text, "([.+-*/<>=") {
+			hint := suggest.Hint(
+				transform,
+				slices.AppendSeq(slices.Collect(maps.Keys(declared)), maps.Keys(builtinTransforms)),
+			)
+			return nil, &UnknownTransform{
+				transform,
+				hint + ` (a transform can also be an expression, such as "value * 100")`,
+			}
 		}
 	}
 	c.Value = x

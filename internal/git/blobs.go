@@ -53,7 +53,8 @@ func (b *blobReader) read(blob entry) ([]byte, error) {
 
 func (b *blobReader) start() (err error) {
 	b.batch = b.git.call("cat-file", "--batch")
-	if b.requests, err = b.batch.StdinPipe(); err != nil {
+	b.requests, err = b.batch.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := b.batch.stream()

@@ -129,7 +129,18 @@ func (r *Repo) diff(s *scratch, before, after []entry) ([]Change, error) {
 	if len(before)+len(after) == 0 {
 		return nil, nil
 	}
-	args := []string{"diff-tree", "-r", "-z", "--raw", "--numstat", "--find-renames", "-l1000", "--ignore-submodules=none", "--no-ext-diff", "--no-textconv"}
+	args := []string{
+		"diff-tree",
+		"-r",
+		"-z",
+		"--raw",
+		"--numstat",
+		"--find-renames",
+		"-l1000",
+		"--ignore-submodules=none",
+		"--no-ext-diff",
+		"--no-textconv",
+	}
 	for _, entries := range [][]entry{before, after} {
 		root, trees := r.format.tree(entries)
 		for id, content := range trees {

@@ -44,7 +44,8 @@ func (r *Repo) convert(files []*workFile, settings settings) error {
 		if file.hasCR || encoded {
 			text = append(text, file)
 		}
-		if file.staged.id != "" && (encoded || has["ident"] != "" || file.hasCR && (has["eol"] == "crlf" || has["text"] == "set")) {
+		if file.staged.id != "" &&
+			(encoded || has["ident"] != "" || file.hasCR && (has["eol"] == "crlf" || has["text"] == "set")) {
 			rewritten = append(rewritten, file)
 		}
 	}

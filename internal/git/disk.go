@@ -95,7 +95,8 @@ func (d *disk) readSubmodule(file *workFile) error {
 		return err
 	}
 	file.mode = modeSubmodule
-	if file.id, err = nested.WorkTreeID(nil); err != nil {
+	file.id, err = nested.WorkTreeID(nil)
+	if err != nil {
 		return err
 	}
 	committed, _, err := nested.git.ask("rev-parse", "--verify", "--quiet", "HEAD^{tree}")
@@ -129,7 +130,12 @@ func (r *Repo) unreadable(file *workFile, err error) error {
 		err = pathError.Err
 	}
 	if _, worded := errors.AsType[*reports.Problem](err); err != nil && !worded {
-		err = problemf("the file cannot be compared with git: %v", err).WithHint("if it is no part of the project, add it to .gitignore")
+		err = problemf(
+			"the file cannot be compared with git: %v",
+			err,
+		).WithHint(
+			"if it is no part of the project, add it to .gitignore",
+		)
 	}
 	return reports.InFile(r.relative(file.path), err)
 }

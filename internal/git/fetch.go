@@ -25,7 +25,15 @@ func (r *Repo) Fetch(request FetchRequest) error {
 	if err != nil {
 		return err
 	}
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-maintenance", "--no-write-fetch-head"}
+	args := []string{
+		"fetch",
+		"--quiet",
+		"--no-tags",
+		"--no-prune",
+		"--no-recurse-submodules",
+		"--no-auto-maintenance",
+		"--no-write-fetch-head",
+	}
 	if shallow && request.Depth > 0 {
 		args = append(args, "--depth="+strconv.Itoa(request.Depth))
 	} else if shallow {

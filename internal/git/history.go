@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-const shallowHint = "fetch the history: `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or `fetch-depth: 0` in actions/checkout"
+const shallowHint = "fetch the history: `git fetch --unshallow origin " +
+	"'+refs/heads/*:refs/remotes/origin/*'`, or `fetch-depth: 0` in actions/checkout"
 
 // Resolve returns the full id of the commit that a ref, id or revision expression names.
 // A name that two refs share is refused, so that a tag cannot stand in for a branch.
@@ -26,7 +27,11 @@ func (r *Repo) Resolve(ref string) (string, error) {
 	if err == nil && !strings.HasPrefix(commit, "^") {
 		return commit, nil
 	}
-	return "", r.lacking("check the name with `git branch --all`, and fetch it if it is missing", "no commit is named %q", ref)
+	return "", r.lacking(
+		"check the name with `git branch --all`, and fetch it if it is missing",
+		"no commit is named %q",
+		ref,
+	)
 }
 
 // lacking returns the error for history that is not there, with the fix for a shallow clone if this is one.
@@ -63,7 +68,14 @@ func (r *Repo) DefaultBranch() (string, error) {
 	if err := cmp.Or(headErr, configErr); err != nil {
 		return "", err
 	}
-	candidates := []string{origin + "main", origin + "master", local + "main", local + "master", origin + configured, local + configured}
+	candidates := []string{
+		origin + "main",
+		origin + "master",
+		local + "main",
+		local + "master",
+		origin + configured,
+		local + configured,
+	}
 	if head != "" {
 		candidates = slices.Insert(candidates, 0, head)
 	}
@@ -73,7 +85,9 @@ func (r *Repo) DefaultBranch() (string, error) {
 		}
 	}
 	return "", problemf("the repository has no default branch: no origin/HEAD, main or master").
-		WithHint("name the branch that the change will be merged into with --base REF, and fetch it if this clone lacks it")
+		WithHint(
+			"name the branch that the change will be merged into with --base REF, and fetch it if this clone lacks it",
+		)
 }
 
 // Branch returns the short name of the branch that is checked out, or "" when HEAD is detached.
@@ -158,6 +172,15 @@ func (r *Repo) Authors(from, to string) ([]Author, error) {
 }
 
 func (r *Repo) log(format, commits string) ([]string, error) {
-	out, err := r.git.output("", "rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format="+format, commits, "--")
+	out, err := r.git.output(
+		"",
+		"rev-list",
+		"--topo-order",
+		"--no-commit-header",
+		"--encoding=UTF-8",
+		"--format="+format,
+		commits,
+		"--",
+	)
 	return terminated(out, "\n"), err
 }

@@ -23,7 +23,8 @@ func newFolder(name string) *node { return &node{name: name, children: map[strin
 func (n *node) insert(path string, e entry) bool {
 	name, rest, nested := strings.Cut(path, "/")
 	child, taken := n.children[name]
-	if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") || taken && (!nested || !child.IsDir()) {
+	if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") ||
+		taken && (!nested || !child.IsDir()) {
 		return false
 	}
 	if !taken {

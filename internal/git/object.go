@@ -54,8 +54,14 @@ func (r *Repo) listTree(id, folder string) ([]entry, error) {
 		if entries[i].mode == modeSubmodule {
 			continue
 		}
-		if entries[i].size, err = strconv.ParseInt(fields[3], 10, 64); err != nil {
-			return nil, problemf("the content of %s is not in this clone", r.relative(folder+name)).WithHint(partialHint)
+		entries[i].size, err = strconv.ParseInt(fields[3], 10, 64)
+		if err != nil {
+			return nil, problemf(
+				"the content of %s is not in this clone",
+				r.relative(folder+name),
+			).WithHint(
+				partialHint,
+			)
 		}
 	}
 	return entries, nil

@@ -17,7 +17,8 @@ import (
 
 const (
 	brokenHint  = "repair or remove that .git, or clone the repository again"
-	partialHint = "this partial clone lacks some files: clone without --filter (in actions/checkout, without filter and sparse-checkout)"
+	partialHint = "this partial clone lacks some files: clone without --filter (in " +
+		"actions/checkout, without filter and sparse-checkout)"
 )
 
 // overrides outrank every configuration file.
@@ -32,7 +33,15 @@ var overrides = []string{
 
 // inherited lists the prefixes of the GIT_ variables that say how to reach git, its
 // settings (safe.directory among them) and a server. The rest could redirect it.
-var inherited = []string{"GIT_EXEC_PATH=", "GIT_CONFIG_", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_ASKPASS=", "GIT_ALLOW_PROTOCOL="}
+var inherited = []string{
+	"GIT_EXEC_PATH=",
+	"GIT_CONFIG_",
+	"GIT_SSH",
+	"GIT_SSL_",
+	"GIT_PROXY_",
+	"GIT_ASKPASS=",
+	"GIT_ALLOW_PROTOCOL=",
+}
 
 func userEnvironment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -123,7 +132,11 @@ func (c *call) explain(err error) error {
 	case c.ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", c.verb, c.ctx.Err())
 	case errors.Is(err, exec.ErrNotFound):
-		return problemf("the project is in a git repository, but the git program was not found").WithHint("install git 2.39 or later and put it on PATH")
+		return problemf(
+			"the project is in a git repository, but the git program was not found",
+		).WithHint(
+			"install git 2.39 or later and put it on PATH",
+		)
 	case strings.Contains(said, "dubious ownership"):
 		return problemf("git refuses this repository because another user owns it").
 			WithHint("if you trust it, run `git config --global --add safe.directory \"$PWD\"` at its top")

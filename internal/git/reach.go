@@ -4,10 +4,17 @@ import "strings"
 
 // Tips returns the commits at a branch here and at its copy on origin, for those of the two that exist.
 func (r *Repo) Tips(branch string) ([]string, error) {
-	refs, err := r.git.output("", "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes/origin")
+	refs, err := r.git.output(
+		"",
+		"for-each-ref",
+		"--format=%(objectname) %(refname)",
+		"refs/heads",
+		"refs/remotes/origin",
+	)
 	var tips []string
 	for _, line := range terminated(refs, "\n") {
-		if commit, ref, _ := strings.Cut(line, " "); ref == "refs/heads/"+branch || ref == "refs/remotes/origin/"+branch {
+		commit, ref, _ := strings.Cut(line, " ")
+		if ref == "refs/heads/"+branch || ref == "refs/remotes/origin/"+branch {
 			tips = append(tips, commit)
 		}
 	}
@@ -25,7 +32,20 @@ func (r *Repo) Ancestors(commit string) ([]string, error) {
 
 // ChangedSince lists the paths that a commit changed since its merge base with another. A rename is two.
 func (r *Repo) ChangedSince(other, commit string) ([]string, error) {
-	paths, err := r.git.records("", "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", "--merge-base", "--end-of-options", other, commit, "--")
+	paths, err := r.git.records(
+		"",
+		"diff-tree",
+		"-r",
+		"-z",
+		"--name-only",
+		"--no-renames",
+		"--ignore-submodules=none",
+		"--merge-base",
+		"--end-of-options",
+		other,
+		commit,
+		"--",
+	)
 	for i := range paths {
 		paths[i] = r.relative(paths[i])
 	}

@@ -48,7 +48,15 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	// Git starts beside .git and no lower: tracked files can make a subfolder pass for a repository.
 	git := program{ctx: ctx, dir: top, env: userEnvironment()}
-	facts, err := git.line("rev-parse", "--show-object-format", "--is-inside-work-tree", "--show-prefix", "--path-format=absolute", "--git-path", "objects")
+	facts, err := git.line(
+		"rev-parse",
+		"--show-object-format",
+		"--is-inside-work-tree",
+		"--show-prefix",
+		"--path-format=absolute",
+		"--git-path",
+		"objects",
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -100,7 +100,11 @@ func TestHistory(t *testing.T) {
 	same(t, must(repo.IsAncestor(root, topic)), true)
 	same(t, must(repo.IsAncestor(main, topic)), false)
 	same(t, must(repo.Subjects(topic)), []string{"café", "again", "map", "root"})
-	same(t, must(repo.Authors(main, topic)), []git.Author{{Name: "Rünner", Email: "runner@example.com"}, {Name: "Test", Email: "test@example.com"}})
+	same(
+		t,
+		must(repo.Authors(main, topic)),
+		[]git.Author{{Name: "Rünner", Email: "runner@example.com"}, {Name: "Test", Email: "test@example.com"}},
+	)
 
 	for _, ref := range []string{"", "nope", "--all", "--git-dir", "^main", "main..topic", "HEAD^{tree}", strings.Repeat("0", 40)} {
 		_, err := repo.Resolve(ref)
@@ -144,7 +148,11 @@ func TestShallowCloneAndFetch(t *testing.T) {
 	_, err := repo.Resolve("origin/main")
 	wantProblem(t, err, "shallow clone", "fetch-depth: 0")
 
-	request := git.FetchRequest{Remote: "origin", Refspecs: []string{"+refs/heads/main:refs/remotes/origin/main"}, Depth: 1}
+	request := git.FetchRequest{
+		Remote:   "origin",
+		Refspecs: []string{"+refs/heads/main:refs/remotes/origin/main"},
+		Depth:    1,
+	}
 	check(t, repo.Fetch(request))
 	_, err = repo.MergeBase("origin/main", "HEAD")
 	wantProblem(t, err, "no common ancestor in this shallow clone", "--unshallow")
@@ -155,7 +163,12 @@ func TestShallowCloneAndFetch(t *testing.T) {
 	same(t, must(repo.MergeBase("origin/main", "HEAD")), root)
 	check(t, repo.Fetch(request))
 	same(t, must(repo.Shallow()), false)
-	wantProblem(t, repo.Fetch(git.FetchRequest{Remote: "origin", Refspecs: []string{"--dry-run"}}), "remote ref --dry-run", "")
+	wantProblem(
+		t,
+		repo.Fetch(git.FetchRequest{Remote: "origin", Refspecs: []string{"--dry-run"}}),
+		"remote ref --dry-run",
+		"",
+	)
 }
 
 func TestPartialCloneIsNotFilledIn(t *testing.T) {
@@ -175,7 +188,10 @@ func TestFetchHidesTheToken(t *testing.T) {
 	}))
 	defer server.Close()
 	err := open(t, gittest.New(t).Dir).Fetch(git.FetchRequest{Remote: server.URL, Env: []string{
-		"no_proxy=*", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=http.extraHeader", "GIT_CONFIG_VALUE_0=Authorization: basic made-up-token",
+		"no_proxy=*",
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=http.extraHeader",
+		"GIT_CONFIG_VALUE_0=Authorization: basic made-up-token",
 	}})
 	wantProblem(t, err, "refused basic (hidden)", "")
 }

@@ -34,10 +34,22 @@ func (r *Repo) newScratch(autoCRLF string) (*scratch, error) {
 	s.writer = r.git.with("GIT_DIR="+dir, "GIT_WORK_TREE="+r.git.dir, "GIT_CONFIG_GLOBAL="+os.DevNull,
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=")
 	s.reader = s.writer.with("GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(r.objects))
-	config := fmt.Sprintf("[core]\nrepositoryFormatVersion=1\nlooseCompression=0\nsafecrlf=false\nautocrlf=%s\n[extensions]\nobjectFormat=%s\n", quote(autoCRLF), r.format)
+	config := fmt.Sprintf(
+		"[core]\nrepositoryFormatVersion=1\nlooseCompression=0\nsafecrlf=false\n"+
+			"autocrlf=%s\n[extensions]\nobjectFormat=%s\n",
+		quote(autoCRLF),
+		r.format,
+	)
 	err = errors.Join(
-		os.Mkdir(filepath.Join(dir, "objects"), 0o700), os.Mkdir(filepath.Join(dir, "refs"), 0o700), os.Mkdir(filepath.Join(dir, "info"), 0o700),
-		s.write("HEAD", "ref: refs/heads/main\n"), s.write("config", config))
+		os.Mkdir(
+			filepath.Join(dir, "objects"),
+			0o700,
+		),
+		os.Mkdir(filepath.Join(dir, "refs"), 0o700),
+		os.Mkdir(filepath.Join(dir, "info"), 0o700),
+		s.write("HEAD", "ref: refs/heads/main\n"),
+		s.write("config", config),
+	)
 	if err != nil {
 		s.remove()
 		return nil, fmt.Errorf("make a temporary repository: %w", err)

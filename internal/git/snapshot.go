@@ -144,7 +144,8 @@ func (s *Snapshot) walk(name string, followLast bool) (*node, error) {
 		case next == nil:
 			return nil, fs.ErrNotExist
 		case next.mode == modeLink && (followLast || len(rest) > 0):
-			if links++; links > maxLinks {
+			links++
+			if links > maxLinks {
 				return nil, syscall.ELOOP
 			}
 			target, err := s.target(next)

@@ -41,8 +41,16 @@ func TestSnapshotFollowsLinksAsRootDoes(t *testing.T) {
 	r := gittest.New(t)
 	r.Write("secret", "secret")
 	r.Write("app/dir/deep/a", "a")
-	links := map[string]string{"up": "../secret", "back": "../app/dir/deep/a", "absolute": r.Path("secret"), "loop": "loop",
-		"dangling": "none", "deep": "dir/deep", "through": "deep/../deep/a", "file": "dir/deep/a/x"}
+	links := map[string]string{
+		"up":       "../secret",
+		"back":     "../app/dir/deep/a",
+		"absolute": r.Path("secret"),
+		"loop":     "loop",
+		"dangling": "none",
+		"deep":     "dir/deep",
+		"through":  "deep/../deep/a",
+		"file":     "dir/deep/a/x",
+	}
 	for name, target := range links {
 		r.Link("app/"+name, target)
 	}

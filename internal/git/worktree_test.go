@@ -43,7 +43,10 @@ func open(t testing.TB, dir string) *git.Repo { return must(git.Open(t.Context()
 func summary(changes []git.Change) string {
 	var lines []string
 	for _, c := range changes {
-		lines = append(lines, fmt.Sprintf("%s %s +%d -%d", c.Kind, strings.TrimPrefix(c.OldPath+">"+c.Path, ">"), c.Added, c.Deleted))
+		lines = append(
+			lines,
+			fmt.Sprintf("%s %s +%d -%d", c.Kind, strings.TrimPrefix(c.OldPath+">"+c.Path, ">"), c.Added, c.Deleted),
+		)
 	}
 	return strings.Join(lines, "; ")
 }

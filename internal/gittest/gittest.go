@@ -28,7 +28,8 @@ func New(t testing.TB, options ...string) *Repo {
 func (r *Repo) Clone(options ...string) *Repo {
 	r.t.Helper()
 	clone := &Repo{Dir: r.t.TempDir(), t: r.t}
-	clone.Git(slices.Concat([]string{"clone", "--quiet", "--template=", "--no-local"}, options, []string{r.Dir, "."})...)
+	clone.Git(
+		slices.Concat([]string{"clone", "--quiet", "--template=", "--no-local"}, options, []string{r.Dir, "."})...)
 	return clone
 }
 

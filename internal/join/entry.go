@@ -53,7 +53,8 @@ func (e *Entry) read(block []byte) []byte {
 
 func uvarint(block []byte, at int) (value, next int) {
 	for shift := 0; ; shift, at = shift+7, at+1 {
-		if value |= int(block[at]&0x7f) << shift; block[at] < 0x80 {
+		value |= int(block[at]&0x7f) << shift
+		if block[at] < 0x80 {
 			return value, at + 1
 		}
 	}

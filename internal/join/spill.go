@@ -13,7 +13,8 @@ import (
 func (w *Writer) flush() error {
 	if w.spill == nil {
 		var err error
-		if w.spill, err = os.CreateTemp("", "validator-join-"); err != nil {
+		w.spill, err = os.CreateTemp("", "validator-join-")
+		if err != nil {
 			return err
 		}
 		// Where an open file can be unlinked, not even a kill leaves it behind. Elsewhere Close removes it.

@@ -65,7 +65,8 @@ type span struct {
 	partition  uint8
 }
 
-// A run is entries sorted by partition. Its head and tail need not be next to each other, so that no slab is left part empty.
+// A run is entries sorted by partition. Its head and tail need not be next to each other, so that no slab is
+// left part empty.
 type run struct {
 	parts [2][]byte
 	split int // the first partition in the second part
@@ -103,15 +104,23 @@ func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
 	out = binary.AppendUvarint(out, uint64(len(record)-keySize))
 	w.gathered = append(appendPlace(out, at), record...)
 	w.spans = append(w.spans, span{uint32(start), uint32(len(w.gathered)), partition})
-	if w.counts[partition]++; len(w.gathered) < runBytes {
+	w.counts[partition]++
+	if len(w.gathered) < runBytes {
 		return nil
 	}
-	if w.sortRun(); w.held-len(w.free) <= w.budget {
+	w.sortRun()
+	if w.held-len(w.free) <= w.budget {
 		return nil
 	}
 	if err := w.flush(); err != nil {
-		return reports.Problemf(reports.Position{}, "the data does not fit in memory, and a temporary file cannot be written: %v", cause(err)).
-			WithHint("free some room in TMPDIR or point it at another disk, or raise --memory-limit")
+		return reports.Problemf(
+			reports.Position{},
+			"the data does not fit in memory, and a temporary file cannot be written: %v",
+			cause(err),
+		).
+			WithHint(
+				"free some room in TMPDIR or point it at another disk, or raise --memory-limit",
+			)
 	}
 	return nil
 }
@@ -149,7 +158,8 @@ func (w *Writer) sortRun() {
 		}
 		r.ends[partition], spans, left = uint32(len(out)), spans[count:], left-size
 	}
-	if r.parts[1] = out; r.split == Partitions {
+	r.parts[1] = out
+	if r.split == Partitions {
 		r.parts[0] = out
 	}
 	w.free, w.runs = out[len(out):cap(out)], append(w.runs, r)

@@ -13,7 +13,8 @@ const (
 	// pendingBatches is how many batches of a side may wait for their partners, beyond one for each goroutine.
 	pendingBatches = 8
 	batchBytes     = 128 << 10
-	// anchorMask picks, by their hash, the one record in 16 by which a partner is found. From there on, the next record is tried.
+	// anchorMask picks, by their hash, the one record in 16 by which a partner is found. From there on, the
+	// next record is tried.
 	anchorMask = 15
 	// patience is how many batches in a row may find no partner before the data is taken to be in no order.
 	patience = 64
@@ -90,7 +91,13 @@ func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
 	if w.moved.L == nil {
 		w.moved.L, w.sides[0].anchors, w.sides[1].anchors = &w.mutex, map[uint64]cursor{}, map[uint64]cursor{}
 	}
-	f := &Feeder{window: w, side: side, writer: writer, settled: w.Settled.NewWriter(writer.budget / 3), record: make([]byte, 0, 512)}
+	f := &Feeder{
+		window:  w,
+		side:    side,
+		writer:  writer,
+		settled: w.Settled.NewWriter(writer.budget / 3),
+		record:  make([]byte, 0, 512),
+	}
 	w.sides[side].feeders = append(w.sides[side].feeders, f)
 	return f
 }
@@ -104,7 +111,13 @@ func (f *Feeder) Add(hash uint64, at Place, record []byte, keySize int) error {
 	start := uint32(len(b.bytes))
 	b.bytes = append(b.bytes, record...)
 	b.open++
-	b.items = append(b.items, item{hash: hash, start: start, key: start + uint32(keySize), end: uint32(len(b.bytes)), at: at})
+	b.items = append(b.items, item{
+		hash:  hash,
+		start: start,
+		key:   start + uint32(keySize),
+		end:   uint32(len(b.bytes)),
+		at:    at,
+	})
 	if len(b.bytes) < batchBytes {
 		return nil
 	}
@@ -137,7 +150,8 @@ func (f *Feeder) settle(b *batch) {
 			return false
 		}
 		mine, theirs := &b.items[index], &other.batch.items[other.index]
-		if mine.settled || theirs.settled || mine.hash != theirs.hash || mine.key-mine.start != theirs.key-theirs.start ||
+		if mine.settled || theirs.settled || mine.hash != theirs.hash ||
+			mine.key-mine.start != theirs.key-theirs.start ||
 			!bytes.Equal(b.bytes[mine.start:mine.end], other.batch.bytes[theirs.start:theirs.end]) {
 			return false
 		}
@@ -146,7 +160,8 @@ func (f *Feeder) settle(b *batch) {
 		return true
 	}
 	for i := range b.items {
-		if next.index++; try(i, next) || b.items[i].hash&anchorMask != 0 {
+		next.index++
+		if try(i, next) || b.items[i].hash&anchorMask != 0 {
 			continue
 		}
 		if anchor := anchors[b.items[i].hash]; try(i, anchor) {
@@ -177,7 +192,8 @@ func (f *Feeder) storePairs(b *batch) error {
 func (f *Feeder) publish(b *batch) {
 	w := f.window
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
-	if w.barren++; len(f.pairs) > 0 {
+	w.barren++
+	if len(f.pairs) > 0 {
 		w.barren = 0
 	}
 	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
@@ -208,14 +224,19 @@ func (f *Feeder) publish(b *batch) {
 // add copies a run of items from another batch.
 func (b *batch) add(other *batch, from, to int) {
 	shift, first := uint32(len(b.bytes))-other.items[from].start, len(b.items)
-	b.bytes, b.items = append(b.bytes, other.bytes[other.items[from].start:other.items[to-1].end]...), append(b.items, other.items[from:to]...)
+	b.bytes, b.items = append(
+		b.bytes,
+		other.bytes[other.items[from].start:other.items[to-1].end]...), append(
+		b.items,
+		other.items[from:to]...)
 	for i := first; i < len(b.items) && shift != 0; i++ {
 		it := &b.items[i]
 		it.start, it.key, it.end = it.start+shift, it.key+shift, it.end+shift
 	}
 }
 
-// wait holds back the side that is ahead, unless the other is just as stuck. It then takes out the batches that should wait no longer.
+// wait holds back the side that is ahead, unless the other is just as stuck. It then takes out the batches that
+// should wait no longer.
 func (f *Feeder) wait() {
 	w := f.window
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
@@ -284,7 +305,8 @@ func (f *Feeder) storeRest(b *batch) error {
 func (w *Window) End(side int) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.sides[side].ended = true; w.moved.L != nil {
+	w.sides[side].ended = true
+	if w.moved.L != nil {
 		w.moved.Broadcast()
 	}
 }

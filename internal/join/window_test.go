@@ -32,7 +32,13 @@ func feed(t *testing.T, w *Window, number int, side *Side, rows []row, budget in
 					for i, r := range rows[from:min(from+1000, len(rows))] {
 						hash := fnv.New64a()
 						hash.Write([]byte(r.key()))
-						if err := feeder.Add(hash.Sum64()*0x9e3779b97f4a7c15, Place{Line: from + i + 1}, []byte(r), len(r.key())); err != nil {
+						err := feeder.Add(
+							hash.Sum64()*0x9e3779b97f4a7c15,
+							Place{Line: from + i + 1},
+							[]byte(r),
+							len(r.key()),
+						)
+						if err != nil {
 							t.Error(err)
 						}
 					}
@@ -103,7 +109,8 @@ func TestWindowLosesNothing(t *testing.T) {
 					sides[i].Seal()
 					each(t, &sides[i], func(e *Entry) {
 						at := e.Place().Line - 1
-						if seen[i][at]++; row(e.Key())+row(e.Payload()) != rows[i][at] {
+						seen[i][at]++
+						if row(e.Key())+row(e.Payload()) != rows[i][at] {
 							t.Fatalf("line %d of side %d came out as %s%s", at+1, i, e.Key(), e.Payload())
 						}
 					})
@@ -112,7 +119,8 @@ func TestWindowLosesNothing(t *testing.T) {
 					first, second := e.Place().Line-1, e.OtherPlace().Line-1
 					seen[0][first]++
 					seen[1][second]++
-					if pairs++; rows[0][first] != rows[1][second] || rows[0][first].key() != string(e.Key()) {
+					pairs++
+					if rows[0][first] != rows[1][second] || rows[0][first].key() != string(e.Key()) {
 						t.Fatalf("%s and %s were settled under the key %s", rows[0][first], rows[1][second], e.Key())
 					}
 				})

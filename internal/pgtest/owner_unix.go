@@ -14,5 +14,11 @@ func handOver(folder string) (*syscall.SysProcAttr, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
 	}
-	return &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}, os.Chown(folder, nobody, nobody)
+	return &syscall.SysProcAttr{
+			Credential: &syscall.Credential{Uid: nobody, Gid: nobody},
+		}, os.Chown(
+			folder,
+			nobody,
+			nobody,
+		)
 }

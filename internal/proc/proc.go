@@ -67,7 +67,10 @@ func preflight(command receipt.Command) (*job, error) {
 		return nil, errors.New("it names no program")
 	}
 	if !measuresUse && (command.Caps.CPU > 0 || command.Caps.Memory > 0) {
-		return nil, fmt.Errorf("cpu and memory caps cannot be enforced on %s: leave them out, or run it on Linux", runtime.GOOS)
+		return nil, fmt.Errorf(
+			"cpu and memory caps cannot be enforced on %s: leave them out, or run it on Linux",
+			runtime.GOOS,
+		)
 	}
 	dir, err := filepath.Abs(command.Dir)
 	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
@@ -78,7 +81,14 @@ func preflight(command receipt.Command) (*job, error) {
 		env = Scrub(os.Environ())
 	}
 	path, err := findProgram(command.Argv[0], dir, env)
-	return &job{Path: path, Dir: dir, Argv: command.Argv, Env: slices.Concat(env, []string{"PWD=" + dir}), CPU: command.Caps.CPU, Memory: command.Caps.Memory}, err
+	return &job{
+		Path:   path,
+		Dir:    dir,
+		Argv:   command.Argv,
+		Env:    slices.Concat(env, []string{"PWD=" + dir}),
+		CPU:    command.Caps.CPU,
+		Memory: command.Caps.Memory,
+	}, err
 }
 
 // findProgram looks where the command would: in its folder and on its own PATH. It skips relative
@@ -99,7 +109,8 @@ func findProgram(name, dir string, env []string) (string, error) {
 	}
 	var search string
 	for _, variable := range env {
-		if key, value, _ := strings.Cut(variable, "="); key == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(key, "PATH") {
+		key, value, _ := strings.Cut(variable, "=")
+		if key == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(key, "PATH") {
 			search = value
 		}
 	}
@@ -112,7 +123,15 @@ func findProgram(name, dir string, env []string) (string, error) {
 }
 
 func (j *job) command(stdout, stderr io.Writer) *exec.Cmd {
-	return &exec.Cmd{Path: j.Path, Args: j.Argv, Dir: j.Dir, Env: j.Env, Stdout: stdout, Stderr: stderr, WaitDelay: grace}
+	return &exec.Cmd{
+		Path:      j.Path,
+		Args:      j.Argv,
+		Dir:       j.Dir,
+		Env:       j.Env,
+		Stdout:    stdout,
+		Stderr:    stderr,
+		WaitDelay: grace,
+	}
 }
 
 // passed returns the cap that a measure of use is past, if any.

@@ -30,7 +30,13 @@ func TestMain(m *testing.M) {
 		time.Sleep(pause)
 		runtime.KeepAlive(held)
 	case "run": // a script, as the validator would
-		fmt.Println(Run(context.Background(), receipt.Command{Argv: []string{"sh", "-c", os.Args[2]}, Dir: "/", Output: os.Stdout}).Status)
+		fmt.Println(
+			Run(context.Background(), receipt.Command{
+				Argv:   []string{"sh", "-c", os.Args[2]},
+				Dir:    "/",
+				Output: os.Stdout,
+			}).Status,
+		)
 	default:
 		os.Exit(m.Run())
 	}
@@ -112,7 +118,11 @@ func TestCancel(t *testing.T) {
 	reader, writer := io.Pipe()
 	started := make(chan string, 1)
 	go func() { started <- readLines(reader, 3); cancel() }()
-	command := receipt.Command{Argv: []string{"sh", "-c", strays + "sleep 300"}, Caps: receipt.Caps{Timeout: time.Hour}, Output: writer}
+	command := receipt.Command{
+		Argv:   []string{"sh", "-c", strays + "sleep 300"},
+		Caps:   receipt.Caps{Timeout: time.Hour},
+		Output: writer,
+	}
 	if got := Run(ctx, command); got != stopped("the run was interrupted") {
 		t.Errorf("got %+v", got)
 	}
@@ -142,8 +152,11 @@ func TestLosingTheSupervisorIsNeverGreen(t *testing.T) {
 }
 
 func TestTheValidatorsEnvironmentIsOutOfReach(t *testing.T) {
-	validator := exec.Command("/proc/self/exe", "run",
-		`echo "[$GITHUB_TOKEN]"; for p in $$ $PPID $(cut -d')' -f2 /proc/$PPID/stat | cut -d' ' -f3); do cat /proc/$p/environ >/dev/null 2>&1; echo $?; done`)
+	validator := exec.Command(
+		"/proc/self/exe",
+		"run",
+		`echo "[$GITHUB_TOKEN]"; for p in $$ $PPID $(cut -d')' -f2 /proc/$PPID/stat | cut -d' ' -f3); do cat /proc/$p/environ >/dev/null 2>&1; echo $?; done`,
+	)
 	validator.Env = append(os.Environ(), "GITHUB_TOKEN=made-up")
 	if os.Geteuid() == 0 { // root may read everything
 		validator.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
@@ -176,7 +189,13 @@ func TestPreflight(t *testing.T) {
 	t.Chdir("/")
 	for _, program := range []string{"./tool", "tool"} {
 		var stdout, stderr strings.Builder
-		got := Run(t.Context(), receipt.Command{Argv: []string{program, "a $b\xff"}, Dir: dir, Env: []string{"PATH=" + dir}, Stdout: &stdout, Output: &stderr})
+		got := Run(t.Context(), receipt.Command{
+			Argv:   []string{program, "a $b\xff"},
+			Dir:    dir,
+			Env:    []string{"PATH=" + dir},
+			Stdout: &stdout,
+			Output: &stderr,
+		})
 		if got != exited(0) || stdout.String() != "a $b\xff "+dir+"\n" || stderr.String() != "noise\n" {
 			t.Errorf("%s: got %+v, %q, %q", program, got, &stdout, &stderr)
 		}

@@ -29,7 +29,9 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome
 	defer windows.CloseHandle(object)
 	command := j.command(stdout, stderr)
 	// Suspended, it can start nothing before it is in the job.
-	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	command.SysProcAttr = &syscall.SysProcAttr{
+		CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP,
+	}
 	if err := command.Start(); err != nil {
 		return notStarted(err)
 	}
@@ -78,7 +80,13 @@ func newJobObject() (windows.Handle, error) {
 	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	defer pin(limits)()
-	if _, err = windows.SetInformationJobObject(object, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits))); err != nil {
+	_, err = windows.SetInformationJobObject(
+		object,
+		windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(limits)),
+		uint32(unsafe.Sizeof(*limits)),
+	)
+	if err != nil {
 		windows.CloseHandle(object)
 	}
 	return object, err
@@ -120,14 +128,30 @@ type accounting struct {
 // use returns the CPU time of all that the job has held, and its peak of committed memory.
 func use(object windows.Handle) (cpu time.Duration, memory int64, err error) {
 	times, timesErr := query[accounting](object, windows.JobObjectBasicAccountingInformation)
-	limits, limitsErr := query[windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION](object, windows.JobObjectExtendedLimitInformation)
-	return time.Duration(times.userTime+times.kernelTime) * 100, int64(limits.PeakJobMemoryUsed), errors.Join(timesErr, limitsErr)
+	limits, limitsErr := query[windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION](
+		object,
+		windows.JobObjectExtendedLimitInformation,
+	)
+	return time.Duration(
+			times.userTime+times.kernelTime,
+		) * 100, int64(
+			limits.PeakJobMemoryUsed,
+		), errors.Join(
+			timesErr,
+			limitsErr,
+		)
 }
 
 func query[T any](object windows.Handle, class int32) (*T, error) {
 	info := new(T)
 	defer pin(info)()
-	return info, windows.QueryInformationJobObject(object, class, uintptr(unsafe.Pointer(info)), uint32(unsafe.Sizeof(*info)), nil)
+	return info, windows.QueryInformationJobObject(
+		object,
+		class,
+		uintptr(unsafe.Pointer(info)),
+		uint32(unsafe.Sizeof(*info)),
+		nil,
+	)
 }
 
 // pin keeps a value in place while Windows has its address as a number.

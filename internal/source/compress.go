@@ -44,8 +44,13 @@ type expansion struct {
 
 // add refuses a file that expands too far beyond its stored size.
 func (e *expansion) add(size uint64) error {
-	if expanded := e.expanded.Add(size); expanded > freeExpansion && float64(expanded) > float64(e.stored)*float64(e.limits.Of(data.Expansion)) {
-		return e.limits.Exceeded(data.Expansion, reports.Position{}, "the file expands to too many times its stored size")
+	expanded := e.expanded.Add(size)
+	if expanded > freeExpansion && float64(expanded) > float64(e.stored)*float64(e.limits.Of(data.Expansion)) {
+		return e.limits.Exceeded(
+			data.Expansion,
+			reports.Position{},
+			"the file expands to too many times its stored size",
+		)
 	}
 	return nil
 }
@@ -96,7 +101,11 @@ func (e *expander) Read(buffer []byte) (int, error) {
 }
 
 func compressionFault(err error) error {
-	return damaged(err, "the file cannot be decompressed", "check that it was not cut short, and that its extension is right")
+	return damaged(
+		err,
+		"the file cannot be decompressed",
+		"check that it was not cut short, and that its extension is right",
+	)
 }
 
 // damaged words a library's failure to read a file. A Problem is worded already.

@@ -30,7 +30,11 @@ func TestCompression(t *testing.T) {
 		stored := compressed(t, extension, "\ufeffa\tb\n1,\t2\n")
 		testScan(t, "f.tsv"+extension, []scanCase{
 			{name: "table", text: stored, want: `{"a":"1,","b":"2"}`},
-			{name: "joined", text: stored + compressed(t, extension, "3\t4\n"), want: `{"a":"1,","b":"2"} {"a":"3","b":"4"}`},
+			{
+				name: "joined",
+				text: stored + compressed(t, extension, "3\t4\n"),
+				want: `{"a":"1,","b":"2"} {"a":"3","b":"4"}`,
+			},
 			{name: "empty", fault: "the file is empty"},
 			{name: "not compressed", text: "a,b\n1,2\n3,4\n", fault: "cannot be decompressed"},
 			{name: "text after the end", text: stored + "3\t4\n", fault: "cannot be decompressed"},
@@ -39,7 +43,12 @@ func TestCompression(t *testing.T) {
 			_, err := scanFile(t, "f.tsv"+extension, stored[:size], Options{}, nil)
 			wantError(t, err, "cannot be decompressed")
 		}
-		testParse(t, "f.yaml"+extension, Options{}, []parseCase{{name: "document", text: compressed(t, extension, "a: 1"), want: `{"a":1}`}})
+		testParse(
+			t,
+			"f.yaml"+extension,
+			Options{},
+			[]parseCase{{name: "document", text: compressed(t, extension, "a: 1"), want: `{"a":1}`}},
+		)
 	}
 }
 

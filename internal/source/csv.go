@@ -27,20 +27,32 @@ type csvStream struct {
 
 func openCSV(_ context.Context, in input) (stream, error) {
 	if in.Separator != "" && !isSeparator(in.Separator) {
-		return nil, reports.Problemf(reports.Position{}, "%q cannot be the separator", in.Separator).WithHint(`give one ASCII character, such as ";" or "\t", that is no quote or line end`)
+		return nil, reports.Problemf(
+			reports.Position{},
+			"%q cannot be the separator",
+			in.Separator,
+		).WithHint(
+			`give one ASCII character, such as ";" or "\t", that is no quote or line end`,
+		)
 	}
 	text, err := in.text()
 	if err != nil {
 		return nil, err
 	}
 	s := &csvStream{feeder: newFeeder(text, in, nil)}
-	if s.feeder.carry, err = s.feeder.fill(nil, headBytes); err != nil {
+	s.feeder.carry, err = s.feeder.fill(nil, headBytes)
+	if err != nil {
 		return nil, err
 	}
 	head := view(s.feeder.carry)
 	if at := strings.IndexByte(head[:min(len(head), 4)], 0); at >= 0 {
-		return nil, reports.Problemf(reports.Position{Line: 1}, "the file has NUL bytes: it is UTF-16 with no byte order mark, or not text").
-			WithHint(`declare its encoding: source: encoding: "utf-16le" (or derived:) in the contract, or --encoding utf-16le`)
+		return nil, reports.Problemf(
+			reports.Position{Line: 1},
+			"the file has NUL bytes: it is UTF-16 with no byte order mark, or not text",
+		).
+			WithHint(
+				`declare its encoding: source: encoding: "utf-16le" (or derived:) in the contract, or --encoding utf-16le`,
+			)
 	}
 	s.eol = lineEnd(head)
 	s.feeder.eol = s.eol
@@ -58,10 +70,17 @@ func openCSV(_ context.Context, in input) (stream, error) {
 		return nil, best.err
 	}
 	if best.index < 0 && !s.feeder.drained {
-		return nil, reports.Problemf(reports.Position{Line: 1}, "no whole header was found in the first %d rows or the first MiB of the file", headerRows).
-			WithHint("move the header to the top, and keep it under 1 MiB")
+		return nil, reports.Problemf(
+			reports.Position{Line: 1},
+			"no whole header was found in the first %d rows or the first MiB of the file",
+			headerRows,
+		).
+			WithHint(
+				"move the header to the top, and keep it under 1 MiB",
+			)
 	}
-	if s.shape, err = tableHeader(best.rows, best.index, in.Columns, in.limits); err != nil {
+	s.shape, err = tableHeader(best.rows, best.index, in.Columns, in.limits)
+	if err != nil {
 		return nil, err
 	}
 	above := head[:best.ends[best.index]]
@@ -104,7 +123,8 @@ func separatorsOf(head string, in input) (separators []byte, declaration string)
 		separators = []byte("\t,;|")
 	}
 	if end := strings.IndexAny(head, "\r\n"); end > 0 {
-		if line := strings.Trim(head[:end], `"`); len(line) > 4 && strings.EqualFold(line[:4], "sep=") && isSeparator(line[4:]) {
+		line := strings.Trim(head[:end], `"`)
+		if len(line) > 4 && strings.EqualFold(line[:4], "sep=") && isSeparator(line[4:]) {
 			separators, declaration = []byte{line[4]}, head[:len(head)-len(strings.TrimPrefix(head[end+1:], "\n"))]
 		}
 	}
@@ -126,11 +146,17 @@ type headerTry struct {
 
 func (s *csvStream) tryHeader(head string, from int, separator byte, wanted []string) headerTry {
 	try := headerTry{separator: separator}
-	scanner := rowScanner{dialect: dialect{separator, s.eol}, text: head, at: from, line: positionIn(head, from, 1, 1, s.eol).Line}
+	scanner := rowScanner{
+		dialect: dialect{separator, s.eol},
+		text:    head,
+		at:      from,
+		line:    positionIn(head, from, 1, 1, s.eol).Line,
+	}
 	for len(try.rows) < headerRows && scanner.at < len(head) {
 		row := headRow{line: scanner.line}
 		scanner.values = scanner.values[:0]
-		if try.err = scanner.quotedRow(); try.err != nil || scanner.at >= len(head) && !s.feeder.drained {
+		try.err = scanner.quotedRow()
+		if try.err != nil || scanner.at >= len(head) && !s.feeder.drained {
 			break
 		}
 		for _, cell := range scanner.values {
@@ -138,7 +164,8 @@ func (s *csvStream) tryHeader(head string, from int, separator byte, wanted []st
 		}
 		try.rows, try.ends = append(try.rows, row), append(try.ends, min(scanner.at, len(head)))
 	}
-	if try.index, try.named = findHeader(try.rows, wanted); try.index >= 0 && try.rows[try.index].filled() > 1 {
+	try.index, try.named = findHeader(try.rows, wanted)
+	if try.index >= 0 && try.rows[try.index].filled() > 1 {
 		for _, row := range try.rows[try.index:] {
 			if len(row.cells) == len(try.rows[try.index].cells) {
 				try.regular++
@@ -190,8 +217,15 @@ func (c *csvCursor) decode(emit Sink) error {
 				continue
 			}
 			if len(cells) != len(shape.Names) && (len(cells) < len(shape.Names) || !blank(cells[len(shape.Names):])) {
-				return reports.Problemf(reports.Position{Line: line}, "this row has %d cells and the header has %d", len(cells), len(shape.Names)).
-					WithHint("quote any cell that holds the separator, and check that the file was not cut short")
+				return reports.Problemf(
+					reports.Position{Line: line},
+					"this row has %d cells and the header has %d",
+					len(cells),
+					len(shape.Names),
+				).
+					WithHint(
+						"quote any cell that holds the separator, and check that the file was not cut short",
+					)
 			}
 			c.batch = append(c.batch, data.Record{Shape: shape, Values: cells[:len(shape.Names)], Line: line})
 		}

@@ -32,7 +32,11 @@ func TestCSVAsItIsSaved(t *testing.T) {
 		{name: "BOM wins over a declared encoding", text: "\ufeff" + clean, options: Options{Encoding: "windows-1252"}},
 		{name: "UTF-16LE", text: inUTF16(t, unicode.LittleEndian, unicode.UseBOM, with(",", "\t", "\n", "\r\n"))},
 		{name: "UTF-16BE", text: inUTF16(t, unicode.BigEndian, unicode.UseBOM, clean)},
-		{name: "declared UTF-16", text: inUTF16(t, unicode.LittleEndian, unicode.IgnoreBOM, clean), options: Options{Encoding: "utf-16le"}},
+		{
+			name:    "declared UTF-16",
+			text:    inUTF16(t, unicode.LittleEndian, unicode.IgnoreBOM, clean),
+			options: Options{Encoding: "utf-16le"},
+		},
 		{name: "CRLF", text: with("\n", "\r\n")},
 		{name: "CRCRLF", text: with("\n", "\r\r\n")},
 		{name: "CR", text: with("\n", "\r")},
@@ -57,14 +61,37 @@ func TestCSVAsItIsSaved(t *testing.T) {
 func TestCSV(t *testing.T) {
 	id := Options{Columns: []string{"id"}}
 	testScan(t, "f.csv", []scanCase{
-		{name: "header case and spaces", text: " ID ,Unit  PRICE\n1,2", options: Options{Columns: []string{"id", "unit price"}}, want: `{"id":"1","unit price":"2"}`},
-		{name: "title with a separator", text: "Orders, March\nid,a,b\n1,,\n", options: id, want: `{"id":"1","a":"","b":""}`},
-		{name: "cells are not tidied", text: "a,b\n 007 ,\"x\r\n\"\"y\"\"\"\n5\" pipe,\n", want: `{"a":" 007 ","b":"x\r\n\"y\""} {"a":"5\" pipe","b":""}`},
-		{name: "decimal commas", text: "id;price\n1;2,5\n2;3,5\n", want: `{"id":"1","price":"2,5"} {"id":"2","price":"3,5"}`},
+		{
+			name:    "header case and spaces",
+			text:    " ID ,Unit  PRICE\n1,2",
+			options: Options{Columns: []string{"id", "unit price"}},
+			want:    `{"id":"1","unit price":"2"}`,
+		},
+		{
+			name:    "title with a separator",
+			text:    "Orders, March\nid,a,b\n1,,\n",
+			options: id,
+			want:    `{"id":"1","a":"","b":""}`,
+		},
+		{
+			name: "cells are not tidied",
+			text: "a,b\n 007 ,\"x\r\n\"\"y\"\"\"\n5\" pipe,\n",
+			want: `{"a":" 007 ","b":"x\r\n\"y\""} {"a":"5\" pipe","b":""}`,
+		},
+		{
+			name: "decimal commas",
+			text: "id;price\n1;2,5\n2;3,5\n",
+			want: `{"id":"1","price":"2,5"} {"id":"2","price":"3,5"}`,
+		},
 		{name: "one column", text: "id\n1\n\"\"\n\n", want: `{"id":"1"} {"id":""}`},
 		{name: "unnamed index", text: ",a\n0,x\n1,y\n", want: `{"column_1":"0","a":"x"} {"column_1":"1","a":"y"}`},
 		{name: "header alone", text: "a,b\n"},
-		{name: "legacy encoding", text: "\xfcber\ncaf\xe9\n", options: Options{Encoding: "windows-1252"}, want: `{"über":"café"}`},
+		{
+			name:    "legacy encoding",
+			text:    "\xfcber\ncaf\xe9\n",
+			options: Options{Encoding: "windows-1252"},
+			want:    `{"über":"café"}`,
+		},
 
 		{name: "empty", fault: "f.csv:1: the file is empty"},
 		{name: "only a BOM", text: "\ufeff", fault: "the file is empty"},
@@ -74,28 +101,88 @@ func TestCSV(t *testing.T) {
 		{name: "open quote", text: "a,b\n1,\"2\n3,4\n", fault: "f.csv:2: a quote opens"},
 		{name: "text after a quote", text: "a,b\n1,\"2\"x\n", fault: "f.csv:2: text follows"},
 		{name: "repeated column", text: "id,ID\n1,2", fault: `f.csv:1: the column "ID" is repeated`},
-		{name: "a sparse row of data above the header", text: "2,Bob,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "a lone key above the header", text: "2,,,\nid,name,phone,note\n1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "a lone code above the header", text: "A-7f,,,\nid,name,phone,note\nA-0c,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "a lone code with its dash elsewhere", text: "AB-7,,,\nid,name,phone,note\nA-10,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "a longer lone key", text: "ORD-12345,,,\nid,name,phone,note\nORD-1,Ann,5,x", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "a title as long as a key", text: "Q1 2026,,,\nid,name,phone,note\nORD-001,Ann,5,x", options: id, want: `{"id":"ORD-001","name":"Ann","phone":"5","note":"x"}`},
-		{name: "data above the header", text: "1,x\nid,name\n2,y", options: id, fault: "f.csv:1: this row could be data"},
-		{name: "undeclared encoding", text: "a\nb\ncaf\xe9\n", fault: `f.csv:3:4: byte 0xE9…encoding: "windows-1252"…--encoding`},
+		{
+			name:    "a sparse row of data above the header",
+			text:    "2,Bob,,\nid,name,phone,note\n1,Ann,5,x",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:    "a lone key above the header",
+			text:    "2,,,\nid,name,phone,note\n1,Ann,5,x",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:    "a lone code above the header",
+			text:    "A-7f,,,\nid,name,phone,note\nA-0c,Ann,5,x",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:    "a lone code with its dash elsewhere",
+			text:    "AB-7,,,\nid,name,phone,note\nA-10,Ann,5,x",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:    "a longer lone key",
+			text:    "ORD-12345,,,\nid,name,phone,note\nORD-1,Ann,5,x",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:    "a title as long as a key",
+			text:    "Q1 2026,,,\nid,name,phone,note\nORD-001,Ann,5,x",
+			options: id,
+			want:    `{"id":"ORD-001","name":"Ann","phone":"5","note":"x"}`,
+		},
+		{
+			name:    "data above the header",
+			text:    "1,x\nid,name\n2,y",
+			options: id,
+			fault:   "f.csv:1: this row could be data",
+		},
+		{
+			name:  "undeclared encoding",
+			text:  "a\nb\ncaf\xe9\n",
+			fault: `f.csv:3:4: byte 0xE9…encoding: "windows-1252"…--encoding`,
+		},
 		{name: "UTF-16 with no mark", text: "a\x00\n\x00", fault: "NUL bytes…utf-16le"},
 		{name: "half a UTF-16 character", text: "\xff\xfea\x00\n", fault: "not valid in the file's encoding"},
 		{name: "lone surrogate", text: "\xff\xfea\x00\x00\xd8a\x00", fault: "not valid in the file's encoding"},
-		{name: "wrong encoding", text: "a\n\x81 \n", options: Options{Encoding: "shift_jis"}, fault: "not valid in the file's encoding"},
-		{name: "unknown encoding", text: "a", options: Options{Encoding: "klingon"}, fault: `unknown encoding "klingon"`},
-		{name: "long separator", text: "a||b", options: Options{Separator: "||"}, fault: `"||" cannot be the separator`},
-		{name: "long row", text: "a\n1\n" + strings.Repeat("x", 100), limits: data.Limits{data.RecordBytes: 99}, fault: "f.csv:3…record-bytes"},
+		{
+			name:    "wrong encoding",
+			text:    "a\n\x81 \n",
+			options: Options{Encoding: "shift_jis"},
+			fault:   "not valid in the file's encoding",
+		},
+		{
+			name:    "unknown encoding",
+			text:    "a",
+			options: Options{Encoding: "klingon"},
+			fault:   `unknown encoding "klingon"`,
+		},
+		{
+			name:    "long separator",
+			text:    "a||b",
+			options: Options{Separator: "||"},
+			fault:   `"||" cannot be the separator`,
+		},
+		{
+			name:   "long row",
+			text:   "a\n1\n" + strings.Repeat("x", 100),
+			limits: data.Limits{data.RecordBytes: 99},
+			fault:  "f.csv:3…record-bytes",
+		},
 		{name: "many columns", text: "a,b,c\n", limits: data.Limits{data.Columns: 2}, fault: "limit columns"},
 	})
 }
 
 func TestCSVCountsSkippedRows(t *testing.T) {
 	got, err := scanFile(t, "f.csv", "Title\n\na,b\n1,2\n,\n3,4\n", Options{}, nil)
-	if must(t, err); got.facts.SkippedRows != 3 {
+	must(t, err)
+	if got.facts.SkippedRows != 3 {
 		t.Errorf("%d skipped rows, want 3", got.facts.SkippedRows)
 	}
 	wantPlace(t, got.records[1], 6, 0)
@@ -137,12 +224,14 @@ func TestCSVAcrossChunks(t *testing.T) {
 	line := 0
 	for _, content := range []string{text.String(), inUTF16(t, unicode.LittleEndian, unicode.UseBOM, text.String())} {
 		got, err := scanFile(t, "f.csv", content, Options{}, nil)
-		if must(t, err); len(got.records) != rows {
+		must(t, err)
+		if len(got.records) != rows {
 			t.Fatalf("%d records", len(got.records))
 		}
 		line = 2
 		for i, record := range got.records {
-			if record.Field("id").Text() != fmt.Sprint(i) || record.Field("text").Text() != cell(i) || record.Position("").Line != line {
+			if record.Field("id").Text() != fmt.Sprint(i) || record.Field("text").Text() != cell(i) ||
+				record.Position("").Line != line {
 				t.Fatalf("record %d, of line %d, is %.100v", i, line, record)
 			}
 			line += 1 + strings.Count(cell(i), "\n")
@@ -173,7 +262,8 @@ func FuzzCSV(f *testing.F) {
 		}
 		want, wellFormed := referenceRows(body, false)
 		if !wellFormed && err == nil { // a quote inside a cell is an ordinary character here
-			if want, wellFormed = referenceRows(body, true); !wellFormed {
+			want, wellFormed = referenceRows(body, true)
+			if !wellFormed {
 				t.Fatalf("accepted as %v", got.records)
 			}
 		}

@@ -26,13 +26,15 @@ func (d *dialect) cutRows(text string) int {
 		if last := strings.LastIndexByte(text[at:quote], d.eol); last >= 0 {
 			end = at + last + 1
 		}
-		if at = quote + 1; at >= len(text) {
+		at = quote + 1
+		if at >= len(text) {
 			return end
 		}
 		if quote > 0 && text[quote-1] != d.separator && text[quote-1] != d.eol {
 			continue // a quote inside a cell is an ordinary character
 		}
-		if at = closingQuote(text, at) + 1; at >= len(text) {
+		at = closingQuote(text, at) + 1
+		if at >= len(text) {
 			return end
 		}
 	}
@@ -114,7 +116,13 @@ func (s *rowScanner) row() error {
 		}
 		used := len(s.values)
 		s.values = slices.Grow(s.values, blockBytes+1)
-		count, next := cutCells((*[blockBytes]data.Value)(s.values[used:used+blockBytes]), text, start, block*blockBytes, s.marks[block]&keep)
+		count, next := cutCells(
+			(*[blockBytes]data.Value)(s.values[used:used+blockBytes]),
+			text,
+			start,
+			block*blockBytes,
+			s.marks[block]&keep,
+		)
 		s.values, start = s.values[:used+count], next
 	}
 	s.values = append(s.values, data.Scalar(data.Cell, trimCR(text[start:end])))
@@ -147,7 +155,8 @@ func (s *rowScanner) quotedRow() error {
 		var cell string
 		if s.at < len(text) && text[s.at] == '"' {
 			var err error
-			if cell, err = s.quotedCell(); err != nil {
+			cell, err = s.quotedCell()
+			if err != nil {
 				return err
 			}
 		} else {
@@ -155,12 +164,14 @@ func (s *rowScanner) quotedRow() error {
 				end = indexFrom(text, s.at, s.eol)
 			}
 			stop := indexFrom(text[:end], s.at, s.separator)
-			if cell, s.at = text[s.at:stop], stop; stop == end {
+			cell, s.at = text[s.at:stop], stop
+			if stop == end {
 				cell = trimCR(cell)
 			}
 		}
 		s.values = append(s.values, data.Scalar(data.Cell, cell))
-		if s.at++; s.at > len(text) || text[s.at-1] == s.eol {
+		s.at++
+		if s.at > len(text) || text[s.at-1] == s.eol {
 			s.line++
 			return nil
 		}
@@ -198,7 +209,8 @@ func (s *rowScanner) quotedCell() (string, error) {
 	for after, found := cell, true; found; {
 		var before string
 		before, after, found = strings.Cut(after, `""`)
-		if s.unquoted = append(s.unquoted, before...); found {
+		s.unquoted = append(s.unquoted, before...)
+		if found {
 			s.unquoted = append(s.unquoted, '"')
 		}
 	}

@@ -50,12 +50,17 @@ func openDatabase(ctx context.Context, f *format, from location, options Options
 		}
 		return nil
 	}
-	return &databaseStream{rowStream: &rowStream{shape: shape, next: next, release: rows.close}, from: from, names: rows.columns}, nil
+	return &databaseStream{
+		rowStream: &rowStream{shape: shape, next: next, release: rows.close},
+		from:      from,
+		names:     rows.columns,
+	}, nil
 }
 
 func textBytes(values []data.Value) (size int) {
 	for _, v := range values {
-		if size += len(v.Text()); v.Len() > 0 {
+		size += len(v.Text())
+		if v.Len() > 0 {
 			size += textBytes(v.Items())
 		}
 	}
@@ -73,7 +78,11 @@ func (s *databaseStream) finish() (Facts, error) {
 	for _, digest := range s.digests {
 		all.merge(digest)
 	}
-	return Facts{}, s.from.files.Bind(reports.Binding{Path: s.from.name, Role: s.from.file.Role, SHA256: all.sum(s.names)})
+	return Facts{}, s.from.files.Bind(reports.Binding{
+		Path:   s.from.name,
+		Role:   s.from.file.Role,
+		SHA256: all.sum(s.names),
+	})
 }
 
 type digestCursor struct {

@@ -58,7 +58,8 @@ func (d *rowDigest) sum(columns []string) string {
 func appendValues(out []byte, values []data.Value) []byte {
 	out = binary.AppendUvarint(out, uint64(len(values)))
 	for _, v := range values {
-		if out = append(out, byte(v.Kind())); v.Kind() == data.List || v.Kind() == data.Object {
+		out = append(out, byte(v.Kind()))
+		if v.Kind() == data.List || v.Kind() == data.Object {
 			out = appendValues(appendTexts(out, v.Names()...), v.Items())
 		} else {
 			out = appendTexts(out, v.Text())

@@ -31,7 +31,8 @@ func Parse(name string, content []byte, options Options, limits data.Limits) ([]
 	if err != nil {
 		return nil, err
 	}
-	if content, err = decompressAll(name, content, limits); err != nil {
+	content, err = decompressAll(name, content, limits)
+	if err != nil {
 		return nil, reports.InFile(name, err)
 	}
 	documents, err := f.parse(content, options, limits)
@@ -41,7 +42,13 @@ func Parse(name string, content []byte, options Options, limits data.Limits) ([]
 func documentFormat(name string, options Options) (*format, error) {
 	f, err := formatOf(name, options)
 	if err == nil && f.documents == nil {
-		err = reports.Problemf(reports.Position{Path: name}, "the format %s holds records, and a document is needed here", f.name).WithHint("name a JSON, YAML, TOML or Markdown file")
+		err = reports.Problemf(
+			reports.Position{Path: name},
+			"the format %s holds records, and a document is needed here",
+			f.name,
+		).WithHint(
+			"name a JSON, YAML, TOML or Markdown file",
+		)
 	}
 	return f, err
 }
@@ -53,7 +60,12 @@ func ParseOne(name string, content []byte, options Options, limits data.Limits) 
 		return data.Value{}, err
 	}
 	if len(documents) > 1 {
-		return data.Value{}, reports.Problemf(documents[1].Position(name), "a second document starts here").WithHint("keep one document in this file")
+		return data.Value{}, reports.Problemf(
+			documents[1].Position(name),
+			"a second document starts here",
+		).WithHint(
+			"keep one document in this file",
+		)
 	}
 	return documents[0], nil
 }
@@ -81,7 +93,8 @@ func (f *format) parseText(text string, limits data.Limits) ([]data.Value, error
 	return documents, blameNoBreakSpace(text, err)
 }
 
-// blameNoBreakSpace names the unseen cause of a syntax error in text that was pasted from a page. YAML notices it a line late.
+// blameNoBreakSpace names the unseen cause of a syntax error in text that was pasted from a page. YAML notices
+// it a line late.
 func blameNoBreakSpace(text string, err error) error {
 	problem, ok := errors.AsType[*reports.Problem](err)
 	if !ok || !strings.HasPrefix(problem.Message, "invalid ") {
@@ -89,8 +102,11 @@ func blameNoBreakSpace(text string, err error) error {
 	}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; (number == problem.Line || number == problem.Line-1) && noBreakAfterKey.MatchString(line) {
-			return problem.WithHint(fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number))
+		number++
+		if (number == problem.Line || number == problem.Line-1) && noBreakAfterKey.MatchString(line) {
+			return problem.WithHint(
+				fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number),
+			)
 		}
 	}
 	return err
@@ -99,7 +115,12 @@ func blameNoBreakSpace(text string, err error) error {
 var noBreakAfterKey = regexp.MustCompile(`(?:^|[:=]) *\x{A0}`)
 
 func errEmpty() error {
-	return reports.Problemf(reports.Position{Line: 1}, "the file is empty").WithHint("check that the step which writes it has run")
+	return reports.Problemf(
+		reports.Position{Line: 1},
+		"the file is empty",
+	).WithHint(
+		"check that the step which writes it has run",
+	)
 }
 
 // readAll returns the rest of a file that must be held whole.
@@ -169,9 +190,16 @@ func findRecords(document data.Value, derived bool) ([]data.Value, error) {
 		if record.Kind() < data.List {
 			continue
 		}
-		if derived && name != "actual_output" && (name == "expected_output" || document.Field("actual_output").Kind() != data.Absent) {
-			return nil, reports.Problemf(record.Position(""), "%q is not what the work produced, so it cannot be judged as the output", name).
-				WithHint(`keep only the real output in this file, under "records" or "actual_output"`)
+		if derived && name != "actual_output" &&
+			(name == "expected_output" || document.Field("actual_output").Kind() != data.Absent) {
+			return nil, reports.Problemf(
+				record.Position(""),
+				"%q is not what the work produced, so it cannot be judged as the output",
+				name,
+			).
+				WithHint(
+					`keep only the real output in this file, under "records" or "actual_output"`,
+				)
 		}
 		if record.Kind() == data.List {
 			return record.Items(), nil

@@ -32,7 +32,13 @@ func decoder(head []byte, encoding string) (mark int, _ transform.Transformer, _
 	}
 	declared, err := htmlindex.Get(encoding)
 	if err != nil {
-		return 0, nil, reports.Problemf(reports.Position{}, "unknown encoding %q", encoding).WithHint(`use a name such as "windows-1252", "shift_jis" or "utf-16le"`)
+		return 0, nil, reports.Problemf(
+			reports.Position{},
+			"unknown encoding %q",
+			encoding,
+		).WithHint(
+			`use a name such as "windows-1252", "shift_jis" or "utf-16le"`,
+		)
 	}
 	switch declared {
 	case unicode.UTF8:
@@ -46,7 +52,12 @@ func decoder(head []byte, encoding string) (mark int, _ transform.Transformer, _
 }
 
 func errUndecodable() error {
-	return reports.Problemf(reports.Position{}, "some bytes are not valid in the file's encoding").WithHint("check the declared encoding and that the file was not cut short, or save it as UTF-8")
+	return reports.Problemf(
+		reports.Position{},
+		"some bytes are not valid in the file's encoding",
+	).WithHint(
+		"check the declared encoding and that the file was not cut short, or save it as UTF-8",
+	)
 }
 
 // undecodable refuses the U+FFFD that a legacy decoder leaves in place of bytes
@@ -70,10 +81,12 @@ func (d strictUTF16) Transform(dst, src []byte, atEOF bool) (written, read int, 
 	for len(src)-read >= 2 {
 		r, size := rune(d.order.Uint16(src[read:])), 2
 		if utf16.IsSurrogate(r) {
-			if size = 4; len(src)-read < size {
+			size = 4
+			if len(src)-read < size {
 				break
 			}
-			if r = utf16.DecodeRune(r, rune(d.order.Uint16(src[read+2:]))); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, rune(d.order.Uint16(src[read+2:])))
+			if r == utf8.RuneError {
 				return written, read, errUndecodable()
 			}
 		}
@@ -115,7 +128,8 @@ func (in input) text() (io.Reader, error) {
 // decodeAll is text for a file that is held whole.
 func decodeAll(content []byte, encoding string) (string, error) {
 	mark, decode, err := decoder(content, encoding)
-	if content = content[mark:]; decode != nil {
+	content = content[mark:]
+	if decode != nil {
 		content, _, err = transform.Bytes(decode, content)
 	}
 	return view(content), err

@@ -44,11 +44,15 @@ func newFeeder(from io.Reader, in input, cut func(string) int) *feeder {
 func (f *feeder) fill(buffer []byte, want int) ([]byte, error) {
 	for len(buffer) < want && !f.drained {
 		if cap(buffer)-len(buffer) <= chunkSlack {
-			buffer = slices.Grow(buffer, int(min(int64(want-len(buffer)), max(f.size+1, int64(len(buffer)))))+chunkSlack)
+			buffer = slices.Grow(
+				buffer,
+				int(min(int64(want-len(buffer)), max(f.size+1, int64(len(buffer)))))+chunkSlack,
+			)
 		}
 		n, err := f.from.Read(buffer[len(buffer):min(want, cap(buffer)-chunkSlack)])
 		buffer = buffer[:len(buffer)+n]
-		if f.drained = err == io.EOF; err != nil && !f.drained {
+		f.drained = err == io.EOF
+		if err != nil && !f.drained {
 			return buffer, err
 		}
 	}
@@ -61,12 +65,14 @@ func (f *feeder) next(c *chunk) error {
 	c.buffer = append(c.buffer[:0], f.carry...)
 	for want := min(chunkBytes, limit+1); ; want = min(2*want, limit+1) {
 		var err error
-		if c.buffer, err = f.fill(c.buffer, want); err != nil {
+		c.buffer, err = f.fill(c.buffer, want)
+		if err != nil {
 			return err
 		}
 		end := f.cut(view(c.buffer[:min(want, len(c.buffer))]))
 		if end == 0 && f.drained && len(c.buffer) <= min(want, limit) {
-			if end = len(c.buffer); end == 0 {
+			end = len(c.buffer)
+			if end == 0 {
 				return io.EOF
 			}
 		}
@@ -77,7 +83,11 @@ func (f *feeder) next(c *chunk) error {
 			return nil
 		}
 		if want > limit {
-			return f.limits.Exceeded(data.RecordBytes, reports.Position{Line: f.line}, "this record is too long, or a quote in it is never closed")
+			return f.limits.Exceeded(
+				data.RecordBytes,
+				reports.Position{Line: f.line},
+				"this record is too long, or a quote in it is never closed",
+			)
 		}
 	}
 }

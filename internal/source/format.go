@@ -85,15 +85,29 @@ func formatOf(name string, options Options) (*format, error) {
 		if f.database != nil { // known by its location alone, so that IsDatabase is never wrong
 			continue
 		}
-		if names = append(names, f.name); f.name != options.Format {
+		names = append(names, f.name)
+		if f.name != options.Format {
 			continue
 		}
 		if part != "" || implied.database != nil {
-			return nil, reports.Problemf(reports.Position{Path: name}, "this %s location cannot be read as %s", implied.name, f.name).WithHint("remove the format setting")
+			return nil, reports.Problemf(
+				reports.Position{Path: name},
+				"this %s location cannot be read as %s",
+				implied.name,
+				f.name,
+			).WithHint(
+				"remove the format setting",
+			)
 		}
 		return f, nil
 	}
-	return nil, reports.Problemf(reports.Position{Path: name}, "unknown format %q", options.Format).WithHint(suggest.Hint(options.Format, names))
+	return nil, reports.Problemf(
+		reports.Position{Path: name},
+		"unknown format %q",
+		options.Format,
+	).WithHint(
+		suggest.Hint(options.Format, names),
+	)
 }
 
 // formatByExtension returns nil for an extension that names no format.

@@ -14,8 +14,11 @@ type frontMatter func(text string, limits data.Limits) (fields data.Value, body 
 
 func noFields() data.Value { return data.NewObject(nil, nil).At(1, 1) }
 
-// lateFrontMatter matches a block that would be front matter but for the space before it. A thematic break has no key on its next line.
-var lateFrontMatter = regexp.MustCompile(`\A\s+---[ \t]*\n(?:#.*\n)*(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
+// lateFrontMatter matches a block that would be front matter but for the space before it. A thematic break has
+// no key on its next line.
+var lateFrontMatter = regexp.MustCompile(
+	`\A\s+---[ \t]*\n(?:#.*\n)*(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
+)
 
 func errLateFrontMatter() *reports.Problem {
 	return reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").
@@ -47,7 +50,12 @@ func yamlFields(block string, limits data.Limits) (data.Value, error) {
 		return noFields(), err
 	}
 	if last := documents[len(documents)-1]; len(documents) > 1 || last.Kind() != data.Object {
-		return data.Value{}, reports.Problemf(last.Position(""), "the front matter is not one mapping of keys to values").WithHint("write each field as key: value")
+		return data.Value{}, reports.Problemf(
+			last.Position(""),
+			"the front matter is not one mapping of keys to values",
+		).WithHint(
+			"write each field as key: value",
+		)
 	}
 	return documents[0].At(1, 1), nil
 }
@@ -63,7 +71,10 @@ func railyardFrontMatter(text string, _ data.Limits) (data.Value, int, error) {
 	const fence = "---\n"
 	if !strings.HasPrefix(strings.TrimSpace(text), "---") {
 		return data.Value{}, 0, errLateFrontMatter().
-			WithHint("every .md file in inbox/ or epics/ is read as a ticket or an epic: move a README or notes elsewhere, or else start the file with a line that is exactly ---")
+			WithHint(
+				"every .md file in inbox/ or epics/ is read as a ticket or an epic: move a README or notes " +
+					"elsewhere, or else start the file with a line that is exactly ---",
+			)
 	} else if !strings.HasPrefix(text, fence) {
 		return data.Value{}, 0, errLateFrontMatter()
 	}
@@ -87,7 +98,10 @@ func railyardFrontMatter(text string, _ data.Limits) (data.Value, int, error) {
 		value := strings.TrimSpace(rest)
 		column := len(key) + len(":") + strings.Index(rest, value) + 1
 		lines[key], fields.Names = at.Line, append(fields.Names, key)
-		fields.Items = append(fields.Items, data.NewText(strings.Trim(strings.Trim(value, `"`), "'")).At(at.Line, column))
+		fields.Items = append(
+			fields.Items,
+			data.NewText(strings.Trim(strings.Trim(value, `"`), "'")).At(at.Line, column),
+		)
 	}
 	return data.Composite(data.Object, fields).At(1, 1), end + len(fence), nil
 }
@@ -96,13 +110,30 @@ func railyardField(line string, at reports.Position) (key, rest string, err erro
 	key, rest, found := strings.Cut(line, ":")
 	switch {
 	case !found:
-		err = reports.Problemf(at, "this front matter line has no colon").WithHint("write key: value on one line; Railyard's front matter has no lists or continuation lines")
+		err = reports.Problemf(
+			at,
+			"this front matter line has no colon",
+		).WithHint(
+			"write key: value on one line; Railyard's front matter has no lists or continuation lines",
+		)
 	case strings.TrimSpace(key) == "":
 		err = reports.Problemf(at, "this front matter line has no key before its colon").WithHint("write key: value")
 	case key != strings.TrimLeftFunc(key, unicode.IsSpace):
-		err = reports.Problemf(at, "the key %q is indented, so Railyard's scripts do not see it", strings.TrimSpace(key)).WithHint("start the line with the key; Railyard's front matter has no nesting")
+		err = reports.Problemf(
+			at,
+			"the key %q is indented, so Railyard's scripts do not see it",
+			strings.TrimSpace(key),
+		).WithHint(
+			"start the line with the key; Railyard's front matter has no nesting",
+		)
 	case key != strings.TrimSpace(key):
-		err = reports.Problemf(at, "the key %q has a space before its colon, so Railyard's scripts do not see it", strings.TrimSpace(key)).WithHint("remove the space")
+		err = reports.Problemf(
+			at,
+			"the key %q has a space before its colon, so Railyard's scripts do not see it",
+			strings.TrimSpace(key),
+		).WithHint(
+			"remove the space",
+		)
 	}
 	return key, rest, err
 }

@@ -50,14 +50,17 @@ func (r headRow) resembles(record headRow) bool {
 	}
 	telling := r.filled() > 1
 	for i, cell := range r.cells {
-		if cell = strings.TrimSpace(cell); cell == "" {
+		cell = strings.TrimSpace(cell)
+		if cell == "" {
 			continue
 		}
 		if i >= len(record.cells) || sortOf(cell) != sortOf(record.cells[i]) || strings.HasSuffix(cell, ":") {
 			return false
 		}
 		spaces := strings.Count(cell, " ")
-		telling = telling || sortOf(cell)[0] && (spaces == 0 || len(cell) == len(record.cells[i]) && spaces == strings.Count(record.cells[i], " "))
+		telling = telling ||
+			sortOf(cell)[0] &&
+				(spaces == 0 || len(cell) == len(record.cells[i]) && spaces == strings.Count(record.cells[i], " "))
 	}
 	return telling
 }
@@ -98,7 +101,9 @@ func findHeader(rows []headRow, wanted []string) (index, named int) {
 	}
 	slices.Sort(widths)
 	usual := widths[len(widths)/2]
-	return slices.IndexFunc(rows, func(row headRow) bool { return row.couldBeData(usual) || row.namesAllButIndex(usual) }), 0
+	return slices.IndexFunc(rows, func(row headRow) bool {
+		return row.couldBeData(usual) || row.namesAllButIndex(usual)
+	}), 0
 }
 
 // tableHeader makes the shape of a table whose header is rows[index].
@@ -110,8 +115,14 @@ func tableHeader(rows []headRow, index int, wanted []string, limits data.Limits)
 	header := rows[index]
 	for _, row := range rows[:index] {
 		if row.couldBeData(header.filled()) || slices.ContainsFunc(rows[index+1:], row.resembles) {
-			return nil, reports.Problemf(reports.Position{Line: row.line}, "this row could be data, and it is above the header on line %d", header.line).
-				WithHint("move it below the header, or delete it")
+			return nil, reports.Problemf(
+				reports.Position{Line: row.line},
+				"this row could be data, and it is above the header on line %d",
+				header.line,
+			).
+				WithHint(
+					"move it below the header, or delete it",
+				)
 		}
 	}
 	names := header.cells
@@ -133,13 +144,22 @@ func tableShape(names []string, line int, wanted []string, limits data.Limits) (
 	}
 	shape, seen := &data.Shape{Columns: true}, map[string]int{}
 	for i, name := range names {
-		if name = strings.Clone(strings.TrimSpace(name)); name == "" {
+		name = strings.Clone(strings.TrimSpace(name))
+		if name == "" {
 			name = fmt.Sprintf("column_%d", i+1)
 		}
 		folded := data.FoldName(name)
 		if first, repeated := seen[folded]; repeated {
-			return nil, reports.Problemf(at, "the column %q is repeated: columns %d and %d have the same name, letter case aside", name, first+1, i+1).
-				WithHint("rename or remove one of them")
+			return nil, reports.Problemf(
+				at,
+				"the column %q is repeated: columns %d and %d have the same name, letter case aside",
+				name,
+				first+1,
+				i+1,
+			).
+				WithHint(
+					"rename or remove one of them",
+				)
 		}
 		seen[folded] = i
 		if respelt, ok := spelling[folded]; ok {

@@ -85,7 +85,8 @@ func wantError(t testing.TB, err error, want string) {
 	rest := got
 	for piece := range strings.SplitSeq(want, "…") {
 		var found bool
-		if _, rest, found = strings.Cut(rest, piece); !found {
+		_, rest, found = strings.Cut(rest, piece)
+		if !found {
 			t.Errorf("got error %q\nwant %q", got, want)
 			return
 		}

@@ -75,10 +75,12 @@ func findRecordList(decoder *jsontext.Decoder) int {
 			return int(decoder.InputOffset())
 		}
 		var name jsontext.Token
-		if name, err = decoder.ReadToken(); err != nil || decoder.StackDepth() != 1 {
+		name, err = decoder.ReadToken()
+		if err != nil || decoder.StackDepth() != 1 {
 			break
 		}
-		if atList = name.String() == "records" && decoder.PeekKind() == '['; atList {
+		atList = name.String() == "records" && decoder.PeekKind() == '['
+		if atList {
 			_, err = decoder.ReadToken()
 		} else {
 			err = decoder.SkipValue()
@@ -103,7 +105,8 @@ func (s *jsonStream) cutItems(text string) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				s.closed = true
 				return at
 			}
@@ -125,14 +128,20 @@ func (s *jsonStream) cursor() cursor {
 
 func (s *jsonStream) finish() (Facts, error) {
 	resume := reports.Position{Line: s.feeder.line, Column: s.feeder.column}
-	whole, err := readAll(io.MultiReader(strings.NewReader(s.opening), bytes.NewReader(s.feeder.carry), s.feeder.from), s.feeder.limits)
+	whole, err := readAll(
+		io.MultiReader(strings.NewReader(s.opening), bytes.NewReader(s.feeder.carry), s.feeder.from),
+		s.feeder.limits,
+	)
 	if err != nil {
 		return Facts{}, err
 	}
 	if err := checkText(view(whole[len(s.opening):]), resume.Line, '\n'); err != nil {
 		return Facts{}, err
 	}
-	scanner := jsonScanner{limits: s.feeder.limits, gap: gap{at: len(s.opening), records: int(s.records.Load()), resume: resume}}
+	scanner := jsonScanner{
+		limits: s.feeder.limits,
+		gap:    gap{at: len(s.opening), records: int(s.records.Load()), resume: resume},
+	}
 	document, err := scanner.document(view(whole))
 	return Facts{Document: document}, err
 }
@@ -150,7 +159,8 @@ func (c *jsonCursor) take() error {
 		return io.EOF
 	}
 	var err error
-	if s.feeder.carry, err = s.feeder.fill(s.feeder.carry, 1); err != nil {
+	s.feeder.carry, err = s.feeder.fill(s.feeder.carry, 1)
+	if err != nil {
 		return err
 	}
 	if rest := s.feeder.carry; len(rest) == 0 || rest[0] == ']' || rest[0] == '}' {
@@ -170,13 +180,23 @@ func (c *jsonCursor) decode(emit Sink) error {
 	for first := c.first; !s.ended(); first, records = false, records+1 {
 		if !first {
 			if s.peek() != ',' {
-				return reports.Problemf(s.position(), "invalid JSON: a comma or ] must follow an item of a list").WithHint("fix the JSON here")
+				return reports.Problemf(
+					s.position(),
+					"invalid JSON: a comma or ] must follow an item of a list",
+				).WithHint(
+					"fix the JSON here",
+				)
 			}
 			s.at++
 			s.peek()
 		}
 		if offset, at := s.at, s.position(); s.ended() {
-			return reports.Problemf(at, "invalid JSON: no value follows the comma").WithHint("remove the comma, or write the file again if it was cut short")
+			return reports.Problemf(
+				at,
+				"invalid JSON: no value follows the comma",
+			).WithHint(
+				"remove the comma, or write the file again if it was cut short",
+			)
 		} else if !s.record() {
 			return s.fault(offset, at)
 		}
@@ -185,7 +205,12 @@ func (c *jsonCursor) decode(emit Sink) error {
 		}
 	}
 	if c.first && records == 0 && len(c.chunk.buffer) > len(c.chunk.text) && c.chunk.buffer[len(c.chunk.text)] == ',' {
-		return reports.Problemf(s.position(), "invalid JSON: no value comes before the comma").WithHint("remove the comma")
+		return reports.Problemf(
+			s.position(),
+			"invalid JSON: no value comes before the comma",
+		).WithHint(
+			"remove the comma",
+		)
 	}
 	c.stream.records.Add(int64(records))
 	return s.flush(emit, true)

@@ -12,7 +12,11 @@ import (
 
 func TestJSONDocuments(t *testing.T) {
 	testParse(t, "f.json", Options{}, []parseCase{
-		{name: "values", text: "\ufeff" + `{"a": [1.50, -0, 1E+2, "\u00e9\n", true, null, {}]}`, want: `{"a":[1.50,-0,1E+2,"é\n",true,null,{}]}`},
+		{
+			name: "values",
+			text: "\ufeff" + `{"a": [1.50, -0, 1E+2, "\u00e9\n", true, null, {}]}`,
+			want: `{"a":[1.50,-0,1E+2,"é\n",true,null,{}]}`,
+		},
 		{name: "UTF-16", text: "\xff\xfe1\x00", want: `1`},
 		{name: "white space", text: "\xff\xfe \x00", fault: "f.json:1: the file is empty"},
 		{name: "cut short", text: "{\n\"a\": [1,\n", fault: "f.json:2…invalid JSON"},
@@ -29,15 +33,29 @@ func TestJSONDocuments(t *testing.T) {
 func TestJSONRecords(t *testing.T) {
 	derived := Options{Derived: true}
 	testScan(t, "f.json", []scanCase{
-		{name: "array", text: `[{"a":1,"b":2}, {"b":3,"c":[{"a":4}]}, {}, 5]`, want: `{"a":1,"b":2} {"b":3,"c":[{"a":4}]} {} 5`},
+		{
+			name: "array",
+			text: `[{"a":1,"b":2}, {"b":3,"c":[{"a":4}]}, {}, 5]`,
+			want: `{"a":1,"b":2} {"b":3,"c":[{"a":4}]} {} 5`,
+		},
 		{name: "records", text: `{"x":{"records":[0]},"records":[{"a":"],"}],"y":1}`, want: `{"a":"],"}`},
 		{name: "empty array", text: `[]`},
 		{name: "empty array with a space", text: `{"records":[ ]}`},
 		{name: "bare object", text: `{"a":1}`},
 		{name: "data", text: `{"data":{"a":1}}`, want: `{"a":1}`},
-		{name: "declared encoding", text: "{\"data\":{\"a\":\"\xe9\"}}", options: Options{Encoding: "latin1"}, want: `{"a":"é"}`},
+		{
+			name:    "declared encoding",
+			text:    "{\"data\":{\"a\":\"\xe9\"}}",
+			options: Options{Encoding: "latin1"},
+			want:    `{"a":"é"}`,
+		},
 		{name: "decoded once", text: "\ufeff\xff\xfe1\x00", fault: "byte 0xFF"},
-		{name: "expectation as output", text: `{"expected_output":{"a":1}}`, options: derived, fault: "not what the work produced"},
+		{
+			name:    "expectation as output",
+			text:    `{"expected_output":{"a":1}}`,
+			options: derived,
+			fault:   "not what the work produced",
+		},
 		{name: "empty", text: "\n", fault: "the file is empty"},
 		{name: "cut after a record", text: "[{},\n{}", fault: "f.json:2…invalid JSON"},
 		{name: "cut after the records", text: "{\"records\":[\n{}\n]", fault: "f.json:3…invalid JSON"},
@@ -46,14 +64,25 @@ func TestJSONRecords(t *testing.T) {
 		{name: "wrong bracket", text: `[1}`, fault: "invalid JSON"},
 		{name: "repeated key", text: "[\n{\"a\":1,\"a\":1}]", fault: "f.json:2:8: invalid JSON"},
 		{name: "two lists of records", text: `{"records":[1],"records":[2]}`, fault: "invalid JSON"},
-		{name: "long record", text: `[1,"` + strings.Repeat("x", 99) + `"]`, limits: data.Limits{data.RecordBytes: 50}, fault: "record-bytes"},
-		{name: "large document", text: `{"a":"0123456789"}`, limits: data.Limits{data.DocumentBytes: 10}, fault: "document-bytes"},
+		{
+			name:   "long record",
+			text:   `[1,"` + strings.Repeat("x", 99) + `"]`,
+			limits: data.Limits{data.RecordBytes: 50},
+			fault:  "record-bytes",
+		},
+		{
+			name:   "large document",
+			text:   `{"a":"0123456789"}`,
+			limits: data.Limits{data.DocumentBytes: 10},
+			fault:  "document-bytes",
+		},
 	})
 }
 
 func TestJSONAroundTheRecords(t *testing.T) {
 	got, err := scanFile(t, "f.json", "{\"records\":[\n1,\n2], \"n\": 2}", Options{}, nil)
-	if must(t, err); got.facts.Document.Field("records").Len() != 2 {
+	must(t, err)
+	if got.facts.Document.Field("records").Len() != 2 {
 		t.Errorf("document %v", got.facts.Document)
 	}
 	wantPlace(t, got.facts.Document.Field("n"), 3, 10)
@@ -78,7 +107,13 @@ func TestJSONLines(t *testing.T) {
 func TestJSONAcrossChunks(t *testing.T) {
 	records := make([]string, 20_000)
 	for i := range records {
-		records[i] = fmt.Sprintf(`{"k%d":%d,"text":"%s","list":[{"a":"\n%d"}]}`, i%211, i, strings.Repeat(`\"],\\`, i%23), i)
+		records[i] = fmt.Sprintf(
+			`{"k%d":%d,"text":"%s","list":[{"a":"\n%d"}]}`,
+			i%211,
+			i,
+			strings.Repeat(`\"],\\`, i%23),
+			i,
+		)
 	}
 	for file, text := range map[string]string{"f.json": "[" + strings.Join(records, ",\n") + "]", "f.jsonl": strings.Join(records, "\n")} {
 		got, err := scanFile(t, file, text, Options{}, nil)

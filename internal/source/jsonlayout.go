@@ -51,7 +51,8 @@ func (step *layoutStep) learn(text string) {
 	}
 }
 
-// followLayout scans a record that has the layout into values. For any other it leaves all as it was, and reports false.
+// followLayout scans a record that has the layout into values. For any other it leaves all as it was, and
+// reports false.
 func (s *recordScanner) followLayout(values []data.Value) bool {
 	text, spelt := s.text, view(s.layout.text)
 	start, line, lineStart, depth := s.at, s.line, s.lineStart, s.depth
@@ -63,13 +64,15 @@ func (s *recordScanner) followLayout(values []data.Value) bool {
 		if !strings.HasPrefix(text[s.at:], before) {
 			break
 		}
-		if s.at += step.size; step.lines > 0 {
+		s.at += step.size
+		if step.lines > 0 {
 			s.line, s.lineStart = s.line+step.lines, s.at-step.indent
 		}
 		if step.slot == endOfRecord {
 			return true
 		}
-		if values[step.slot] = s.value(); values[step.slot].Kind() == data.Absent {
+		values[step.slot] = s.value()
+		if values[step.slot].Kind() == data.Absent {
 			break
 		}
 		step.learn(before)
@@ -88,7 +91,8 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 	for ; taken < len(steps); taken++ {
 		step := &steps[taken]
 		ahead := (*[chunkSlack]byte)(padded[s.at:])
-		if step.masks[0] == 0 || (wordAt(ahead, 0)^step.words[0])&step.masks[0]|(wordAt(ahead, 8)^step.words[1])&step.masks[1]|(wordAt(ahead, 16)^step.words[2])&step.masks[2] != 0 {
+		if step.masks[0] == 0 ||
+			(wordAt(ahead, 0)^step.words[0])&step.masks[0]|(wordAt(ahead, 8)^step.words[1])&step.masks[1]|(wordAt(ahead, 16)^step.words[2])&step.masks[2] != 0 {
 			break
 		}
 		first := step.size & 31
@@ -100,7 +104,8 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 				end += 8
 				stops = stringStops(binary.LittleEndian.Uint64(padded[s.at+end:]))
 			}
-			if end += bits.TrailingZeros64(stops) / 8; padded[s.at+end] != '"' {
+			end += bits.TrailingZeros64(stops) / 8
+			if padded[s.at+end] != '"' {
 				break
 			}
 		} else {
@@ -111,7 +116,8 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 			if digits == 0 || digits > 1 && ahead[end] == '0' {
 				break
 			}
-			if end += digits; ahead[end] == '.' {
+			end += digits
+			if ahead[end] == '.' {
 				digits = leadingDigits(wordAt(ahead, end+1))
 				end += 1 + digits
 			}

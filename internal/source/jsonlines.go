@@ -18,7 +18,8 @@ func openJSONLines(_ context.Context, in input) (stream, error) {
 		return nil, err
 	}
 	feeder := newFeeder(text, in, nil)
-	if feeder.carry, err = feeder.fill(nil, chunkBytes); err != nil {
+	feeder.carry, err = feeder.fill(nil, chunkBytes)
+	if err != nil {
 		return nil, err
 	}
 	if head := view(feeder.carry); !strings.Contains(head, "\n") && strings.Contains(head[:max(len(head)-1, 0)], "\r") {

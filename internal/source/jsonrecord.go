@@ -56,14 +56,20 @@ func (s *recordScanner) record() bool {
 	s.values = append(s.values, make([]data.Value, len(s.slots))...)
 	if s.followLayout(s.values[start:]) {
 		s.depth++
-		s.batch = append(s.batch, data.Record{Shape: s.shape, Values: slices.Clip(s.values[start:]), Line: at.Line, Column: at.Column})
+		s.batch = append(s.batch, data.Record{
+			Shape:  s.shape,
+			Values: slices.Clip(s.values[start:]),
+			Line:   at.Line,
+			Column: at.Column,
+		})
 		return true
 	}
 	s.layout.reset()
 	fields, previous, expected, between := 0, -1, s.first, s.at
 	s.at++
 	for more := s.peek() != '}'; more; fields++ {
-		if s.peek(); expected < len(s.slots) && strings.HasPrefix(s.text[s.at:], s.slots[expected].prefix) {
+		s.peek()
+		if expected < len(s.slots) && strings.HasPrefix(s.text[s.at:], s.slots[expected].prefix) {
 			s.at += len(s.slots[expected].prefix)
 		} else if expected = s.learnName(previous); expected < 0 {
 			return false
@@ -82,7 +88,8 @@ func (s *recordScanner) record() bool {
 		}
 		s.values[start+expected] = value
 		previous, expected = expected, s.slots[expected].next
-		if more = next == ','; more {
+		more = next == ','
+		if more {
 			s.at++
 		}
 	}
@@ -94,7 +101,12 @@ func (s *recordScanner) record() bool {
 			s.shape.Names[i] = s.slots[i].name
 		}
 	}
-	s.batch = append(s.batch, data.Record{Shape: s.shape, Values: slices.Clip(s.values[start:]), Line: at.Line, Column: at.Column})
+	s.batch = append(s.batch, data.Record{
+		Shape:  s.shape,
+		Values: slices.Clip(s.values[start:]),
+		Line:   at.Line,
+		Column: at.Column,
+	})
 	if len(s.slots) > 2*fields+spareNames {
 		s.shape, s.slots, s.index = nil, s.slots[:0], nil
 		s.layout.reset()
@@ -119,7 +131,13 @@ func (s *recordScanner) learnName(previous int) int {
 		if strings.Contains(prefix, "\n") {
 			prefix = "\n" // never matches, so lines are still counted
 		}
-		s.index[name], s.slots, s.values = at, append(s.slots, slot{name: name, prefix: prefix}), append(s.values, data.Value{})
+		s.index[name], s.slots, s.values = at, append(s.slots, slot{
+			name:   name,
+			prefix: prefix,
+		}), append(
+			s.values,
+			data.Value{},
+		)
 	}
 	if previous < 0 {
 		s.first = at

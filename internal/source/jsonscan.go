@@ -53,7 +53,19 @@ func (s *jsonScanner) reserve(text string) {
 	text = text[:min(len(text), 16<<10)]
 	composites, names := strings.Count(text, "{")+strings.Count(text, "["), strings.Count(text, ":")
 	items := composites + strings.Count(text, ",")
-	s.parts, s.items, s.names = make([]data.Parts, 0, composites), make([]data.Value, 0, items), make([]string, 0, names)
+	s.parts, s.items, s.names = make(
+		[]data.Parts,
+		0,
+		composites,
+	), make(
+		[]data.Value,
+		0,
+		items,
+	), make(
+		[]string,
+		0,
+		names,
+	)
 	s.itemStack, s.nameStack = make([]data.Value, 0, min(items, 16)), make([]string, 0, min(names, 16))
 }
 
@@ -141,16 +153,19 @@ func (s *jsonScanner) number() data.Value {
 		return data.Value{}
 	}
 	if end < len(text) && text[end] == '.' {
-		if first, end = end+1, skipDigits(text, end+1); end == first {
+		first, end = end+1, skipDigits(text, end+1)
+		if end == first {
 			return data.Value{}
 		}
 	}
 	exponent := end < len(text) && text[end]|0x20 == 'e'
 	if exponent {
-		if end++; end < len(text) && (text[end] == '+' || text[end] == '-') {
+		end++
+		if end < len(text) && (text[end] == '+' || text[end] == '-') {
 			end++
 		}
-		if first, end = end, skipDigits(text, end); end == first {
+		first, end = end, skipDigits(text, end)
+		if end == first {
 			return data.Value{}
 		}
 	}
@@ -225,13 +240,15 @@ func (s *jsonScanner) name() (string, bool) {
 }
 
 func (s *jsonScanner) composite(kind data.Kind, closer byte) data.Value {
-	if s.depth--; s.depth < 0 {
+	s.depth--
+	if s.depth < 0 {
 		s.problem = errTooDeep(s.limits, s.position())
 		return data.Value{}
 	}
 	firstItem, firstName := len(s.itemStack), len(s.nameStack)
 	var parts data.Parts
-	if s.at++; s.at == s.gap.at {
+	s.at++
+	if s.at == s.gap.at {
 		parts.Unread, s.line, s.lineStart = s.gap.records, s.gap.resume.Line, s.at+1-s.gap.resume.Column
 	}
 	for more := s.peek() != closer; more; {
@@ -248,7 +265,8 @@ func (s *jsonScanner) composite(kind data.Kind, closer byte) data.Value {
 			return data.Value{}
 		}
 		s.itemStack = append(s.itemStack, item)
-		if more = next == ','; more {
+		more = next == ','
+		if more {
 			s.at++
 		}
 	}
@@ -296,15 +314,27 @@ func (s *jsonScanner) fault(offset int, at reports.Position) error {
 	err := decoder.SkipValue()
 	if err == nil {
 		end := len(text) - len(strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n"))
-		return reports.Problemf(positionIn(text, end, at.Line, at.Column, '\n'), "invalid JSON: unexpected text after the value").
-			WithHint("a file with one JSON value on each line needs the extension .jsonl")
+		return reports.Problemf(
+			positionIn(text, end, at.Line, at.Column, '\n'),
+			"invalid JSON: unexpected text after the value",
+		).
+			WithHint(
+				"a file with one JSON value on each line needs the extension .jsonl",
+			)
 	}
 	end := len(strings.TrimRight(text, " \t\r\n"))
-	if syntax, ok := err.(*jsontext.SyntacticError); ok && syntax.Err != io.ErrUnexpectedEOF { //nolint:errorlint // the decoder wraps neither
+	syntax, ok := err.(*jsontext.SyntacticError)
+	if ok && syntax.Err != io.ErrUnexpectedEOF { //nolint:errorlint // the decoder wraps neither
 		end = int(syntax.ByteOffset)
 	}
-	return reports.Problemf(positionIn(text, end, at.Line, at.Column, '\n'), "invalid JSON: %s", reports.JSONFault(err)).
-		WithHint("fix the JSON here, or write the file again if it was cut short")
+	return reports.Problemf(
+		positionIn(text, end, at.Line, at.Column, '\n'),
+		"invalid JSON: %s",
+		reports.JSONFault(err),
+	).
+		WithHint(
+			"fix the JSON here, or write the file again if it was cut short",
+		)
 }
 
 // document scans text that holds exactly one value.

@@ -21,9 +21,24 @@ func TestXLSXLimits(t *testing.T) {
 	}
 	testScan(t, "f.xlsx", []scanCase{
 		{name: "a row at the limit", text: rawBook(t, "", text(10)), limits: small, want: `{"a":"xxxxxxxxxx"}`},
-		{name: "a long row", text: rawBook(t, "", text(6)+text(5)), limits: small, fault: "f.xlsx:2: a row is too long…--limit record-bytes"},
-		{name: "a long text", text: rawBook(t, "", text(3*xmlTagBytes)), limits: small, fault: "a text in the workbook is too long…--limit record-bytes"},
-		{name: "a plain row under a low depth", text: rawBook(t, "", `<c><is><t>x</t></is></c>`), limits: data.Limits{data.Depth: 5}, fault: "--limit depth"},
+		{
+			name:   "a long row",
+			text:   rawBook(t, "", text(6)+text(5)),
+			limits: small,
+			fault:  "f.xlsx:2: a row is too long…--limit record-bytes",
+		},
+		{
+			name:   "a long text",
+			text:   rawBook(t, "", text(3*xmlTagBytes)),
+			limits: small,
+			fault:  "a text in the workbook is too long…--limit record-bytes",
+		},
+		{
+			name:   "a plain row under a low depth",
+			text:   rawBook(t, "", `<c><is><t>x</t></is></c>`),
+			limits: data.Limits{data.Depth: 5},
+			fault:  "--limit depth",
+		},
 		{name: "deep", text: rawBook(t, "", strings.Repeat("<a>", 1000)), fault: "--limit depth"},
 		{name: "a shared string", text: excelBook(t, "A1", repeated, nil), fault: "--limit expansion"},
 	})
@@ -52,17 +67,44 @@ func TestParquetLimits(t *testing.T) {
 		repeated[i].A = strings.Repeat("x", 1<<20)
 	}
 	two := parquetFile(t, []plain{{"x"}, {"0123456789"}}, parquet.MaxRowsPerRowGroup(1))
-	understated := withFooter(t, parquetFile(t, []plain{{strings.Repeat("x", freeExpansion)}}, parquet.SkipPageBounds("a"), parquet.SkipPageStatistics("a")), func(footer *parquetformat.FileMetaData) {
-		footer.RowGroups[0].Columns[0].MetaData.TotalUncompressedSize = 1
-	})
+	understated := withFooter(
+		t,
+		parquetFile(
+			t,
+			[]plain{{strings.Repeat("x", freeExpansion)}},
+			parquet.SkipPageBounds("a"),
+			parquet.SkipPageStatistics("a"),
+		),
+		func(footer *parquetformat.FileMetaData) {
+			footer.RowGroups[0].Columns[0].MetaData.TotalUncompressedSize = 1
+		},
+	)
 	testScan(t, "f.parquet", []scanCase{
-		{name: "a row at the limit", text: two, limits: data.Limits{data.RecordBytes: 11}, want: `{"a":"x"} {"a":"0123456789"}`},
-		{name: "a long row", text: two, limits: data.Limits{data.RecordBytes: 10}, fault: "f.parquet:2: a row is too long…--limit record-bytes"},
+		{
+			name:   "a row at the limit",
+			text:   two,
+			limits: data.Limits{data.RecordBytes: 11},
+			want:   `{"a":"x"} {"a":"0123456789"}`,
+		},
+		{
+			name:   "a long row",
+			text:   two,
+			limits: data.Limits{data.RecordBytes: 10},
+			fault:  "f.parquet:2: a row is too long…--limit record-bytes",
+		},
 		{name: "a footer that understates", text: understated, fault: "--limit expansion"},
-		{name: "a dictionary", text: parquetFile(t, repeated, parquet.SkipPageBounds("a"), parquet.SkipPageStatistics("a")), fault: "--limit expansion"},
-		{name: "two compressions", fault: "changes its compression", text: withFooter(t, two, func(footer *parquetformat.FileMetaData) {
-			footer.RowGroups[0].Columns[0].MetaData.Codec = parquetformat.Uncompressed
-		})},
+		{
+			name:  "a dictionary",
+			text:  parquetFile(t, repeated, parquet.SkipPageBounds("a"), parquet.SkipPageStatistics("a")),
+			fault: "--limit expansion",
+		},
+		{
+			name:  "two compressions",
+			fault: "changes its compression",
+			text: withFooter(t, two, func(footer *parquetformat.FileMetaData) {
+				footer.RowGroups[0].Columns[0].MetaData.Codec = parquetformat.Uncompressed
+			}),
+		},
 	})
 }
 

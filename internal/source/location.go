@@ -26,7 +26,8 @@ var postgresLocation = regexp.MustCompile(`^` + postgresPrefix + `([A-Za-z_]\w*)
 
 // isPostgres also takes in an address that was typed in place of pg:NAME, so that it is hidden and refused.
 func isPostgres(location string) bool {
-	return strings.HasPrefix(location, postgresPrefix) || strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+	return strings.HasPrefix(location, postgresPrefix) || strings.HasPrefix(location, "postgres://") ||
+		strings.HasPrefix(location, "postgresql://")
 }
 
 // HasCells reports whether a location is a CSV file or a workbook, in which null and empty text are one.
@@ -99,12 +100,33 @@ func choosePart(part, kind string, names []string) (int, error) {
 	case at >= 0:
 		return at, nil
 	case len(names) == 0:
-		return 0, reports.Problemf(reports.Position{}, "the file has no %ss", kind).WithHint("check that the step which writes it has run")
+		return 0, reports.Problemf(
+			reports.Position{},
+			"the file has no %ss",
+			kind,
+		).WithHint(
+			"check that the step which writes it has run",
+		)
 	case part != "":
-		return 0, reports.Problemf(reports.Position{}, "there is no %s %q", kind, part).WithHint(suggest.Hint(part, names))
+		return 0, reports.Problemf(
+			reports.Position{},
+			"there is no %s %q",
+			kind,
+			part,
+		).WithHint(
+			suggest.Hint(part, names),
+		)
 	case len(names) > 1:
-		return 0, reports.Problemf(reports.Position{}, "the file has %d %ss: %s", len(names), kind, strings.Join(names, ", ")).
-			WithHint(fmt.Sprintf("name one after the path, as in #%s", names[0]))
+		return 0, reports.Problemf(
+			reports.Position{},
+			"the file has %d %ss: %s",
+			len(names),
+			kind,
+			strings.Join(names, ", "),
+		).
+			WithHint(
+				fmt.Sprintf("name one after the path, as in #%s", names[0]),
+			)
 	}
 	return 0, nil
 }

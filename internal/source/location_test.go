@@ -24,7 +24,15 @@ func TestLocations(t *testing.T) {
 		{"pg:postgres://u:secret@h#t", "", "t", "pg:...", true, false},
 	} {
 		file, part := Split(c.location)
-		name, database, documents := Name(tree.New(nil, nil), c.location), IsDatabase(c.location), HoldsDocuments(c.location, Options{})
+		name, database, documents := Name(
+			tree.New(nil, nil),
+			c.location,
+		), IsDatabase(
+			c.location,
+		), HoldsDocuments(
+			c.location,
+			Options{},
+		)
 		if file != c.file || part != c.part || name != c.name || database != c.database || documents != c.documents {
 			t.Errorf("got %q %q %q %t %t, want %+v", file, part, name, database, documents, c)
 		}

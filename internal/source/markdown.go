@@ -13,7 +13,11 @@ import (
 )
 
 var (
-	markdownFormat = &format{name: "markdown", extensions: []string{".md", ".markdown"}, documents: frontMatter(yamlFrontMatter).parseMarkdown}
+	markdownFormat = &format{
+		name:       "markdown",
+		extensions: []string{".md", ".markdown"},
+		documents:  frontMatter(yamlFrontMatter).parseMarkdown,
+	}
 	railyardFormat = &format{name: "railyard", documents: frontMatter(railyardFrontMatter).parseMarkdown}
 )
 
@@ -83,7 +87,8 @@ func (o *outline) place(v data.Value, offset int) data.Value { return o.lines.pl
 func (o *outline) checkDepth(limits data.Limits) error {
 	offset, limit := o.body, limits.Of(data.Depth)
 	for line := range strings.Lines(o.text) {
-		if len(line) > limit && len(strings.Fields(strings.ReplaceAll(blockOpeners.FindString(line), ">", "> "))) > limit {
+		if len(line) > limit &&
+			len(strings.Fields(strings.ReplaceAll(blockOpeners.FindString(line), ">", "> "))) > limit {
 			return errTooDeep(limits, o.lines.position(offset))
 		}
 		offset += len(line)
@@ -104,7 +109,8 @@ func (o *outline) source(block ast.Node) string {
 func (o *outline) heading(heading *ast.Heading) {
 	name, at := o.source(heading), heading.Pos()
 	start, end := strings.LastIndexByte(o.text[:at], '\n')+1, indexFrom(o.text, at, '\n')
-	if lines := heading.Lines(); lines.Len() > 0 && lines.At(0).Start == at { // underlined: the heading ends a line later
+	lines := heading.Lines()
+	if lines.Len() > 0 && lines.At(0).Start == at { // underlined: the heading ends a line later
 		end = indexFrom(o.text, min(indexFrom(o.text, lines.At(lines.Len()-1).Start, '\n')+1, len(o.text)), '\n')
 	}
 	o.closeSections(heading.Level, start)
@@ -149,8 +155,11 @@ func (o *outline) item(item ast.Node) {
 	var paragraphs []string
 	at := item.Pos()
 	for child := item.FirstChild(); child != nil; child = child.NextSibling() {
-		if kind := child.Kind(); (kind == ast.KindParagraph || kind == ast.KindTextBlock || kind == ast.KindHeading) && child.Lines().Len() > 0 {
-			if paragraphs = append(paragraphs, o.source(child)); len(paragraphs) == 1 {
+		kind := child.Kind()
+		if (kind == ast.KindParagraph || kind == ast.KindTextBlock || kind == ast.KindHeading) &&
+			child.Lines().Len() > 0 {
+			paragraphs = append(paragraphs, o.source(child))
+			if len(paragraphs) == 1 {
 				at = child.Lines().At(0).Start
 			}
 		}
@@ -158,15 +167,24 @@ func (o *outline) item(item ast.Node) {
 	text := strings.Join(paragraphs, "\n\n")
 	mark := checkbox.FindString(text)
 	for _, s := range o.open {
-		if s.items = append(s.items, o.place(data.NewText(text), at)); mark != "" {
-			fields := []data.Value{o.place(data.NewText(text[len(mark):]), at+len(mark)), o.place(data.NewBool(mark[1] != ' '), at)}
+		s.items = append(s.items, o.place(data.NewText(text), at))
+		if mark != "" {
+			fields := []data.Value{
+				o.place(data.NewText(text[len(mark):]), at+len(mark)),
+				o.place(data.NewBool(mark[1] != ' '), at),
+			}
 			s.checkboxes = append(s.checkboxes, o.place(data.NewObject([]string{"text", "checked"}, fields), at))
 		}
 	}
 }
 
 func (o *outline) value(s *section) data.Value {
-	fields := []data.Value{data.NewInt(int64(s.level)), data.NewText(strings.Join(s.texts, "\n\n")), data.NewList(s.items...), data.NewList(s.checkboxes...)}
+	fields := []data.Value{
+		data.NewInt(int64(s.level)),
+		data.NewText(strings.Join(s.texts, "\n\n")),
+		data.NewList(s.items...),
+		data.NewList(s.checkboxes...),
+	}
 	for i := range fields {
 		fields[i] = o.place(fields[i], s.heading)
 	}

@@ -13,11 +13,19 @@ func TestMarkdown(t *testing.T) {
 	const noLists = `"items":[],"checkboxes":[]`
 	testParse(t, "f.md", Options{}, []parseCase{
 		{name: "prose", text: "hello", want: `{"front_matter":{},"sections":{}}`},
-		{name: "front matter", text: "---\non: [1, no]\n---\n# A *b* #\n# C", want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*","sections":{}}`},
+		{
+			name: "front matter",
+			text: "---\non: [1, no]\n---\n# A *b* #\n# C",
+			want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*","sections":{}}`,
+		},
 		{name: "empty front matter", text: "---\n---", want: `{"front_matter":{},"sections":{}}`},
 		{name: "levels", text: "## A\na\n### B\nb\n## C\n# T\nz", want: `{"front_matter":{},"title":"T","sections":{` +
 			`"A":{"level":2,"text":"a\n### B\nb",` + noLists + `},"B":{"level":3,"text":"b",` + noLists + `},"C":{"level":2,"text":"",` + noLists + `}}}`},
-		{name: "underlined", text: "T\n=\n\n A\n---\na\n\nB\n--", want: `{"front_matter":{},"title":"T","sections":{"A":{"level":2,"text":"a",` + noLists + `},"B":{"level":2,"text":"",` + noLists + `}}}`},
+		{
+			name: "underlined",
+			text: "T\n=\n\n A\n---\na\n\nB\n--",
+			want: `{"front_matter":{},"title":"T","sections":{"A":{"level":2,"text":"a",` + noLists + `},"B":{"level":2,"text":"",` + noLists + `}}}`,
+		},
 		{name: "unclosed", text: "---\na: 1\n", fault: "f.md:1: the front matter opens here and is never closed"},
 		{name: "no mapping", text: "---\n- a\n---\n", fault: "f.md:2:1: the front matter is not one mapping"},
 		{name: "bad YAML", text: "---\na: 1\ntitle: Fix: retry\n---\n", fault: "f.md:3: invalid YAML"},
@@ -26,7 +34,8 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestMarkdownItems(t *testing.T) {
-	const page = "---\nid: 1\n---\n## Checks\n- [x] `a`\n  more\n  1. [ ] b\n* [link](x)\n-\n\n```\n## Fenced\n- [ ] no\n```\n<!--\n\n## Hidden\n- [ ] no\n-->\n" +
+	const page = "---\nid: 1\n---\n## Checks\n- [x] `a`\n  more\n  1. [ ] b\n* [link](x)\n-\n\n```\n## Fenced\n" +
+		"- [ ] no\n```\n<!--\n\n## Hidden\n- [ ] no\n-->\n" +
 		"## Other\n- o\n## Checks\n### Checks\n> - [X] c\n"
 	for name, text := range map[string]string{"LF": page, "CRLF": "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), "CR": strings.ReplaceAll(page, "\n", "\r")} {
 		t.Run(name, func(t *testing.T) {
@@ -37,7 +46,12 @@ func TestMarkdownItems(t *testing.T) {
 			checks := sections.Field("Checks")
 			wantJSON(t, checks.Field("items").Items(), nil, "\"[x] `a`\\nmore\" "+`"[ ] b" "[link](x)" "" "[X] c"`)
 			boxes := checks.Field("checkboxes").Items()
-			wantJSON(t, boxes, nil, "{\"text\":\"`a`\\nmore\",\"checked\":true} "+`{"text":"b","checked":false} {"text":"c","checked":true}`)
+			wantJSON(
+				t,
+				boxes,
+				nil,
+				"{\"text\":\"`a`\\nmore\",\"checked\":true} "+`{"text":"b","checked":false} {"text":"c","checked":true}`,
+			)
 			wantPlace(t, checks, 4, 1)
 			wantPlace(t, boxes[1].Field("checked"), 7, 6)
 		})
@@ -46,7 +60,11 @@ func TestMarkdownItems(t *testing.T) {
 
 func TestRailyardFrontMatter(t *testing.T) {
 	testParse(t, "f.md", railyard, []parseCase{
-		{name: "values are text", text: "\ufeff---\r\ntitle: Fix: retry #2\r\n\r\n # note: x\r\na: [1\r\nb: \"'true'\r\nc:\r\n---\r\n", want: `{"front_matter":{"title":"Fix: retry #2","a":"[1","b":"true","c":""},"sections":{}}`},
+		{
+			name: "values are text",
+			text: "\ufeff---\r\ntitle: Fix: retry #2\r\n\r\n # note: x\r\na: [1\r\nb: \"'true'\r\nc:\r\n---\r\n",
+			want: `{"front_matter":{"title":"Fix: retry #2","a":"[1","b":"true","c":""},"sections":{}}`,
+		},
 		{name: "empty block", text: "---\n---\n", want: `{"front_matter":{},"sections":{}}`},
 		{name: "no block", text: "# T\n", fault: "f.md:1: the front matter does not open"},
 		{name: "blank line first", text: "\n---\na: 1\n---\n", fault: "does not open"},
@@ -68,7 +86,13 @@ func FuzzFrontMatter(f *testing.F) {
 	f.Add("a: &a [1]\n# c\nb: *a\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = "---\n" + text
-		if documents, err := Parse("f.md", []byte(text), Options{}, nil); err == nil && documents[0].Field("front_matter").Kind() != data.Object {
+		if documents, err := Parse(
+			"f.md",
+			[]byte(text),
+			Options{},
+			nil,
+		); err == nil &&
+			documents[0].Field("front_matter").Kind() != data.Object {
 			t.Fatalf("front matter is no object: %v", documents[0])
 		}
 		document, err := ParseOne("f.md", []byte(text), railyard, nil)
@@ -81,7 +105,8 @@ func FuzzFrontMatter(f *testing.F) {
 			if key, value, found := strings.Cut(strings.TrimSpace(line), ":"); found && !strings.HasPrefix(key, "#") {
 				count++
 				want := strings.Trim(strings.Trim(strings.TrimSpace(value), `"`), "'")
-				if got := fields.Field(strings.TrimSpace(key)); got.Kind() != data.Text || got.Text() != want || !strings.Contains(block, "\n"+key+":") {
+				got := fields.Field(strings.TrimSpace(key))
+				if got.Kind() != data.Text || got.Text() != want || !strings.Contains(block, "\n"+key+":") {
 					t.Fatalf("%q is %v, want %q", key, got, want)
 				}
 			}

@@ -19,7 +19,13 @@ func respell(spelling string, at reports.Position) (data.Value, error) {
 	case len(digits) > data.MaxDigits:
 		return data.Value{}, errHugeNumber(at)
 	case word == "inf" || word == "nan":
-		return data.Value{}, reports.Problemf(at, "%s is not a finite number, so it cannot be compared", spelling).WithHint("put it in quotes to keep it as text")
+		return data.Value{}, reports.Problemf(
+			at,
+			"%s is not a finite number, so it cannot be compared",
+			spelling,
+		).WithHint(
+			"put it in quotes to keep it as text",
+		)
 	case len(digits) > 2 && strings.Contains("xob", digits[1:2]):
 		whole, _ := new(big.Int).SetString(digits, 0)
 		digits = whole.String()
@@ -41,7 +47,13 @@ func errHugeNumber(at reports.Position) error {
 
 // errPastParser is errTooDeep for values that nest deeper than any setting admits.
 func errPastParser(at reports.Position) error {
-	return reports.Problemf(at, "values nest too deeply: the limit depth cannot be raised past %d", data.MaxDepth).WithHint("flatten the data")
+	return reports.Problemf(
+		at,
+		"values nest too deeply: the limit depth cannot be raised past %d",
+		data.MaxDepth,
+	).WithHint(
+		"flatten the data",
+	)
 }
 
 func errTooDeep(limits data.Limits, at reports.Position) error {

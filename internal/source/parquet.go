@@ -33,7 +33,12 @@ func openParquet(ctx context.Context, in input) (stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &parquetStream{private: private, limits: in.limits, ctx: ctx, expansion: expansion{stored: in.size, limits: in.limits}}
+	s := &parquetStream{
+		private:   private,
+		limits:    in.limits,
+		ctx:       ctx,
+		expansion: expansion{stored: in.size, limits: in.limits},
+	}
 	if err := guardParquet(func() error { return s.readFooter(in) }); err != nil {
 		private.remove()
 		return nil, err
@@ -47,13 +52,23 @@ func guardParquet(read func() error) (err error) {
 		if recover() != nil {
 			err = errors.New("its data does not match its description")
 		}
-		err = damaged(err, "the file is not readable Parquet", "check that it was not cut short, and that it is not encrypted")
+		err = damaged(
+			err,
+			"the file is not readable Parquet",
+			"check that it was not cut short, and that it is not encrypted",
+		)
 	}()
 	return read()
 }
 
 func (s *parquetStream) readFooter(in input) error {
-	file, err := parquet.OpenFile(s.private, s.private.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), boundedCodecs)
+	file, err := parquet.OpenFile(
+		s.private,
+		s.private.size,
+		parquet.SkipPageIndex(true),
+		parquet.SkipBloomFilters(true),
+		boundedCodecs,
+	)
 	if err != nil {
 		return err
 	}
@@ -137,7 +152,8 @@ func (c *parquetCursor) measure(rows []parquet.Row) error {
 				size += len(row[j].ByteArray())
 			}
 		}
-		if total += size; size > longest {
+		total += size
+		if size > longest {
 			return errLongRow(c.stream.limits, c.line+i+1)
 		}
 	}
@@ -162,7 +178,8 @@ func (c *parquetCursor) fill(rows parquet.Rows) error {
 		start := len(c.values)
 		c.assembler.start(row)
 		for i, field := range c.stream.fields {
-			if c.values = append(c.values, c.assembler.field(field)); c.assembler.err != nil {
+			c.values = append(c.values, c.assembler.field(field))
+			if c.assembler.err != nil {
 				return errInColumn(c.stream.shape.Names[i], c.line, c.assembler.err)
 			}
 		}

@@ -50,11 +50,20 @@ func TestParquet(t *testing.T) {
 	}
 	file := parquetFile(t, []legacy{{At: deprecated.Int96{1e9, 0, julianEpoch + 1}, Bare: []int32{1, 2}}})
 	testScan(t, "f.parquet", []scanCase{
-		{name: "older forms", text: file, options: Options{Columns: []string{"at"}}, want: `{"at":"1970-01-02T00:00:01","Bare":[1,2],"Text":""}`},
+		{
+			name:    "older forms",
+			text:    file,
+			options: Options{Columns: []string{"at"}},
+			want:    `{"at":"1970-01-02T00:00:01","Bare":[1,2],"Text":""}`,
+		},
 		{name: "no rows", text: parquetFile(t, []legacy{})},
 		{name: "empty", fault: "the file is empty"},
 		{name: "cut short", text: file[:len(file)-9], fault: "not readable Parquet"},
-		{name: "invalid UTF-8", text: parquetFile(t, []legacy{{}, {Text: "\xff"}}), fault: `f.parquet:2: the column "Text" holds text that is not valid UTF-8`},
+		{
+			name:  "invalid UTF-8",
+			text:  parquetFile(t, []legacy{{}, {Text: "\xff"}}),
+			fault: `f.parquet:2: the column "Text" holds text that is not valid UTF-8`,
+		},
 	})
 }
 
@@ -69,7 +78,13 @@ func TestParquetRowGroups(t *testing.T) {
 		rows[i] = row{int64(i), fmt.Sprint("text ", i), []string{"a", fmt.Sprint(i)}}
 		want[i] = fmt.Sprintf(`{"id":%d,"text":"text %[1]d","tags":["a","%[1]d"]}`, i)
 	}
-	got, err := scanFile(t, "f.parquet", parquetFile(t, rows, parquet.MaxRowsPerRowGroup(3000), parquet.PageBufferSize(512)), Options{}, nil)
+	got, err := scanFile(
+		t,
+		"f.parquet",
+		parquetFile(t, rows, parquet.MaxRowsPerRowGroup(3000), parquet.PageBufferSize(512)),
+		Options{},
+		nil,
+	)
 	wantJSON(t, got.records, err, strings.Join(want, " "))
 	wantPlace(t, got.records[9999], 10_000, 0)
 }

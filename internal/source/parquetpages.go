@@ -35,7 +35,11 @@ func (s *parquetStream) measurePages(groups []parquetformat.RowGroup) error {
 	return nil
 }
 
-func (s *parquetStream) measureChunk(chunk *parquetformat.ColumnMetaData, buffer *bufio.Reader, pages *expansion) error {
+func (s *parquetStream) measureChunk(
+	chunk *parquetformat.ColumnMetaData,
+	buffer *bufio.Reader,
+	pages *expansion,
+) error {
 	at := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
 		at = chunk.DictionaryPageOffset
@@ -51,7 +55,8 @@ func (s *parquetStream) measureChunk(chunk *parquetformat.ColumnMetaData, buffer
 		values := int64(page.DataPageHeader.V.NumValues) + int64(page.DataPageHeaderV2.V.NumValues)
 		entries := int64(page.DictionaryPageHeader.V.NumValues)
 		at, missing = at+int64(reader.BytesRead())+int64(page.CompressedPageSize), missing-values
-		if min(values, entries, int64(page.CompressedPageSize), int64(page.UncompressedPageSize)) < 0 || at > s.private.size ||
+		if min(values, entries, int64(page.CompressedPageSize), int64(page.UncompressedPageSize)) < 0 ||
+			at > s.private.size ||
 			page.DictionaryPageHeader.Valid && entries == 0 && page.UncompressedPageSize > 0 {
 			return errPages
 		}
@@ -65,7 +70,8 @@ func (s *parquetStream) measureChunk(chunk *parquetformat.ColumnMetaData, buffer
 	return nil
 }
 
-// boundedCodecs stop at the size that a page declares. The library's own go on, and these two formats can expand almost without end.
+// boundedCodecs stop at the size that a page declares. The library's own go on, and these two formats can
+// expand almost without end.
 var boundedCodecs = parquet.FileCompressionCodecs(boundedZstd{&parquet.Zstd}, boundedBrotli{&parquet.Brotli})
 
 type boundedZstd struct{ compress.Codec }

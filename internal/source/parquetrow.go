@@ -24,7 +24,12 @@ type parquetField struct {
 
 // newParquetField describes a column, and counts its leaves.
 func newParquetField(column *parquet.Column, leaves *int) *parquetField {
-	f := &parquetField{repeated: column.Repeated(), definition: column.MaxDefinitionLevel(), repetition: column.MaxRepetitionLevel(), firstLeaf: *leaves}
+	f := &parquetField{
+		repeated:   column.Repeated(),
+		definition: column.MaxDefinitionLevel(),
+		repetition: column.MaxRepetitionLevel(),
+		firstLeaf:  *leaves,
+	}
 	if column.Leaf() {
 		f.scalar = parquetScalarOf(column.Type())
 		*leaves++
@@ -32,14 +37,17 @@ func newParquetField(column *parquet.Column, leaves *int) *parquetField {
 	for _, child := range column.Columns() {
 		f.names, f.children = append(f.names, child.Name()), append(f.children, newParquetField(child, leaves))
 	}
-	if f.endLeaf = *leaves; len(f.children) != 1 || !f.children[0].repeated {
+	f.endLeaf = *leaves
+	if len(f.children) != 1 || !f.children[0].repeated {
 		return f
 	}
 	switch entry := f.children[0]; logicalType(column.Type()).(type) {
 	case *parquetformat.ListType:
 		// In the older two-level form, the repeated group is itself the element.
 		f.wrapper = true
-		entry.wrapper = entry.wrapper || len(entry.children) == 1 && !entry.children[0].repeated && f.names[0] != "array" && f.names[0] != column.Name()+"_tuple"
+		entry.wrapper = entry.wrapper ||
+			len(entry.children) == 1 && !entry.children[0].repeated && f.names[0] != "array" &&
+				f.names[0] != column.Name()+"_tuple"
 	case *parquetformat.MapType:
 		f.wrapper, f.isMap = true, len(entry.children) == 2 && entry.children[0].scalar != nil
 	}
@@ -89,7 +97,8 @@ func (a *rowAssembler) present(f *parquetField) data.Value {
 	switch {
 	case f.scalar != nil:
 		stored := a.leaves[f.firstLeaf][0]
-		if a.leaves[f.firstLeaf] = a.leaves[f.firstLeaf][1:]; stored.IsNull() {
+		a.leaves[f.firstLeaf] = a.leaves[f.firstLeaf][1:]
+		if stored.IsNull() {
 			return data.NewNull()
 		}
 		return f.scalar(a, stored)

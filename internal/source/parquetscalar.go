@@ -83,7 +83,9 @@ func (a *rowAssembler) physical(v parquet.Value) data.Value {
 		return a.float(v.Double(), 64)
 	case parquet.Int96: // the timestamp of Impala, Hive and Spark: nanoseconds, then a Julian day
 		words := v.Int96()
-		return data.Moment{Time: time.Unix((int64(words[2])-julianEpoch)*secondsPerDay, int64(words[1])<<32|int64(words[0])).UTC()}.Value()
+		return data.Moment{
+			Time: time.Unix((int64(words[2])-julianEpoch)*secondsPerDay, int64(words[1])<<32|int64(words[0])).UTC(),
+		}.Value()
 	default:
 		return a.binary(v.ByteArray())
 	}
@@ -144,7 +146,13 @@ func (a *rowAssembler) decimal(v parquet.Value, scale int) data.Value {
 
 // halfFloat reads a little-endian IEEE 754 number of 16 bits.
 func halfFloat(stored []byte) float64 {
-	sign, exponent, fraction := 1-2*float64(stored[1]>>7), int(stored[1]>>2&0x1f), float64(int(stored[1]&3)<<8|int(stored[0]))
+	sign, exponent, fraction := 1-2*float64(
+		stored[1]>>7,
+	), int(
+		stored[1]>>2&0x1f,
+	), float64(
+		int(stored[1]&3)<<8|int(stored[0]),
+	)
 	switch {
 	case exponent == 0:
 		return sign * math.Ldexp(fraction, -24)

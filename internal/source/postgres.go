@@ -34,8 +34,13 @@ SET LOCAL standard_conforming_strings = on`
 func queryPostgres(ctx context.Context, from location, options Options) (_ *query, err error) {
 	variable := postgresLocation.FindStringSubmatch(from.name)
 	if variable == nil || from.part == "" {
-		return nil, reports.Problemf(reports.Position{}, "a PostgreSQL location needs the name of an environment variable, a #, and a table or query").
-			WithHint("put the address in a variable, and write pg:DATABASE_URL#public.orders")
+		return nil, reports.Problemf(
+			reports.Position{},
+			"a PostgreSQL location needs the name of an environment variable, a #, and a table or query",
+		).
+			WithHint(
+				"put the address in a variable, and write pg:DATABASE_URL#public.orders",
+			)
 	}
 	conn, begin, err := connectPostgres(ctx, variable[1], options.Getenv)
 	if err != nil {
@@ -64,7 +69,12 @@ func queryPostgres(ctx context.Context, from location, options Options) (_ *quer
 		return nil, postgresFault(err)
 	}
 	if len(reader.names) == 0 {
-		return nil, reports.Problemf(reports.Position{}, "the query returns no columns").WithHint("give a table's name, or one SELECT, after the #")
+		return nil, reports.Problemf(
+			reports.Position{},
+			"the query returns no columns",
+		).WithHint(
+			"give a table's name, or one SELECT, after the #",
+		)
 	}
 	result := conn.ExecParams(ctx, statement, nil, nil, nil, nil)
 	next := func(row []data.Value) error {
@@ -80,26 +90,50 @@ func queryPostgres(ctx context.Context, from location, options Options) (_ *quer
 }
 
 // connectPostgres also returns the statements that begin the transaction.
-func connectPostgres(ctx context.Context, variable string, getenv func(string) string) (_ *pgconn.PgConn, begin string, _ error) {
+func connectPostgres(
+	ctx context.Context,
+	variable string,
+	getenv func(string) string,
+) (_ *pgconn.PgConn, begin string, _ error) {
 	const hint = "set it to an address such as postgres://user:password@host:5432/database"
 	var address string
 	if getenv != nil {
 		address = strings.TrimSpace(getenv(variable))
 	}
 	if address == "" {
-		return nil, "", reports.Problemf(reports.Position{}, "the environment variable %s is not set", variable).WithHint(hint)
+		return nil, "", reports.Problemf(
+			reports.Position{},
+			"the environment variable %s is not set",
+			variable,
+		).WithHint(
+			hint,
+		)
 	}
 	config, err := pgconn.ParseConfig(address)
 	if err != nil {
-		return nil, "", reports.Problemf(reports.Position{}, "the environment variable %s does not hold a usable PostgreSQL address", variable).WithHint(hint)
+		return nil, "", reports.Problemf(
+			reports.Position{},
+			"the environment variable %s does not hold a usable PostgreSQL address",
+			variable,
+		).WithHint(
+			hint,
+		)
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresTimeout)
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, "", reports.Problemf(reports.Position{}, "cannot connect to the database in %s: %s", variable, postgresCause(err, "the server is unreachable, or TLS could not be set up")).
-			WithHint("check that the server is running, and try the same address with psql")
+		return nil, "", reports.Problemf(
+			reports.Position{},
+			"cannot connect to the database in %s: %s",
+			variable,
+			postgresCause(err, "the server is unreachable, or TLS could not be set up"),
+		).
+			WithHint(
+				"check that the server is running, and try the same address with psql",
+			)
 	}
-	if begin = postgresBegin; config.RuntimeParams["row_security"] == "" {
+	begin = postgresBegin
+	if config.RuntimeParams["row_security"] == "" {
 		begin += ";SET LOCAL row_security = off" // a policy that would hide rows is then an error
 	}
 	return conn, begin, nil
@@ -140,20 +174,34 @@ func postgresCause(err error, otherwise string) string {
 	if !ok || len(fault.Code) != len("00000") {
 		return otherwise
 	}
-	return cmp.Or(postgresCauses[fault.Code], postgresCauses[fault.Code[:2]], "the server reports an error") + " (SQLSTATE " + fault.Code + ")"
+	return cmp.Or(
+		postgresCauses[fault.Code],
+		postgresCauses[fault.Code[:2]],
+		"the server reports an error",
+	) + " (SQLSTATE " + fault.Code + ")"
 }
 
 func postgresFault(err error) error {
-	return reports.Problemf(reports.Position{}, "the database cannot be read: %s", postgresCause(err, "the connection was lost")).
-		WithHint("run the query with psql to see the server's full message")
+	return reports.Problemf(
+		reports.Position{},
+		"the database cannot be read: %s",
+		postgresCause(err, "the connection was lost"),
+	).
+		WithHint(
+			"run the query with psql to see the server's full message",
+		)
 }
 
-// postgresQueryFault shows the server's message about a statement that has not run yet, which can quote only that statement.
+// postgresQueryFault shows the server's message about a statement that has not run yet, which can quote only
+// that statement.
 func postgresQueryFault(err error) error {
 	fault, ok := errors.AsType[*pgconn.PgError](err)
 	if ok && fault.Routine == "check_enable_rls" {
 		return reports.Problemf(reports.Position{}, "row-level security may hide some rows from this user").
-			WithHint("connect as a user with BYPASSRLS, or add row_security=on to the address to judge only the rows that this user sees")
+			WithHint(
+				"connect as a user with BYPASSRLS, or add row_security=on to the address to " +
+					"judge only the rows that this user sees",
+			)
 	}
 	if ok && strings.HasPrefix(fault.Code, "42") {
 		return reports.Problemf(reports.Position{}, "PostgreSQL refuses the query: %s", fault.Message).

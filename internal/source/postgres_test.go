@@ -54,7 +54,8 @@ func TestPostgres(t *testing.T) {
 		} {
 			got, err := scan("SELECT " + expression + " AS v")
 			values := column(got.records, "v")
-			if wantJSON(t, values, err, want); err == nil {
+			wantJSON(t, values, err, want)
+			if err == nil {
 				wantPlace(t, values[0], 0, 0)
 			}
 		}
@@ -65,7 +66,9 @@ func TestPostgres(t *testing.T) {
 		table, err := scan("public.orders")
 		must(t, err)
 		reversed, err := scan("SELECT * FROM orders ORDER BY id DESC;")
-		if must(t, err); len(table.records) != 5000 || table.bindings[0].Path != "pg:DB#public.orders" || table.bindings[0].SHA256 != reversed.bindings[0].SHA256 {
+		must(t, err)
+		if len(table.records) != 5000 || table.bindings[0].Path != "pg:DB#public.orders" ||
+			table.bindings[0].SHA256 != reversed.bindings[0].SHA256 {
 			t.Errorf("%d records, bindings %v and %v", len(table.records), table.bindings, reversed.bindings)
 		}
 	})
@@ -83,7 +86,8 @@ func TestPostgres(t *testing.T) {
 		} {
 			got, err := scan(part)
 			wantError(t, err, want)
-			if wantHidden(t, err, "secret"); len(got.bindings) > 0 {
+			wantHidden(t, err, "secret")
+			if len(got.bindings) > 0 {
 				t.Errorf("a failed query is bound: %v", got.bindings)
 			}
 		}
@@ -97,9 +101,15 @@ func TestPostgres(t *testing.T) {
 	})
 	t.Run("closed early", func(t *testing.T) {
 		files := tree.New(nil, data.Limits{})
-		set, err := Open(t.Context(), files, tree.Ref{Path: "pg:DB#SELECT * FROM orders a, (SELECT id AS b FROM orders) b"}, withAddress(address))
+		set, err := Open(
+			t.Context(),
+			files,
+			tree.Ref{Path: "pg:DB#SELECT * FROM orders a, (SELECT id AS b FROM orders) b"},
+			withAddress(address),
+		)
 		must(t, err)
-		if set.Close(); len(files.Bindings()) > 0 {
+		set.Close()
+		if len(files.Bindings()) > 0 {
 			t.Errorf("unread rows are bound: %v", files.Bindings())
 		}
 	})

@@ -28,13 +28,24 @@ const postgresArrays = `SELECT a.oid, CASE e.typtype WHEN 'd' THEN e.typbasetype
 FROM pg_catalog.pg_type a JOIN pg_catalog.pg_type e ON e.typarray = a.oid
 WHERE e.typdelim = ',' AND a.oid = ANY ($1::pg_catalog.oid[])`
 
-func (r *postgresReader) learnColumns(ctx context.Context, conn *pgconn.PgConn, fields []pgconn.FieldDescription) error {
+func (r *postgresReader) learnColumns(
+	ctx context.Context,
+	conn *pgconn.PgConn,
+	fields []pgconn.FieldDescription,
+) error {
 	var types []string
 	for _, field := range fields {
 		r.names, r.types = append(r.names, field.Name), append(r.types, field.DataTypeOID)
 		types = append(types, strconv.FormatUint(uint64(field.DataTypeOID), 10))
 	}
-	result := conn.ExecParams(ctx, postgresArrays, [][]byte{[]byte("{" + strings.Join(types, ",") + "}")}, nil, nil, nil).Read()
+	result := conn.ExecParams(
+		ctx,
+		postgresArrays,
+		[][]byte{[]byte("{" + strings.Join(types, ",") + "}")},
+		nil,
+		nil,
+		nil,
+	).Read()
 	r.elements, r.arrays = map[uint32]uint32{}, pgtype.NewMap()
 	for _, row := range result.Rows {
 		array, _ := strconv.ParseUint(string(row[0]), 10, 32)

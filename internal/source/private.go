@@ -22,7 +22,8 @@ func newPrivateCopy(from io.Reader) (*privateCopy, error) {
 		return nil, copyFault(err)
 	}
 	private := &privateCopy{File: file, linked: os.Remove(file.Name()) != nil}
-	if private.size, err = io.Copy(file, from); err == nil && private.size == 0 {
+	private.size, err = io.Copy(file, from)
+	if err == nil && private.size == 0 {
 		err = errEmpty()
 	}
 	if err != nil {
@@ -33,7 +34,8 @@ func newPrivateCopy(from io.Reader) (*privateCopy, error) {
 }
 
 func (c *privateCopy) remove() {
-	if _ = c.Close(); c.linked {
+	_ = c.Close()
+	if c.linked {
 		_ = os.Remove(c.Name())
 	}
 }
@@ -43,5 +45,9 @@ func copyFault(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return damaged(err, "a private copy of the file cannot be made", "free some disk space, or point TMPDIR at a folder that has room")
+	return damaged(
+		err,
+		"a private copy of the file cannot be made",
+		"free some disk space, or point TMPDIR at a folder that has room",
+	)
 }

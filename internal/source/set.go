@@ -72,7 +72,14 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	} else if set.file, err = files.Open(from.file); err != nil {
 		return nil, err
 	} else {
-		set.stream, err = f.open(ctx, input{Reader: set.file, name: set.file.Name, part: from.part, size: set.file.Size(), limits: files.Limits(), Options: options})
+		set.stream, err = f.open(ctx, input{
+			Reader:  set.file,
+			name:    set.file.Name,
+			part:    from.part,
+			size:    set.file.Size(),
+			limits:  files.Limits(),
+			Options: options,
+		})
 	}
 	if err != nil {
 		return nil, set.bind(err)
@@ -81,7 +88,8 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 }
 
 func (f *format) open(ctx context.Context, in input) (_ stream, err error) {
-	if in.Reader, err = decompress(in.name, in.Reader, in.size, in.limits); err != nil {
+	in.Reader, err = decompress(in.name, in.Reader, in.size, in.limits)
+	if err != nil {
 		return nil, err
 	}
 	if f.records == nil {
@@ -175,7 +183,8 @@ func (s *scan) take(cursor cursor) (piece int, err error) {
 		return -1, io.EOF
 	}
 	err = cursor.take()
-	if s.ended = err != nil; err == io.EOF { //nolint:errorlint // see above
+	s.ended = err != nil
+	if err == io.EOF { //nolint:errorlint // see above
 		return -1, io.EOF
 	}
 	s.taken++

@@ -66,7 +66,8 @@ func (r *sheetReader) plainRow() (bool, error) {
 	}
 	ahead := r.decoder.ahead()
 	var number string
-	if number, r.stored = ahead.row(r.stored[:0]); !r.decoder.pass(&ahead) {
+	number, r.stored = ahead.row(r.stored[:0])
+	if !r.decoder.pass(&ahead) {
 		return false, nil
 	}
 	err := r.startRow(number)
@@ -106,7 +107,8 @@ func (r *sheetReader) add(cell *storedCell) error {
 	if !value.IsEmpty() {
 		r.cells = append(r.cells, sheetCell{r.column, value})
 	}
-	if r.size += len(value.Text()); r.size > r.longest {
+	r.size += len(value.Text())
+	if r.size > r.longest {
 		return errLongRow(r.book.limits, r.line)
 	}
 	return err
@@ -144,7 +146,8 @@ func (r *sheetReader) moveTo(reference string) error {
 			reference = reference[:len(reference)-1]
 		}
 		for _, letter := range reference {
-			if column = (column+1)*26 + int(letter-'A'); letter < 'A' || letter > 'Z' || column >= sheetColumns {
+			column = (column+1)*26 + int(letter-'A')
+			if letter < 'A' || letter > 'Z' || column >= sheetColumns {
 				return errCellOrder
 			}
 		}
@@ -205,8 +208,15 @@ func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 	at := reports.Position{Line: r.line}
 	switch {
 	case cell.uncomputed(r.book):
-		return data.Value{}, reports.Problemf(at, "the formula in cell %s has never been computed", cellName(r.column, r.line)).
-			WithHint("open the workbook in a spreadsheet program, recalculate and save it, or write values in place of formulas")
+		return data.Value{}, reports.Problemf(
+			at,
+			"the formula in cell %s has never been computed",
+			cellName(r.column, r.line),
+		).
+			WithHint(
+				"open the workbook in a spreadsheet program, recalculate and save it, " +
+					"or write values in place of formulas",
+			)
 	case cell.text == "":
 		return data.Value{}, nil
 	}
@@ -231,7 +241,11 @@ func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 		}
 		return data.NewText(cell.text), nil
 	case "", "n":
-		if number, err := strconv.ParseFloat(cell.text, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+		if number, err := strconv.ParseFloat(
+			cell.text,
+			64,
+		); err == nil && !math.IsInf(number, 0) &&
+			!math.IsNaN(number) {
 			return r.number(number, cell), nil
 		}
 	}

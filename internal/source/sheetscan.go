@@ -38,7 +38,8 @@ func (x *plainXML) row(cells []storedCell) (number string, _ []storedCell) {
 }
 
 func (x *plainXML) cellContent(cell *storedCell) {
-	if cell.formula = strings.HasPrefix(x.rest, "<f"); cell.formula {
+	cell.formula = strings.HasPrefix(x.rest, "<f")
+	if cell.formula {
 		x.textElement("<f", "</f>")
 	}
 	switch {
@@ -72,7 +73,8 @@ func (x *plainXML) textElement(start, end string) (text string) {
 // open reads a start tag, with one space before each attribute.
 func (x *plainXML) open(start string) (tag plainTag) {
 	for x.expect(start); !x.unusual && !x.take(">"); {
-		if tag.closed = x.take("/>") || x.take(" />"); tag.closed {
+		tag.closed = x.take("/>") || x.take(" />")
+		if tag.closed {
 			break
 		}
 		x.expect(" ")
@@ -105,7 +107,17 @@ func (x *plainXML) name() string {
 	return name
 }
 
-var usualEntities = map[string]byte{"&amp": '&', "&lt": '<', "&gt": '>', "&quot": '"', "&#34": '"', "&apos": '\'', "&#39": '\'', "&#10": '\n', "&#xA": '\n'}
+var usualEntities = map[string]byte{
+	"&amp":  '&',
+	"&lt":   '<',
+	"&gt":   '>',
+	"&quot": '"',
+	"&#34":  '"',
+	"&apos": '\'',
+	"&#39":  '\'',
+	"&#10":  '\n',
+	"&#xA":  '\n',
+}
 
 func (x *plainXML) text() string {
 	text := x.letters()

@@ -19,7 +19,11 @@ var (
 		`<row r="4"><c r="A4" t="inlineStr"><is><t xml:space="preserve"> Zoë "]] _x000D_ 😀</t></is></c><c r="B4" t="n" /><c t="b"><v>1</v></c></row>`,
 		`<row r="5"/>`,
 	}
-	plainStrings = []string{`<si><t>Zoë &amp;amp; O&#39;Neil&lt;&gt;&quot;&#34;&apos;&#10;&#xA;</t></si>`, `<si><t xml:space="preserve"> a_x000D_` + "\n" + `</t></si>`, `<si><t/></si>`}
+	plainStrings = []string{
+		`<si><t>Zoë &amp;amp; O&#39;Neil&lt;&gt;&quot;&#34;&apos;&#10;&#xA;</t></si>`,
+		`<si><t xml:space="preserve"> a_x000D_` + "\n" + `</t></si>`,
+		`<si><t/></si>`,
+	}
 )
 
 func TestUsualMarkupIsPlain(t *testing.T) {

@@ -15,11 +15,21 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-var sqliteFormat = &format{name: "sqlite", extensions: []string{".db", ".sqlite", ".sqlite3"}, database: querySQLite, hasParts: true}
+var sqliteFormat = &format{
+	name:       "sqlite",
+	extensions: []string{".db", ".sqlite", ".sqlite3"},
+	database:   querySQLite,
+	hasParts:   true,
+}
 
 func querySQLite(ctx context.Context, from location, _ Options) (_ *query, err error) {
 	if compressionOf(from.file.Path) != nil {
-		return nil, reports.Problemf(reports.Position{}, "a compressed database cannot be read").WithHint("decompress it first")
+		return nil, reports.Problemf(
+			reports.Position{},
+			"a compressed database cannot be read",
+		).WithHint(
+			"decompress it first",
+		)
 	}
 	private, err := copySQLite(ctx, from.files, from.file, (*tree.File).Unchanged)
 	if err != nil {
@@ -31,7 +41,8 @@ func querySQLite(ctx context.Context, from location, _ Options) (_ *query, err e
 			reader.close()
 		}
 	}()
-	if reader.conn, err = reader.db.Conn(ctx); err != nil {
+	reader.conn, err = reader.db.Conn(ctx)
+	if err != nil {
 		return nil, sqliteFault(err)
 	}
 	tables, err := sqliteTables(ctx, reader.conn.QueryContext)
@@ -55,8 +66,14 @@ func querySQLite(ctx context.Context, from location, _ Options) (_ *query, err e
 }
 
 // sqliteTables lists the tables and views, and so shows that the file is a database.
-func sqliteTables(ctx context.Context, ask func(context.Context, string, ...any) (*sql.Rows, error)) (names []string, _ error) {
-	rows, err := ask(ctx, `SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name`)
+func sqliteTables(
+	ctx context.Context,
+	ask func(context.Context, string, ...any) (*sql.Rows, error),
+) (names []string, _ error) {
+	rows, err := ask(
+		ctx,
+		`SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name`,
+	)
 	if err != nil {
 		return nil, sqliteFault(err)
 	}
@@ -91,11 +108,30 @@ func (r *sqliteReader) start(ctx context.Context, statement string) error {
 	aliases := make([]string, len(columns))
 	r.cells = make([]any, len(columns))
 	for i, column := range columns {
-		aliases[i], r.columns, r.targets = fmt.Sprintf("c%d", i), append(r.columns, column.Name), append(r.targets, &r.cells[i])
+		aliases[i], r.columns, r.targets = fmt.Sprintf(
+			"c%d",
+			i,
+		), append(
+			r.columns,
+			column.Name,
+		), append(
+			r.targets,
+			&r.cells[i],
+		)
 	}
-	statement = fmt.Sprintf("WITH validator_rows(%s) AS (%s\n) SELECT +%s FROM validator_rows", strings.Join(aliases, ","), statement, strings.Join(aliases, ",+"))
+	statement = fmt.Sprintf(
+		"WITH validator_rows(%s) AS (%s\n) SELECT +%s FROM validator_rows",
+		strings.Join(aliases, ","),
+		statement,
+		strings.Join(aliases, ",+"),
+	)
 	if _, err := r.describe(statement); err != nil {
-		return reports.Problemf(reports.Position{}, "the query is not a single SELECT").WithHint("give one statement that only reads")
+		return reports.Problemf(
+			reports.Position{},
+			"the query is not a single SELECT",
+		).WithHint(
+			"give one statement that only reads",
+		)
 	}
 	r.rows, err = r.conn.QueryContext(ctx, statement) //nolint:rowserrcheck // next checks it
 	return sqliteFault(err)
@@ -132,7 +168,8 @@ func (r *sqliteReader) next(row []data.Value) (err error) {
 		case []byte:
 			row[i] = r.binary(cell)
 		case string:
-			if row[i], err = checkedText(cell); err != nil {
+			row[i], err = checkedText(cell)
+			if err != nil {
 				return errInColumn(r.columns[i], 0, err)
 			}
 		case nil:
@@ -160,6 +197,12 @@ func sqliteFault(err error) error {
 	if !ok {
 		return err
 	}
-	return reports.Problemf(reports.Position{}, "the database cannot be read: %s", sqlite.ErrorCodeString[fault.Code()&0xff]).
-		WithHint("check that this is a whole SQLite file, and run the query with sqlite3 to see its full message")
+	return reports.Problemf(
+		reports.Position{},
+		"the database cannot be read: %s",
+		sqlite.ErrorCodeString[fault.Code()&0xff],
+	).
+		WithHint(
+			"check that this is a whole SQLite file, and run the query with sqlite3 to see its full message",
+		)
 }

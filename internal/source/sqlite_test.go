@@ -43,7 +43,8 @@ func TestSQLite(t *testing.T) {
 		"WITH a(n) AS (SELECT 1) SELECT n FROM a": `{"n":1}`,
 	} {
 		got, err := scanAll(t, os.DirFS(folder), "app.db#"+part, Options{}, nil)
-		if wantJSON(t, got.records, err, want); len(got.bindings) != 1 || got.bindings[0].Path != "app.db#"+part {
+		wantJSON(t, got.records, err, want)
+		if len(got.bindings) != 1 || got.bindings[0].Path != "app.db#"+part {
 			t.Errorf("bindings %v", got.bindings)
 		}
 	}
@@ -61,7 +62,8 @@ func TestSQLite(t *testing.T) {
 		"SELECT zeroblob(100)":                                 "record-bytes",
 	} {
 		_, err := scanAll(t, os.DirFS(folder), "app.db#"+part, Options{}, data.Limits{data.RecordBytes: 100})
-		if wantError(t, err, want); err != nil && strings.Contains(err.Error(), "secret") {
+		wantError(t, err, want)
+		if err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%v shows a value", err)
 		}
 	}
@@ -98,7 +100,8 @@ func TestOpenSQLite(t *testing.T) {
 	defer db.Close()
 	var a int
 	var name string
-	if must(t, db.QueryRow("SELECT a, name FROM t, pragma_table_info('t')").Scan(&a, &name)); a != 7 || name != "a" {
+	must(t, db.QueryRow("SELECT a, name FROM t, pragma_table_info('t')").Scan(&a, &name))
+	if a != 7 || name != "a" {
 		t.Errorf("got %d, %s", a, name)
 	}
 	other := filepath.Join(folder, "other.db")
@@ -119,7 +122,10 @@ func TestOpenSQLite(t *testing.T) {
 }
 
 func TestRowDigest(t *testing.T) {
-	folder, _ := sqliteFolder(t, "CREATE TABLE t AS WITH RECURSIVE n(a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM n LIMIT 9000) SELECT a FROM n")
+	folder, _ := sqliteFolder(
+		t,
+		"CREATE TABLE t AS WITH RECURSIVE n(a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM n LIMIT 9000) SELECT a FROM n",
+	)
 	digest := func(query string) string {
 		got, err := scanAll(t, os.DirFS(folder), "app.db#"+query, Options{}, nil)
 		must(t, err)
@@ -141,7 +147,9 @@ func TestRowDigest(t *testing.T) {
 		seen[sum] = query
 	}
 	// Stored reports hold such digests, so a change here makes them stale.
-	if got, want := digest("VALUES (1, 'a'), (2, NULL)"), "9d6119c47ed6e9580ab0076ad6860ebf882b8326cbf0be09ae49af1b4622c21c"; got != want {
+	if got, want := digest(
+		"VALUES (1, 'a'), (2, NULL)",
+	), "9d6119c47ed6e9580ab0076ad6860ebf882b8326cbf0be09ae49af1b4622c21c"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

@@ -41,10 +41,20 @@ const sqliteCopyName = "copy.db"
 
 // copySQLite copies a database and its write-ahead log. It opens both before it
 // reads either and calls settle on each afterwards, so the copy is of one moment.
-func copySQLite(ctx context.Context, files *tree.Tree, ref tree.Ref, settle func(*tree.File) error) (_ *sqliteCopy, err error) {
+func copySQLite(
+	ctx context.Context,
+	files *tree.Tree,
+	ref tree.Ref,
+	settle func(*tree.File) error,
+) (_ *sqliteCopy, err error) {
 	if files.IsLink(ref) {
-		return nil, reports.Problemf(reports.Position{}, "this is a link, and the newest rows of a database may lie in a -wal file beside its target").
-			WithHint("name the database file itself")
+		return nil, reports.Problemf(
+			reports.Position{},
+			"this is a link, and the newest rows of a database may lie in a -wal file beside its target",
+		).
+			WithHint(
+				"name the database file itself",
+			)
 	}
 	var stored []*tree.File
 	for _, suffix := range []string{"", "-wal"} {
@@ -106,8 +116,14 @@ func checkJournal(files *tree.Tree, ref tree.Ref) error {
 	if _, err := journal.Read(first[:]); first[0] == 0 && (err == nil || errors.Is(err, io.EOF)) {
 		return nil
 	}
-	return reports.Problemf(reports.Position{}, "a write to the database is in progress, or was interrupted: %s is there", journal.Name).
-		WithHint("wait for the writer, or run any query with sqlite3 to roll the write back")
+	return reports.Problemf(
+		reports.Position{},
+		"a write to the database is in progress, or was interrupted: %s is there",
+		journal.Name,
+	).
+		WithHint(
+			"wait for the writer, or run any query with sqlite3 to roll the write back",
+		)
 }
 
 func copyTo(path string, from io.Reader) error {
@@ -122,7 +138,9 @@ func copyTo(path string, from io.Reader) error {
 // Connect implements driver.Connector. With _dqs off, a misspelt "column" is an error and not a string.
 func (c *sqliteCopy) Connect(context.Context) (driver.Conn, error) {
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(c.folder, sqliteCopyName)), "/")
-	conn, err := c.Driver().Open((&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}).String())
+	conn, err := c.Driver().Open(
+		(&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}).String(),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -138,11 +156,20 @@ func (*sqliteCopy) Driver() driver.Driver { return &sqlite.Driver{} }
 // Close removes the copy. sql.DB calls it.
 func (c *sqliteCopy) Close() error { return os.RemoveAll(c.folder) }
 
-var harmlessPragmas = []string{"data_version", "table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
+var harmlessPragmas = []string{
+	"data_version",
+	"table_info",
+	"table_xinfo",
+	"table_list",
+	"index_list",
+	"index_info",
+	"foreign_key_list",
+}
 
 // authorize denies what a read-only connection could still do: open another file, or change its own settings.
 func authorize(action sqlite.AuthorizerActionCode, subject, _, _, _ string) sqlite.AuthorizerReturnCode {
-	if action == sqlite.AuthAttach || action == sqlite.AuthPragma && !slices.Contains(harmlessPragmas, strings.ToLower(subject)) {
+	if action == sqlite.AuthAttach ||
+		action == sqlite.AuthPragma && !slices.Contains(harmlessPragmas, strings.ToLower(subject)) {
 		return sqlite.AuthorizerDeny
 	}
 	return sqlite.AuthorizerOK

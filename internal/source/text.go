@@ -22,7 +22,9 @@ func checkText(text string, line int, eol byte) error {
 		at += size
 	}
 	return reports.Problemf(positionIn(text, at, line, 1, eol), "byte 0x%02X is not valid UTF-8", text[at]).
-		WithHint(`save the file as UTF-8, or declare its encoding: source: encoding: "windows-1252" (or derived:) in the contract, or --encoding windows-1252`)
+		WithHint(
+			`save the file as UTF-8, or declare its encoding: source: encoding: "windows-1252" (or derived:) in the contract, or --encoding windows-1252`,
+		)
 }
 
 // positionIn returns the place of an offset in text that starts at a line and column.

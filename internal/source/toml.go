@@ -109,7 +109,15 @@ func (r *tomlReader) start(node *unstable.Node) int {
 func (r *tomlReader) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 func (r *tomlReader) invalid(offset int, err error) {
-	r.fail(reports.Problemf(r.lines.position(offset), "invalid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).WithHint("fix the TOML here"))
+	r.fail(
+		reports.Problemf(
+			r.lines.position(offset),
+			"invalid TOML: %s",
+			strings.TrimPrefix(err.Error(), "toml: "),
+		).WithHint(
+			"fix the TOML here",
+		),
+	)
 }
 
 func (r *tomlReader) nest(depth, offset int) int {
@@ -135,7 +143,12 @@ func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOr
 		table = tomlTable{offset: offset}
 	case origin == byArrayHeader:
 		if !known {
-			table = tomlTable{origin: origin, offset: offset, list: &data.Parts{}, depth: r.nest(parent.depth+1, offset)}
+			table = tomlTable{
+				origin: origin,
+				offset: offset,
+				list:   &data.Parts{},
+				depth:  r.nest(parent.depth+1, offset),
+			}
 			parent.add(key.name, r.lines.place(data.Composite(data.List, table.list), offset))
 		}
 		table.parts = &data.Parts{}
@@ -185,7 +198,8 @@ func (r *tomlReader) value(node *unstable.Node, depth int) data.Value {
 			value, r.err = respell(strings.ReplaceAll(text, "_", ""), r.lines.position(offset))
 		}
 	case unstable.LocalDate, unstable.LocalDateTime, unstable.DateTime, unstable.LocalTime:
-		if err := toml.Unmarshal([]byte("t = "+text), new(map[string]any)); err != nil { // the parser does not check a time
+		// The parser does not check a time.
+		if err := toml.Unmarshal([]byte("t = "+text), new(map[string]any)); err != nil {
 			r.invalid(offset, err)
 		} else if moment, ok := data.ParseISO(strings.ToUpper(text)); ok {
 			value = moment.Value()

@@ -12,10 +12,26 @@ import (
 
 func TestTOML(t *testing.T) {
 	testParse(t, "f.toml", Options{}, []parseCase{
-		{name: "scalars", text: `a = ["x\n", true, +1_000, 0xff, 0o17, 0b11, 0.10000000000000000001, -1e+3]`, want: `{"a":["x\n",true,1000,255,15,3,0.10000000000000000001,-1e+3]}`},
-		{name: "times", text: "a = [2026-01-02, 2026-01-02 03:04:05, 2026-01-02T03:04:05+01:00, 03:04:05]", want: `{"a":["2026-01-02","2026-01-02T03:04:05","2026-01-02T02:04:05Z","03:04:05"]}`},
-		{name: "tables", text: "a.b = 1\n[c.d]\ne = {f.g = 2, f.h = []}\n[c]\ni = 3", want: `{"a":{"b":1},"c":{"d":{"e":{"f":{"g":2,"h":[]}}},"i":3}}`},
-		{name: "arrays of tables", text: "[[a]]\nx = 1\n[a.b]\ny = 2\n[[a]]\n[a.b]\ny = 3\n[[a.c]]", want: `{"a":[{"x":1,"b":{"y":2}},{"b":{"y":3},"c":[{}]}]}`},
+		{
+			name: "scalars",
+			text: `a = ["x\n", true, +1_000, 0xff, 0o17, 0b11, 0.10000000000000000001, -1e+3]`,
+			want: `{"a":["x\n",true,1000,255,15,3,0.10000000000000000001,-1e+3]}`,
+		},
+		{
+			name: "times",
+			text: "a = [2026-01-02, 2026-01-02 03:04:05, 2026-01-02T03:04:05+01:00, 03:04:05]",
+			want: `{"a":["2026-01-02","2026-01-02T03:04:05","2026-01-02T02:04:05Z","03:04:05"]}`,
+		},
+		{
+			name: "tables",
+			text: "a.b = 1\n[c.d]\ne = {f.g = 2, f.h = []}\n[c]\ni = 3",
+			want: `{"a":{"b":1},"c":{"d":{"e":{"f":{"g":2,"h":[]}}},"i":3}}`,
+		},
+		{
+			name: "arrays of tables",
+			text: "[[a]]\nx = 1\n[a.b]\ny = 2\n[[a]]\n[a.b]\ny = 3\n[[a.c]]",
+			want: `{"a":[{"x":1,"b":{"y":2}},{"b":{"y":3},"c":[{}]}]}`,
+		},
 		{name: "only comments", text: "# nothing", fault: "the file is empty"},
 		{name: "repeated key", text: "a = 1\na = 2", fault: `f.toml:2:1: the key "a" is repeated…line 1`},
 		{name: "repeated table", text: "[a]\n[a]", fault: "f.toml:2:2…repeated"},
@@ -44,7 +60,8 @@ func agreeWithDecoder(t *testing.T, text string) {
 	var want map[string]any
 	wantErr := toml.Unmarshal([]byte(text), &want)
 	documents, err := parseTOML(text, nil)
-	if pastLimit(err) || err != nil && strings.Contains(err.Error(), "finite") || wantErr != nil && pastMachineWord.MatchString(wantErr.Error()) {
+	if pastLimit(err) || err != nil && strings.Contains(err.Error(), "finite") ||
+		wantErr != nil && pastMachineWord.MatchString(wantErr.Error()) {
 		return
 	}
 	if (err == nil) != (wantErr == nil) || len(documents) > 0 && documents[0].Len() != len(want) {
@@ -55,7 +72,20 @@ func agreeWithDecoder(t *testing.T, text string) {
 var pastMachineWord = regexp.MustCompile(`out of range|too large|too small`)
 
 func TestTOMLRedefinitions(t *testing.T) {
-	lines := []string{"", "[a]", "[a.b]", "[a.b.c]", "[[a]]", "[[a.b]]", "a = {}", "a.b = 1", "a.b.c = 1", "b = []", "b.d = 1", "b = {c.d = 1, c.e = 2}"}
+	lines := []string{
+		"",
+		"[a]",
+		"[a.b]",
+		"[a.b.c]",
+		"[[a]]",
+		"[[a.b]]",
+		"a = {}",
+		"a.b = 1",
+		"a.b.c = 1",
+		"b = []",
+		"b.d = 1",
+		"b = {c.d = 1, c.e = 2}",
+	}
 	for i := range 12 * 12 * 12 * 12 {
 		agreeWithDecoder(t, strings.Join([]string{lines[i%12], lines[i/12%12], lines[i/144%12], lines[i/1728]}, "\n"))
 	}

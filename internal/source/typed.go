@@ -92,5 +92,12 @@ func unplaced(v data.Value) data.Value {
 
 // errInColumn says which column holds a value that cannot be read.
 func errInColumn(name string, line int, err error) error {
-	return reports.Problemf(reports.Position{Line: line}, "the column %q holds %v", name, err).WithHint("repair the value, or leave the column out of the export or query")
+	return reports.Problemf(
+		reports.Position{Line: line},
+		"the column %q holds %v",
+		name,
+		err,
+	).WithHint(
+		"repair the value, or leave the column out of the export or query",
+	)
 }

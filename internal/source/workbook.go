@@ -131,7 +131,11 @@ func (b *workbook) open(name string, held bool) (xmlPart, error) {
 		return xmlPart{}, fmt.Errorf("its part %s is missing", name)
 	}
 	if held && b.archive.File[at].UncompressedSize64 > uint64(b.limits.Of(data.DocumentBytes)) {
-		return xmlPart{}, b.limits.Exceeded(data.DocumentBytes, reports.Position{}, "the workbook's part "+name+" is too large to hold whole")
+		return xmlPart{}, b.limits.Exceeded(
+			data.DocumentBytes,
+			reports.Position{},
+			"the workbook's part "+name+" is too large to hold whole",
+		)
 	}
 	part, err := b.archive.File[at].Open() // it holds nothing that needs closing
 	return newXMLPart(bufio.NewReaderSize(part, xmlBufferBytes), b.limits), err
@@ -144,7 +148,8 @@ func decodePart[T any](b *workbook, name string, into *T) error {
 	}
 	err = decoder.Decode(into)
 	for err == nil { // the checksum is at the end
-		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
+		_, err = decoder.Token()
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}

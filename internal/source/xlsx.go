@@ -26,7 +26,11 @@ func openXLSX(_ context.Context, in input) (stream, error) {
 }
 
 func workbookFault(err error) error {
-	return damaged(err, "the file is not a readable .xlsx workbook", "check that it was not cut short, and save it as .xlsx with no password")
+	return damaged(
+		err,
+		"the file is not a readable .xlsx workbook",
+		"check that it was not cut short, and save it as .xlsx with no password",
+	)
 }
 
 // A sheetTable is the rows below the header of a sheet.
@@ -52,7 +56,14 @@ func openSheet(file *privateCopy, in input) (*sheetTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &sheetTable{reader: &sheetReader{book: book, decoder: decoder, longest: in.limits.Of(data.RecordBytes), texts: expansion{stored: in.size, limits: in.limits}}}
+	table := &sheetTable{
+		reader: &sheetReader{
+			book:    book,
+			decoder: decoder,
+			longest: in.limits.Of(data.RecordBytes),
+			texts:   expansion{stored: in.size, limits: in.limits},
+		},
+	}
 	return table, table.readHeader(in)
 }
 
@@ -74,7 +85,12 @@ func (t *sheetTable) readHeader(in input) (err error) {
 	}
 	index, _ := findHeader(head, in.Columns)
 	if index < 0 {
-		return reports.Problemf(reports.Position{Line: 1}, "the sheet is empty").WithHint("check the sheet's name, and that the step which writes it has run")
+		return reports.Problemf(
+			reports.Position{Line: 1},
+			"the sheet is empty",
+		).WithHint(
+			"check the sheet's name, and that the step which writes it has run",
+		)
 	}
 	t.margin = sheetColumns
 	for _, row := range t.pending[index:] {
@@ -112,8 +128,14 @@ func (t *sheetTable) next(record *data.Record) error {
 		if at := cell.column - t.margin; at >= 0 && at < width {
 			record.Values[at] = cell.value
 		} else if strings.TrimSpace(cell.value.Text()) != "" {
-			return reports.Problemf(reports.Position{Line: row.line}, "cell %s holds a value, and its column has no header", cellName(cell.column, row.line)).
-				WithHint("give the column a header, or clear the cell")
+			return reports.Problemf(
+				reports.Position{Line: row.line},
+				"cell %s holds a value, and its column has no header",
+				cellName(cell.column, row.line),
+			).
+				WithHint(
+					"give the column a header, or clear the cell",
+				)
 		}
 	}
 	t.line, t.skipped = row.line, t.skipped+row.line-t.line-1

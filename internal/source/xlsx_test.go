@@ -84,7 +84,8 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c t="s"><v>7</v></c>`, data.Absent, "cell A2 does not hold what its type says"},
 		{"", `<c r="A2"><v>1</v></c><c r="A2"><v>2</v></c>`, data.Absent, "out of order"},
 		{"", `<c><v>1</v></c></row><row r="2"><c><v>2</v></c>`, data.Absent, "out of order"},
-		{"", `<c><v>1</v></c><c><v>2</v></c>`, data.Absent, "f.xlsx:2: cell B2 holds a value, and its column has no header"},
+		{"", `<c><v>1</v></c><c><v>2</v></c>`, data.Absent, "f.xlsx:2: cell B2 holds a value, and its " +
+			"column has no header"},
 		{"", `<c><v>1</v>`, data.Absent, "not a readable .xlsx"},
 		{"", strings.Repeat(" ", freeExpansion), data.Absent, "limit expansion"},
 	} {
@@ -99,26 +100,52 @@ func TestXLSXCells(t *testing.T) {
 
 func TestXLSX(t *testing.T) {
 	watchTemporaryFiles(t)
-	rows := [][]any{{"Orders"}, {}, {" ID", "zip", "day"}, {1, "00123", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}, {}, {2.5, nil, true}}
+	rows := [][]any{
+		{"Orders"},
+		{},
+		{" ID", "zip", "day"},
+		{1, "00123", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)},
+		{},
+		{2.5, nil, true},
+	}
 	const want = `{"id":1,"zip":"00123","day":"2026-01-02T03:04:05"} {"id":2.5,"zip":"","day":true}`
 	id := Options{Columns: []string{"id"}}
 	plain := excelBook(t, "A1", rows, nil)
-	twoSheets := excelBook(t, "A1", rows, func(book *excelize.File) error { _, err := book.NewSheet("Notes"); return err })
+	twoSheets := excelBook(t, "A1", rows, func(book *excelize.File) error {
+		_, err := book.NewSheet("Notes")
+		return err
+	})
 	testScan(t, "f.xlsx", []scanCase{
 		{name: "the only sheet", text: plain, options: id, want: want},
 		{name: "with a margin", text: excelBook(t, "C2", rows, nil), options: id, want: want},
 		{name: "no sheet named", text: twoSheets, fault: "2 sheets: Sheet1, Notes…#Sheet1"},
-		{name: "data above the header", text: excelBook(t, "A1", [][]any{{1, 2}, {"id", "b"}}, nil), options: id, fault: "f.xlsx:1: this row could be data"},
-		{name: "formula", text: excelBook(t, "A1", rows, func(book *excelize.File) error { return book.SetCellFormula("Sheet1", "B6", "1+1") }), fault: "f.xlsx:6: the formula in cell B6"},
+		{
+			name:    "data above the header",
+			text:    excelBook(t, "A1", [][]any{{1, 2}, {"id", "b"}}, nil),
+			options: id,
+			fault:   "f.xlsx:1: this row could be data",
+		},
+		{
+			name: "formula",
+			text: excelBook(t, "A1", rows, func(book *excelize.File) error {
+				return book.SetCellFormula("Sheet1", "B6", "1+1")
+			}),
+			fault: "f.xlsx:6: the formula in cell B6",
+		},
 		{name: "empty", fault: "the file is empty"},
 		{name: "cut short", text: plain[:len(plain)/2], fault: "not a readable .xlsx"},
 	})
 	testScan(t, "f.xlsx#sheet1", []scanCase{{name: "named sheet", text: twoSheets, options: id, want: want}})
-	testScan(t, "f.xlsx#Note", []scanCase{{name: "misspelt sheet", text: twoSheets, fault: `f.xlsx#Note: there is no sheet "Note"…"Notes"`}})
+	testScan(
+		t,
+		"f.xlsx#Note",
+		[]scanCase{{name: "misspelt sheet", text: twoSheets, fault: `f.xlsx#Note: there is no sheet "Note"…"Notes"`}},
+	)
 	testScan(t, "f.xlsx#Notes", []scanCase{{name: "empty sheet", text: twoSheets, fault: "the sheet is empty"}})
 
 	got, err := scanFile(t, "f.xlsx", plain, Options{}, nil)
-	if must(t, err); got.facts.SkippedRows != 3 || got.records[1].Field("zip").Kind() != data.Cell {
+	must(t, err)
+	if got.facts.SkippedRows != 3 || got.records[1].Field("zip").Kind() != data.Cell {
 		t.Errorf("%d skipped rows, records %v", got.facts.SkippedRows, got.records)
 	}
 	wantPlace(t, got.records[1], 6, 0)
@@ -130,7 +157,8 @@ func TestXLSXBelowTheHeaderSearch(t *testing.T) {
 		rows = append(rows, []any{float64(i) + 0.5})
 	}
 	got, err := scanFile(t, "f.xlsx", excelBook(t, "A1", rows, nil), Options{}, nil)
-	if must(t, err); len(got.records) != 3000 {
+	must(t, err)
+	if len(got.records) != 3000 {
 		t.Fatalf("%d records", len(got.records))
 	}
 	wantJSON(t, []data.Value{got.records[0], got.records[2999]}, nil, `{"id":0.5} {"id":2999.5}`)

@@ -48,7 +48,10 @@ func builtInStyle(id int) numberStyle {
 	case 18 <= id && id <= 21, id == 32, id == 33, id == 45, id == 47, id == 75, id == 76, id == 78, id == 80:
 		return numberStyle{clock: true}
 	default:
-		return numberStyle{date: 14 <= id && id <= 17 || 27 <= id && id <= 36 || 50 <= id && id <= 58 || 71 <= id && id <= 74 || id == 81}
+		return numberStyle{
+			date: 14 <= id && id <= 17 || 27 <= id && id <= 36 || 50 <= id && id <= 58 || 71 <= id && id <= 74 ||
+				id == 81,
+		}
 	}
 }
 
@@ -66,7 +69,11 @@ func styleOfCode(code string) numberStyle {
 		}
 	}
 	clock := strings.ContainsAny(letters, "hs")
-	return numberStyle{truth: code == truthCode, clock: clock, date: strings.ContainsAny(letters, "yd") || !clock && strings.Contains(letters, "m")}
+	return numberStyle{
+		truth: code == truthCode,
+		clock: clock,
+		date:  strings.ContainsAny(letters, "yd") || !clock && strings.Contains(letters, "m"),
+	}
 }
 
 const (
@@ -81,7 +88,8 @@ const (
 // moment returns the date or time that a count of days stands for, to the millisecond, if it stands for one.
 func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) {
 	days := math.Floor(serial)
-	if !style.date && !style.clock || days > lastSerial || days < 0 && (!b.fromCalc || !style.date || days < firstCalcSerial) {
+	if !style.date && !style.clock || days > lastSerial ||
+		days < 0 && (!b.fromCalc || !style.date || days < firstCalcSerial) {
 		return data.Value{}, false
 	}
 	clock := time.Duration(math.Round((serial-days)*24*60*60*1000)) * time.Millisecond
@@ -97,5 +105,8 @@ func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) 
 	case days < leapDay1900:
 		days++
 	}
-	return data.Moment{Time: epoch.AddDate(0, 0, int(days)).Add(clock), DateOnly: clock == 0 && !style.clock}.Value(), true
+	return data.Moment{
+		Time:     epoch.AddDate(0, 0, int(days)).Add(clock),
+		DateOnly: clock == 0 && !style.clock,
+	}.Value(), true
 }

@@ -24,7 +24,8 @@ var yamlDirective = regexp.MustCompile(`((?:\A|\n\.\.\.)(?:\s|#.*\n)*%YAML +1\.)
 
 // parseYAML returns every document that holds something: a stray --- is no document.
 func parseYAML(text string, limits data.Limits) ([]data.Value, error) {
-	if text = withLF(text); strings.Contains(text, "%YAML") {
+	text = withLF(text)
+	if strings.Contains(text, "%YAML") {
 		text = yamlDirective.ReplaceAllString(text, "${1}1")
 	}
 	reader := yamlReader{text: text, lines: linesOf(text), limits: limits, anchors: map[*yaml.Node]*yamlValue{}}
@@ -51,8 +52,10 @@ func parseYAML(text string, limits data.Limits) ([]data.Value, error) {
 var (
 	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 	// The library counts the lines of these errors from 0, and of the others from 1.
-	yamlParserError = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-	yamlUnplaced    = regexp.MustCompile(`^(unknown anchor|control characters)`)
+	yamlParserError = regexp.MustCompile(
+		`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`,
+	)
+	yamlUnplaced = regexp.MustCompile(`^(unknown anchor|control characters)`)
 )
 
 func yamlFault(err error) error {
@@ -136,9 +139,16 @@ func (r *yamlReader) alias(node *yaml.Node, at reports.Position, depth int) (yam
 		return r.value(node.Alias, depth)
 	}
 	if value == nil {
-		return yamlValue{}, reports.Problemf(at, "the alias *%s is inside the value that it names", node.Value).WithHint("remove the cycle")
+		return yamlValue{}, reports.Problemf(
+			at,
+			"the alias *%s is inside the value that it names",
+			node.Value,
+		).WithHint(
+			"remove the cycle",
+		)
 	}
-	if r.expanded += value.size; r.expanded > r.limits.Of(data.AliasValues) {
+	r.expanded += value.size
+	if r.expanded > r.limits.Of(data.AliasValues) {
 		return yamlValue{}, r.limits.Exceeded(data.AliasValues, at, "aliases expand to too many values")
 	}
 	if value.height > depth {
@@ -175,7 +185,12 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (yamlValue, error) {
 			key = key.Alias
 		}
 		if key.Kind != yaml.ScalarNode {
-			return object, reports.Problemf(at, "this key is a list or a mapping, not text").WithHint("put it in quotes")
+			return object, reports.Problemf(
+				at,
+				"this key is a list or a mapping, not text",
+			).WithHint(
+				"put it in quotes",
+			)
 		}
 		if first, repeated := lines[key.Value]; repeated {
 			return object, errRepeatedKey(key.Value, at, first)
@@ -185,7 +200,8 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (yamlValue, error) {
 		if err != nil {
 			return object, err
 		}
-		switch object.include(member); {
+		object.include(member)
+		switch {
 		case key.Tag != "!!merge":
 			parts.Names, parts.Items = append(parts.Names, key.Value), append(parts.Items, member.Value)
 		case member.Kind() == data.List:
@@ -196,11 +212,22 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (yamlValue, error) {
 	}
 	for _, from := range merged { // the mapping's own keys win, and then the earlier merge
 		if from.Kind() != data.Object {
-			return object, reports.Problemf(from.Position(""), "only mappings can be merged with <<").WithHint("give << an alias of a mapping, or a list of them")
+			return object, reports.Problemf(
+				from.Position(""),
+				"only mappings can be merged with <<",
+			).WithHint(
+				"give << an alias of a mapping, or a list of them",
+			)
 		}
 		for i, name := range from.Names() {
 			if _, set := lines[name]; !set {
-				lines[name], parts.Names, parts.Items = 0, append(parts.Names, name), append(parts.Items, from.Items()[i])
+				lines[name], parts.Names, parts.Items = 0, append(
+					parts.Names,
+					name,
+				), append(
+					parts.Items,
+					from.Items()[i],
+				)
 			}
 		}
 	}
@@ -209,11 +236,20 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (yamlValue, error) {
 }
 
 func errRepeatedKey(name string, at reports.Position, firstLine int) error {
-	return reports.Problemf(at, "the key %q is repeated: it is also on line %d", name, firstLine).WithHint("keep one of them")
+	return reports.Problemf(
+		at,
+		"the key %q is repeated: it is also on line %d",
+		name,
+		firstLine,
+	).WithHint(
+		"keep one of them",
+	)
 }
 
 var (
-	yamlNumber = regexp.MustCompile(`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
+	yamlNumber = regexp.MustCompile(
+		`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`,
+	)
 	// zeroPadded is 15 to one version of YAML, 17 to the next and a code to its author, so it stays text.
 	zeroPadded = regexp.MustCompile(`^[-+]?0\d`)
 
@@ -237,7 +273,8 @@ func yamlScalar(node *yaml.Node, at reports.Position) (value data.Value, err err
 	case "false", "False", "FALSE":
 		value = data.NewBool(false)
 	default:
-		if value = data.NewText(text); text[0] <= '9' && yamlNumber.MatchString(text) && (tagged || !zeroPadded.MatchString(text)) {
+		value = data.NewText(text)
+		if text[0] <= '9' && yamlNumber.MatchString(text) && (tagged || !zeroPadded.MatchString(text)) {
 			value, err = respell(text, at)
 		}
 	}
@@ -248,5 +285,11 @@ func yamlScalar(node *yaml.Node, at reports.Position) (value data.Value, err err
 }
 
 func errYAMLTag(node *yaml.Node, at reports.Position) error {
-	return reports.Problemf(at, "this value cannot be read with the tag %s", node.Tag).WithHint("remove the tag: only those of the YAML 1.2 core schema have a meaning here")
+	return reports.Problemf(
+		at,
+		"this value cannot be read with the tag %s",
+		node.Tag,
+	).WithHint(
+		"remove the tag: only those of the YAML 1.2 core schema have a meaning here",
+	)
 }

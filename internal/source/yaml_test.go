@@ -13,14 +13,30 @@ func TestYAML(t *testing.T) {
 	}
 	nested := strings.Repeat("[", 600) + "%s" + strings.Repeat("]", 600)
 	testParse(t, "f.yaml", Options{}, []parseCase{
-		{name: "words stay text", text: "[no, on, Yes, y, 0017, -01.5, 2026-01-02, 12:30, 1_000, 0b1, 1.2.3]", want: `["no","on","Yes","y","0017","-01.5","2026-01-02","12:30","1_000","0b1","1.2.3"]`},
-		{name: "core schema", text: "a: [~, Null, TRUE, false, '1', \"true\"]\nb:\nc: |\n  7\n", want: `{"a":[null,null,true,false,"1","true"],"b":null,"c":"7\n"}`},
-		{name: "numbers", text: "[0, +1, -.5, 5., 1.50, 1.e3, 2E-2, 0x1F, 0o17, 12345678901234567890123.000000000000000001]", want: `[0,1,-0.5,5,1.50,1e3,2E-2,31,15,12345678901234567890123.000000000000000001]`},
+		{
+			name: "words stay text",
+			text: "[no, on, Yes, y, 0017, -01.5, 2026-01-02, 12:30, 1_000, 0b1, 1.2.3]",
+			want: `["no","on","Yes","y","0017","-01.5","2026-01-02","12:30","1_000","0b1","1.2.3"]`,
+		},
+		{
+			name: "core schema",
+			text: "a: [~, Null, TRUE, false, '1', \"true\"]\nb:\nc: |\n  7\n",
+			want: `{"a":[null,null,true,false,"1","true"],"b":null,"c":"7\n"}`,
+		},
+		{
+			name: "numbers",
+			text: "[0, +1, -.5, 5., 1.50, 1.e3, 2E-2, 0x1F, 0o17, 12345678901234567890123.000000000000000001]",
+			want: `[0,1,-0.5,5,1.50,1e3,2E-2,31,15,12345678901234567890123.000000000000000001]`,
+		},
 		{name: "tags", text: "[!!str 1, !!int '2', !!int 0017, !!float 1, !!null '']", want: `["1",2,17,1,null]`},
 		{name: "keys are text", text: "1: a\non: b\nnull: c", want: `{"1":"a","on":"b","null":"c"}`},
 		{name: "every document", text: "---\na: 1\n---\n---\nnull\n---\nb: 2\n---\n", want: `{"a":1} null {"b":2}`},
 		{name: "directive", text: "# c\n%YAML 1.2\n---\na: 1", want: `{"a":1}`},
-		{name: "merge", text: "- &a {x: 1, y: 1}\n- &b {y: 2, z: 2}\n- {<<: [*a, *b], x: 3}\n- {<<: *b}\n- {'<<': 1}", want: `[{"x":1,"y":1},{"y":2,"z":2},{"x":3,"y":1,"z":2},{"y":2,"z":2},{"<<":1}]`},
+		{
+			name: "merge",
+			text: "- &a {x: 1, y: 1}\n- &b {y: 2, z: 2}\n- {<<: [*a, *b], x: 3}\n- {<<: *b}\n- {'<<': 1}",
+			want: `[{"x":1,"y":1},{"y":2,"z":2},{"x":3,"y":1,"z":2},{"y":2,"z":2},{"<<":1}]`,
+		},
 		{name: "anchor on a key", text: "&k a: 1\nb: *k", want: `{"a":1,"b":"a"}`},
 		{name: "BOM and CR", text: "\ufeffa: 1\rb: 2\r\n", want: `{"a":1,"b":2}`},
 		{name: "only comments", text: "# nothing\n---\n", fault: "f.yaml:1: the file is empty"},
@@ -36,7 +52,11 @@ func TestYAML(t *testing.T) {
 		{name: "cycle", text: "a: &a [*a]", fault: "f.yaml:1:8: the alias *a is inside"},
 		{name: "alias bomb", text: laughs, fault: "alias-values…--limit alias-values=N"},
 		{name: "deep", text: fmt.Sprintf(nested, fmt.Sprintf(nested, "")), fault: "limit depth"},
-		{name: "deep by alias", text: "a: &a " + fmt.Sprintf(nested, "") + "\nb: " + fmt.Sprintf(nested, "*a"), fault: "f.yaml:2…limit depth"},
+		{
+			name:  "deep by alias",
+			text:  "a: &a " + fmt.Sprintf(nested, "") + "\nb: " + fmt.Sprintf(nested, "*a"),
+			fault: "f.yaml:2…limit depth",
+		},
 		{name: "scanner error", text: "a: 1\nb: c: d", fault: "f.yaml:2: invalid YAML"},
 		{name: "scanner error on the first line", text: "b: c: d", fault: "f.yaml:1: invalid YAML"},
 		{name: "parser error", text: "a: 1\nb: [1, 2\n", fault: "f.yaml:2: invalid YAML"},

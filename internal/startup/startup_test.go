@@ -12,7 +12,8 @@ func TestCollectionResumes(t *testing.T) {
 	var stats runtime.MemStats
 	for range 2000 {
 		garbage = make([]byte, 1<<20)
-		if runtime.ReadMemStats(&stats); stats.NumGC > 0 {
+		runtime.ReadMemStats(&stats)
+		if stats.NumGC > 0 {
 			return
 		}
 		time.Sleep(time.Millisecond)

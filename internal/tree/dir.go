@@ -23,7 +23,8 @@ func OpenDir(path string) (*Dir, error) {
 	if err != nil {
 		return nil, fmt.Errorf("project root: %w", err)
 	}
-	root, err := os.OpenRoot(absolute + string(filepath.Separator)) // or a named pipe would be opened, and wait for a writer
+	// Or a named pipe would be opened, and wait for a writer.
+	root, err := os.OpenRoot(absolute + string(filepath.Separator))
 	if err != nil {
 		return nil, explain(path, err)
 	}
@@ -49,7 +50,8 @@ type Unconfined struct{ *Dir }
 
 // OpenTyped implements Opener.
 func (d Unconfined) OpenTyped(name string) (fs.File, error) {
-	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if !filepath.IsAbs(name) {
 		name = d.path + string(filepath.Separator) + name
 	}
 	return asFile(os.OpenFile(name, openFlags, 0))

@@ -42,7 +42,12 @@ func (t *Tree) Open(ref Ref) (*File, error) {
 	case info.IsDir():
 		err = reports.Problemf(at, "this is a directory, not a file").WithHint("name a file in it")
 	case !info.Mode().IsRegular():
-		err = reports.Problemf(at, "this is a pipe or a device, not a file that can be read again").WithHint("save the data to a file")
+		err = reports.Problemf(
+			at,
+			"this is a pipe or a device, not a file that can be read again",
+		).WithHint(
+			"save the data to a file",
+		)
 	}
 	if err != nil {
 		_ = file.Close()
@@ -112,7 +117,11 @@ func (t *Tree) ReadFile(ref Ref) ([]byte, error) {
 	}
 	defer file.Abandon()
 	if file.Size() > int64(t.limits.Of(data.DocumentBytes)) {
-		return nil, t.limits.Exceeded(data.DocumentBytes, reports.Position{Path: file.Name}, "the file is too large to hold whole")
+		return nil, t.limits.Exceeded(
+			data.DocumentBytes,
+			reports.Position{Path: file.Name},
+			"the file is too large to hold whole",
+		)
 	}
 	content := make([]byte, file.Size())
 	if _, err := io.ReadFull(file, content); errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {

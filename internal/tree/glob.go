@@ -37,7 +37,12 @@ func (t *Tree) List(ref Ref) ([]fs.DirEntry, error) {
 func (t *Tree) Glob(pattern Ref) ([]string, error) {
 	name := t.Name(pattern.Path)
 	if !doublestar.ValidatePattern(name) {
-		return nil, reports.Problemf(reports.Position{Path: name}, "this is not a valid file pattern").WithHint("close each [ and {")
+		return nil, reports.Problemf(
+			reports.Position{Path: name},
+			"this is not a valid file pattern",
+		).WithHint(
+			"close each [ and {",
+		)
 	}
 	base, rest := doublestar.SplitPattern(name)
 	return t.Below(Ref{Path: base, Typed: pattern.Typed}, rest)
@@ -58,7 +63,8 @@ func (t *Tree) Below(folder Ref, pattern string) ([]string, error) {
 		return nil, err
 	}
 	slices.Sort(found)
-	if found = slices.Compact(found); len(files.links) > 0 {
+	found = slices.Compact(found)
+	if len(files.links) > 0 {
 		found = t.withoutAliases(found)
 	}
 	return found, nil

@@ -48,10 +48,21 @@ func (s subtree) loops(link string) (bool, error) {
 	name := s.tree.Name(s.ref(link).Path)
 	target, inside := s.tree.resolve(name)
 	if !inside {
-		return false, reports.Problemf(reports.Position{Path: name}, "this link to a folder leads outside the project root, and is not followed").
-			WithHint("name the folder that it leads to, or a pattern that leaves it out")
+		return false, reports.Problemf(
+			reports.Position{Path: name},
+			"this link to a folder leads outside the project root, and is not followed",
+		).
+			WithHint(
+				"name the folder that it leads to, or a pattern that leaves it out",
+			)
 	} else if len(s.links) > maxFolderLinks {
-		return false, reports.Problemf(reports.Position{Path: name}, "the search has met more than %d links to folders", maxFolderLinks).WithHint("start the pattern in a narrower folder")
+		return false, reports.Problemf(
+			reports.Position{Path: name},
+			"the search has met more than %d links to folders",
+			maxFolderLinks,
+		).WithHint(
+			"start the pattern in a narrower folder",
+		)
 	}
 	for link != "." {
 		link = path.Dir(link)
@@ -67,7 +78,8 @@ func (t *Tree) resolve(name string) (resolved string, inside bool) {
 	resolved, rest := ".", strings.Split(name, "/")
 	for hops := 0; len(rest) > 0; {
 		next := path.Join(resolved, rest[0])
-		if rest = rest[1:]; !fs.ValidPath(next) || path.IsAbs(name) || hops > maxHops {
+		rest = rest[1:]
+		if !fs.ValidPath(next) || path.IsAbs(name) || hops > maxHops {
 			return "", false
 		}
 		if target, err := fs.ReadLink(t.files, next); err != nil {
@@ -80,7 +92,8 @@ func (t *Tree) resolve(name string) (resolved string, inside bool) {
 	return resolved, true
 }
 
-// withoutAliases drops the names that reach, through a linked folder, a file that another name does. One with no link wins.
+// withoutAliases drops the names that reach, through a linked folder, a file that another name does. One with
+// no link wins.
 func (t *Tree) withoutAliases(names []string) []string {
 	chosen, folders := map[string]string{}, map[string]string{}
 	own := func(name string) string {

@@ -153,7 +153,14 @@ func explain(name string, err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return missing{reports.Problemf(at, "the file does not exist").WithHint("check the path: a relative one starts at the project root")}
+		return missing{
+			reports.Problemf(
+				at,
+				"the file does not exist",
+			).WithHint(
+				"check the path: a relative one starts at the project root",
+			),
+		}
 	case strings.Contains(err.Error(), "escapes from parent"): // os.Root does not export this error
 		return outside(name)
 	default:

@@ -39,7 +39,11 @@ func inBrowser(t *testing.T, report *reports.Report, steps string) string {
 		}
 		t.Skip("chromium is not on PATH")
 	}
-	files := map[string]string{"/": driver, "/steps.js": "function steps(page, say, shown) {" + steps + "}", "/report": written(t, "html", report)}
+	files := map[string]string{
+		"/":         driver,
+		"/steps.js": "function steps(page, say, shown) {" + steps + "}",
+		"/report":   written(t, "html", report),
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		content, ok := files[r.URL.Path]
 		if !ok {

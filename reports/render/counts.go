@@ -26,7 +26,8 @@ type share struct {
 // shares accounts for every record. The two rare fates are left out when no record met them.
 func shares(c reports.Counts) []share {
 	rare := []share{{"duplicates", c.Duplicates}, {"filtered", c.Filtered}}
-	return append([]share{{"matched", c.Matched}, {"mismatched", c.Mismatched}, {"missing", c.Missing}, {"orphaned", c.Orphaned}},
+	return append(
+		[]share{{"matched", c.Matched}, {"mismatched", c.Mismatched}, {"missing", c.Missing}, {"orphaned", c.Orphaned}},
 		slices.DeleteFunc(rare, func(s share) bool { return s.Count == 0 })...)
 }
 
@@ -52,14 +53,20 @@ func fieldRemarks(r reports.Reconciliation) []string {
 func remarks(report *reports.Report, r reports.Reconciliation) []string {
 	var lines, skipped []string
 	if r.AllowedMismatches > 0 {
-		lines = append(lines, fmt.Sprintf("budget: %s mismatched, %s allowed", number(r.Counts.Mismatched), number(r.AllowedMismatches)))
+		lines = append(
+			lines,
+			fmt.Sprintf("budget: %s mismatched, %s allowed", number(r.Counts.Mismatched), number(r.AllowedMismatches)),
+		)
 	}
 	for _, total := range r.Totals {
 		outcome := "differs"
 		if total.Equal {
 			outcome = "agrees"
 		}
-		lines = append(lines, fmt.Sprintf("total %s %s: source %s, derived %s", total.Name, outcome, total.Source, total.Derived))
+		lines = append(
+			lines,
+			fmt.Sprintf("total %s %s: source %s, derived %s", total.Name, outcome, total.Source, total.Derived),
+		)
 	}
 	if len(r.Ignored) > 0 {
 		lines = append(lines, "ignored fields: "+list(r.Ignored))

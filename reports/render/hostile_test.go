@@ -21,12 +21,42 @@ import (
 const markup = `</title></code></td></script>"'><evil><img src=/evil onerror="document.title='evil'"><script>document.title='evil'</script>]]>&lt;`
 
 var hostileTexts = []string{
-	"::error::evil", " \t::error::evil", "\u00a0\u200b::error::evil", ":", "a\n::error::evil", "a\r::error::evil", "a\r\n  ::error::evil",
-	"a\u2028\u0085::error::evil", "##[error]evil", "###[[evil", "##", "[error]evil", "#\ufe0f#[error]evil",
-	"\x1b[2Jevil\x1b]0;evil\a", "\u009b2Jevil\x7f\x00", "\u202eevil\u2066\u200f", "\xff\x9bevil",
-	markup, "<!-- evil", "@evil #1 GH-1 :evil: $evil$", "[evil](https://evil.invalid) ![evil](/evil) https://evil.invalid www.evil.invalid a@evil.invalid",
-	"**evil** _evil_ ~~evil~~ &evil;", "` @evil", "`` @evil `", "`a`@evil`b`", "```\n@evil\n```", "a | @evil | b", `a\| @evil \\| @evil\`,
-	"# evil#", "> evil>", "1. evil!", "12) evil!", "- [x] evil!", "---", "    evil!", "[^evil]: evil!",
+	"::error::evil",
+	" \t::error::evil",
+	"\u00a0\u200b::error::evil",
+	":",
+	"a\n::error::evil",
+	"a\r::error::evil",
+	"a\r\n  ::error::evil",
+	"a\u2028\u0085::error::evil",
+	"##[error]evil",
+	"###[[evil",
+	"##",
+	"[error]evil",
+	"#\ufe0f#[error]evil",
+	"\x1b[2Jevil\x1b]0;evil\a",
+	"\u009b2Jevil\x7f\x00",
+	"\u202eevil\u2066\u200f",
+	"\xff\x9bevil",
+	markup,
+	"<!-- evil",
+	"@evil #1 GH-1 :evil: $evil$",
+	"[evil](https://evil.invalid) ![evil](/evil) https://evil.invalid www.evil.invalid a@evil.invalid",
+	"**evil** _evil_ ~~evil~~ &evil;",
+	"` @evil",
+	"`` @evil `",
+	"`a`@evil`b`",
+	"```\n@evil\n```",
+	"a | @evil | b",
+	`a\| @evil \\| @evil\`,
+	"# evil#",
+	"> evil>",
+	"1. evil!",
+	"12) evil!",
+	"- [x] evil!",
+	"---",
+	"    evil!",
+	"[^evil]: evil!",
 }
 
 // fill sets every string under value to text, and gives every list, map and pointer something to hold.
@@ -82,10 +112,12 @@ func TestUsersTextStaysText(t *testing.T) {
 		for i, report := range hostileReports(text) {
 			for _, format := range Formats() {
 				out := written(t, format, report)
-				if found := logCommand.FindString(out) + control.FindString(out); found != "" || !utf8.ValidString(out) {
+				found := logCommand.FindString(out) + control.FindString(out)
+				if found != "" || !utf8.ValidString(out) {
 					t.Errorf("%q in %s: %q is live in a log", text, format, found)
 				}
-				if got, want := structure(t, format, out), structure(t, format, written(t, format, harmless[i])); got != want {
+				got, want := structure(t, format, out), structure(t, format, written(t, format, harmless[i]))
+				if got != want {
 					t.Errorf("%q changes the structure of %s:\n%s\nwant\n%s", text, format, got, want)
 				}
 			}
@@ -111,11 +143,15 @@ func structure(t *testing.T, format, out string) string {
 		return strings.Repeat("tag ", strings.Count(out, "<"))
 	case "markdown":
 		var page strings.Builder
-		parser := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+		parser := goldmark.New(
+			goldmark.WithExtensions(extension.GFM, extension.Footnote),
+			goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()),
+		)
 		if err := parser.Convert([]byte(out), &page); err != nil {
 			t.Fatal(err)
 		}
-		if live := liveOnGitHub.FindString(regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), "")); live != "" {
+		live := liveOnGitHub.FindString(regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), ""))
+		if live != "" {
 			t.Errorf("%q is outside code:\n%s", live, out)
 		}
 		return elements(t, page.String())

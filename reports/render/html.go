@@ -44,8 +44,13 @@ func renderHTML(report *reports.Report, _ Options) ([]byte, error) {
 		Script template.JS
 	}{
 		report,
-		fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashSource(pageStyle), hashSource(pageScript)),
-		template.CSS(pageStyle), template.JS(pageScript),
+		fmt.Sprintf(
+			"default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
+			hashSource(pageStyle),
+			hashSource(pageScript),
+		),
+		template.CSS(pageStyle),
+		template.JS(pageScript),
 	})
 	// A browser reads the same text, and a workflow log sees no command.
 	return bytes.ReplaceAll(page.Bytes(), []byte("##["), []byte("##&#91;")), err
@@ -84,7 +89,10 @@ func shareBars(counts reports.Counts) []bar {
 	}
 	var bars []bar
 	for i, share := range all {
-		bars = append(bars, bar{share, percent(edges[i], edges[len(all)]), percent(edges[i+1]-edges[i], edges[len(all)])})
+		bars = append(
+			bars,
+			bar{share, percent(edges[i], edges[len(all)]), percent(edges[i+1]-edges[i], edges[len(all)])},
+		)
 	}
 	return bars
 }
@@ -94,7 +102,10 @@ func fieldBars(r reports.Reconciliation) []bar {
 	var bars []bar
 	fields := mismatchedFields(r)
 	for _, field := range fields {
-		bars = append(bars, bar{share: share{field.Field, field.Mismatches}, Width: percent(field.Mismatches, fields[0].Mismatches)})
+		bars = append(bars, bar{
+			share: share{field.Field, field.Mismatches},
+			Width: percent(field.Mismatches, fields[0].Mismatches),
+		})
 	}
 	return bars
 }

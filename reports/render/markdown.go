@@ -29,7 +29,14 @@ type markdown struct {
 func renderMarkdown(report *reports.Report, _ Options) ([]byte, error) {
 	m := &markdown{}
 	m.section(func() {
-		m.block(fmt.Sprintf("## %s %s: %s", toneMarks[toneOf(report.Verdict)], headline(report.Verdict), prose(subject(report))))
+		m.block(
+			fmt.Sprintf(
+				"## %s %s: %s",
+				toneMarks[toneOf(report.Verdict)],
+				headline(report.Verdict),
+				prose(subject(report)),
+			),
+		)
 		if report.Gate != nil {
 			m.gate(report.Gate)
 		}
@@ -75,7 +82,8 @@ func (m *markdown) block(lines ...string) {
 	for _, line := range lines {
 		text.WriteString(Plain(line) + "\n")
 	}
-	if m.room -= text.Len(); m.room >= 0 {
+	m.room -= text.Len()
+	if m.room >= 0 {
 		m.WriteString(text.String())
 	}
 }
@@ -121,7 +129,13 @@ func (m *markdown) gate(gate *reports.Gate) {
 
 func (m *markdown) reconciliation(report *reports.Report, r reports.Reconciliation) {
 	m.block("", "### Records: "+prose(sides(r)))
-	headings, cells := []string{"source", "derived"}, []string{number(r.Counts.SourceRecords), number(r.Counts.DerivedRecords)}
+	headings, cells := []string{
+		"source",
+		"derived",
+	}, []string{
+		number(r.Counts.SourceRecords),
+		number(r.Counts.DerivedRecords),
+	}
 	for _, share := range shares(r.Counts) {
 		headings, cells = append(headings, share.Name), append(cells, number(share.Count))
 	}
@@ -136,8 +150,18 @@ func (m *markdown) reconciliation(report *reports.Report, r reports.Reconciliati
 }
 
 func (m *markdown) finding(finding reports.Finding) {
-	m.block("", fmt.Sprintf("### %s %s: %s (%s)", toneMarks[findingTone(finding)], label(finding), code(finding.RuleID), number(finding.Count)),
-		"", prose(finding.Message))
+	m.block(
+		"",
+		fmt.Sprintf(
+			"### %s %s: %s (%s)",
+			toneMarks[findingTone(finding)],
+			label(finding),
+			code(finding.RuleID),
+			number(finding.Count),
+		),
+		"",
+		prose(finding.Message),
+	)
 	shown, more := rows(finding, markdownViolations)
 	used := columnsOf(shown)
 	for i, row := range shown {

@@ -28,7 +28,13 @@ func TestGolden(t *testing.T) {
 				continue // one pins the stored form; the others only add length
 			}
 			t.Run(name+"."+format, func(t *testing.T) {
-				got, path := pageAssets.ReplaceAllString(written(t, format, report), "…"), filepath.Join("testdata", name+"."+format)
+				got, path := pageAssets.ReplaceAllString(
+					written(t, format, report),
+					"…",
+				), filepath.Join(
+					"testdata",
+					name+"."+format,
+				)
 				if *update {
 					if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 						t.Fatal(err)
@@ -120,7 +126,14 @@ func TestOnlyAPassReadsAsGreen(t *testing.T) {
 // hugeReport has more of everything than any format shows, in text that grows when escaped.
 func hugeReport() *reports.Report {
 	report, long := gateReport(reports.Failed), strings.Repeat("\x00 | ", 300)
-	violation := reports.Violation{Position: at("a.csv", 1), Key: long, Field: long, Expected: long, Observed: long, Message: long}
+	violation := reports.Violation{
+		Position: at("a.csv", 1),
+		Key:      long,
+		Field:    long,
+		Expected: long,
+		Observed: long,
+		Message:  long,
+	}
 	for i := range 1100 {
 		report.Findings = append(report.Findings, reports.Finding{
 			RuleID: fmt.Sprint("rule", i), Status: reports.StatusFail, Message: long, Fix: long,

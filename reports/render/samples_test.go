@@ -36,7 +36,11 @@ func written(t *testing.T, format string, report *reports.Report) string {
 
 const source, derived = "data/orders.csv", "out/orders.jsonl"
 
-var values = rule(reports.RuleValues, "each derived value follows from its source", "correct the transform and write the derived data again")
+var values = rule(
+	reports.RuleValues,
+	"each derived value follows from its source",
+	"correct the transform and write the derived data again",
+)
 
 func migration(counts reports.Counts, fields ...reports.FieldCount) *reports.Part {
 	part := reports.NewPart("orders-migration", "1.0.0")
@@ -52,9 +56,21 @@ func migration(counts reports.Counts, fields ...reports.FieldCount) *reports.Par
 }
 
 func failingMigration() *reports.Report {
-	part := migration(reports.Counts{SourceRecords: 1250, DerivedRecords: 1207, Matched: 1199, Mismatched: 7, Missing: 2, Orphaned: 1, Filtered: 42},
-		reports.FieldCount{Field: "country"}, reports.FieldCount{Field: "zip", Mismatches: 2},
-		reports.FieldCount{Field: "total", Mismatches: 4}, reports.FieldCount{Field: "customer", Mismatches: 1})
+	part := migration(
+		reports.Counts{
+			SourceRecords:  1250,
+			DerivedRecords: 1207,
+			Matched:        1199,
+			Mismatched:     7,
+			Missing:        2,
+			Orphaned:       1,
+			Filtered:       42,
+		},
+		reports.FieldCount{Field: "country"},
+		reports.FieldCount{Field: "zip", Mismatches: 2},
+		reports.FieldCount{Field: "total", Mismatches: 4},
+		reports.FieldCount{Field: "customer", Mismatches: 1},
+	)
 	part.Reconciliation.Totals = []reports.Total{{Name: "revenue", Source: "184302.75", Derived: "184168.26"}}
 	const zeros = "write zip as text"
 	for _, v := range []reports.Violation{
@@ -69,20 +85,59 @@ func failingMigration() *reports.Report {
 		v.Related = at(source, v.Line+3+v.Line/30)
 		part.Tally.Add(values, reports.Failed, v)
 	}
-	carried := rule("record_completeness", "each source record has one derived record", "carry over the missing records and drop the invented ones")
-	part.Tally.Add(carried, reports.Failed, reports.Violation{Position: at(source, 1252), Key: "ORD-2249", Message: "missing from " + derived})
-	part.Tally.Add(carried, reports.Failed, reports.Violation{Position: at(source, 1253), Key: "ORD-2250", Message: "missing from " + derived})
-	part.Tally.Add(carried, reports.Failed, reports.Violation{Position: at(derived, 1207), Key: "ORD-TEST", Message: "no source record has this key"})
-	return assemble(reports.KindContract, nil, part, bind("orders.cue", reports.RoleContract), bind(source, reports.RoleSource), bind(derived, reports.RoleDerived))
+	carried := rule(
+		"record_completeness",
+		"each source record has one derived record",
+		"carry over the missing records and drop the invented ones",
+	)
+	part.Tally.Add(carried, reports.Failed, reports.Violation{
+		Position: at(source, 1252),
+		Key:      "ORD-2249",
+		Message:  "missing from " + derived,
+	})
+	part.Tally.Add(carried, reports.Failed, reports.Violation{
+		Position: at(source, 1253),
+		Key:      "ORD-2250",
+		Message:  "missing from " + derived,
+	})
+	part.Tally.Add(carried, reports.Failed, reports.Violation{
+		Position: at(derived, 1207),
+		Key:      "ORD-TEST",
+		Message:  "no source record has this key",
+	})
+	return assemble(
+		reports.KindContract,
+		nil,
+		part,
+		bind("orders.cue", reports.RoleContract),
+		bind(source, reports.RoleSource),
+		bind(derived, reports.RoleDerived),
+	)
 }
 
 // toleratedMigration passes with a mismatch within its budget, and a warning.
 func toleratedMigration() *reports.Report {
-	part := migration(reports.Counts{SourceRecords: 1000000, DerivedRecords: 1000000, Matched: 999999, Mismatched: 1}, reports.FieldCount{Field: "total", Mismatches: 1})
+	part := migration(
+		reports.Counts{SourceRecords: 1000000, DerivedRecords: 1000000, Matched: 999999, Mismatched: 1},
+		reports.FieldCount{Field: "total", Mismatches: 1},
+	)
 	part.Reconciliation.AllowedMismatches = 5
-	part.Tally.Add(values, reports.Failed, reports.Violation{Position: at(derived, 9), Key: "ORD-9", Field: "total", Expected: "1.10", Observed: "1.11"})
-	part.Tally.Add(reports.Rule{ID: "has_email", Severity: reports.Warn, Title: "each order has an email address"}, reports.Failed,
-		reports.Violation{Position: reports.Position{Path: derived, Line: 4, Column: 31}, Field: "email", Message: "is empty"})
+	part.Tally.Add(values, reports.Failed, reports.Violation{
+		Position: at(derived, 9),
+		Key:      "ORD-9",
+		Field:    "total",
+		Expected: "1.10",
+		Observed: "1.11",
+	})
+	part.Tally.Add(
+		reports.Rule{ID: "has_email", Severity: reports.Warn, Title: "each order has an email address"},
+		reports.Failed,
+		reports.Violation{
+			Position: reports.Position{Path: derived, Line: 4, Column: 31},
+			Field:    "email",
+			Message:  "is empty",
+		},
+	)
 	part.Tally.Entry(rule("preserve_sign", "signs are kept", ""), derived, reports.NotApplicable)
 	part.Notef("%s is separated by semicolons.", source)
 	return assemble(reports.KindContract, nil, part)
@@ -90,11 +145,32 @@ func toleratedMigration() *reports.Report {
 
 func gateReport(outcome reports.Outcome) *reports.Report {
 	part := reports.NewPart("", "")
-	unchanged := rule("terms_unchanged", "the change leaves its terms alone", "ask an approver to review it, then pass `--approved-by NAME`")
-	ticket := reports.GateTicket{ID: "DATA-12", Open: true, Requirement: "required", Risk: "high", Assurance: reports.Replayed, Verdict: reports.Pass, Unchecked: "totals look plausible"}
-	gate := &reports.Gate{Base: strings.Repeat("3f9a", 10), Decision: "accept", ApprovedBy: "maintainer", Next: []string{`git commit -m "Accept DATA-12" -- evidence/`}}
-	if part.Tally.Checked(unchanged, "orders.cue"); outcome != reports.Passed {
-		part.Tally.Add(unchanged, outcome, reports.Violation{Position: at("orders.cue", 14), Message: "the contract differs from the base"})
+	unchanged := rule(
+		"terms_unchanged",
+		"the change leaves its terms alone",
+		"ask an approver to review it, then pass `--approved-by NAME`",
+	)
+	ticket := reports.GateTicket{
+		ID:          "DATA-12",
+		Open:        true,
+		Requirement: "required",
+		Risk:        "high",
+		Assurance:   reports.Replayed,
+		Verdict:     reports.Pass,
+		Unchecked:   "totals look plausible",
+	}
+	gate := &reports.Gate{
+		Base:       strings.Repeat("3f9a", 10),
+		Decision:   "accept",
+		ApprovedBy: "maintainer",
+		Next:       []string{`git commit -m "Accept DATA-12" -- evidence/`},
+	}
+	part.Tally.Checked(unchanged, "orders.cue")
+	if outcome != reports.Passed {
+		part.Tally.Add(unchanged, outcome, reports.Violation{
+			Position: at("orders.cue", 14),
+			Message:  "the contract differs from the base",
+		})
 		gate.Decision, gate.ApprovedBy, ticket.Verdict = "hold", "", part.Verdict()
 	}
 	gate.Tickets = []reports.GateTicket{ticket}

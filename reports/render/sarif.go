@@ -118,7 +118,11 @@ func sarifResultsOf(finding reports.Finding, fallback reports.Position) []sarifR
 		if more := finding.Count - len(violations); more > 0 && i == len(violations)-1 {
 			text += " (" + andMore(more) + ")"
 		}
-		result := sarifResult{Level: sarifLevel(finding), Message: sarifText(text), Locations: []sarifLocation{sarifLocationOf(at)}}
+		result := sarifResult{
+			Level:     sarifLevel(finding),
+			Message:   sarifText(text),
+			Locations: []sarifLocation{sarifLocationOf(at)},
+		}
 		if inRepository(v.Related) {
 			result.Related = []sarifLocation{sarifLocationOf(v.Related)}
 		}

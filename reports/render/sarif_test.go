@@ -38,10 +38,17 @@ func TestSARIFMeetsGitHubsTerms(t *testing.T) {
 		for _, result := range run.Results {
 			place := result.Locations[0].Physical
 			uri, err := url.Parse(place.Artifact.URI)
-			if err != nil || uri.IsAbs() || uri.Path == "" || min(place.Region.StartLine, place.Region.StartColumn, place.Region.EndLine, place.Region.EndColumn) < 1 {
+			if err != nil || uri.IsAbs() || uri.Path == "" ||
+				min(
+					place.Region.StartLine,
+					place.Region.StartColumn,
+					place.Region.EndLine,
+					place.Region.EndColumn,
+				) < 1 {
 				t.Fatalf("%s: bad location %+v", name, place)
 			}
-			if result.Message.Text == "" || rules[result.RuleIndex].ID != result.RuleID || fingerprints[result.Fingerprints.Line] {
+			if result.Message.Text == "" || rules[result.RuleIndex].ID != result.RuleID ||
+				fingerprints[result.Fingerprints.Line] {
 				t.Fatalf("%s: bad result %+v", name, result)
 			}
 			fingerprints[result.Fingerprints.Line] = true

@@ -68,7 +68,14 @@ func (t *terminal) reconciliation(report *reports.Report, r reports.Reconciliati
 	for _, share := range shares(r.Counts) {
 		counts = append(counts, number(share.Count)+" "+share.Name)
 	}
-	t.line(fmt.Sprintf("  %s source, %s derived: %s", number(r.Counts.SourceRecords), number(r.Counts.DerivedRecords), strings.Join(counts, ", ")))
+	t.line(
+		fmt.Sprintf(
+			"  %s source, %s derived: %s",
+			number(r.Counts.SourceRecords),
+			number(r.Counts.DerivedRecords),
+			strings.Join(counts, ", "),
+		),
+	)
 	for _, remark := range slices.Concat(fieldRemarks(r), remarks(report, r)) {
 		t.line("  " + remark)
 	}
@@ -78,8 +85,15 @@ func (t *terminal) gate(gate *reports.Gate) {
 	t.line("")
 	t.styled(bold, terms(gate), "")
 	for _, ticket := range gate.Tickets {
-		t.line(fmt.Sprintf("  %s: %s (%s, risk %s, validator gate %s, assurance %s)",
-			ticket.ID, spoken(ticket.Verdict), state(ticket), ticket.Risk, spoken(ticket.Requirement), ticket.Assurance))
+		t.line(fmt.Sprintf(
+			"  %s: %s (%s, risk %s, validator gate %s, assurance %s)",
+			ticket.ID,
+			spoken(ticket.Verdict),
+			state(ticket),
+			ticket.Risk,
+			spoken(ticket.Requirement),
+			ticket.Assurance,
+		))
 		if ticket.Unchecked != "" {
 			t.line("    unchecked: " + reports.Clip(ticket.Unchecked, textNoteBytes))
 		}
@@ -88,7 +102,11 @@ func (t *terminal) gate(gate *reports.Gate) {
 
 func (t *terminal) finding(finding reports.Finding) {
 	t.line("")
-	t.styled(toneStyles[findingTone(finding)], label(finding), fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message))
+	t.styled(
+		toneStyles[findingTone(finding)],
+		label(finding),
+		fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message),
+	)
 	shown, more := rows(finding, textViolations)
 	for _, row := range shown {
 		t.line("  " + row.String())

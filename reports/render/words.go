@@ -109,11 +109,19 @@ func findings(report *reports.Report) []reports.Finding {
 	if report.Verdict == reports.Pass || slices.ContainsFunc(report.Findings, blocks) {
 		return report.Findings
 	}
-	return slices.Concat([]reports.Finding{{
-		RuleID: "overall_verdict", Severity: reports.Error, Status: reports.StatusBlocked, Count: 1,
-		Message: "required: the findings account for the verdict", Fix: "write the report again",
-		Violations: []reports.Violation{{Message: "the verdict is " + headline(report.Verdict) + ", and no finding says why"}},
-	}}, report.Findings)
+	return slices.Concat([]reports.Finding{
+		{
+			RuleID:   "overall_verdict",
+			Severity: reports.Error,
+			Status:   reports.StatusBlocked,
+			Count:    1,
+			Message:  "required: the findings account for the verdict",
+			Fix:      "write the report again",
+			Violations: []reports.Violation{
+				{Message: "the verdict is " + headline(report.Verdict) + ", and no finding says why"},
+			},
+		},
+	}, report.Findings)
 }
 
 // blocks reports whether a finding keeps the report from passing.
@@ -188,7 +196,8 @@ func step(finding reports.Finding) string {
 		hint = finding.Violations[0].Hint
 	}
 	// A hint that fits every violation knows more than the rule does, unless it is only a question.
-	if !strings.HasPrefix(hint, "did you mean") && !slices.ContainsFunc(finding.Violations, func(v reports.Violation) bool { return v.Hint != hint }) {
+	if !strings.HasPrefix(hint, "did you mean") &&
+		!slices.ContainsFunc(finding.Violations, func(v reports.Violation) bool { return v.Hint != hint }) {
 		return cmp.Or(hint, finding.Fix, "correct what is listed under this rule")
 	}
 	return cmp.Or(finding.Fix, hint, "correct what is listed under this rule")

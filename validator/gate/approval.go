@@ -45,7 +45,8 @@ func (g *gate) approver(ctx context.Context) (string, error) {
 	name, allowed := strings.TrimSpace(g.ApprovedBy), g.basePolicy.Approvers
 	if name == "" && g.Approver != nil {
 		var err error
-		if name, err = g.Approver(ctx, g.basePolicy); err != nil {
+		name, err = g.Approver(ctx, g.basePolicy)
+		if err != nil {
 			return "", err
 		}
 		allowed = nil // it has applied them
@@ -54,7 +55,9 @@ func (g *gate) approver(ctx context.Context) (string, error) {
 	case name == "":
 		return "", nil
 	case len(allowed) > 0 && !slices.ContainsFunc(allowed, func(approver string) bool { return sameName(approver, name) }):
-		return "", errors.New(name + " is not among the approvers that the base names (" + strings.Join(allowed, ", ") + ")")
+		return "", errors.New(
+			name + " is not among the approvers that the base names (" + strings.Join(allowed, ", ") + ")",
+		)
 	case slices.ContainsFunc(g.inPlay, func(t *ticket) bool { return t.open && g.isRunner(t, name) }):
 		return "", errors.New(name + " is the Runner of a ticket in play")
 	}

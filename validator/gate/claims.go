@@ -21,7 +21,8 @@ func (g *gate) checkClaims() {
 		if !t.open || t.result == nil {
 			continue
 		}
-		if open = append(open, t); t.Risk.AtLeast(contracts.Medium) {
+		open = append(open, t)
+		if t.Risk.AtLeast(contracts.Medium) {
 			strict = append(strict, t)
 		}
 		g.checkOverlap(t)
@@ -66,9 +67,17 @@ func inBase(tickets []*ticket) []*ticket {
 }
 
 func (g *gate) reportUnlisted(t *ticket, change git.Change) {
-	v := reports.Violation{Position: at(change.Path), Key: t.ID, Related: t.result.FieldAt("files_changed"), Message: "this file was " + string(change.Kind) + ", and no result lists it"}
+	v := reports.Violation{
+		Position: at(change.Path),
+		Key:      t.ID,
+		Related:  t.result.FieldAt("files_changed"),
+		Message:  "this file was " + string(change.Kind) + ", and no result lists it",
+	}
 	if g.editOf(t.ResultPath) == kept {
-		v.Hint = "the base has this ticket's result but not its record, so it is still open: close it first, in a change of its own, with " + remake(t.ID)
+		v.Hint = "the base has this ticket's result but not its record, so it is still open: close " +
+			"it first, in a change of its own, with " + remake(
+			t.ID,
+		)
 	}
 	g.add(t.part, filesClaimed, reports.Failed, v)
 }
@@ -86,7 +95,9 @@ func (g *gate) workChanges() []git.Change {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(g.changes), func(change git.Change) bool {
-		return !slices.ContainsFunc(namesOf(change), func(name string) bool { return !IsWorkflowFile(name) && !aside[name] })
+		return !slices.ContainsFunc(namesOf(change), func(name string) bool {
+			return !IsWorkflowFile(name) && !aside[name]
+		})
 	})
 }
 
@@ -106,8 +117,13 @@ func (g *gate) checkInvented(t *ticket) {
 	for _, name := range claimedFiles(t.result) {
 		ignoredByGit := g.editOf(name) == added
 		if !g.changed[name] && !IsWorkflowFile(name) && !slices.Contains(earlier, name) && !ignoredByGit {
-			g.add(t.part, filesClaimed, reports.Failed, reports.Violation{Position: t.result.FieldAt("files_changed"), Key: t.ID, Field: "files_changed",
-				Message: "the result lists " + name + ", which the change does not touch"})
+			g.add(
+				t.part,
+				filesClaimed,
+				reports.Failed,
+				reports.Violation{Position: t.result.FieldAt("files_changed"), Key: t.ID, Field: "files_changed",
+					Message: "the result lists " + name + ", which the change does not touch"},
+			)
 		}
 	}
 }
@@ -123,8 +139,13 @@ func (g *gate) checkScope(change git.Change, owners []*ticket) {
 			t.part.Tally.Checked(withinScope.Rule(), t.Path)
 		}
 		if !allowed && !IsWorkflowFile(name) {
-			g.add(t.part, withinScope, reports.Failed, reports.Violation{Position: at(name), Key: t.ID, Related: t.FieldAt("write_paths"),
-				Message: "this file is outside " + strings.Join(t.WritePaths, "; ")})
+			g.add(
+				t.part,
+				withinScope,
+				reports.Failed,
+				reports.Violation{Position: at(name), Key: t.ID, Related: t.FieldAt("write_paths"),
+					Message: "this file is outside " + strings.Join(t.WritePaths, "; ")},
+			)
 		}
 	}
 }
@@ -134,8 +155,13 @@ func (g *gate) checkBoxes(t *ticket) {
 		if !check.Box || t.result.Status != railyard.StatusDone {
 			continue
 		}
-		if t.part.Tally.Checked(boxesTicked.Rule(), t.Path); !check.Checked {
-			g.add(t.part, boxesTicked, reports.Failed, reports.Violation{Position: check.At, Key: t.ID, Message: "the result says done, and this is not ticked: " + check.Text})
+		t.part.Tally.Checked(boxesTicked.Rule(), t.Path)
+		if !check.Checked {
+			g.add(t.part, boxesTicked, reports.Failed, reports.Violation{
+				Position: check.At,
+				Key:      t.ID,
+				Message:  "the result says done, and this is not ticked: " + check.Text,
+			})
 		}
 	}
 }
@@ -164,10 +190,16 @@ func (g *gate) checkCitations(t *ticket) {
 		}
 		for _, name := range citedFiles(entry) {
 			t.part.Tally.Checked(citationsExist.Rule(), t.ResultPath)
-			written := g.Run && (name == t.recordPath || name == t.reportPath || strings.HasSuffix(name, ".receipt.json"))
+			written := g.Run &&
+				(name == t.recordPath || name == t.reportPath || strings.HasSuffix(name, ".receipt.json"))
 			if _, err := g.files.Stat(tree.Ref{Path: name}); err != nil && !g.changed[name] && !written {
-				g.add(t.part, citationsExist, reports.Failed, reports.Violation{Position: t.result.FieldAt("evidence"), Key: t.ID, Field: "evidence",
-					Message: "the result cites " + name + ", which is not in the project"})
+				g.add(
+					t.part,
+					citationsExist,
+					reports.Failed,
+					reports.Violation{Position: t.result.FieldAt("evidence"), Key: t.ID, Field: "evidence",
+						Message: "the result cites " + name + ", which is not in the project"},
+				)
 			}
 		}
 	}
@@ -179,8 +211,13 @@ func (g *gate) checkOverlap(t *ticket) {
 			continue // two tickets in play are reported once
 		}
 		if a, b := overlap(t.WritePaths, other.WritePaths); a != "" && g.isOpen(other) {
-			g.add(t.part, scopesApart, reports.Failed, reports.Violation{Position: t.FieldAt("write_paths"), Key: t.ID, Related: other.FieldAt("write_paths"),
-				Message: a + " overlaps " + b + " of the open ticket " + other.ID})
+			g.add(
+				t.part,
+				scopesApart,
+				reports.Failed,
+				reports.Violation{Position: t.FieldAt("write_paths"), Key: t.ID, Related: other.FieldAt("write_paths"),
+					Message: a + " overlaps " + b + " of the open ticket " + other.ID},
+			)
 		}
 	}
 }
@@ -198,7 +235,8 @@ func overlap(these, those []string) (string, string) {
 			if glob.IsPattern(a) && glob.IsPattern(b) {
 				prefixA, suffixA := fixed(a)
 				prefixB, suffixB := fixed(b)
-				if (strings.HasPrefix(prefixA, prefixB) || strings.HasPrefix(prefixB, prefixA)) && (strings.HasSuffix(suffixA, suffixB) || strings.HasSuffix(suffixB, suffixA)) {
+				if (strings.HasPrefix(prefixA, prefixB) || strings.HasPrefix(prefixB, prefixA)) &&
+					(strings.HasSuffix(suffixA, suffixB) || strings.HasSuffix(suffixB, suffixA)) {
 					return a, b
 				}
 			}

@@ -40,30 +40,51 @@ func (g *gate) checkCommands(ctx context.Context) {
 			continue
 		}
 		path, err := receipt.Path(name)
-		if behind := slices.IndexFunc(g.ahead, func(file string) bool { return Covered(definitionsOf(required), file) }); behind >= 0 {
-			err = reports.Problemf(at(g.ahead[behind]), "the base has changed this file, which defines the command %s, since the branch started", name).WithHint("merge the base, or rebase on it")
+		behind := slices.IndexFunc(g.ahead, func(file string) bool { return Covered(definitionsOf(required), file) })
+		if behind >= 0 {
+			err = reports.Problemf(
+				at(g.ahead[behind]),
+				"the base has changed this file, which defines the command %s, since the branch started",
+				name,
+			).WithHint(
+				"merge the base, or rebase on it",
+			)
 		}
-		if g.own.Tally.Checked(commandRan.Rule(), path); err == nil && g.Run && g.Runner != nil {
+		g.own.Tally.Checked(commandRan.Rule(), path)
+		if err == nil && g.Run && g.Runner != nil {
 			err = g.runCommand(ctx, name, required, path, treeID)
 		} else if err == nil {
 			g.weighReceipt(name, required, path, treeID, cmp.Or(risk, contracts.Low))
 		}
 		if err != nil {
-			g.own.Tally.AddError(commandRan.Rule(), reports.Unjudged, contracts.ProjectFile, fmt.Errorf("the command %s: %w", name, err))
+			g.own.Tally.AddError(
+				commandRan.Rule(),
+				reports.Unjudged,
+				contracts.ProjectFile,
+				fmt.Errorf("the command %s: %w", name, err),
+			)
 		}
 	}
 }
 
 func (g *gate) commandOf(name string, required contracts.Command) (command receipt.Command, err error) {
 	command = receipt.Command{Name: name, Argv: required.Run, Dir: g.Dir, Tests: required.Tests, Output: g.Output}
-	if command.Caps.Timeout, err = time.ParseDuration(cmp.Or(required.Timeout, defaultTimeout)); err != nil {
+	command.Caps.Timeout, err = time.ParseDuration(cmp.Or(required.Timeout, defaultTimeout))
+	if err != nil {
 		return command, err
 	}
-	if command.Caps.CPU, err = time.ParseDuration(cmp.Or(required.CPU, "0s")); err != nil {
+	command.Caps.CPU, err = time.ParseDuration(cmp.Or(required.CPU, "0s"))
+	if err != nil {
 		return command, err
 	}
 	if required.NoFewerTests && required.Tests == "" {
-		return command, reports.Problemf(reports.Position{}, "the command %s has no_fewer_tests, and does not say where its results are", name).WithHint(`add tests: "stdout" or tests: "junit.xml"`)
+		return command, reports.Problemf(
+			reports.Position{},
+			"the command %s has no_fewer_tests, and does not say where its results are",
+			name,
+		).WithHint(
+			`add tests: "stdout" or tests: "junit.xml"`,
+		)
 	}
 	memory, err := humanize.ParseBytes(cmp.Or(required.Memory, "0"))
 	command.Caps.Memory = int64(memory)
@@ -119,14 +140,26 @@ func (g *gate) weighReceipt(name string, required contracts.Command, path, treeI
 	case err != nil:
 		v.Message = reports.Violations("", err)[0].Message
 	case r.Name != name || !slices.Equal(r.Argv, required.Run):
-		v.Expected, v.Observed, v.Message = commandLine(required.Run), commandLine(r.Argv), "the receipt is of another command"
+		v.Expected, v.Observed, v.Message = commandLine(
+			required.Run,
+		), commandLine(
+			r.Argv,
+		), "the receipt is of another command"
 	case required.Tests != "" && (r.Tests == nil || r.Tests.From != required.Tests):
 		v.Message = "the receipt does not count the tests at " + required.Tests
 	case r.Tree != treeID || treeID == "":
-		v.Field, v.Expected, v.Observed, v.Message = "tree", cmp.Or(treeID, "a git tree"), cmp.Or(r.Tree, "none"), "the command ran on other files than these"
+		v.Field, v.Expected, v.Observed, v.Message = "tree", cmp.Or(
+			treeID,
+			"a git tree",
+		), cmp.Or(
+			r.Tree,
+			"none",
+		), "the command ran on other files than these"
 	default:
 		receipt.Judge(&g.own.Tally, r, path)
-		if v.Message, v.Hint = "a receipt is only recorded evidence: anyone can write one", "run `validator gate --run`, or "+approve; required.RedOnBase || required.NoFewerTests {
+		v.Message, v.Hint = "a receipt is only recorded evidence: "+
+			"anyone can write one", "run `validator gate --run`, or "+approve
+		if required.RedOnBase || required.NoFewerTests {
 			risk, v.Message = "", "a receipt cannot show how the command ran on the base"
 		}
 		g.doubt(g.own, risk, v)

@@ -40,10 +40,17 @@ func (x *examiner) fail(v reports.Violation) {
 }
 
 // examine reads the evidence at a record. It returns nil if that cannot be trusted to say pass, and part then says why.
-func examine(ctx context.Context, record tree.Ref, files *tree.Tree, options engine.Options, part *reports.Part) *evidence {
+func examine(
+	ctx context.Context,
+	record tree.Ref,
+	files *tree.Tree,
+	options engine.Options,
+	part *reports.Part,
+) *evidence {
 	x, e := &examiner{files: files, options: options, part: part, sound: true}, &evidence{}
 	record.Role = reports.RoleRecord
-	if e.record, _ = x.read(ctx, record, "record"); !x.sound {
+	e.record, _ = x.read(ctx, record, "record")
+	if !x.sound {
 		return nil
 	}
 	name := strings.ReplaceAll(e.field("report_path"), `\`, "/")
@@ -52,12 +59,22 @@ func examine(ctx context.Context, record tree.Ref, files *tree.Tree, options eng
 			Expected: "a path from the project root, with no ..", Observed: name})
 		return nil
 	}
-	if e.report, e.content = x.read(ctx, tree.Ref{Path: name, Role: reports.RoleReport}, "report"); e.content == nil {
+	e.report, e.content = x.read(ctx, tree.Ref{Path: name, Role: reports.RoleReport}, "report")
+	if e.content == nil {
 		return nil
 	}
 	if digest := reports.Digest(e.content); !strings.EqualFold(digest, e.field("report_sha256")) {
-		x.fail(reports.Violation{Position: at(e.report.Path), Field: "report_sha256", Expected: e.field("report_sha256"), Observed: digest,
-			Message: "the report is not the one that the record was written for" + lineEndingsNote(e.content, e.field("report_sha256")), Related: e.record.At(e.record.Value.Field("report_sha256"))})
+		x.fail(reports.Violation{
+			Position: at(e.report.Path),
+			Field:    "report_sha256",
+			Expected: e.field("report_sha256"),
+			Observed: digest,
+			Message: "the report is not the one that the record was written for" + lineEndingsNote(
+				e.content,
+				e.field("report_sha256"),
+			),
+			Related: e.record.At(e.record.Value.Field("report_sha256")),
+		})
 	}
 	if x.sound {
 		x.checkReport(e)
@@ -78,7 +95,13 @@ func (x *examiner) read(ctx context.Context, ref tree.Ref, contract string) (che
 	x.part.Tally.Checked(evidenceSound.Rule(), name)
 	content, err := x.files.ReadFile(ref)
 	if link := x.linkOn(name); err == nil && link != "" {
-		err = reports.Problemf(at(name), "the evidence is reached through the link %s", link).WithHint("keep evidence as plain files in the project")
+		err = reports.Problemf(
+			at(name),
+			"the evidence is reached through the link %s",
+			link,
+		).WithHint(
+			"keep evidence as plain files in the project",
+		)
 	}
 	var value data.Value
 	if err == nil {
@@ -94,11 +117,17 @@ func (x *examiner) read(ctx context.Context, ref tree.Ref, contract string) (che
 	const copied = "evidence.json"
 	options := x.options
 	options.Files = fstest.MapFS{copied: {Data: content}}
-	shape, err := engine.Run(ctx, reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: []string{copied}}, options)
-	if x.sound = x.sound && err == nil; err == nil {
+	shape, err := engine.Run(
+		ctx,
+		reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: []string{copied}},
+		options,
+	)
+	x.sound = x.sound && err == nil
+	if err == nil {
 		for _, finding := range shape.Findings {
 			for _, v := range finding.Violations {
-				if v.Path, v.Related = name, (reports.Position{}); finding.Verdict() != reports.Pass {
+				v.Path, v.Related = name, (reports.Position{})
+				if finding.Verdict() != reports.Pass {
 					x.fail(v)
 				}
 			}
@@ -122,21 +151,32 @@ func (x *examiner) checkReport(e *evidence) {
 	refuse := func(field, message string) {
 		x.fail(reports.Violation{Position: e.report.At(report.Field(field)), Field: field, Message: message})
 	}
-	passed := slices.ContainsFunc(report.Field("findings").Items(), func(finding data.Value) bool { return finding.Field("status").Text() == string(reports.StatusPass) })
+	passed := slices.ContainsFunc(report.Field("findings").Items(), func(finding data.Value) bool {
+		return finding.Field("status").Text() == string(reports.StatusPass)
+	})
 	switch verdict := report.Field("overall_verdict"); {
 	case report.Field("validator_role").Text() != "validator" || report.Field("findings").Kind() != data.List:
 		refuse("validator_role", "this is no protocol report")
 	case report.Field("independent_validator_evidence").Text() == "false" || report.Field("validation_kind").Text() == string(reports.KindShape):
-		refuse("independent_validator_evidence", "a shape report, a shard or the report of another command is no independent evidence")
+		refuse(
+			"independent_validator_evidence",
+			"a shape report, a shard or the report of another command is no independent evidence",
+		)
 	case verdict.Text() != string(reports.Pass):
-		x.fail(reports.Violation{Position: e.report.At(verdict), Field: "overall_verdict", Expected: "pass", Observed: verdict.String()})
+		x.fail(reports.Violation{
+			Position: e.report.At(verdict),
+			Field:    "overall_verdict",
+			Expected: "pass",
+			Observed: verdict.String(),
+		})
 	case !passed:
 		refuse("findings", "the report says pass, and no rule passed")
 	case report.Field("missing_evidence").Len() > 0:
 		refuse("missing_evidence", "the report says pass, and that evidence is missing")
 	case report.Field("report_format").Kind() != data.Absent:
 		var err error
-		if e.own, err = reports.Decode(e.content); err == nil && e.own.Request == nil {
+		e.own, err = reports.Decode(e.content)
+		if err == nil && e.own.Request == nil {
 			err = errors.New("the report does not say what was run, so it cannot be replayed")
 		}
 		if err != nil {
@@ -147,12 +187,21 @@ func (x *examiner) checkReport(e *evidence) {
 
 // evidenceOf examines a ticket's record. It returns nil if there is none, or none that is sound.
 func (g *gate) evidenceOf(ctx context.Context, t *ticket, runnable bool) *evidence {
-	if t.part.Tally.Checked(evidencePresent.Rule(), t.recordPath); !g.files.Has(t.recordPath) {
+	t.part.Tally.Checked(evidencePresent.Rule(), t.recordPath)
+	if !g.files.Has(t.recordPath) {
 		hint := "run " + remake(t.ID) + ", and commit what it writes under " + evidenceFolder
 		if !runnable {
-			hint = "the ticket names no contract file to run, so have its validator write a report, then run `validator record --ticket " + Quote(t.ID) + " --report FILE --producer NAME`"
+			hint = "the ticket names no contract file to run, so have its validator write a " +
+				"report, then run `validator record --ticket " + Quote(
+				t.ID,
+			) + " --report FILE --producer NAME`"
 		}
-		g.add(t.part, evidencePresent, reports.Unjudged, reports.Violation{Position: at(t.recordPath), Key: t.ID, Message: "the ticket needs a record, and has none", Hint: hint})
+		g.add(t.part, evidencePresent, reports.Unjudged, reports.Violation{
+			Position: at(t.recordPath),
+			Key:      t.ID,
+			Message:  "the ticket needs a record, and has none",
+			Hint:     hint,
+		})
 		return nil
 	}
 	e := examine(ctx, tree.Ref{Path: t.recordPath}, g.files, g.engine(g.view), t.part)
@@ -169,7 +218,11 @@ func (g *gate) evidenceOf(ctx context.Context, t *ticket, runnable bool) *eviden
 		return nil
 	}
 	if v := field("producer_identity"); g.isRunner(t, e.field("producer_identity")) {
-		v.Expected, v.Observed, v.Hint = "someone other than the Runner", e.field("producer_identity"), "have the Architect run "+remake(t.ID)
+		v.Expected, v.Observed, v.Hint = "someone other than the Runner", e.field(
+			"producer_identity",
+		), "have the Architect run "+remake(
+			t.ID,
+		)
 		g.add(t.part, evidenceSound, reports.Failed, v)
 		return nil
 	}

@@ -99,15 +99,23 @@ type file struct {
 	content []byte
 }
 
-// Run judges a change. Bad input gives a blocked report; an error means that ctx ended or that evidence could not be written.
+// Run judges a change. Bad input gives a blocked report; an error means that ctx ended or that evidence could
+// not be written.
 func Run(ctx context.Context, request Request, options Options) (*reports.Report, error) {
 	request.Decision = cmp.Or(request.Decision, Accept)
 	g := &gate{
-		Request: request, Options: options, own: reports.NewPart("", ""), trail: &reports.Gate{Decision: string(request.Decision)},
-		named: map[string]namedFile{}, runs: map[string]*run{}, moved: map[string]bool{}, unusable: map[string]error{},
+		Request:  request,
+		Options:  options,
+		own:      reports.NewPart("", ""),
+		trail:    &reports.Gate{Decision: string(request.Decision)},
+		named:    map[string]namedFile{},
+		runs:     map[string]*run{},
+		moved:    map[string]bool{},
+		unusable: map[string]error{},
 	}
 	var err error
-	if g.state, err = openState(ctx, options, request.Base, request.Decision.accepts()); err != nil {
+	g.state, err = openState(ctx, options, request.Base, request.Decision.accepts())
+	if err != nil {
 		g.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
 		return g.assemble(), context.Cause(ctx)
 	}
@@ -164,7 +172,11 @@ func (g *gate) readPolicy() {
 	case g.repository == nil:
 		g.own.Notef("This is no git repository, so the working tree set its own terms and no diff was checked.")
 	case len(g.ahead) > 0:
-		g.own.Notef("The base has moved on. Contracts saw the files that only it changed (%d) as it has them; commands saw the working tree.", len(g.ahead))
+		g.own.Notef(
+			"The base has moved on. Contracts saw the files that only it changed (%d) as it "+
+				"has them; commands saw the working tree.",
+			len(g.ahead),
+		)
 	}
 }
 
@@ -189,7 +201,10 @@ func (g *gate) assemble() *reports.Report {
 	if report.Verdict == reports.Pass {
 		for _, t := range g.inPlay {
 			if t.open || slices.Contains(g.Tickets, t.ID) {
-				g.trail.Next = append(g.trail.Next, t.reviewCommand(cmp.Or(g.Script, "python railyard/scripts/ticket.py"), g.Decision))
+				g.trail.Next = append(
+					g.trail.Next,
+					t.reviewCommand(cmp.Or(g.Script, "python railyard/scripts/ticket.py"), g.Decision),
+				)
 			}
 		}
 	}

@@ -40,9 +40,18 @@ type Inspection struct {
 // NewInspector returns an Inspector of engine.Files. runners and approvedBy are as in Options and Request.
 func NewInspector(opts engine.Options, runners func(ticketID string) []string, approvedBy string) *Inspector {
 	g := &gate{
-		Request: Request{ApprovedBy: approvedBy}, Options: Options{Engine: opts, Runners: runners},
-		state: &state{base: opts.Files, view: opts.Files, options: opts}, files: tree.New(opts.Files, opts.Limits),
-		own: reports.NewPart("", ""), trail: &reports.Gate{}, named: map[string]namedFile{}, runs: map[string]*run{}, moved: map[string]bool{},
+		Request: Request{ApprovedBy: approvedBy},
+		Options: Options{Engine: opts, Runners: runners},
+		state:   &state{base: opts.Files, view: opts.Files, options: opts},
+		files:   tree.New(opts.Files, opts.Limits),
+		own: reports.NewPart(
+			"",
+			"",
+		),
+		trail: &reports.Gate{},
+		named: map[string]namedFile{},
+		runs:  map[string]*run{},
+		moved: map[string]bool{},
 	}
 	g.terms = engine.NewOutliner(opts)
 	if project := g.terms.Project(); project != nil {
@@ -56,7 +65,14 @@ func NewInspector(opts engine.Options, runners func(ticketID string) []string, a
 // Inspect verifies the evidence of a ticket that needs some. The only error is that of ctx.
 func (i *Inspector) Inspect(ctx context.Context, subject Subject) (Inspection, error) {
 	g := i.g
-	t := &ticket{Ticket: subject.Ticket, result: subject.Result, recordPath: subject.RecordPath, open: true, part: reports.NewPart("", ""), assurance: reports.NoAssurance}
+	t := &ticket{
+		Ticket:     subject.Ticket,
+		result:     subject.Result,
+		recordPath: subject.RecordPath,
+		open:       true,
+		part:       reports.NewPart("", ""),
+		assurance:  reports.NoAssurance,
+	}
 	var err error
 	switch o := g.orderOf(&t.Ticket, g.terms); {
 	case len(o.steps) == 0:
@@ -76,7 +92,8 @@ func (i *Inspector) Inspect(ctx context.Context, subject Subject) (Inspection, e
 	return Inspection{Evidence: t.part, Runs: t.ran, Assurance: t.assurance, ReportPath: t.reportPath}, err
 }
 
-// replayClosed runs a ticket's contract on today's data. Its report must replay too, unless the same run now reads other bytes.
+// replayClosed runs a ticket's contract on today's data. Its report must replay too, unless the same run now
+// reads other bytes.
 func (g *gate) replayClosed(ctx context.Context, t *ticket, o order) error {
 	e := g.evidenceOf(ctx, t, true)
 	request, placed := g.requestFor(t, o, e)
@@ -89,7 +106,11 @@ func (g *gate) replayClosed(ctx context.Context, t *ticket, o order) error {
 	}
 	sound := r.report.Verdict == reports.Pass && g.coversExpected(t, o, r.report.Bindings)
 	if e.own != nil && movedOn(e.own, r.report) {
-		t.part.Notef("%s: files have changed since its report was written, so today's run of its contract stands in for a replay.", t.ID)
+		t.part.Notef(
+			"%s: files have changed since its report was written, so today's run of "+
+				"its contract stands in for a replay.",
+			t.ID,
+		)
 	} else {
 		var same bool
 		same, err = g.bearsOut(ctx, t, e, r.report)
@@ -111,7 +132,8 @@ func movedOn(old, today *reports.Report) bool {
 	var shared, changed int
 	for _, b := range today.Bindings {
 		if digest, known := digests[reports.Binding{Path: b.Path, Role: b.Role}]; known {
-			if shared++; digest != b.SHA256 {
+			shared++
+			if digest != b.SHA256 {
 				changed++
 			}
 		}
@@ -128,13 +150,15 @@ func (i *Inspector) Bindings() []reports.Binding {
 	return slices.Concat(i.g.bindings, i.g.files.Bindings(), i.g.terms.Terms())
 }
 
-// Artifacts returns the locations that a ticket's contracts take their truth from, and those that its work must produce.
+// Artifacts returns the locations that a ticket's contracts take their truth from, and those that its work must
+// produce.
 func (i *Inspector) Artifacts(t *railyard.Ticket) (sources, outputs []string) {
 	o := i.g.orderOf(t, i.g.terms)
 	return o.sources(), o.outputs()
 }
 
-// Terms returns patterns for the files that policy protects, and for each contract, import and input that has been loaded.
+// Terms returns patterns for the files that policy protects, and for each contract, import and input that has
+// been loaded.
 func (i *Inspector) Terms() []string {
 	patterns := Protected(i.g.policy)
 	for _, binding := range i.g.terms.Terms() {

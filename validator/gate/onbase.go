@@ -14,7 +14,13 @@ import (
 )
 
 // compareWithBase applies red_on_base and no_fewer_tests to a command that is green on the change.
-func (g *gate) compareWithBase(ctx context.Context, command receipt.Command, required contracts.Command, head *receipt.Receipt, receiptPath string) error {
+func (g *gate) compareWithBase(
+	ctx context.Context,
+	command receipt.Command,
+	required contracts.Command,
+	head *receipt.Receipt,
+	receiptPath string,
+) error {
 	g.own.Tally.Checked(commandOnBase.Rule(), receiptPath)
 	refuse := func(outcome reports.Outcome, v reports.Violation) {
 		v.Position, v.Key = at(receiptPath), command.Name
@@ -26,9 +32,13 @@ func (g *gate) compareWithBase(ctx context.Context, command receipt.Command, req
 		if err != nil {
 			return err
 		}
-		if anyRed = base.Status == receipt.Red; !anyRed {
-			refuse(reports.Failed, reports.Violation{Message: "the command is green on the base too, so it does not show that the change fixes anything",
-				Hint: "add a test that fails without the change; policy's test_files says which of the change's files the base is run with"})
+		anyRed = base.Status == receipt.Red
+		if !anyRed {
+			refuse(reports.Failed, reports.Violation{
+				Message: "the command is green on the base too, so it does not show that the change fixes anything",
+				Hint: "add a test that fails without the change; policy's test_files says which of " +
+					"the change's files the base is run with",
+			})
 		}
 	}
 	if required.NoFewerTests {
@@ -39,9 +49,16 @@ func (g *gate) compareWithBase(ctx context.Context, command receipt.Command, req
 		anyRed = anyRed || base.Status == receipt.Red
 		switch ran, before := head.Tests.Passed+head.Tests.Failed, base.Tests.Passed+base.Tests.Failed; {
 		case base.Tests.Unreadable != "":
-			refuse(reports.Unjudged, reports.Violation{Message: "the tests on the base cannot be counted: " + base.Tests.Unreadable, Hint: freshExport})
+			refuse(reports.Unjudged, reports.Violation{
+				Message: "the tests on the base cannot be counted: " + base.Tests.Unreadable,
+				Hint:    freshExport,
+			})
 		case ran < before:
-			refuse(reports.Failed, reports.Violation{Field: "tests run", Expected: fmt.Sprint("at least ", before), Observed: fmt.Sprint(ran)})
+			refuse(reports.Failed, reports.Violation{
+				Field:    "tests run",
+				Expected: fmt.Sprint("at least ", before),
+				Observed: fmt.Sprint(ran),
+			})
 		}
 	}
 	if !anyRed {
@@ -50,7 +67,11 @@ func (g *gate) compareWithBase(ctx context.Context, command receipt.Command, req
 	// Red says something of the base only if the change is green under the same conditions.
 	control, err := g.runOnBase(ctx, command, []string{"."})
 	if err == nil && control.Status != receipt.Green {
-		refuse(reports.Unjudged, reports.Violation{Message: "in a temporary folder the command is red with the change too, so its result on the base says nothing", Hint: freshExport})
+		refuse(reports.Unjudged, reports.Violation{
+			Message: "in a temporary folder the command is red with the change too, so " +
+				"its result on the base says nothing",
+			Hint: freshExport,
+		})
 	}
 	return err
 }
@@ -60,14 +81,21 @@ const freshExport = "make the command work in a fresh export of the repository, 
 // runOnBase runs a command on the merge base, with those of the change's files that match patterns.
 func (g *gate) runOnBase(ctx context.Context, command receipt.Command, patterns []string) (*receipt.Receipt, error) {
 	if g.repository == nil {
-		return nil, reports.Problemf(reports.Position{}, "outside git there is no base to run %s on", command.Name).WithHint("run the gate in the project's git repository")
+		return nil, reports.Problemf(
+			reports.Position{},
+			"outside git there is no base to run %s on",
+			command.Name,
+		).WithHint(
+			"run the gate in the project's git repository",
+		)
 	}
 	folder, err := os.MkdirTemp("", "validator-base-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	if command.Dir, err = g.repository.Export(g.forkID, folder); err != nil {
+	command.Dir, err = g.repository.Export(g.forkID, folder)
+	if err != nil {
 		return nil, err
 	}
 	if err := g.copyChanges(command.Dir, patterns); err != nil {
@@ -75,7 +103,13 @@ func (g *gate) runOnBase(ctx context.Context, command receipt.Command, patterns 
 	}
 	ran, err := receipt.Run(ctx, g.Runner, command, "")
 	if err == nil && ran.Status != receipt.Green && ran.Status != receipt.Red {
-		return nil, reports.Problemf(reports.Position{}, "on the base the command %s did not start, or did not finish within its caps", command.Name).WithHint(freshExport)
+		return nil, reports.Problemf(
+			reports.Position{},
+			"on the base the command %s did not start, or did not finish within its caps",
+			command.Name,
+		).WithHint(
+			freshExport,
+		)
 	}
 	return ran, err
 }

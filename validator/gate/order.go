@@ -96,7 +96,8 @@ func (g *gate) addSteps(o *order, clause string, terms *engine.Outliner) string 
 	}
 	var take func(word string) string
 	take = func(word string) string {
-		if inner := strings.Trim(word, "`\""); inner != word && strings.Contains(inner, " ") && !exists(g.base, inner) && !exists(g.view, inner) {
+		inner := strings.Trim(word, "`\"")
+		if inner != word && strings.Contains(inner, " ") && !exists(g.base, inner) && !exists(g.view, inner) {
 			return wordPattern.ReplaceAllStringFunc(inner, take) // a quoted command, say
 		}
 		if add(word) {
@@ -112,7 +113,18 @@ func (g *gate) addSteps(o *order, clause string, terms *engine.Outliner) string 
 }
 
 // contractKeys tell a contract from a data file that a ticket merely mentions.
-var contractKeys = []string{"contract_id", "field_mappings", "rules", "schema", "json_schema", "record_key", "keyless", "assertions", "sets", "claims"}
+var contractKeys = []string{
+	"contract_id",
+	"field_mappings",
+	"rules",
+	"schema",
+	"json_schema",
+	"record_key",
+	"keyless",
+	"assertions",
+	"sets",
+	"claims",
+}
 
 // kindOf goes by the base's copy of a file, so that the change cannot demote a contract
 // to prose. A file that is missing or broken counts as a contract, and so blocks.

@@ -26,7 +26,8 @@ func IsWorkflowFile(name string) bool {
 	if kind, _ := railyard.Classify(name); kind != railyard.KindNone || railyardDatabase.MatchString(name) {
 		return true
 	}
-	return strings.HasPrefix(name, evidenceFolder) && slices.Contains([]string{".json", ".xml", ".log", ".txt", ".md", ".html", ".png"}, path.Ext(name))
+	return strings.HasPrefix(name, evidenceFolder) &&
+		slices.Contains([]string{".json", ".xml", ".log", ".txt", ".md", ".html", ".png"}, path.Ext(name))
 }
 
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./][A-Za-z0-9_./:=@-]*$`)
@@ -41,7 +42,11 @@ func Quote(text string) string {
 
 // reviewCommand returns the command with which Railyard records the decision.
 func (t *ticket) reviewCommand(script string, decision Decision) string {
-	command := script + " --lane " + t.Lane + " mark-review-result --ticket-id " + Quote(t.ID) + " --review-result " + string(decision)
+	command := script + " --lane " + t.Lane + " mark-review-result --ticket-id " + Quote(
+		t.ID,
+	) + " --review-result " + string(
+		decision,
+	)
 	if t.reportPath != "" {
 		command += " --validator-report-record " + Quote(t.recordPath)
 	}

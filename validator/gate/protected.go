@@ -9,7 +9,8 @@ import (
 	"github.com/validator/validator/contracts"
 )
 
-// Protected returns the patterns of the files that a policy makes terms: those that it lists, and those that define its commands.
+// Protected returns the patterns of the files that a policy makes terms: those that it lists, and those that
+// define its commands.
 func Protected(policy contracts.Policy) []string {
 	patterns := slices.Clone(policy.Protected)
 	for _, command := range policy.Commands {
@@ -21,8 +22,23 @@ func Protected(policy contracts.Policy) []string {
 
 // taskFiles holds the files in which task runners look up what a command does.
 var taskFiles = map[string][]string{
-	"make": {"GNUmakefile", "makefile", "Makefile", "**/*.mk"}, "just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
-	"npm": {"package.json", ".npmrc"}, "pnpm": {"package.json", ".npmrc"}, "yarn": {"package.json"}, "tox": {"tox.ini"}, "nox": {"noxfile.py"}, "rake": {"Rakefile"},
+	"make": {
+		"GNUmakefile",
+		"makefile",
+		"Makefile",
+		"**/*.mk",
+	},
+	"just": {"justfile", "Justfile", ".justfile"},
+	"task": {"Taskfile.yml", "Taskfile.yaml"},
+	"npm": {
+		"package.json",
+		".npmrc",
+	},
+	"pnpm": {"package.json", ".npmrc"},
+	"yarn": {"package.json"},
+	"tox":  {"tox.ini"},
+	"nox":  {"noxfile.py"},
+	"rake": {"Rakefile"},
 }
 
 var (
@@ -30,7 +46,24 @@ var (
 	script      = regexp.MustCompile(`\.(sh|bash|zsh|ps1|bat|cmd|py|js|mjs|cjs|rb|pl|mk)$`)
 	// beforeProgram matches the words that can stand between the start of a command and its program.
 	beforeProgram = regexp.MustCompile(`^(env|exec|timeout|time|nice|sudo|xvfb-run|-.*|\w+=.*|[0-9.]+[smh]?)$`)
-	shellBreak    = strings.NewReplacer("&", " ; ", "|", " ; ", ";", " ; ", "(", " ; ", ")", " ; ", "\n", " ; ", `"`, "", "'", "")
+	shellBreak    = strings.NewReplacer(
+		"&",
+		" ; ",
+		"|",
+		" ; ",
+		";",
+		" ; ",
+		"(",
+		" ; ",
+		")",
+		" ; ",
+		"\n",
+		" ; ",
+		`"`,
+		"",
+		"'",
+		"",
+	)
 )
 
 // definitionsOf returns the files that define a command: those that policy lists, each script
@@ -43,17 +76,21 @@ func definitionsOf(command contracts.Command) []string {
 	for i, word := range words {
 		previous := words[max(i-1, 0)]
 		flagValue := strings.HasPrefix(previous, "-") && strings.ContainsAny(previous[len(previous)-1:], "oWXm")
-		switch names = append(names, taskFiles[path.Base(word)]...); {
+		names = append(names, taskFiles[path.Base(word)]...)
+		switch {
 		case word == ";", strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") && atScript:
 			atProgram, atScript = true, false
 		case previous == "cd" || previous == "-C" || previous == "--prefix":
 			folders = append(folders, path.Join(folders[len(folders)-1], word))
-		case script.MatchString(word), previous == "-f" && slices.Contains(words, "make"), atProgram && strings.Contains(word, "/") && !beforeProgram.MatchString(word):
+		case script.MatchString(word),
+			previous == "-f" && slices.Contains(words, "make"),
+			atProgram && strings.Contains(word, "/") && !beforeProgram.MatchString(word):
 			names, atProgram, atScript = append(names, word), false, interpreter.MatchString(path.Base(word))
 		case atProgram && !beforeProgram.MatchString(word):
 			atProgram, atScript = false, interpreter.MatchString(word)
 		case atScript && !strings.HasPrefix(word, "-"):
-			if atScript = flagValue && previous != "-m"; !flagValue {
+			atScript = flagValue && previous != "-m"
+			if !flagValue {
 				names = append(names, word)
 			}
 		}

@@ -19,7 +19,12 @@ func TestTheFilesThatDefineACommandAreProtected(t *testing.T) {
 	}
 	// What a command is pointed at is the work, and no term.
 	for _, command := range []string{"go|test|./...", "go|test|./src", "python|-m|pytest|src", "sh|t.sh|src", "sh|-c|go vet ./src && ./t src"} {
-		if patterns := definitionsOf(contracts.Command{Run: strings.Split(command, "|")}); Covered(patterns, "src/main.go") {
+		if patterns := definitionsOf(contracts.Command{
+			Run: strings.Split(command, "|"),
+		}); Covered(
+			patterns,
+			"src/main.go",
+		) {
 			t.Errorf("%s: %q cover the source", command, patterns)
 		}
 	}

@@ -13,8 +13,12 @@ import (
 func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 	if !t.open && !g.touches(t.recordPath, reportPath(t.ID)) {
 		if g.touches(o.expected...) {
-			g.add(t.part, assured, reports.Review, reports.Violation{Position: at(t.Path), Key: t.ID,
-				Message: "the output of a closed ticket changed, and the ticket names no contract to check it by", Hint: "add a new report and record to this change, or " + approve})
+			g.add(t.part, assured, reports.Review, reports.Violation{
+				Position: at(t.Path),
+				Key:      t.ID,
+				Message:  "the output of a closed ticket changed, and the ticket names no contract to check it by",
+				Hint:     "add a new report and record to this change, or " + approve,
+			})
 		}
 		t.assurance = reports.Recorded
 		return nil
@@ -43,7 +47,11 @@ func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 		return nil
 	}
 	t.assurance = reports.Recorded
-	v := reports.Violation{Position: at(e.report.Path), Key: t.ID, Message: "the ticket names no contract file to run, so its evidence is only recorded"}
+	v := reports.Violation{
+		Position: at(e.report.Path),
+		Key:      t.ID,
+		Message:  "the ticket names no contract file to run, so its evidence is only recorded",
+	}
 	if e.report.Value.Field("confidence").Text() == "low" {
 		v.Message, v.Hint = "the report passes with low confidence", approve
 		g.add(t.part, assured, reports.Review, v)
@@ -55,7 +63,8 @@ func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 
 // doubt asks for approval of recorded evidence, unless policy accepts that at this risk.
 func (g *gate) doubt(part *reports.Part, risk contracts.Risk, v reports.Violation) {
-	if part.Tally.Checked(assured.Rule(), v.Path); g.policy.Assurance[risk] != reports.Recorded {
+	part.Tally.Checked(assured.Rule(), v.Path)
+	if g.policy.Assurance[risk] != reports.Recorded {
 		g.add(part, assured, reports.Review, v)
 	}
 }

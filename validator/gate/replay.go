@@ -38,21 +38,42 @@ func (r replayer) matches(today *reports.Report) bool {
 	switch today.Verdict {
 	case reports.Pass:
 	case reports.Blocked:
-		return refuse(reports.Unjudged, reports.Violation{Message: "the report cannot be run again here: " + firstOf(today.WhatToFix), Hint: today.RecommendedNextAction})
+		return refuse(reports.Unjudged, reports.Violation{
+			Message: "the report cannot be run again here: " + firstOf(today.WhatToFix),
+			Hint:    today.RecommendedNextAction,
+		})
 	default:
-		return refuse(reports.Failed, reports.Violation{Field: "overall_verdict", Expected: string(today.Verdict), Observed: string(reports.Pass), Message: "running it again gives another verdict"})
+		return refuse(reports.Failed, reports.Violation{
+			Field:    "overall_verdict",
+			Expected: string(today.Verdict),
+			Observed: string(reports.Pass),
+			Message:  "running it again gives another verdict",
+		})
 	}
 	for _, binding := range slices.Concat(today.Bindings, r.own.Bindings) {
 		if !slices.Contains(today.Bindings, binding) || !slices.Contains(r.own.Bindings, binding) {
-			return refuse(reports.Failed, reports.Violation{Field: "bindings", Message: "the report and its replay do not both read " + binding.Path + " as " + string(binding.Role)})
+			return refuse(reports.Failed, reports.Violation{
+				Field: "bindings",
+				Message: "the report and its replay do not both read " + binding.Path + " as " + string(
+					binding.Role,
+				),
+			})
 		}
 	}
 	if today.ValidatorVersion != r.own.ValidatorVersion {
-		r.part.Notef("%s was written by validator %s, so its verdict and bindings were replayed, and its wording was not compared.", name, r.own.ValidatorVersion)
+		r.part.Notef(
+			"%s was written by validator %s, so its verdict and bindings were "+
+				"replayed, and its wording was not compared.",
+			name,
+			r.own.ValidatorVersion,
+		)
 		return true
 	}
 	if content, err := reports.Encode(today); err != nil || !bytes.Equal(content, r.content) {
-		return refuse(reports.Failed, reports.Violation{Position: reports.Position{Line: firstDifferentLine(content, r.content)}, Message: "running it again with the same build gives other bytes, so the report was edited"})
+		return refuse(reports.Failed, reports.Violation{
+			Position: reports.Position{Line: firstDifferentLine(content, r.content)},
+			Message:  "running it again with the same build gives other bytes, so the report was edited",
+		})
 	}
 	return true
 }
@@ -67,7 +88,8 @@ func firstDifferentLine(a, b []byte) int {
 	return 1 + bytes.Count(a[:same], []byte("\n"))
 }
 
-// fresh reports whether each file that the report read is still the same. known spares it hashing those that a replay has.
+// fresh reports whether each file that the report read is still the same. known spares it hashing those that a
+// replay has.
 func (r replayer) fresh(known []reports.Binding) bool {
 	digests, fresh := map[string]string{}, true
 	for _, binding := range known {
@@ -83,7 +105,8 @@ func (r replayer) fresh(known []reports.Binding) bool {
 	return fresh
 }
 
-// staleness says how a binding differs from today's digest, which it finds if that is "". It says nothing if they agree.
+// staleness says how a binding differs from today's digest, which it finds if that is "". It says nothing if
+// they agree.
 func (r replayer) staleness(binding reports.Binding, today string) reports.Violation {
 	what := "this " + string(binding.Role) + " file"
 	if source.IsDatabase(binding.Path) {
@@ -99,7 +122,9 @@ func (r replayer) staleness(binding reports.Binding, today string) reports.Viola
 			err = file.Close()
 		}
 		if err != nil {
-			return reports.Violation{Message: "the report read " + what + ", and now " + reports.Violations("", err)[0].Message}
+			return reports.Violation{
+				Message: "the report read " + what + ", and now " + reports.Violations("", err)[0].Message,
+			}
 		}
 		today = files.Bindings()[0].SHA256
 	}
@@ -109,7 +134,8 @@ func (r replayer) staleness(binding reports.Binding, today string) reports.Viola
 	content, _ := files.ReadFile(tree.Ref{Path: binding.Path}) // one that is too large gets no note
 	v := reports.Violation{Message: what + " has changed since the report was written"}
 	if note := lineEndingsNote(content, binding.SHA256); note != "" {
-		v.Message, v.Hint = v.Message+note, "keep git from converting it (`* -text` in .gitattributes), then check it out again"
+		v.Message, v.Hint = v.Message+note, "keep git from converting it (`* -text` in "+
+			".gitattributes), then check it out again"
 	}
 	return v
 }
@@ -117,7 +143,8 @@ func (r replayer) staleness(binding reports.Binding, today string) reports.Viola
 // lineEndingsNote says so if content has a digest once its line endings are converted.
 func lineEndingsNote(content []byte, digest string) string {
 	unix := bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
-	if content != nil && (reports.Digest(unix) == digest || reports.Digest(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))) == digest) {
+	if content != nil &&
+		(reports.Digest(unix) == digest || reports.Digest(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))) == digest) {
 		return ": only its line endings differ"
 	}
 	return ""

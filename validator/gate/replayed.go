@@ -23,7 +23,8 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 		examined = false
 	}
 	var e *evidence
-	if examined && (!g.Run || g.KeepsEvidence && g.touches(t.recordPath, reportPath(t.ID)) && g.files.Has(t.recordPath)) {
+	if examined &&
+		(!g.Run || g.KeepsEvidence && g.touches(t.recordPath, reportPath(t.ID)) && g.files.Has(t.recordPath)) {
 		e = g.evidenceOf(ctx, t, true)
 	}
 	request, placed := g.requestFor(t, o, g.sidesEvidence(ctx, t, o, e))
@@ -36,7 +37,11 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 	}
 	g.requireTermsInBase(t, r.report.Bindings)
 	if !t.open && r.report.Verdict != reports.Pass {
-		t.part.Notef("%s is closed, and its contract still holds of its output. To change that on purpose, edit the contract or land a ticket that supersedes it; both need approval.", t.ID)
+		t.part.Notef(
+			"%s is closed, and its contract still holds of its output. To change that on purpose, edit the "+
+				"contract or land a ticket that supersedes it; both need approval.",
+			t.ID,
+		)
 	}
 	for _, binding := range r.report.Bindings {
 		if binding.Role == reports.RoleDerived && g.editOf(binding.Path) == added && !g.changed[binding.Path] {
@@ -46,7 +51,8 @@ func (g *gate) replayOrder(ctx context.Context, t *ticket, o order) error {
 	sound := r.report.Verdict == reports.Pass && g.coversExpected(t, o, r.report.Bindings)
 	switch {
 	case g.Run && (examined || slices.Contains(g.Tickets, t.ID)):
-		if e != nil && (e.own == nil || !movedOn(e.own, r.report)) { // an honest report that is out of date gets a fresh verdict
+		// An honest report that is out of date gets a fresh verdict.
+		if e != nil && (e.own == nil || !movedOn(e.own, r.report)) {
 			_, err = g.bearsOut(ctx, t, e, r.report)
 		}
 		err = cmp.Or(err, g.makeEvidence(t, r.report))
@@ -89,9 +95,13 @@ func (g *gate) requestFor(t *ticket, o order, e *evidence) (reports.Request, boo
 		case s.input:
 			request = reports.Request{Input: s.name}
 		case s.NeedsSource && len(source) == 0 || s.NeedsDerived && len(derived) == 0:
-			g.add(t.part, evidenceCovers, reports.Unjudged, reports.Violation{Position: t.FieldAt("validator_expected_artifacts"), Key: t.ID,
-				Message: "nothing says which artifact is the source of " + s.name + " and which is derived",
-				Hint:    "add source: path: and derived: path: to the contract, or list the source and then the derived file here"})
+			g.add(t.part, evidenceCovers, reports.Unjudged, reports.Violation{
+				Position: t.FieldAt("validator_expected_artifacts"),
+				Key:      t.ID,
+				Message:  "nothing says which artifact is the source of " + s.name + " and which is derived",
+				Hint: "add source: path: and derived: path: to the contract, or list the " +
+					"source and then the derived file here",
+			})
 			return request, false
 		case s.NeedsFiles:
 			request.Paths = o.unplaced(slices.Concat(o.sources(), source))
@@ -117,7 +127,8 @@ func (g *gate) sidesOf(t *ticket, o order, e *evidence) (source, derived []strin
 		return nil, nil
 	}
 	unplaced := o.unplaced(slices.Concat(o.sources(), o.all.Derived, o.all.Files))
-	if source, derived = g.reportedSides(t, o, e); len(source) > 0 && len(derived) > 0 {
+	source, derived = g.reportedSides(t, o, e)
+	if len(source) > 0 && len(derived) > 0 {
 		g.doubtSwap(t, unplaced, source, derived)
 		return source, derived
 	}
@@ -155,8 +166,13 @@ func (g *gate) reportedSides(t *ticket, o order, e *evidence) (source, derived [
 			return nil, nil
 		}
 		if t.open { // a file that was planted in an earlier change would do as well
-			g.add(t.part, termsKept, reports.Review, reports.Violation{Position: at(name), Key: t.ID, Message: "only the report says that this is the source",
-				Hint: "name it in the contract (source: path:) or in the ticket's expected artifacts, or " + approve})
+			g.add(t.part, termsKept, reports.Review, reports.Violation{
+				Position: at(name),
+				Key:      t.ID,
+				Message:  "only the report says that this is the source",
+				Hint: "name it in the contract (source: path:) or in the " +
+					"ticket's expected artifacts, or " + approve,
+			})
 		}
 	}
 	return source, derived
@@ -166,7 +182,8 @@ func (g *gate) reportedSides(t *ticket, o order, e *evidence) (source, derived [
 func (g *gate) doubtSwap(t *ticket, listed, source, derived []string) {
 	for _, name := range derived {
 		file, _ := read.Split(name)
-		if place := slices.Index(listed, name); t.open && place >= 0 && place < slices.Index(listed, source[0]) && g.editOf(file) == edited {
+		place := slices.Index(listed, name)
+		if t.open && place >= 0 && place < slices.Index(listed, source[0]) && g.editOf(file) == edited {
 			g.add(t.part, termsKept, reports.Review, reports.Violation{Position: at(file), Key: t.ID,
 				Message: "the ticket lists this first, as a source is, and the report takes it for the derived data",
 				Hint:    "say which is which in the contract (source: path: and derived: path:), or " + approve})
@@ -174,7 +191,8 @@ func (g *gate) doubtSwap(t *ticket, listed, source, derived []string) {
 	}
 }
 
-// requireTermsInBase asks for approval of each term of a run that the base lacks. A closed ticket runs on whatever source is there now.
+// requireTermsInBase asks for approval of each term of a run that the base lacks. A closed ticket runs on
+// whatever source is there now.
 func (g *gate) requireTermsInBase(t *ticket, bindings []reports.Binding) {
 	for _, binding := range bindings {
 		file, _ := read.Split(binding.Path)
@@ -189,18 +207,25 @@ func (g *gate) requireTermsInBase(t *ticket, bindings []reports.Binding) {
 	}
 }
 
-// coversExpected reports whether every expected artifact is among those that were read: all files of a folder or a pattern.
+// coversExpected reports whether every expected artifact is among those that were read: all files of a folder
+// or a pattern.
 func (g *gate) coversExpected(t *ticket, o order, bindings []reports.Binding) bool {
 	t.part.Tally.Checked(evidenceCovers.Rule(), t.Path)
 	covered := true
 	for _, expected := range o.expected {
 		for _, name := range g.filesAt(expected) {
 			if !slices.ContainsFunc(bindings, func(b reports.Binding) bool {
-				return b.Path == name || read.IsDatabase(b.Path) && strings.HasPrefix(b.Path, name+"#") || strings.HasPrefix(name, b.Path+"#")
+				return b.Path == name || read.IsDatabase(b.Path) && strings.HasPrefix(b.Path, name+"#") ||
+					strings.HasPrefix(name, b.Path+"#")
 			}) {
 				covered = false
-				g.add(t.part, evidenceCovers, reports.Failed, reports.Violation{Position: t.FieldAt("validator_expected_artifacts"), Key: t.ID, Related: at(name),
-					Message: "the expected artifact " + name + " was not validated", Hint: "have the ticket's contract or input name it, or have its Architect take it off the list"})
+				g.add(t.part, evidenceCovers, reports.Failed, reports.Violation{
+					Position: t.FieldAt("validator_expected_artifacts"),
+					Key:      t.ID,
+					Related:  at(name),
+					Message:  "the expected artifact " + name + " was not validated",
+					Hint:     "have the ticket's contract or input name it, or have its Architect take it off the list",
+				})
 			}
 		}
 	}
@@ -224,15 +249,27 @@ func (g *gate) filesAt(location string) []string {
 // bearsOut reports whether stored evidence is an honest report of the ticket's own run.
 func (g *gate) bearsOut(ctx context.Context, t *ticket, e *evidence, own *reports.Report) (bool, error) {
 	if e.own == nil {
-		g.add(t.part, evidenceReplays, reports.Failed, reports.Violation{Position: at(e.report.Path), Key: t.ID,
-			Message: "the ticket names a contract to run, and this report was not written by running it", Hint: "run " + remake(t.ID)})
+		g.add(t.part, evidenceReplays, reports.Failed, reports.Violation{
+			Position: at(e.report.Path),
+			Key:      t.ID,
+			Message:  "the ticket names a contract to run, and this report was not written by running it",
+			Hint:     "run " + remake(t.ID),
+		})
 		return false, nil
 	}
 	r := replayer{e, g.engine(g.view), t.part}
 	for _, binding := range own.Bindings {
-		if !slices.ContainsFunc(e.own.Bindings, func(b reports.Binding) bool { return b.Path == binding.Path && b.Role == binding.Role }) {
-			g.add(t.part, evidenceCovers, reports.Failed, reports.Violation{Position: at(e.report.Path), Key: t.ID,
-				Message: "the ticket's run reads " + binding.Path + " as " + string(binding.Role) + ", and the report does not", Hint: "run " + remake(t.ID)})
+		if !slices.ContainsFunc(e.own.Bindings, func(b reports.Binding) bool {
+			return b.Path == binding.Path && b.Role == binding.Role
+		}) {
+			g.add(t.part, evidenceCovers, reports.Failed, reports.Violation{
+				Position: at(e.report.Path),
+				Key:      t.ID,
+				Message: "the ticket's run reads " + binding.Path + " as " + string(
+					binding.Role,
+				) + ", and the report does not",
+				Hint: "run " + remake(t.ID),
+			})
 			return false, nil
 		}
 	}
@@ -243,7 +280,8 @@ func (g *gate) bearsOut(ctx context.Context, t *ticket, e *evidence, own *report
 			return false, nil
 		}
 		var err error
-		if today, err = r.replay(ctx); err != nil {
+		today, err = r.replay(ctx)
+		if err != nil {
 			return false, err
 		}
 	}
@@ -257,9 +295,16 @@ func (g *gate) makeEvidence(t *ticket, report *reports.Report) error {
 		return err
 	}
 	t.reportPath = reportPath(t.ID)
-	record, err := reports.Encode(reports.NewRecord(t.ID, cmp.Or(g.Producer, "validator-gate"), t.reportPath, content, g.Now))
+	record, err := reports.Encode(
+		reports.NewRecord(t.ID, cmp.Or(g.Producer, "validator-gate"), t.reportPath, content, g.Now),
+	)
 	if g.Producer != "" && g.isRunner(t, g.Producer) {
-		g.add(t.part, evidenceSound, reports.Failed, reports.Violation{Position: at(t.recordPath), Field: "producer_identity", Expected: "someone other than the Runner", Observed: g.Producer})
+		g.add(t.part, evidenceSound, reports.Failed, reports.Violation{
+			Position: at(t.recordPath),
+			Field:    "producer_identity",
+			Expected: "someone other than the Runner",
+			Observed: g.Producer,
+		})
 	}
 	g.keep(t.reportPath, reports.RoleReport, content)
 	g.keep(t.recordPath, reports.RoleRecord, record)

@@ -59,12 +59,15 @@ func signature(job *engine.Job) string {
 	return strings.Join(parts, "\x00")
 }
 
-// checkProject runs what policy binds and each workflow's contracts. A workflow's faults that the base had too do not block.
+// checkProject runs what policy binds and each workflow's contracts. A workflow's faults that the base had too
+// do not block.
 func (g *gate) checkProject(ctx context.Context) error {
 	plan := engine.NewPlan(reports.Request{}, g.engine(g.view))
 	if plan.Complete() && len(plan.Jobs)+len(g.policy.Commands)+len(g.moved) == 0 && !g.hasPolicy() {
-		g.add(g.own, baseKnown, reports.Unjudged, reports.Violation{Message: "the project has no tickets and nothing configured",
-			Hint: "bind a contract or require a command in " + contracts.ProjectFile + " (`validator init` writes one)"})
+		g.add(g.own, baseKnown, reports.Unjudged, reports.Violation{
+			Message: "the project has no tickets and nothing configured",
+			Hint:    "bind a contract or require a command in " + contracts.ProjectFile + " (`validator init` writes one)",
+		})
 	}
 	base := engine.NewPlan(reports.Request{}, g.engine(g.base))
 	g.checkWorkflowsKept(base, plan)
@@ -74,7 +77,9 @@ func (g *gate) checkProject(ctx context.Context) error {
 			done[job] = true
 		}
 	}
-	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *engine.Job) bool { return len(done) > 0 && done[signature(job)] })
+	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *engine.Job) bool {
+		return len(done) > 0 && done[signature(job)]
+	})
 	parts, err := plan.Parts(ctx)
 	if err != nil {
 		return err
@@ -98,7 +103,9 @@ func (g *gate) hasPolicy() bool {
 // checkWorkflowsKept asks for approval where the change removes all signs of a workflow, and with them its checks.
 func (g *gate) checkWorkflowsKept(base, now *engine.Plan) {
 	for _, before := range base.Jobs {
-		gone := !slices.ContainsFunc(now.Jobs, func(job *engine.Job) bool { return job.Contract.Path == before.Contract.Path })
+		gone := !slices.ContainsFunc(now.Jobs, func(job *engine.Job) bool {
+			return job.Contract.Path == before.Contract.Path
+		})
 		if gone && len(before.Contract.Detect) > 0 {
 			for _, artifact := range before.Artifacts() {
 				g.move(artifact.Path, "the state of the workflow "+before.Contract.ID)

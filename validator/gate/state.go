@@ -21,7 +21,8 @@ import (
 type state struct {
 	repository             *git.Repo // nil outside git, where base and view are the working tree
 	baseID, forkID, headID string
-	// base sets the terms. view is what merging would give: the working tree, with the base's own changes since the two parted.
+	// base sets the terms. view is what merging would give: the working tree, with the base's own changes since
+	// the two parted.
 	base, view fs.FS
 	ahead      []string // the files that view takes from the base
 	work       *git.WorkTree
@@ -39,7 +40,8 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 	}
 	s := &state{base: root, view: root, options: options.Engine, changed: map[string]bool{}, folders: map[string]bool{}}
 	s.options.Contracts = &engine.ContractCache{}
-	if s.closers = append(s.closers, root); !needsBase {
+	s.closers = append(s.closers, root)
+	if !needsBase {
 		return s, nil
 	}
 	s.repository, err = git.Open(ctx, options.Dir)
@@ -59,17 +61,21 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 
 func (s *state) readGit(base string, outputs []string) (err error) {
 	if base == "" {
-		if base, err = s.repository.DefaultBranch(); err != nil {
+		base, err = s.repository.DefaultBranch()
+		if err != nil {
 			return err
 		}
 	}
-	if s.baseID, err = s.repository.Resolve(base); err != nil {
+	s.baseID, err = s.repository.Resolve(base)
+	if err != nil {
 		return err
 	}
-	if s.headID, err = s.repository.Resolve("HEAD"); err != nil {
+	s.headID, err = s.repository.Resolve("HEAD")
+	if err != nil {
 		return err
 	}
-	if s.forkID, err = s.repository.MergeBase(s.baseID, s.headID); err != nil {
+	s.forkID, err = s.repository.MergeBase(s.baseID, s.headID)
+	if err != nil {
 		return err
 	}
 	snapshot, err := s.repository.Commit(s.baseID)
@@ -77,14 +83,19 @@ func (s *state) readGit(base string, outputs []string) (err error) {
 		return err
 	}
 	s.base, s.closers = snapshot, append(s.closers, snapshot)
-	if s.work, err = s.repository.WorkTree(); err != nil {
+	s.work, err = s.repository.WorkTree()
+	if err != nil {
 		return err
 	}
 	changes, err := s.work.Changes(s.forkID)
 	if err != nil {
 		return err
 	}
-	s.note(slices.DeleteFunc(changes, func(c git.Change) bool { return c.Outside || c.Kind == git.Added && slices.Contains(outputs, c.Path) }))
+	s.note(
+		slices.DeleteFunc(changes, func(c git.Change) bool {
+			return c.Outside || c.Kind == git.Added && slices.Contains(outputs, c.Path)
+		}),
+	)
 	if s.baseID == s.forkID {
 		return nil
 	}
@@ -121,7 +132,8 @@ func (s *state) close() {
 
 func (s *state) engine(files fs.FS) engine.Options {
 	options := s.options
-	if options.Files, options.Base = files, nil; s.repository != nil && files == s.base {
+	options.Files, options.Base = files, nil
+	if s.repository != nil && files == s.base {
 		options.History, options.Contracts = options.History.AtBase(), nil
 	}
 	return options
@@ -187,7 +199,8 @@ func (s *state) digest(files fs.FS, name string) string {
 // touched returns the changed files at a location: a file, a folder, a pattern or a part of a file.
 func (s *state) touched(location string) []string {
 	name, _ := source.Split(location)
-	switch name = strings.TrimSuffix(name, "/"); {
+	name = strings.TrimSuffix(name, "/")
+	switch {
 	case name == "" || len(s.changes) == 0:
 		return nil
 	case s.changed[name], s.linked(name) && !s.isFolder(name) && s.editOf(name) != kept:
@@ -197,7 +210,9 @@ func (s *state) touched(location string) []string {
 	}
 	var found []string
 	for _, change := range s.changes {
-		found = append(found, slices.DeleteFunc(namesOf(change), func(file string) bool { return !covers(name, file) })...)
+		found = append(
+			found,
+			slices.DeleteFunc(namesOf(change), func(file string) bool { return !covers(name, file) })...)
 	}
 	return found
 }
@@ -214,7 +229,8 @@ func (s *state) touches(locations ...string) bool {
 // covers reports whether a pattern, or a folder, takes in a file.
 func covers(pattern, name string) bool {
 	pattern = path.Clean(pattern)
-	return pattern == "." || pattern == name || strings.HasPrefix(name, pattern+"/") || doublestar.MatchUnvalidated(pattern, name)
+	return pattern == "." || pattern == name || strings.HasPrefix(name, pattern+"/") ||
+		doublestar.MatchUnvalidated(pattern, name)
 }
 
 // Covered reports whether any of a ticket's or a policy's patterns takes in a file. A folder covers all that is in it.

@@ -63,7 +63,8 @@ func (g *gate) move(name, what string) {
 		v.Message, v.Hint = what+" is not in the base", "land it in a change of its own first, or "+approve
 	}
 	if line, before, now := g.firstChange(name); edit == edited && line > 0 {
-		if v.Line = line; what != sourceTerm { // data may hold values that a contract hides
+		v.Line = line
+		if what != sourceTerm { // data may hold values that a contract hides
 			v.Expected, v.Observed = cmp.Or(before, "(nothing)"), cmp.Or(now, "(nothing)")
 		}
 	}
@@ -85,7 +86,8 @@ func (g *gate) firstChange(name string) (line int, before, now string) {
 		texts[i] = append(strings.Split(string(content), "\n"), "")
 	}
 	for i := range min(len(texts[0]), len(texts[1])) {
-		if before, now = strings.TrimSpace(texts[0][i]), strings.TrimSpace(texts[1][i]); before != now {
+		before, now = strings.TrimSpace(texts[0][i]), strings.TrimSpace(texts[1][i])
+		if before != now {
 			return i + 1, before, now
 		}
 	}
@@ -95,7 +97,8 @@ func (g *gate) firstChange(name string) (line int, before, now string) {
 func (g *gate) checkTicketTerms() {
 	present := map[string]bool{}
 	for _, t := range g.tickets {
-		if present[t.Path] = t.before != nil; t.before == nil {
+		present[t.Path] = t.before != nil
+		if t.before == nil {
 			g.checkSuperseding(t)
 			continue
 		}
@@ -132,8 +135,13 @@ func (g *gate) guardSources(t *ticket, before *railyard.Ticket) {
 func (g *gate) checkSuperseding(t *ticket) {
 	for _, old := range g.tickets {
 		if old.ID == t.SupersedesID && old.before != nil && (NeedsEvidence(old.before) || g.isOpen(old)) {
-			g.add(g.own, termsKept, reports.Review, reports.Violation{Position: t.FieldAt("supersedes_ticket_id"), Key: t.ID, Related: at(old.Path),
-				Message: "this new ticket supersedes " + old.ID + ", and so lifts its terms"})
+			g.add(
+				g.own,
+				termsKept,
+				reports.Review,
+				reports.Violation{Position: t.FieldAt("supersedes_ticket_id"), Key: t.ID, Related: at(old.Path),
+					Message: "this new ticket supersedes " + old.ID + ", and so lifts its terms"},
+			)
 		}
 	}
 }
@@ -156,14 +164,32 @@ func (g *gate) compareTicket(t *ticket) {
 		{"Scope", untick(before.Scope), untick(t.Scope)},
 	} {
 		if term[1] != term[2] {
-			g.add(g.own, termsKept, reports.Review, reports.Violation{Position: t.FieldAt(term[0]), Key: t.ID, Field: term[0],
-				Expected: cmp.Or(term[1], "(nothing)"), Observed: cmp.Or(term[2], "(nothing)"), Message: "the ticket's terms were edited"})
+			g.add(g.own, termsKept, reports.Review, reports.Violation{
+				Position: t.FieldAt(term[0]),
+				Key:      t.ID,
+				Field:    term[0],
+				Expected: cmp.Or(
+					term[1],
+					"(nothing)",
+				),
+				Observed: cmp.Or(term[2], "(nothing)"),
+				Message:  "the ticket's terms were edited",
+			})
 		}
 	}
 	if was, is := acceptanceOf(before), acceptanceOf(&t.Ticket); was != is {
-		v := reports.Violation{Position: at(t.Path), Key: t.ID, Field: "Acceptance Checks", Expected: cmp.Or(was, "(nothing)"), Observed: cmp.Or(is, "(nothing)"), Message: "the acceptance checks were edited"}
+		v := reports.Violation{
+			Position: at(t.Path),
+			Key:      t.ID,
+			Field:    "Acceptance Checks",
+			Expected: cmp.Or(was, "(nothing)"),
+			Observed: cmp.Or(is, "(nothing)"),
+			Message:  "the acceptance checks were edited",
+		}
 		for _, check := range slices.Backward(before.Acceptance) {
-			if !slices.ContainsFunc(t.Acceptance, func(now railyard.Acceptance) bool { return now.Text == check.Text }) {
+			if !slices.ContainsFunc(t.Acceptance, func(now railyard.Acceptance) bool {
+				return now.Text == check.Text
+			}) {
 				v.Expected, v.Observed, v.Message = check.Text, "(nothing)", "an acceptance check was removed or reworded"
 			}
 		}
@@ -173,7 +199,9 @@ func (g *gate) compareTicket(t *ticket) {
 
 func acceptanceOf(t *railyard.Ticket) string {
 	text := untick(t.Value.Field("sections").Field("Acceptance Checks").Field("text").Text())
-	boxes := len(slices.DeleteFunc(slices.Clone(t.Acceptance), func(check railyard.Acceptance) bool { return !check.Box }))
+	boxes := len(
+		slices.DeleteFunc(slices.Clone(t.Acceptance), func(check railyard.Acceptance) bool { return !check.Box }),
+	)
 	if boxes == 0 {
 		return text
 	}

@@ -31,7 +31,8 @@ type ticket struct {
 	unchecked  string
 }
 
-// NeedsEvidence reports whether a ticket is accepted only on an independent report. High risk adds that to what the ticket asks.
+// NeedsEvidence reports whether a ticket is accepted only on an independent report. High risk adds that to what
+// the ticket asks.
 func NeedsEvidence(t *railyard.Ticket) bool {
 	return t.Requirement == railyard.Required || t.Risk == contracts.High
 }
@@ -58,7 +59,8 @@ func (g *gate) readTicket(files fs.FS, name string) (*railyard.Ticket, error) {
 
 // readTickets reads from the base only those tickets that the change has edited.
 func (g *gate) readTickets() {
-	names, _ := g.files.Glob(tree.Ref{Path: ticketFiles}) // the project's own checks report a folder that cannot be listed
+	// The project's own checks report a folder that cannot be listed.
+	names, _ := g.files.Glob(tree.Ref{Path: ticketFiles})
 	for _, name := range names {
 		now, err := g.readTicket(g.view, name)
 		if err != nil {
@@ -68,7 +70,8 @@ func (g *gate) readTickets() {
 		t := &ticket{Ticket: *now, before: now, part: reports.NewPart("", ""), assurance: reports.NoAssurance}
 		// The file's name is the id that nothing in the change can bend.
 		_, t.ID = railyard.Classify(name)
-		if t.recordPath = RecordPath(t.ID); g.Record != "" && slices.Contains(g.Tickets, t.ID) {
+		t.recordPath = RecordPath(t.ID)
+		if g.Record != "" && slices.Contains(g.Tickets, t.ID) {
 			t.recordPath = g.files.Name(g.Record)
 		}
 		if g.editOf(name) != kept {
@@ -84,7 +87,8 @@ func (g *gate) isOpen(t *ticket) bool {
 		return true
 	}
 	result := g.baseResult(t)
-	return result == nil || result.Status != railyard.StatusDone || NeedsEvidence(t.before) && !exists(g.base, RecordPath(t.ID))
+	return result == nil || result.Status != railyard.StatusDone ||
+		NeedsEvidence(t.before) && !exists(g.base, RecordPath(t.ID))
 }
 
 func (g *gate) baseResult(t *ticket) *railyard.Result {
@@ -114,12 +118,14 @@ func (g *gate) findTicketsInPlay() {
 	g.checkNamed()
 }
 
-// claims reports whether a ticket is named, or the change touches its result or evidence. Outside git, having a result is a claim.
+// claims reports whether a ticket is named, or the change touches its result or evidence. Outside git, having a
+// result is a claim.
 func (g *gate) claims(t *ticket) bool {
 	if g.repository == nil && len(g.Tickets) == 0 {
 		return exists(g.view, t.ResultPath) || exists(g.view, t.recordPath)
 	}
-	return slices.Contains(g.Tickets, t.ID) || g.touches(t.ResultPath, t.recordPath, reportPath(t.ID)) || t.before != nil && g.touches(t.before.ResultPath)
+	return slices.Contains(g.Tickets, t.ID) || g.touches(t.ResultPath, t.recordPath, reportPath(t.ID)) ||
+		t.before != nil && g.touches(t.before.ResultPath)
 }
 
 // touchesOutput reports whether the change touches what a ticket's contract judges, or might.
@@ -143,7 +149,9 @@ func (g *gate) touchesScope(t *ticket, claiming []*ticket) bool {
 	for _, pattern := range t.before.WritePaths {
 		for _, name := range g.touched(pattern) {
 			shared := slices.ContainsFunc(claiming, func(other *ticket) bool {
-				return other.before != nil && other.before.Risk.AtLeast(t.before.Risk) && Covered(other.before.WritePaths, name) && g.isOpen(other)
+				return other.before != nil && other.before.Risk.AtLeast(t.before.Risk) &&
+					Covered(other.before.WritePaths, name) &&
+					g.isOpen(other)
 			})
 			if !shared && !IsWorkflowFile(name) {
 				return g.isOpen(t)
@@ -162,7 +170,8 @@ func (g *gate) checkNamed() {
 	for name, err := range g.unusable {
 		_, id := railyard.Classify(name)
 		// Nothing says what such a ticket's output is, so any claim near it must stop here.
-		if ids = append(ids, id); slices.Contains(g.Tickets, id) || g.touches(RecordPath(id), "docs/*/outbox/"+id+".result.json") {
+		ids = append(ids, id)
+		if slices.Contains(g.Tickets, id) || g.touches(RecordPath(id), "docs/*/outbox/"+id+".result.json") {
 			g.own.Tally.AddError(ticketUsable.Rule(), reports.Unjudged, name, err)
 		}
 	}

@@ -26,8 +26,11 @@ func Verify(ctx context.Context, recordPath string, options engine.Options) (*re
 	switch {
 	case e == nil:
 	case e.own == nil:
-		part.Tally.Add(assured.Rule(), reports.Review, reports.Violation{Position: at(e.report.Path),
-			Message: "another program wrote this report, so it is bound to no files and cannot be run again", Hint: "write it with `validator --input`, or have a person judge it"})
+		part.Tally.Add(assured.Rule(), reports.Review, reports.Violation{
+			Position: at(e.report.Path),
+			Message:  "another program wrote this report, so it is bound to no files and cannot be run again",
+			Hint:     "write it with `validator --input`, or have a person judge it",
+		})
 	default:
 		r := replayer{e, options, part}
 		today, err := r.replay(ctx)

@@ -33,8 +33,12 @@ func (p *prover) proveAssertions(s sample) {
 		case p.breakAssertion(s.trial, assertion, subjects):
 			p.part.Tally.Checked(ruleCanFail.Rule(), assertion.At.Path)
 		default:
-			p.report(ruleCanFail, reports.Failed, reports.Violation{Position: assertion.At, Field: assertion.ID,
-				Message: "the assertion is true of every value tried: " + assertion.Assert, Hint: "write it so that a wrong record makes it false, or remove it"})
+			p.report(ruleCanFail, reports.Failed, reports.Violation{
+				Position: assertion.At,
+				Field:    assertion.ID,
+				Message:  "the assertion is true of every value tried: " + assertion.Assert,
+				Hint:     "write it so that a wrong record makes it false, or remove it",
+			})
 		}
 	}
 }
@@ -50,7 +54,14 @@ func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subject
 	if err != nil {
 		return false // it would have blocked the plain run
 	}
-	env, random, pools := compiler.NewEnv(), rand.New(rand.NewPCG(1, 1)), poolsFor(t, assertion.Assert, compiled.Reads, subjects) //nolint:gosec // the search must repeat
+	env, random, pools := compiler.NewEnv(), rand.New(
+		rand.NewPCG(1, 1),
+	), poolsFor(
+		t,
+		assertion.Assert,
+		compiled.Reads,
+		subjects,
+	) //nolint:gosec // the search must repeat
 	assertion.On = ""
 	for attempt := range attempts {
 		subject := subjects[attempt%len(subjects)]
@@ -64,7 +75,8 @@ func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subject
 		record.Shape = t.pieces[subject.place].shapeOf(mutant)
 		env.Load(&record)
 		holds := compiled.Holds(env) && !env.Failed()
-		if env.TakeFault(); holds || p.ctx.Err() != nil {
+		env.TakeFault()
+		if holds || p.ctx.Err() != nil {
 			continue
 		}
 		values := []data.Value{mutant}
@@ -89,7 +101,12 @@ func poolsFor(t *trial, text string, fields []*expr.Field, subjects []subject) [
 	seen := make([][]data.Value, len(fields))
 	for i, field := range fields {
 		for _, subject := range subjects {
-			if value := field.PathIn(t.pieces[subject.place].shapeOf(subject.value)).Get(subject.value); !value.IsEmpty() && len(seen[i]) < itemsKept {
+			if value := field.PathIn(
+				t.pieces[subject.place].shapeOf(subject.value),
+			).Get(
+				subject.value,
+			); !value.IsEmpty() &&
+				len(seen[i]) < itemsKept {
 				seen[i] = append(seen[i], value)
 			}
 		}
@@ -105,15 +122,25 @@ func poolsFor(t *trial, text string, fields []*expr.Field, subjects []subject) [
 			sameType := func(like data.Value) bool {
 				return typeOf(like) == typeOf(v) || like.IsText() && v.IsText() && written.hasText
 			}
-			return len(seen[i]) > 0 && !slices.ContainsFunc(seen[i], sameType) && (v.Kind() != data.Null || !written.hasNull)
+			return len(seen[i]) > 0 && !slices.ContainsFunc(seen[i], sameType) &&
+				(v.Kind() != data.Null || !written.hasNull)
 		})
 	}
 	return pools
 }
 
 var extremes = []data.Value{
-	number("1"), number("-1"), number("0.001"), number("1000000000000000"), number("-1000000000000000"),
-	data.NewText("0001-01-01"), data.NewText("9999-12-31"), data.NewText("0001-01-01T00:00:00Z"), data.NewText("9999-12-31T00:00:00Z"),
+	number("1"),
+	number("-1"),
+	number("0.001"),
+	number("1000000000000000"),
+	number("-1000000000000000"),
+	data.NewText(
+		"0001-01-01",
+	),
+	data.NewText("9999-12-31"),
+	data.NewText("0001-01-01T00:00:00Z"),
+	data.NewText("9999-12-31T00:00:00Z"),
 }
 
 // typeOf gives a cell the type that it is spelt as.

@@ -25,7 +25,10 @@ func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[
 	}
 	words := t.job.Contract.RuleWords(rule.ID)
 	about, named := t.spotsOf(items, words)
-	generic := slices.Concat(genericEdits, []change{to(number("1000000")), to(data.NewObject(nil, nil)), withoutText(items[0].Field("find").Text())})
+	generic := slices.Concat(
+		genericEdits,
+		[]change{to(number("1000000")), to(data.NewObject(nil, nil)), withoutText(items[0].Field("find").Text())},
+	)
 	var written, allowed []change
 	for _, name := range []string{"value", "from", "paths"} { // to repeat a value, close a cycle or share a path
 		written = append(written, to(items[0].Field(name)))
@@ -34,7 +37,9 @@ func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[
 	for _, member := range t.job.Members {
 		allowed = append(allowed, toEach(member.Contract.SchemaWords())...)
 	}
-	astray := t.withJob(func(j *engine.Job) { j.WrapHistory(func(h checks.History) checks.History { return strayed{h} }) })
+	astray := t.withJob(func(j *engine.Job) {
+		j.WrapHistory(func(h checks.History) checks.History { return strayed{h} })
+	})
 	return concat(
 		slices.Values([]*trial{astray}), t.mutantsOf(about, generic), t.mutantsOf(about, written), mutantsOfFiles(t),
 		t.mutantsOf(about, allowed), t.mutantsOf(named, generic), t.mutantsOf(named, written),
@@ -74,7 +79,8 @@ func withoutText(part string) change {
 	return func(v data.Value) data.Value { return data.NewText(strings.ReplaceAll(v.Text(), part, "")) }
 }
 
-// strayed is a history in which the change touches one more file, and no commit has reached its branch or changed anything.
+// strayed is a history in which the change touches one more file, and no commit has reached its branch or
+// changed anything.
 type strayed struct{ checks.History }
 
 func (h strayed) Changed() ([]string, error) {

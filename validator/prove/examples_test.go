@@ -44,7 +44,8 @@ func committed(t *testing.T, folder string) engine.Options {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../examples", folder))); err != nil {
 		t.Fatal(err)
 	}
-	for _, args := range []string{"init -b main", "add .", "-c user.name=author -c user.email=author@example.com commit -m example"} {
+	for _, args := range []string{"init -b main", "add .", "-c user.name=author -c " +
+		"user.email=author@example.com commit -m example"} {
 		command := exec.CommandContext(t.Context(), "git", strings.Fields(args)...)
 		command.Dir, command.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 		if output, err := command.CombinedOutput(); err != nil {
@@ -63,7 +64,8 @@ func TestExamples(t *testing.T) {
 			folder, request.Contract = path.Dir(name), path.Base(name)
 		}
 		plan := engine.NewPlan(request, engine.Options{Files: os.DirFS(filepath.Join("../../examples", folder))})
-		if isFolder && len(plan.Jobs) == 0 && plan.Complete() || !isFolder && (path.Ext(name) != ".cue" || !plan.Complete()) {
+		if isFolder && len(plan.Jobs) == 0 && plan.Complete() ||
+			!isFolder && (path.Ext(name) != ".cue" || !plan.Complete()) {
 			return nil
 		}
 		found++
@@ -116,7 +118,9 @@ func TestBuiltins(t *testing.T) {
 
 func specimens(t *testing.T) map[string]string {
 	t.Helper()
-	report, err := reports.Encode(proof(t, reports.Request{}, engine.Options{Files: os.DirFS("../../examples/railyard")}))
+	report, err := reports.Encode(
+		proof(t, reports.Request{}, engine.Options{Files: os.DirFS("../../examples/railyard")}),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +131,10 @@ func specimens(t *testing.T) map[string]string {
 		"specimens/event.json":    `{"type": "task.claimed", "ts": "2026-01-01T00:00:00Z", "task": "greet", "agent": "runner"}`,
 		"specimens/queue.json":    `{"items": [{"epic_id": "DOMAIN-E001", "title": "Prices", "summary": "A price list.", "status": "queued", "priority": "high", "done_definition": []}]}`,
 		"specimens/record.json": `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "DOMAIN-001", "validator_role": "validator", "independence": "independent",
-			"producer_identity": "ci", "report_path": "report.json", "created_at": "2026-01-01", "report_sha256": "` + strings.Repeat("0", 64) + `"}`,
+			"producer_identity": "ci", "report_path": "report.json", "created_at": "2026-01-01", "report_sha256": "` + strings.Repeat(
+			"0",
+			64,
+		) + `"}`,
 	}
 }
 
@@ -143,7 +150,10 @@ func proof(t *testing.T, request reports.Request, options engine.Options) *repor
 func requireProof(t *testing.T, request reports.Request, options engine.Options) {
 	t.Helper()
 	report := proof(t, request, options)
-	if report.Verdict != reports.Pass || !slices.ContainsFunc(report.Findings, func(f reports.Finding) bool { return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught" }) {
+	if report.Verdict != reports.Pass ||
+		!slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
+			return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught"
+		}) {
 		t.Errorf("the proof on %v is %s", request.Paths, report.Verdict)
 		for _, finding := range report.Findings {
 			for _, violation := range finding.Violations {

@@ -58,7 +58,8 @@ func (c *comparison) target(field int) *row {
 func agree(f reconcile.Field, expected, observed data.Value) bool {
 	x, isNumber := expected.Number()
 	y, bothAre := observed.Number()
-	return data.Equal(expected, observed) || isNumber && bothAre && f.Tolerance.Allows(x, y) || f.Optional && observed.Kind() == data.Absent
+	return data.Equal(expected, observed) || isNumber && bothAre && f.Tolerance.Allows(x, y) ||
+		f.Optional && observed.Kind() == data.Absent
 }
 
 // A corruption is a wrong value for a field.
@@ -78,7 +79,11 @@ func (c *comparison) corruptions(target *row, field int) []corruption {
 	}
 	all := []corruption{{"a changed value", other}}
 	if n, ok := value.Number(); ok && n.Sign() != 0 {
-		all = append(all, corruption{"a flipped sign", respelt(n.Neg(), value)}, corruption{"a doubled value", respelt(n.Add(n), value)})
+		all = append(
+			all,
+			corruption{"a flipped sign", respelt(n.Neg(), value)},
+			corruption{"a doubled value", respelt(n.Add(n), value)},
+		)
 	}
 	if !value.IsEmpty() {
 		all = append(all, corruption{"an emptied value", emptied(c.pathOf(target, field).Get(target.value))})
@@ -93,18 +98,28 @@ func (c *comparison) corruptField(field int) {
 		if !f.InSource {
 			message = "no source record has " + f.SourcePath + ", so this optional mapping compares nothing"
 		}
-		c.report(dataCompared, reports.Failed, reports.Violation{Position: f.At, Field: f.DerivedPath, Message: message, Hint: "correct the path, or remove the mapping"})
+		c.report(dataCompared, reports.Failed, reports.Violation{
+			Position: f.At,
+			Field:    f.DerivedPath,
+			Message:  message,
+			Hint:     "correct the path, or remove the mapping",
+		})
 		return
 	}
 	target := c.target(field)
 	if target == nil {
-		c.report(corruptionCaught, reports.Unsettled, reports.Violation{Position: f.At, Field: f.DerivedPath, Message: "no sampled record has a counterpart"})
+		c.report(corruptionCaught, reports.Unsettled, reports.Violation{
+			Position: f.At,
+			Field:    f.DerivedPath,
+			Message:  "no sampled record has a counterpart",
+		})
 		return
 	}
 	caughtAlone := c.narrowed(target, field)
 	for _, wrong := range c.corruptions(target, field) {
 		mutant := target.with(c.pathOf(target, field), wrong.value)
-		if c.tried++; caughtAlone(mutant) || c.caught(c.replaced(target, mutant)) || c.failsAlready(target, field) {
+		c.tried++
+		if caughtAlone(mutant) || c.caught(c.replaced(target, mutant)) || c.failsAlready(target, field) {
 			continue
 		}
 		v := reports.Violation{Position: f.At, Related: target.value.Position(target.path), Field: f.DerivedPath,
@@ -129,7 +144,8 @@ func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 		j.Rules = slices.DeleteFunc(slices.Clone(j.Rules), func(rule contracts.Rule) bool {
 			return j.CheckOf(rule).Test != nil || j.CheckOf(rule).Run != nil
 		})
-		if j.Contract.Mappings = c.mappings[:keys:keys]; field >= keys {
+		j.Contract.Mappings = c.mappings[:keys:keys]
+		if field >= keys {
 			j.Contract.Mappings = append(j.Contract.Mappings, c.mappings[field])
 		}
 	})
@@ -154,7 +170,8 @@ func (c *comparison) failsAlready(target *row, field int) bool {
 // loweredHint names a rule of the contract that keeps a wrong value from failing the run, if there is one.
 func (c *comparison) loweredHint() string {
 	for _, rule := range c.job.Rules {
-		if (rule.ID == reconcile.Values.ID || rule.ID == reconcile.Identity.ID) && cmp.Or(rule.Severity, reports.Error) != reports.Error {
+		if (rule.ID == reconcile.Values.ID || rule.ID == reconcile.Identity.ID) &&
+			cmp.Or(rule.Severity, reports.Error) != reports.Error {
 			return "let " + rule.ID + " be an error"
 		}
 	}

@@ -87,14 +87,27 @@ func mutantsAt(t *trial, text string, edits ...change) iter.Seq[*trial] {
 }
 
 // genericEdits drop, empty, change and repeat a value.
-var genericEdits = []change{changed, to(data.Value{}), to(data.NewText("")), repeated, to(data.NewList()), to(data.NewText("fail"))}
+var genericEdits = []change{
+	changed,
+	to(data.Value{}),
+	to(data.NewText("")),
+	repeated,
+	to(data.NewList()),
+	to(data.NewText("fail")),
+}
 
 // mutantsOfDocuments returns the mutants for a check of whole documents, the likeliest first.
 func mutantsOfDocuments(t *trial, rule contracts.Rule, check *checks.Check, items []data.Value) iter.Seq[*trial] {
 	if check.ID == "equal_counts" { // it refuses any value that is no count, even where it compares a count with itself
 		return mutantsAt(t, rule.Path(), repeated)
 	}
-	return concat(slices.Values(tailored(t, rule, check)), mutantsOfItems(t, rule, items), mutantsAt(t, rule.Path(), genericEdits...), mutantsOfFiles(t), mutantsAnywhere(t))
+	return concat(
+		slices.Values(tailored(t, rule, check)),
+		mutantsOfItems(t, rule, items),
+		mutantsAt(t, rule.Path(), genericEdits...),
+		mutantsOfFiles(t),
+		mutantsAnywhere(t),
+	)
 }
 
 func concat(sequences ...iter.Seq[*trial]) iter.Seq[*trial] {
@@ -122,7 +135,8 @@ func mutantsOfFiles(t *trial) iter.Seq[*trial] {
 					})
 				}
 				copied, twin := t.copied(file, path.Join(path.Dir(file.Path), invented, path.Base(file.Path)))
-				if !yield(withFiles(t, slices.Concat(member.Files[:n], member.Files[n+1:]))) || !yield(withFiles(copied, append(slices.Clone(member.Files), twin))) {
+				if !yield(withFiles(t, slices.Concat(member.Files[:n], member.Files[n+1:]))) ||
+					!yield(withFiles(copied, append(slices.Clone(member.Files), twin))) {
 					return
 				}
 			}
@@ -172,7 +186,8 @@ func mutantsAnywhere(t *trial) iter.Seq[*trial] {
 			whole := data.NewList(t.pieces[at].values...)
 			walk(whole, nil, func(within data.Path, _ data.Value) {
 				kind := path.Dir(at.path) + " " + general(within)
-				if seen[kind]++; len(within) == 0 || seen[kind] > 2 {
+				seen[kind]++
+				if len(within) == 0 || seen[kind] > 2 {
 					return
 				}
 				var siblings []change

@@ -18,14 +18,16 @@ var (
 		ID:    "corruption_caught",
 		Title: "each corruption of the derived data is caught",
 		Fix:   "tighten the contract until it refuses the mutant",
-		Doc: "`validator prove` changes, negates, doubles and empties each derived field, and drops, repeats and invents a record. " +
+		Doc: "`validator prove` changes, negates, doubles and empties each derived field, " +
+			"and drops, repeats and invents a record. " +
 			"With `allowed_mismatches` at zero, each mutant must keep the run from passing: a warning is not enough.",
 	}
 	dataCompared = &checks.Check{
 		ID:    "data_compared",
 		Title: "the contract has data to judge, and cannot excuse all of it",
 		Fix:   "correct the contract, or prove it on data that has records",
-		Doc: "`validator prove` fails on an optional mapping whose field no record of a side has, a filter that selects no record, " +
+		Doc: "`validator prove` fails on an optional mapping whose field no record of a side " +
+			"has, a filter that selects no record, " +
 			"and an `allowed_mismatches` as large as the data. With no files or no records it is inconclusive.",
 	}
 	ruleCanFail = &checks.Check{
@@ -33,7 +35,8 @@ var (
 		Title: "each rule has been seen to fail",
 		Fix:   "tighten the rule, or remove it",
 		Doc: "`validator prove` tries to break each schema constraint, rule, assertion and control total. " +
-			"It fails on one that accepts every value tried, and is inconclusive on a check of whole documents that no mutant made fail.",
+			"It fails on one that accepts every value tried, and is inconclusive on a check of " +
+			"whole documents that no mutant made fail.",
 	}
 )
 
@@ -81,7 +84,12 @@ func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[*engi
 	return run, samplers, err
 }
 
-func proveJobs(ctx context.Context, plan *engine.Plan, run []*reports.Part, samplers map[*engine.Job]*sampler) ([]*reports.Part, error) {
+func proveJobs(
+	ctx context.Context,
+	plan *engine.Plan,
+	run []*reports.Part,
+	samplers map[*engine.Job]*sampler,
+) ([]*reports.Part, error) {
 	var parts []*reports.Part
 	for i, job := range plan.Jobs {
 		if run[i].Verdict() != reports.Pass {
@@ -89,7 +97,8 @@ func proveJobs(ctx context.Context, plan *engine.Plan, run []*reports.Part, samp
 		}
 		part := reports.NewPart(job.Contract.ID, job.Contract.Version)
 		p := &prover{ctx: ctx, sampler: samplers[job], run: run[i], part: part}
-		if p.prove(job); ctx.Err() != nil {
+		p.prove(job)
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		parts = append(parts, part)
@@ -109,8 +118,11 @@ type prover struct {
 func (p *prover) prove(job *engine.Job) {
 	c := job.Contract
 	if len(job.Artifacts()) == 0 && job.Input == nil {
-		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
-			Message: "the contract " + c.ID + " has no file to corrupt", Hint: "check its file patterns, or prove it once there are files"})
+		p.report(dataCompared, reports.Unsettled, reports.Violation{
+			Position: c.At("allow_empty"),
+			Message:  "the contract " + c.ID + " has no file to corrupt",
+			Hint:     "check its file patterns, or prove it once there are files",
+		})
 		return
 	}
 	for _, member := range job.Members {
@@ -126,8 +138,12 @@ func (p *prover) prove(job *engine.Job) {
 	p.proveAssertions(sample)
 	p.proveRules(sample)
 	if onlyWarns(job) {
-		p.report(ruleCanFail, reports.Failed, reports.Violation{Position: c.At("rules"), Field: c.ID,
-			Message: "every rule is only a warning, so no data can fail the contract", Hint: "make a rule an error, or set warnings_as_errors"})
+		p.report(ruleCanFail, reports.Failed, reports.Violation{
+			Position: c.At("rules"),
+			Field:    c.ID,
+			Message:  "every rule is only a warning, so no data can fail the contract",
+			Hint:     "make a rule an error, or set warnings_as_errors",
+		})
 	}
 	if len(c.Ignore) > 0 {
 		p.part.Notef("Unprotected, because %s ignores them: %s.", c.ID, strings.Join(c.Ignore, ", "))
@@ -147,12 +163,16 @@ func (p *prover) judge(t *trial) *reports.Part {
 	return part
 }
 
-// breaks reports whether a rule fails in a trial. One that is blocked has judged nothing, unless that is how it says that it fails.
+// breaks reports whether a rule fails in a trial. One that is blocked has judged nothing, unless that is how it
+// says that it fails.
 func (p *prover) breaks(t *trial, ruleID string) bool {
-	blocks := slices.ContainsFunc(t.job.Rules, func(rule contracts.Rule) bool { return rule.Args.Field("otherwise").Text() == string(reports.Unjudged) })
+	blocks := slices.ContainsFunc(t.job.Rules, func(rule contracts.Rule) bool {
+		return rule.Args.Field("otherwise").Text() == string(reports.Unjudged)
+	})
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
 		_, inData := t.pieces[place{documents, reports.RoleArtifact, e.Artifact}]
-		return e.Rule.ID == ruleID && (e.Outcome == reports.Failed || e.Outcome == reports.Unsettled || e.Outcome == reports.Unjudged && blocks && inData)
+		return e.Rule.ID == ruleID &&
+			(e.Outcome == reports.Failed || e.Outcome == reports.Unsettled || e.Outcome == reports.Unjudged && blocks && inData)
 	})
 }
 

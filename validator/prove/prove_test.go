@@ -54,13 +54,23 @@ func orders(seed uint64, terms string) engine.Options {
 		case 2000:
 			source, derived = `, "extra": {"fee": 3}`, `, "fee": 3`
 		}
-		fmt.Fprintf(&sides[random.IntN(2)], `{"code": "K%d", "void": %t, "amount": %d%s}`+"\n", i, i%3 == 0, 100+i%50, source)
+		fmt.Fprintf(
+			&sides[random.IntN(2)],
+			`{"code": "K%d", "void": %t, "amount": %d%s}`+"\n",
+			i,
+			i%3 == 0,
+			100+i%50,
+			source,
+		)
 		if i%3 != 0 {
 			fmt.Fprintf(&sides[2+random.IntN(2)], `{"id": "k%d", "amount": %d%s}`+"\n", i, 100+i%50, derived)
 		}
 	}
 	return project(map[string]string{
-		"in/a.jsonl": sides[0].String(), "in/b.jsonl": sides[1].String(), "out/a.jsonl": sides[2].String(), "out/b.jsonl": sides[3].String(),
+		"in/a.jsonl":  sides[0].String(),
+		"in/b.jsonl":  sides[1].String(),
+		"out/a.jsonl": sides[2].String(),
+		"out/b.jsonl": sides[3].String(),
 		"c.cue": `source: path: "in/*.jsonl", derived: path: "out/*.jsonl", where: "!void"
 			field_mappings: [
 				{source_path: "code", derived_path: "id", transform: "to_lowercase"},
@@ -88,7 +98,8 @@ func TestSampleIgnoresOrderAndCores(t *testing.T) {
 	}
 	for seed, cores := range []int{2, 7} {
 		runtime.GOMAXPROCS(cores)
-		if diff := cmp.Diff(want, faults(proof(t, byContract, orders(uint64(seed+2), "_loose: tolerance: 160")))); diff != "" {
+		diff := cmp.Diff(want, faults(proof(t, byContract, orders(uint64(seed+2), "_loose: tolerance: 160"))))
+		if diff != "" {
 			t.Errorf("on %d cores: %s", cores, diff)
 		}
 	}
@@ -97,7 +108,11 @@ func TestSampleIgnoresOrderAndCores(t *testing.T) {
 func TestLargeGroupsAreJudgedByTheirSummaries(t *testing.T) {
 	for tolerance, want := range map[int]reports.Verdict{500: reports.Pass, 5000: reports.Fail} {
 		report := proof(t, byContract, project(map[string]string{
-			"in.csv": "shop,amount\n" + strings.Repeat("north,1\nsouth,1\n", 4000), "out.csv": "shop,amount\nnorth,4000\nsouth,4000\n",
+			"in.csv": "shop,amount\n" + strings.Repeat(
+				"north,1\nsouth,1\n",
+				4000,
+			),
+			"out.csv": "shop,amount\nnorth,4000\nsouth,4000\n",
 			"c.cue": fmt.Sprintf(`source: path: "in.csv", derived: path: "out.csv"
 				field_mappings: [{source_path: "shop"}, {source_path: "amount", aggregate: "sum", tolerance: %d}]`, tolerance),
 		}))
@@ -114,7 +129,10 @@ func TestValuesOfADatabaseAreNotShown(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.ExecContext(t.Context(), "create table a (id, pay); insert into a values (1, 7777777); create table b as select * from a"); err != nil {
+	if _, err := db.ExecContext(
+		t.Context(),
+		"create table a (id, pay); insert into a values (1, 7777777); create table b as select * from a",
+	); err != nil {
 		t.Fatal(err)
 	}
 	contract := `source: path: "app.db#a", derived: path: "app.db#b", field_mappings: [{source_path: "id"}, {source_path: "pay", tolerance: 9000000}]`
@@ -122,7 +140,11 @@ func TestValuesOfADatabaseAreNotShown(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := faults(proof(t, byContract, engine.Options{Files: os.DirFS(dir)}))
-	if diff := cmp.Diff([]string{"corruption_caught|pay|a doubled value passes|" + reports.Redacted + "|" + reports.Redacted}, got); diff != "" {
+	diff := cmp.Diff(
+		[]string{"corruption_caught|pay|a doubled value passes|" + reports.Redacted + "|" + reports.Redacted},
+		got,
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 }
@@ -135,14 +157,16 @@ func TestUnknownChecksGetGenericMutants(t *testing.T) {
 	options.Checks = []*checks.Check{
 		{ID: "blind", Run: func(*checks.Pass) error { return nil }},
 		{ID: "four_eyes", Run: func(p *checks.Pass) error {
-			if v := p.Scope.Within.Value; !v.Field("author").IsEmpty() && v.Field("author").Text() == v.Field("reviewer").Text() {
+			v := p.Scope.Within.Value
+			if !v.Field("author").IsEmpty() && v.Field("author").Text() == v.Field("reviewer").Text() {
 				p.Fail(reports.Violation{})
 			}
 			return nil
 		}},
 	}
 	report := proof(t, byContract, options)
-	if diff := cmp.Diff([]string{"rule_can_fail|blind|no mutant made this rule fail||"}, faults(report)); diff != "" || report.Verdict != reports.Inconclusive {
+	diff := cmp.Diff([]string{"rule_can_fail|blind|no mutant made this rule fail||"}, faults(report))
+	if diff != "" || report.Verdict != reports.Inconclusive {
 		t.Error(report.Verdict, diff)
 	}
 }
@@ -150,7 +174,9 @@ func TestUnknownChecksGetGenericMutants(t *testing.T) {
 func TestPartsProvesOnlyWhatPassed(t *testing.T) {
 	run, proven, err := prove.Parts(t.Context(), engine.NewPlan(reports.Request{}, project(map[string]string{
 		"validator.cue": `contracts: [for name in ["good", "bad", "gone"] {contract: name + ".cue", files: ["a.json"]}]`,
-		"good.cue":      `contract_id: "good", schema: n!: 1`, "bad.cue": `schema: n!: 2`, "a.json": `{"n": 1}`,
+		"good.cue":      `contract_id: "good", schema: n!: 1`,
+		"bad.cue":       `schema: n!: 2`,
+		"a.json":        `{"n": 1}`,
 	})))
 	if err != nil {
 		t.Fatal(err)
@@ -159,7 +185,8 @@ func TestPartsProvesOnlyWhatPassed(t *testing.T) {
 	for _, part := range slices.Concat(run, proven) {
 		verdicts = append(verdicts, part.Verdict())
 	}
-	if diff := cmp.Diff([]reports.Verdict{reports.Pass, reports.Fail, reports.Blocked, reports.Pass}, verdicts); diff != "" || proven[0].ContractID != "good" {
+	diff := cmp.Diff([]reports.Verdict{reports.Pass, reports.Fail, reports.Blocked, reports.Pass}, verdicts)
+	if diff != "" || proven[0].ContractID != "good" {
 		t.Error(diff)
 	}
 }
@@ -185,7 +212,8 @@ func BenchmarkColumns(b *testing.B) {
 	for row := range 2001 {
 		fmt.Fprint(&table, "k", row)
 		for column := range 200 {
-			if table.WriteByte(','); row == 0 {
+			table.WriteByte(',')
+			if row == 0 {
 				fmt.Fprint(&table, "c", column)
 			} else if column%2 == 0 || row == column {
 				fmt.Fprint(&table, row+column)
@@ -194,7 +222,9 @@ func BenchmarkColumns(b *testing.B) {
 		table.WriteByte('\n')
 	}
 	benchmark(b, byContract, project(map[string]string{
-		"in.csv": table.String(), "out.csv": table.String(), "c.cue": `source: path: "in.csv", derived: path: "out.csv", record_key: ["k0"]`,
+		"in.csv":  table.String(),
+		"out.csv": table.String(),
+		"c.cue":   `source: path: "in.csv", derived: path: "out.csv", record_key: ["k0"]`,
 	}))
 }
 

@@ -69,14 +69,29 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 		if c.Where == "" {
 			filter = "record_selector"
 		}
-		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At(filter), Field: filter,
-			Message: fmt.Sprintf("it selects none of the %d source records, so nothing is compared", counts.Filtered), Hint: "correct the filter"})
+		p.report(dataCompared, reports.Failed, reports.Violation{
+			Position: c.At(filter),
+			Field:    filter,
+			Message: fmt.Sprintf(
+				"it selects none of the %d source records, so nothing is compared",
+				counts.Filtered,
+			),
+			Hint: "correct the filter",
+		})
 	case compared == 0:
 		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
 			Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})
 	case budget >= compared:
-		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At("allowed_mismatches"), Field: "allowed_mismatches",
-			Message: fmt.Sprintf("a budget of %d excuses a wrong value in every one of the %d records", budget, compared), Hint: "lower the budget, or remove it"})
+		p.report(dataCompared, reports.Failed, reports.Violation{
+			Position: c.At("allowed_mismatches"),
+			Field:    "allowed_mismatches",
+			Message: fmt.Sprintf(
+				"a budget of %d excuses a wrong value in every one of the %d records",
+				budget,
+				compared,
+			),
+			Hint: "lower the budget, or remove it",
+		})
 	default:
 		p.part.Tally.Checked(dataCompared.Rule(), c.Path)
 	}
@@ -87,14 +102,16 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 // each derived summary is its group's, so the source is given that value in a column of its own.
 func (c *comparison) summarize() {
 	for i, f := range c.fields {
-		if c.mappings = append(c.mappings, f.Mapping); f.Aggregate == "" {
+		c.mappings = append(c.mappings, f.Mapping)
+		if f.Aggregate == "" {
 			continue
 		}
 		column, summaries := fmt.Sprint(invented, i), map[uint64]data.Value{}
 		mapping := &c.mappings[i]
 		mapping.SourcePath, mapping.Formula, mapping.Aggregate, mapping.Transforms, mapping.Factor = column, "", contracts.Max, nil, nil
 		for _, r := range c.derived {
-			if summaries[r.key] = c.valueOf(r, i); r.compared[i].Kind() == data.Number {
+			summaries[r.key] = c.valueOf(r, i)
+			if r.compared[i].Kind() == data.Number {
 				mapping.Transforms = []string{"number(value)"}
 			}
 		}
@@ -116,7 +133,8 @@ func (r *row) with(path data.Path, value data.Value) *row {
 // observe runs a trial of the whole contract, and notes the rules and totals that fail in it.
 func (c *comparison) observe(t *trial) *reports.Part {
 	part := c.judge(t)
-	if c.noteFailures(part); part.Reconciliation != nil {
+	c.noteFailures(part)
+	if part.Reconciliation != nil {
 		for i, total := range part.Reconciliation.Totals {
 			c.totalsFailed[i] = c.totalsFailed[i] || !total.Equal
 		}
@@ -163,9 +181,14 @@ func (c *comparison) corruptRecords() {
 		what string
 		rows []*row
 	}{{"a dropped", nil}, {"a repeated", []*row{target, target}}, {"an invented", []*row{target, stranger}}} {
-		if c.tried++; !c.caught(c.replaced(target, mutant.rows...)) {
-			c.report(corruptionCaught, reports.Failed, reports.Violation{Position: target.value.Position(target.path), Related: c.job.Contract.At("rules"),
-				Message: mutant.what + " record passes", Hint: "let " + reconcile.Identity.ID + " be an error"})
+		c.tried++
+		if !c.caught(c.replaced(target, mutant.rows...)) {
+			c.report(
+				corruptionCaught,
+				reports.Failed,
+				reports.Violation{Position: target.value.Position(target.path), Related: c.job.Contract.At("rules"),
+					Message: mutant.what + " record passes", Hint: "let " + reconcile.Identity.ID + " be an error"},
+			)
 		}
 	}
 }
@@ -185,8 +208,12 @@ func (c *comparison) breakTotals() {
 	c.observe(c.withRows(reports.RoleDerived, inflated))
 	for i, total := range c.job.Contract.Totals {
 		if !c.totalsFailed[i] {
-			c.report(ruleCanFail, reports.Failed, reports.Violation{Position: total.At, Field: c.run.Reconciliation.Totals[i].Name,
-				Message: "this control total still holds with twice the records and values a hundred times as large", Hint: "lower its tolerance, or sum up a derived field"})
+			c.report(ruleCanFail, reports.Failed, reports.Violation{
+				Position: total.At,
+				Field:    c.run.Reconciliation.Totals[i].Name,
+				Message:  "this control total still holds with twice the records and values a hundred times as large",
+				Hint:     "lower its tolerance, or sum up a derived field",
+			})
 		}
 	}
 }
@@ -200,6 +227,8 @@ func (c *comparison) breakGuards() {
 		stray := rows[0].with(data.FieldPath(invented), data.NewText(invented))
 		c.noteFailures(c.judge(c.withRows(role, append([]*row{stray}, rows[1:]...))))
 	}
-	c.noteFailures(c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *engine.Job) { j.Contract.AllowEmpty = false })))
+	c.noteFailures(
+		c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *engine.Job) { j.Contract.AllowEmpty = false })),
+	)
 	c.noteFailures(c.judge(c.withJob(func(j *engine.Job) { j.Source = j.Derived })))
 }

@@ -53,7 +53,11 @@ type row struct {
 
 // compareRows looks at places only among records that say the same.
 func compareRows(a, b *row) int {
-	return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.content, b.content), a.value.Position(a.path).Compare(b.value.Position(b.path)))
+	return cmp.Or(
+		cmp.Compare(a.key, b.key),
+		cmp.Compare(a.content, b.content),
+		a.value.Position(a.path).Compare(b.value.Position(b.path)),
+	)
 }
 
 // A witness is the first row, in the order of compareRows, with the best value of a field.
@@ -63,7 +67,8 @@ type witness struct {
 }
 
 func (w *witness) merge(other *witness) {
-	if other.row != nil && (w.row == nil || cmp.Or(cmp.Compare(other.grade, w.grade), compareRows(other.row, w.row)) < 0) {
+	if other.row != nil &&
+		(w.row == nil || cmp.Or(cmp.Compare(other.grade, w.grade), compareRows(other.row, w.row)) < 0) {
 		*w = *other
 	}
 }
@@ -89,7 +94,13 @@ type reservoir struct {
 }
 
 func newReservoir(path string, fields int) *reservoir {
-	return &reservoir{path: path, compared: make([]witness, fields), columns: map[uint64]*witness{}, nested: map[uint64]*witness{}, highestNested: ^uint64(0)}
+	return &reservoir{
+		path:          path,
+		compared:      make([]witness, fields),
+		columns:       map[uint64]*witness{},
+		nested:        map[uint64]*witness{},
+		highestNested: ^uint64(0),
+	}
 }
 
 func slot(witnesses map[uint64]*witness, path uint64) *witness {
@@ -115,7 +126,8 @@ func (r *reservoir) add(record *data.Record, sighting *reconcile.Sighting) {
 		r.keepCommon(r.keep())
 	}
 	for i, value := range record.Values {
-		if r.offer(r.slots[i], gradeOf(value)); value.Kind() >= data.List {
+		r.offer(r.slots[i], gradeOf(value))
+		if value.Kind() >= data.List {
 			r.descend(r.names[i], value)
 		}
 	}
@@ -128,7 +140,8 @@ func (r *reservoir) add(record *data.Record, sighting *reconcile.Sighting) {
 
 func (r *reservoir) reshape(shape *data.Shape) {
 	names := []string{""}
-	if r.shape = shape; shape != nil {
+	r.shape = shape
+	if shape != nil {
 		names = shape.Names
 	}
 	r.names, r.slots = make([]uint64, len(names)), make([]*witness, len(names))
@@ -142,7 +155,8 @@ func (r *reservoir) descend(path uint64, v data.Value) {
 	for i, item := range v.Items() {
 		inner := path
 		if v.Kind() == data.Object {
-			if inner = xxh3.HashStringSeed(v.Names()[i], path); inner <= r.highestNested {
+			inner = xxh3.HashStringSeed(v.Names()[i], path)
+			if inner <= r.highestNested {
 				r.offer(slot(r.nested, inner), gradeOf(item))
 			}
 			if len(r.nested) > 2*nestedPaths {
@@ -200,7 +214,12 @@ func hashOf(v data.Value, seed uint64) uint64 {
 // keep copies the record at hand, once.
 func (r *reservoir) keep() *row {
 	if r.kept == nil {
-		r.kept = &row{key: r.current.key, content: r.hashContent(), path: r.path, value: r.record.Value().Clone().At(r.record.Line, r.record.Column)}
+		r.kept = &row{
+			key:     r.current.key,
+			content: r.hashContent(),
+			path:    r.path,
+			value:   r.record.Value().Clone().At(r.record.Line, r.record.Column),
+		}
 		for i := range r.compared {
 			r.kept.compared = append(r.kept.compared, r.sighting.Value(i).Clone())
 		}

@@ -38,20 +38,34 @@ func (p *prover) proveRules(s sample) {
 		case check.Test != nil:
 			p.proveTest(s.trial, rule, check)
 		case check.Run != nil:
-			if !p.anyBreaks(s.trial, rule, func(t *trial) iter.Seq[*trial] { return mutantsOfDocuments(t, rule, check, p.items[rule.ID]) }) {
-				p.reportUnbroken(rule, "check that its arguments name what it should judge, or say the same with a schema or an assertion")
+			if !p.anyBreaks(s.trial, rule, func(t *trial) iter.Seq[*trial] {
+				return mutantsOfDocuments(t, rule, check, p.items[rule.ID])
+			}) {
+				p.reportUnbroken(
+					rule,
+					"check that its arguments name what it should judge, or say the same with a schema or an assertion",
+				)
 			}
 		default:
 			p.proveFollower(rule, check)
 		}
 	}
 	if len(idle) > 0 {
-		p.part.Notef("Not proven, because they applied to nothing under %s: %s.", s.job.Contract.ID, strings.Join(idle, ", "))
+		p.part.Notef(
+			"Not proven, because they applied to nothing under %s: %s.",
+			s.job.Contract.ID,
+			strings.Join(idle, ", "),
+		)
 	}
 }
 
 func (p *prover) reportUnbroken(rule contracts.Rule, hint string) {
-	p.report(ruleCanFail, reports.Unsettled, reports.Violation{Position: rule.At, Field: rule.ID, Message: "no mutant made this rule fail", Hint: hint})
+	p.report(ruleCanFail, reports.Unsettled, reports.Violation{
+		Position: rule.At,
+		Field:    rule.ID,
+		Message:  "no mutant made this rule fail",
+		Hint:     hint,
+	})
 }
 
 // proveFollower judges a rule whose results are those of the reconciliation or the schema.
@@ -66,8 +80,8 @@ func (p *prover) proveFollower(rule contracts.Rule, check *checks.Check) {
 	}
 }
 
-// anyBreaks reports whether a rule fails on the sample, which is itself a mutant with records left out, or on a mutant of it.
-// It runs the rule alone, since two rules may share an id.
+// anyBreaks reports whether a rule fails on the sample, which is itself a mutant with records left out, or on a
+// mutant of it. It runs the rule alone, since two rules may share an id.
 func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial) iter.Seq[*trial]) bool {
 	t = t.withJob(func(j *engine.Job) {
 		j.Rules, j.Members = []contracts.Rule{rule}, slices.Clone(j.Members)
@@ -76,7 +90,8 @@ func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial)
 		}
 		for i, member := range j.Members {
 			j.Members[i] = member.Copy()
-			if j.Members[i].Rules = nil; !j.Contract.Computes() { // computed rules rely on the schemas
+			j.Members[i].Rules = nil
+			if !j.Contract.Computes() { // computed rules rely on the schemas
 				j.Members[i].Schemas = nil
 			}
 		}
@@ -89,7 +104,8 @@ func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial)
 		if p.breaks(mutant, rule.ID) {
 			return true
 		}
-		if tried++; tried == mutantsPerRule || p.ctx.Err() != nil {
+		tried++
+		if tried == mutantsPerRule || p.ctx.Err() != nil {
 			break
 		}
 	}
@@ -101,14 +117,21 @@ func (p *prover) proveTest(t *trial, rule contracts.Rule, check *checks.Check) {
 	test, _ := check.Test(&rule) // an unusable rule would have blocked the plain run
 	pool := oddValues()
 	if check.ID == "pattern_match" { // any pattern refuses what is no text, and a dot refuses a line break
-		if pool = oddTexts(); strings.ContainsAny(rule.Args.Field("expected").Text(), "\n\\") {
+		pool = oddTexts()
+		if strings.ContainsAny(rule.Args.Field("expected").Text(), "\n\\") {
 			pool = append(pool, data.NewText("x\r\nx"))
 		}
 	}
 	wrong := slices.IndexFunc(pool, func(v data.Value) bool { return !test.Holds(v) })
 	if wrong < 0 {
-		p.report(ruleCanFail, reports.Failed, reports.Violation{Position: rule.At, Field: rule.ID, Expected: test.Expected, Observed: pool[0].String(),
-			Message: "the rule accepts this, and every other value tried", Hint: "tighten it (anchor a pattern with ^ and $), or remove it"})
+		p.report(ruleCanFail, reports.Failed, reports.Violation{
+			Position: rule.At,
+			Field:    rule.ID,
+			Expected: test.Expected,
+			Observed: pool[0].String(),
+			Message:  "the rule accepts this, and every other value tried",
+			Hint:     "tighten it (anchor a pattern with ^ and $), or remove it",
+		})
 	} else if !p.anyBreaks(t, rule, func(t *trial) iter.Seq[*trial] {
 		return mutantsAt(t, rule.Path(), func(data.Value) data.Value { return pool[wrong] })
 	}) {
@@ -123,6 +146,10 @@ func onlyWarns(job *engine.Job) bool {
 		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors
 	}
 	return !c.Reconciles() && len(job.Schemas)+len(job.Members) == 0 && len(job.Rules)+len(c.Assertions) > 0 &&
-		!slices.ContainsFunc(job.Rules, func(r contracts.Rule) bool { return decides(job.CheckOf(r).RuleFor(&r).Severity) }) &&
-		!slices.ContainsFunc(c.Assertions, func(a contracts.Assertion) bool { return decides(cmp.Or(a.Severity, reports.Error)) })
+		!slices.ContainsFunc(job.Rules, func(r contracts.Rule) bool {
+			return decides(job.CheckOf(r).RuleFor(&r).Severity)
+		}) &&
+		!slices.ContainsFunc(c.Assertions, func(a contracts.Assertion) bool {
+			return decides(cmp.Or(a.Severity, reports.Error))
+		})
 }

@@ -34,8 +34,11 @@ type sampler struct {
 
 func newSampler(feed engine.Feed, job *engine.Job) *sampler {
 	return &sampler{
-		Feed: feed, reconciles: job.Contract.Reconciles(),
-		pieces: map[place]piece{}, tables: map[*engine.Job]map[string]map[string]data.Value{}, reservoirs: map[place][]*reservoir{},
+		Feed:       feed,
+		reconciles: job.Contract.Reconciles(),
+		pieces:     map[place]piece{},
+		tables:     map[*engine.Job]map[string]map[string]data.Value{},
+		reservoirs: map[place][]*reservoir{},
 	}
 }
 
@@ -117,7 +120,8 @@ func (r sampledRecords) Scan(ctx context.Context, newSink func() func(data.Batch
 			return sink(batch)
 		}
 	})
-	if s.put(at, piece{columns: r.Columns()}); around.Document.Kind() != data.Absent {
+	s.put(at, piece{columns: r.Columns()})
+	if around.Document.Kind() != data.Absent {
 		s.put(placeOf(r.artifact, surroundings), piece{values: []data.Value{around.Document}})
 	}
 	return around, err
@@ -179,7 +183,9 @@ func (s *sampler) shrunk(job *engine.Job) *engine.Job {
 	}
 	seen := map[string]bool{}
 	for _, file := range job.Files {
-		if named[file.Path] || len(small.Files) < filesKept && (s.addsFields(file, seen) || len(small.Files) < 2 || folders[path.Dir(file.Path)]) {
+		if named[file.Path] ||
+			len(small.Files) < filesKept &&
+				(s.addsFields(file, seen) || len(small.Files) < 2 || folders[path.Dir(file.Path)]) {
 			small.Files = append(small.Files, file)
 		}
 	}

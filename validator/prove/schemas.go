@@ -35,7 +35,12 @@ func (p *prover) subjects(t *trial, ruleID string) []subject {
 }
 
 func (p *prover) reportNoSubject(at reports.Position, rule string) {
-	p.report(dataCompared, reports.Unsettled, reports.Violation{Position: at, Field: rule, Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})
+	p.report(dataCompared, reports.Unsettled, reports.Violation{
+		Position: at,
+		Field:    rule,
+		Message:  "there is no record to corrupt",
+		Hint:     "prove the contract on data that has records",
+	})
 }
 
 func (p *prover) proveSchemas(s sample) {
@@ -54,13 +59,18 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 	c, broken, applies := t.job.Contract, map[constraint]bool{}, len(s.Fields()) == 0
 	for _, subject := range p.subjects(t, schema.Check.ID) {
 		refuses := func(v data.Value) bool {
-			return p.breaks(t.alone(subject.place, v).withJob(func(j *engine.Job) { j.Schemas = []*schema.Schema{s} }), schema.Check.ID)
+			return p.breaks(
+				t.alone(subject.place, v).withJob(func(j *engine.Job) { j.Schemas = []*schema.Schema{s} }),
+				schema.Check.ID,
+			)
 		}
 		whole := named(subject.value, t.pieces[subject.place].columns, s.Fields())
-		applies = applies || whole.Kind() != data.Object || slices.ContainsFunc(s.Fields(), func(name string) bool { return whole.Field(name).Kind() != data.Absent })
+		applies = applies || whole.Kind() != data.Object ||
+			slices.ContainsFunc(s.Fields(), func(name string) bool { return whole.Field(name).Kind() != data.Absent })
 		valid := trimmed(whole)
 		if refuses(valid) {
-			if valid = whole; refuses(valid) { // the schema is only a warning, or the base had the fault too
+			valid = whole
+			if refuses(valid) { // the schema is only a warning, or the base had the fault too
 				broken[constraint{}] = true
 				continue
 			}
@@ -77,8 +87,12 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 	}
 	p.part.Tally.Checked(ruleCanFail.Rule(), c.Path)
 	if !applies {
-		p.report(dataCompared, reports.Failed, reports.Violation{Position: c.At(""), Field: strings.Join(s.Fields(), ", "),
-			Message: "the data has none of the fields that the schema names", Hint: "check their spelling, and mark those that must be there with !"})
+		p.report(dataCompared, reports.Failed, reports.Violation{
+			Position: c.At(""),
+			Field:    strings.Join(s.Fields(), ", "),
+			Message:  "the data has none of the fields that the schema names",
+			Hint:     "check their spelling, and mark those that must be there with !",
+		})
 	}
 	asksSomething := false
 	for _, wasBroken := range broken {
@@ -94,12 +108,18 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 				Message: "no value breaks the constraint: " + key.words, Hint: "tighten the constraint, or remove it"})
 		}
 	}
-	if slices.Sort(open); len(open) > 0 {
-		p.part.Notef("Unprotected, because the schema of %s leaves them open: %s.", c.ID, strings.Join(slices.Compact(open), ", "))
+	slices.Sort(open)
+	if len(open) > 0 {
+		p.part.Notef(
+			"Unprotected, because the schema of %s leaves them open: %s.",
+			c.ID,
+			strings.Join(slices.Compact(open), ", "),
+		)
 	}
 }
 
-// requiredField is a constraint that always asks for something. Where it cannot be broken, the field's absence selects another shape.
+// requiredField is a constraint that always asks for something. Where it cannot be broken, the field's absence
+// selects another shape.
 const requiredField = "a required field"
 
 // anyType matches the constraint of a field that a schema only declares, with no type or with a choice of all.

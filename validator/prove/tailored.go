@@ -18,7 +18,11 @@ import (
 func tailored(t *trial, rule contracts.Rule, check *checks.Check) []*trial {
 	id, other := data.NewText(invented), data.NewText("another")
 	ticket := func(t *trial, name string, parent data.Value) *trial {
-		return t.withFile(railyard.TicketSet, name, object("front_matter", object("ticket_id", id).With("parent_ticket_id", parent)))
+		return t.withFile(
+			railyard.TicketSet,
+			name,
+			object("front_matter", object("ticket_id", id).With("parent_ticket_id", parent)),
+		)
 	}
 	switch check {
 	case railyard.IDsUnique:
@@ -39,14 +43,22 @@ func tailored(t *trial, rule contracts.Rule, check *checks.Check) []*trial {
 		return []*trial{t.withFile(railyard.ResultSet, "stray.result.json", object("ticket_id", id))}
 	case railyard.DoneHasNoFailure:
 		return t.inFirstFile(rule, func(v data.Value, _ data.Path) data.Value {
-			return v.With("runner_status", data.NewText("done")).With("validation", data.NewList(object("status", data.NewText("fail"))))
+			return v.With(
+				"runner_status",
+				data.NewText("done"),
+			).With(
+				"validation",
+				data.NewList(object("status", data.NewText("fail"))),
+			)
 		})
 	case railyard.VerdictAgrees:
 		return t.inFirstFile(rule, func(v data.Value, _ data.Path) data.Value {
 			return v.With("overall_verdict", data.NewText("fail")).With("findings", data.NewList())
 		})
 	case planner.FollowupsTracked:
-		return slices.Collect(mutantsAt(t, cmp.Or(rule.Path(), "followups"), to(data.NewList(object("tracked", data.NewBool(false))))))
+		return slices.Collect(
+			mutantsAt(t, cmp.Or(rule.Path(), "followups"), to(data.NewList(object("tracked", data.NewBool(false))))),
+		)
 	case planner.ReleaseCoverage:
 		uncovered := object("path", id).With("user_visible", data.NewBool(true))
 		return slices.Collect(mutantsAt(t, cmp.Or(rule.Path(), "changed_files_summary"), to(data.NewList(uncovered))))
@@ -68,7 +80,8 @@ func (t *trial) withFile(set, name string, document data.Value) *trial {
 	})
 }
 
-// inFirstFile returns the mutant whose only file is the first, edited at the rule's path, under a name with the rule's suffix.
+// inFirstFile returns the mutant whose only file is the first, edited at the rule's path, under a name with the
+// rule's suffix.
 func (t *trial) inFirstFile(rule contracts.Rule, edit func(data.Value, data.Path) data.Value) []*trial {
 	if len(t.job.Files) == 0 {
 		return nil
@@ -76,6 +89,8 @@ func (t *trial) inFirstFile(rule contracts.Rule, edit func(data.Value, data.Path
 	path, _ := data.ParsePath(rule.Path()) // a rule may have no path
 	file := t.job.Files[0]
 	t, file = t.copied(file, file.Path+rule.Args.Field("suffix").Text())
-	return []*trial{t.edited(placeOf(file, documents), data.Path{each}, func(v data.Value) data.Value { return edit(v, path) }).
-		withJob(func(j *engine.Job) { j.Files = []engine.Artifact{file} })}
+	return []*trial{
+		t.edited(placeOf(file, documents), data.Path{each}, func(v data.Value) data.Value { return edit(v, path) }).
+			withJob(func(j *engine.Job) { j.Files = []engine.Artifact{file} }),
+	}
 }

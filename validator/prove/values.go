@@ -14,7 +14,8 @@ const itemsKept = 8
 // invented is text that no data is likely to have.
 const invented = "invented-by-prove"
 
-// put returns v with the values at a path replaced, and makes up the lists and objects on the way. An absent value removes them.
+// put returns v with the values at a path replaced, and makes up the lists and objects on the way. An absent
+// value removes them.
 func put(v data.Value, path data.Path, change func(data.Value) data.Value) data.Value {
 	at := v.Position("")
 	if len(path) == 0 {
@@ -31,7 +32,8 @@ func put(v data.Value, path data.Path, change func(data.Value) data.Value) data.
 	}
 	first := max(step.Index, 0)
 	if kind == data.Object {
-		if first = slices.Index(names, step.Name); first < 0 {
+		first = slices.Index(names, step.Name)
+		if first < 0 {
 			first, names = len(names), append(names, step.Name)
 		}
 	}
@@ -43,10 +45,12 @@ func put(v data.Value, path data.Path, change func(data.Value) data.Value) data.
 		last = len(items) - 1
 	}
 	for i := last; i >= first; i-- {
-		if items[i] = put(items[i], path[1:], change); items[i].Kind() != data.Absent {
+		items[i] = put(items[i], path[1:], change)
+		if items[i].Kind() != data.Absent {
 			continue
 		}
-		if items = slices.Delete(items, i, i+1); kind == data.Object {
+		items = slices.Delete(items, i, i+1)
+		if kind == data.Object {
 			names = slices.Delete(names, i, i+1)
 		}
 	}
@@ -152,5 +156,15 @@ func oddTexts() []data.Value {
 
 // oddValues are values of every type, and none.
 func oddValues() []data.Value {
-	return append(oddTexts(), data.NewNull(), data.Value{}, number("0"), number("-1.5"), data.NewBool(false), data.NewBool(true), data.NewList(), data.NewObject(nil, nil))
+	return append(
+		oddTexts(),
+		data.NewNull(),
+		data.Value{},
+		number("0"),
+		number("-1.5"),
+		data.NewBool(false),
+		data.NewBool(true),
+		data.NewList(),
+		data.NewObject(nil, nil),
+	)
 }

@@ -31,7 +31,11 @@ var (
 // Whether the receipt is for the right command and tree is for the caller to check.
 func Judge(tally *reports.Tally, r *Receipt, path string) {
 	add := func(rule reports.Rule, outcome reports.Outcome, what, hint string) {
-		tally.Add(rule, outcome, reports.Violation{Position: reports.Position{Path: path}, Message: "the command " + r.Name + " " + what, Hint: hint})
+		tally.Add(rule, outcome, reports.Violation{
+			Position: reports.Position{Path: path},
+			Message:  "the command " + r.Name + " " + what,
+			Hint:     hint,
+		})
 	}
 	if r.Status != Green && r.Status != Red || r.KilledBy != "" {
 		what, hint := r.unfinished()
@@ -47,17 +51,37 @@ func Judge(tally *reports.Tally, r *Receipt, path string) {
 	switch tests := r.Tests; {
 	case tests == nil:
 	case tests.Failed > 0:
-		add(RuleTests, reports.Failed, fmt.Sprintf("had failing tests: %d failed, %d passed", tests.Failed, tests.Passed), "")
+		add(
+			RuleTests,
+			reports.Failed,
+			fmt.Sprintf("had failing tests: %d failed, %d passed", tests.Failed, tests.Passed),
+			"",
+		)
 	case red: // it may have stopped before any test, and has failed already
 	case tests.Unreadable != "":
-		add(RuleTests, reports.Unjudged, "left results that cannot be counted: "+tests.Unreadable, "have it write whole JUnit XML or `go test -json` output")
+		add(
+			RuleTests,
+			reports.Unjudged,
+			"left results that cannot be counted: "+tests.Unreadable,
+			"have it write whole JUnit XML or `go test -json` output",
+		)
 	case tests.Passed > 0:
 		tally.Checked(RuleTests, path)
 	case tests.Skipped > 0:
-		add(RuleTests, reports.Unsettled, fmt.Sprintf("skipped every test (%d), which proves nothing", tests.Skipped), "give the tests what they need to run")
+		add(
+			RuleTests,
+			reports.Unsettled,
+			fmt.Sprintf("skipped every test (%d), which proves nothing", tests.Skipped),
+			"give the tests what they need to run",
+		)
 	default:
-		add(RuleTests, reports.Unsettled, "ran no tests, which proves nothing",
-			"have it write JUnit XML or `go test -json` output to "+tests.From+"; a file from an earlier run does not count")
+		add(
+			RuleTests,
+			reports.Unsettled,
+			"ran no tests, which proves nothing",
+			"have it write JUnit XML or `go test "+
+				"-json` output to "+tests.From+"; a file from an earlier run does not count",
+		)
 	}
 }
 
@@ -77,5 +101,12 @@ func (r *Receipt) unfinished() (what, hint string) {
 		}
 		return "was stopped: " + reason, ""
 	}
-	return fmt.Sprintf("was killed at its %s cap of %s", r.KilledBy, limit), fmt.Sprintf("make it need less, or raise the %s cap", r.KilledBy)
+	return fmt.Sprintf(
+			"was killed at its %s cap of %s",
+			r.KilledBy,
+			limit,
+		), fmt.Sprintf(
+			"make it need less, or raise the %s cap",
+			r.KilledBy,
+		)
 }

@@ -64,7 +64,13 @@ func Decode(content []byte) (*Receipt, error) {
 	err := json.Unmarshal(content, &r)
 	switch {
 	case r.ReceiptFormat > Format:
-		return nil, problemf("receipt format %d is newer than this release reads (%d)", r.ReceiptFormat, Format).WithHint("upgrade validator")
+		return nil, problemf(
+			"receipt format %d is newer than this release reads (%d)",
+			r.ReceiptFormat,
+			Format,
+		).WithHint(
+			"upgrade validator",
+		)
 	case err != nil:
 		return nil, problemf("not a receipt: %s", reports.JSONFault(err)).WithHint(again)
 	case r.ReceiptFormat < 1:

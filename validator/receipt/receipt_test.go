@@ -34,7 +34,12 @@ func same[T any](t *testing.T, got, want T) {
 func runWith(t *testing.T, command Command, work func(Command)) *Receipt {
 	t.Helper()
 	command.Name, command.Argv = "unit", []string{"make", "test"}
-	r, err := Run(t.Context(), func(_ context.Context, c Command) Outcome { work(c); return Outcome{Status: Green} }, command, "tree")
+	r, err := Run(
+		t.Context(),
+		func(_ context.Context, c Command) Outcome { work(c); return Outcome{Status: Green} },
+		command,
+		"tree",
+	)
 	check(t, err)
 	return r
 }
@@ -47,7 +52,11 @@ func TestOutputIsDigestedEchoedAndBounded(t *testing.T) {
 		_, _ = io.WriteString(c.Output, output[5:])
 	})
 	same(t, echo.String(), output)
-	same(t, r.Output, Output{SHA256: reports.Digest([]byte(output)), Bytes: 20_003, Tail: "?" + strings.Repeat("é", 4094) + "end"})
+	same(t, r.Output, Output{
+		SHA256: reports.Digest([]byte(output)),
+		Bytes:  20_003,
+		Tail:   "?" + strings.Repeat("é", 4094) + "end",
+	})
 	stored, err := reports.Encode(r)
 	check(t, err)
 	decoded, err := Decode(stored)
@@ -81,8 +90,14 @@ func TestOnlyFilesOfThisRunCount(t *testing.T) {
 		write("new.xml", onePass)
 		check(t, os.Symlink("new.xml", filepath.Join(dir, "latest.xml")))
 	}).Tests, &Tests{From: "**/*.xml", Passed: 2})
-	same(t, runWith(t, Command{Dir: dir, Tests: "./cut.xml"}, func(Command) { write("cut.xml", onePass[:31]) }).Tests,
-		&Tests{From: "./cut.xml", Unreadable: "cut.xml: the JUnit XML cannot be read: XML syntax error on line 1: unexpected EOF"})
+	same(
+		t,
+		runWith(t, Command{Dir: dir, Tests: "./cut.xml"}, func(Command) { write("cut.xml", onePass[:31]) }).Tests,
+		&Tests{
+			From:       "./cut.xml",
+			Unreadable: "cut.xml: the JUnit XML cannot be read: XML syntax error on line 1: unexpected EOF",
+		},
+	)
 }
 
 func TestUnusableCommandIsNotRun(t *testing.T) {
@@ -123,13 +138,24 @@ func TestJudge(t *testing.T) {
 		{green, &Tests{Skipped: 2}, "inconclusive command_tests skipped every test (2), which proves nothing"},
 		{green, &Tests{Passed: 1, Unreadable: "cut"}, "blocked command_tests left results that cannot be counted: cut"},
 		{Outcome{Status: NotStarted, Reason: "no make"}, nil, "blocked command_finished could not start: no make"},
-		{Outcome{Status: Killed, KilledBy: CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at its timeout cap of 1m0s"},
+		{Outcome{Status: Killed, KilledBy: CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at " +
+			"its timeout cap of 1m0s"},
 		{Outcome{Status: Killed, KilledBy: CapCPU}, nil, "blocked command_finished was killed at its cpu cap of 1s"},
-		{Outcome{Status: Killed, KilledBy: CapMemory}, nil, "blocked command_finished was killed at its memory cap of 1.0 GiB"},
+		{Outcome{Status: Killed, KilledBy: CapMemory}, nil, "blocked command_finished was killed at its " +
+			"memory cap of 1.0 GiB"},
 		{Outcome{}, nil, "blocked command_finished was stopped: no reason is recorded"},
 	} {
 		var tally reports.Tally
-		Judge(&tally, &Receipt{Name: "unit", Caps: Caps{time.Minute, time.Second, 1 << 30}, Outcome: test.outcome, Tests: test.tests}, "r.json")
+		Judge(
+			&tally,
+			&Receipt{
+				Name:    "unit",
+				Caps:    Caps{time.Minute, time.Second, 1 << 30},
+				Outcome: test.outcome,
+				Tests:   test.tests,
+			},
+			"r.json",
+		)
 		var passes, others []string
 		for _, entry := range tally.Entries() {
 			line := string(entry.Outcome) + " " + entry.Rule.ID
@@ -153,10 +179,14 @@ func TestStoredReceiptsStayReadable(t *testing.T) {
 	r, err := Decode(stored)
 	check(t, err)
 	same(t, r, &Receipt{
-		ReceiptFormat: 1, Name: "unit", Argv: []string{"make", "test"}, Caps: Caps{10 * time.Minute, 90 * time.Second, 1 << 30},
-		Tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904", Outcome: Outcome{Status: Green},
-		Tests:  &Tests{From: "build/*.xml", Passed: 12, Skipped: 1},
-		Output: Output{SHA256: reports.Digest([]byte("ok\n")), Bytes: 3, Tail: "ok\n"},
+		ReceiptFormat: 1,
+		Name:          "unit",
+		Argv:          []string{"make", "test"},
+		Caps:          Caps{10 * time.Minute, 90 * time.Second, 1 << 30},
+		Tree:          "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+		Outcome:       Outcome{Status: Green},
+		Tests:         &Tests{From: "build/*.xml", Passed: 12, Skipped: 1},
+		Output:        Output{SHA256: reports.Digest([]byte("ok\n")), Bytes: 3, Tail: "ok\n"},
 	})
 	for _, damage := range [][3]string{
 		{`"receipt_format": 1`, `"receipt_format": 2, "caps": 7`, "newer than this release"},
@@ -167,7 +197,10 @@ func TestStoredReceiptsStayReadable(t *testing.T) {
 		{`"10m0s"`, `"soon"`, "/caps/timeout"},
 		{`"failed": 0`, `"failed": -1`, "negative"},
 	} {
-		if _, err := Decode([]byte(strings.Replace(string(stored), damage[0], damage[1], 1))); err == nil || !strings.Contains(err.Error(), damage[2]) {
+		if _, err := Decode(
+			[]byte(strings.Replace(string(stored), damage[0], damage[1], 1)),
+		); err == nil ||
+			!strings.Contains(err.Error(), damage[2]) {
 			t.Errorf("got %v, want %q", err, damage[2])
 		}
 	}

@@ -55,7 +55,8 @@ func watchFiles(dir, pattern string) (func() (Tests, error), error) {
 	})
 	return func() (total Tests, err error) {
 		err = eachResult(dir, pattern, func(name string, info fs.FileInfo, content io.Reader) error {
-			if old, was := earlier[name]; was && os.SameFile(old, info) && old.ModTime().Equal(info.ModTime()) && old.Size() == info.Size() {
+			old, was := earlier[name]
+			if was && os.SameFile(old, info) && old.ModTime().Equal(info.ModTime()) && old.Size() == info.Size() {
 				return nil
 			}
 			tests, err := countTests(content)
@@ -77,7 +78,8 @@ func eachResult(dir, pattern string, visit func(name string, info fs.FileInfo, c
 	defer root.Close()
 	files, names := tree.New(root, nil), []string{path.Clean(filepath.ToSlash(pattern))}
 	if !files.Has(pattern) {
-		if names, err = files.Glob(tree.Ref{Path: pattern}); err != nil {
+		names, err = files.Glob(tree.Ref{Path: pattern})
+		if err != nil {
 			return err
 		}
 	}
@@ -88,7 +90,12 @@ func eachResult(dir, pattern string, visit func(name string, info fs.FileInfo, c
 			return err
 		}
 		if !info.Mode().IsRegular() {
-			return reports.Problemf(reports.Position{Path: name}, "this is not a file of test results").WithHint("for a folder, give a pattern such as " + name + "/*.xml")
+			return reports.Problemf(
+				reports.Position{Path: name},
+				"this is not a file of test results",
+			).WithHint(
+				"for a folder, give a pattern such as " + name + "/*.xml",
+			)
 		}
 		if slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(other, info) }) {
 			continue // a link such as latest.xml
@@ -110,7 +117,10 @@ func eachResult(dir, pattern string, visit func(name string, info fs.FileInfo, c
 // Lines before it, such as a build tool's banner, are skipped; with neither there are no tests.
 func countTests(content io.Reader) (Tests, error) {
 	// PowerShell's > writes UTF-16. Bytes of any other encoding can only lie in names and messages.
-	lines := bufio.NewReaderSize(transform.NewReader(content, textunicode.BOMOverride(textunicode.UTF8.NewDecoder())), longestEvent)
+	lines := bufio.NewReaderSize(
+		transform.NewReader(content, textunicode.BOMOverride(textunicode.UTF8.NewDecoder())),
+		longestEvent,
+	)
 	for {
 		line, err := lines.ReadSlice('\n')
 		line = bytes.TrimLeftFunc(line, unicode.IsSpace)

@@ -16,14 +16,31 @@ var junitCases = map[string]Tests{
 	``:                        {},
 	`all 12 tests passed`:     {},
 	`<testsuite tests="12"/>`: {},
-	"> npm test\n\n<?xml version='1.0' encoding='ISO-8859-1'?>" + onePass + "\ndone":                            {Passed: 1},
-	"\ufeff<testsuite><testcase name='\xe9'><system-out>\x1b[1m</system-out></testcase></testsuite>":            {Passed: 1},
-	`<testsuites><testsuite><testcase><skipped/></testcase><testcase/></testsuite>` + onePass + `</testsuites>`: {Passed: 2, Skipped: 1},
-	`<testsuite><testcase><failure/><skipped/></testcase><testcase><error/></testcase></testsuite>`:             {Failed: 2},
-	`<testsuite><testcase status="notrun"/><testcase status="run" result="skipped"/></testsuite>`:               {Skipped: 2},
-	`<testsuite errors="1"><testcase/></testsuite>`:                                                             {Passed: 1, Failed: 1},
-	`<testsuite><testcase/><error/></testsuite>`:                                                                {Passed: 1, Failed: 1},
-	`<testsuite><system-out><![CDATA[<testcase/>]]></system-out><!-- <testcase/> --></testsuite>`:               {},
+	"> npm test\n\n<?xml version='1.0' encoding='ISO-8859-1'?>" + onePass + "\ndone": {
+		Passed: 1,
+	},
+	"\ufeff<testsuite><testcase name='\xe9'><system-out>\x1b[1m</system-out></testcase></testsuite>": {
+		Passed: 1,
+	},
+	`<testsuites><testsuite><testcase><skipped/></testcase><testcase/></testsuite>` + onePass + `</testsuites>`: {
+		Passed:  2,
+		Skipped: 1,
+	},
+	`<testsuite><testcase><failure/><skipped/></testcase><testcase><error/></testcase></testsuite>`: {
+		Failed: 2,
+	},
+	`<testsuite><testcase status="notrun"/><testcase status="run" result="skipped"/></testsuite>`: {
+		Skipped: 2,
+	},
+	`<testsuite errors="1"><testcase/></testsuite>`: {
+		Passed: 1,
+		Failed: 1,
+	},
+	`<testsuite><testcase/><error/></testsuite>`: {
+		Passed: 1,
+		Failed: 1,
+	},
+	`<testsuite><system-out><![CDATA[<testcase/>]]></system-out><!-- <testcase/> --></testsuite>`: {},
 }
 
 const goPass = `{"Action":"start","Package":"p"}
@@ -44,7 +61,10 @@ func TestCountTests(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(onePass)
 	check(t, err)
 	long := strings.Repeat("x", 3*longestEvent) + "\n"
-	unusual := map[string]Tests{utf16: {Passed: 1}, long + goPass + long + `{"Action":"pass","Package":"p"}`: {Passed: 1}}
+	unusual := map[string]Tests{
+		utf16: {Passed: 1},
+		long + goPass + long + `{"Action":"pass","Package":"p"}`: {Passed: 1},
+	}
 	for _, cases := range []map[string]Tests{junitCases, goCases, unusual} {
 		for content, want := range cases {
 			if got, err := countTests(strings.NewReader(content)); got != want || err != nil {
@@ -52,7 +72,10 @@ func TestCountTests(t *testing.T) {
 			}
 		}
 	}
-	if _, err := countTests(strings.NewReader(strings.Repeat("<testsuite>", 2000))); err == nil || !strings.Contains(err.Error(), "nested") {
+	if _, err := countTests(
+		strings.NewReader(strings.Repeat("<testsuite>", 2000)),
+	); err == nil ||
+		!strings.Contains(err.Error(), "nested") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -93,7 +116,8 @@ func fuzzCount(f *testing.F, seeds map[string]Tests) {
 		if whole != trickled || (err == nil) != (trickledErr == nil) {
 			t.Errorf("whole: %+v, %v; byte by byte: %+v, %v", whole, err, trickled, trickledErr)
 		}
-		if plain := !strings.ContainsAny(content, "\\\x00"); plain && whole.Passed > strings.Count(content, "testcase")+strings.Count(content, `"pass"`) {
+		plain := !strings.ContainsAny(content, "\\\x00")
+		if plain && whole.Passed > strings.Count(content, "testcase")+strings.Count(content, `"pass"`) {
 			t.Errorf("%d passes", whole.Passed)
 		}
 	})

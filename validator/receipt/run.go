@@ -24,10 +24,20 @@ func Run(ctx context.Context, run Runner, command Command, tree string) (*Receip
 		return nil, err
 	}
 	if len(command.Argv) == 0 {
-		return nil, problemf("the command %s names no program", command.Name).WithHint("give the program and its arguments")
+		return nil, problemf(
+			"the command %s names no program",
+			command.Name,
+		).WithHint(
+			"give the program and its arguments",
+		)
 	}
 	if caps := command.Caps; caps.Timeout < 0 || caps.CPU < 0 || caps.Memory < 0 {
-		return nil, problemf("the command %s has a negative cap", command.Name).WithHint("give a positive value, or leave the cap out")
+		return nil, problemf(
+			"the command %s has a negative cap",
+			command.Name,
+		).WithHint(
+			"give a positive value, or leave the cap out",
+		)
 	}
 	output := &recorder{hash: sha256.New(), echo: cmp.Or(command.Output, io.Discard)}
 	command.Output, command.Stdout = output, nil
@@ -38,12 +48,19 @@ func Run(ctx context.Context, run Runner, command Command, tree string) (*Receip
 		command.Stdout = io.MultiWriter(output, results)
 	} else if command.Tests != "" {
 		var err error
-		if count, err = watchFiles(command.Dir, command.Tests); err != nil {
+		count, err = watchFiles(command.Dir, command.Tests)
+		if err != nil {
 			return nil, err
 		}
 	}
 
-	r := &Receipt{ReceiptFormat: Format, Name: command.Name, Argv: slices.Clone(command.Argv), Caps: command.Caps, Tree: tree}
+	r := &Receipt{
+		ReceiptFormat: Format,
+		Name:          command.Name,
+		Argv:          slices.Clone(command.Argv),
+		Caps:          command.Caps,
+		Tree:          tree,
+	}
 	r.Outcome = run(ctx, command)
 	r.Output = output.summary()
 	if count != nil {
@@ -78,5 +95,9 @@ func (r *recorder) Write(content []byte) (int, error) {
 }
 
 func (r *recorder) summary() Output {
-	return Output{SHA256: hex.EncodeToString(r.hash.Sum(nil)), Bytes: r.bytes, Tail: strings.ToValidUTF8(string(r.tail), "?")}
+	return Output{
+		SHA256: hex.EncodeToString(r.hash.Sum(nil)),
+		Bytes:  r.bytes,
+		Tail:   strings.ToValidUTF8(string(r.tail), "?"),
+	}
 }

@@ -40,9 +40,17 @@ func MayRetry(ctx context.Context, ticketID string, failed int, options Options)
 		count := fmt.Sprintf("%d of %d attempts have failed", failed, maxFailedAttempts)
 		switch {
 		case failed >= maxFailedAttempts:
-			return Ruling{Block, count, "write a blocked result that says what was tried, and " + attemptsLimited.Fix}, nil
+			return Ruling{
+				Block,
+				count,
+				"write a blocked result that says what was tried, and " + attemptsLimited.Fix,
+			}, nil
 		case t.says(railyard.StatusBlocked):
-			return Ruling{Warn, count + ", and the last result says blocked", "try again only once its blocker is cleared"}, nil
+			return Ruling{
+				Warn,
+				count + ", and the last result says blocked",
+				"try again only once its blocker is cleared",
+			}, nil
 		case failed == maxFailedAttempts-1:
 			return Ruling{Warn, count + ", so this is the last", "change the approach first"}, nil
 		default:
@@ -56,7 +64,11 @@ func MayWrite(ctx context.Context, ticketID, name string, options Options) (Ruli
 	return rule(ctx, ticketID, options, func(p *project, t *ticket) (Ruling, error) {
 		name, inside := p.resolve(name)
 		if !inside {
-			return Ruling{Block, "the path leads outside the project, or through a link that leads nowhere", "keep the work inside the project"}, nil
+			return Ruling{
+				Block,
+				"the path leads outside the project, or through a link that leads nowhere",
+				"keep the work inside the project",
+			}, nil
 		}
 		// The ticket is a term too, so widening it in the working tree allows nothing.
 		base, err := openBase(ctx, options)
@@ -66,7 +78,12 @@ func MayWrite(ctx context.Context, ticketID, name string, options Options) (Ruli
 		terms := p.termsOf(p.inspector)
 		if base != nil {
 			defer base.Close()
-			if before, err := readDocument(tree.New(base, options.Engine.Limits), t.Path, reports.RoleArtifact, railyard.Format); err == nil {
+			if before, err := readDocument(
+				tree.New(base, options.Engine.Limits),
+				t.Path,
+				reports.RoleArtifact,
+				railyard.Format,
+			); err == nil {
 				t.Ticket = railyard.TicketOf(before)
 			}
 			options.Engine.Files = base
@@ -76,7 +93,12 @@ func MayWrite(ctx context.Context, ticketID, name string, options Options) (Ruli
 	})
 }
 
-func rule(ctx context.Context, ticketID string, options Options, decide func(*project, *ticket) (Ruling, error)) (Ruling, error) {
+func rule(
+	ctx context.Context,
+	ticketID string,
+	options Options,
+	decide func(*project, *ticket) (Ruling, error),
+) (Ruling, error) {
 	p := open(ctx, options)
 	defer p.close()
 	t := p.ticketOf[ticketID]
@@ -84,7 +106,11 @@ func rule(ctx context.Context, ticketID string, options Options, decide func(*pr
 	case p.databaseErr != nil:
 		return Ruling{}, p.databaseErr
 	case t == nil || !t.hasFile():
-		return Ruling{Block, "there is no ticket of this id that can be read", "work only under a ticket in docs/domain/inbox or docs/system/inbox"}, nil
+		return Ruling{
+			Block,
+			"there is no ticket of this id that can be read",
+			"work only under a ticket in docs/domain/inbox or docs/system/inbox",
+		}, nil
 	case t.replacement != nil || t.stage == Superseded:
 		return Ruling{Block, "the ticket is superseded", "work under its replacement"}, nil
 	case p.closed(t):
@@ -95,7 +121,8 @@ func rule(ctx context.Context, ticketID string, options Options, decide func(*pr
 
 // resolve returns the path from the project root of the file that writing to name would change.
 func (p *project) resolve(name string) (_ string, inside bool) {
-	if name, inside = Within(p.Dir, strings.ReplaceAll(name, `\`, "/")); !inside {
+	name, inside = Within(p.Dir, strings.ReplaceAll(name, `\`, "/"))
+	if !inside {
 		return "", false
 	}
 	existing, rest := name, ""
@@ -146,24 +173,48 @@ func (p *project) ruleOnWrite(t *ticket, name string, terms []string) Ruling {
 	case name == t.ResultPath:
 		return Ruling{Decision: Allow, Reason: "it is the ticket's result"}
 	case name == t.Path:
-		return Ruling{Warn, "it is the ticket itself, whose gate fields, scope and acceptance checks are terms", "only tick its boxes"}
+		return Ruling{
+			Warn,
+			"it is the ticket itself, whose gate fields, scope and acceptance checks are terms",
+			"only tick its boxes",
+		}
 	case strings.HasSuffix(name, ".validator-record.json") || strings.HasSuffix(name, ".validator-report.json") || strings.HasSuffix(name, ".receipt.json"):
-		return Ruling{Block, "evidence is never written by hand", "leave it to `" + command("gate --ticket", t) + " --run`"}
+		return Ruling{
+			Block,
+			"evidence is never written by hand",
+			"leave it to `" + command("gate --ticket", t) + " --run`",
+		}
 	case kind != railyard.KindNone:
 		return Ruling{Block, "it is the " + string(kind) + " of other work", approval}
 	case gate.Covered(terms, name) && scoped:
-		return Ruling{Warn, "it is a term that work is judged by, so the gate will ask for approval", "say in the result why it had to change"}
+		return Ruling{
+			Warn,
+			"it is a term that work is judged by, so the gate will ask for approval",
+			"say in the result why it had to change",
+		}
 	case gate.Covered(terms, name):
-		return Ruling{Block, "it is a term that work is judged by: policy, a protected file, a contract or source data", approval}
+		return Ruling{
+			Block,
+			"it is a term that work is judged by: policy, a protected file, a contract or source data",
+			approval,
+		}
 	case len(t.WritePaths) > 0 && !scoped && !gate.IsWorkflowFile(name):
-		ruling := Ruling{Block, "it is outside the ticket's write_paths: " + strings.Join(t.WritePaths, "; "), "leave it alone, or have the Architect widen write_paths"}
+		ruling := Ruling{
+			Block,
+			"it is outside the ticket's write_paths: " + strings.Join(t.WritePaths, "; "),
+			"leave it alone, or have the Architect widen write_paths",
+		}
 		if !t.Risk.AtLeast(contracts.Medium) { // the gate holds the diff to write_paths from medium risk up
 			ruling.Decision = Warn
 		}
 		return ruling
 	}
 	if other := p.rival(t, name); other != nil {
-		return Ruling{Warn, "it is also the work of " + other.ID + ", which the gate may then judge too", "check with the Architect which ticket owns it"}
+		return Ruling{
+			Warn,
+			"it is also the work of " + other.ID + ", which the gate may then judge too",
+			"check with the Architect which ticket owns it",
+		}
 	}
 	if scoped {
 		return Ruling{Decision: Allow, Reason: "it is within the ticket's write_paths"}

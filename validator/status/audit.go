@@ -15,19 +15,24 @@ import (
 	"github.com/validator/validator/validator/gate"
 )
 
-// Audit holds the workflow database to its own events and to the files. Open work is no fault. The only error is that of ctx.
+// Audit holds the workflow database to its own events and to the files. Open work is no fault. The only error
+// is that of ctx.
 func Audit(ctx context.Context, options Options) (*reports.Report, error) {
 	p := open(ctx, options)
 	defer p.close()
-	if p.auditFolders(); p.db == nil {
+	p.auditFolders()
+	if p.db == nil {
 		if p.databaseErr == nil {
-			p.own.Tally.Add(databaseUsable.Rule(), reports.Unjudged, reports.Violation{Message: "the project has no workflow database to audit"})
+			p.own.Tally.Add(databaseUsable.Rule(), reports.Unjudged, reports.Violation{
+				Message: "the project has no workflow database to audit",
+			})
 		}
 		return p.report(nil, nil), context.Cause(ctx)
 	}
 	p.auditOrphans()
 	for _, t := range p.tickets {
-		if p.checkFile(t); t.replacement != nil {
+		p.checkFile(t)
+		if t.replacement != nil {
 			continue
 		}
 		if t.accepted {
@@ -48,7 +53,12 @@ func (p *project) auditTicket(t *ticket) {
 	where := p.rowAt(t.Path)
 	t.part.Tally.Checked(rowsMatchFiles.Rule(), where.Path)
 	if t.row == nil {
-		fail(t.part, rowsMatchFiles, reports.Violation{Position: where, Key: t.ID, Message: "the database has no row for this ticket", Hint: "add it with `ticket.py sync-mailbox`"})
+		fail(t.part, rowsMatchFiles, reports.Violation{
+			Position: where,
+			Key:      t.ID,
+			Message:  "the database has no row for this ticket",
+			Hint:     "add it with `ticket.py sync-mailbox`",
+		})
 		return
 	}
 	t.part.Tally.Checked(transitionsLegal.Rule(), where.Path)
@@ -67,7 +77,14 @@ func (t *ticket) compareWithEvents(where reports.Position) {
 	t.part.Tally.Checked(rowsMatchEvents.Rule(), where.Path)
 	compare := func(column, want, got, why string) {
 		if want != got {
-			fail(t.part, rowsMatchEvents, reports.Violation{Position: where, Key: t.ID, Field: column, Expected: cmp.Or(want, "nothing"), Observed: cmp.Or(got, "nothing"), Message: why})
+			fail(t.part, rowsMatchEvents, reports.Violation{
+				Position: where,
+				Key:      t.ID,
+				Field:    column,
+				Expected: cmp.Or(want, "nothing"),
+				Observed: cmp.Or(got, "nothing"),
+				Message:  why,
+			})
 		}
 	}
 	if t.stage == Superseded {
@@ -84,24 +101,44 @@ func (t *ticket) compareWithEvents(where reports.Position) {
 
 func (t *ticket) compareWithFiles(where reports.Position) {
 	if t.Path == "" {
-		fail(t.part, rowsMatchFiles, reports.Violation{Position: where, Key: t.ID, Message: "the database has a row for this ticket, and docs/" + t.Lane + "/inbox has no file"})
+		fail(t.part, rowsMatchFiles, reports.Violation{
+			Position: where,
+			Key:      t.ID,
+			Message:  "the database has a row for this ticket, and docs/" + t.Lane + "/inbox has no file",
+		})
 	}
 	if !t.hasFile() {
 		return
 	}
 	compare := func(at reports.Position, column, inFile, inRow string) {
 		if inFile != inRow {
-			fail(t.part, rowsMatchFiles, reports.Violation{Position: at, Key: t.ID, Field: column, Message: "the file has " + shown(inFile) + ", and the row " + shown(inRow)})
+			fail(t.part, rowsMatchFiles, reports.Violation{
+				Position: at,
+				Key:      t.ID,
+				Field:    column,
+				Message:  "the file has " + shown(inFile) + ", and the row " + shown(inRow),
+			})
 		}
 	}
 	compare(t.FieldAt("epic_id"), "epic_id", cmp.Or(t.EpicID, t.ID), cmp.Or(railyard.Reference(t.row.EpicID), t.ID))
 	compare(where, "inbox_path", t.Path, slashed(t.row.InboxPath))
-	compare(t.FieldAt("outbox_result_path"), "outbox_path", t.ResultPath, slashed(cmp.Or(orEmpty(t.row.OutboxPath), t.ResultPath)))
+	compare(
+		t.FieldAt("outbox_result_path"),
+		"outbox_path",
+		t.ResultPath,
+		slashed(cmp.Or(orEmpty(t.row.OutboxPath), t.ResultPath)),
+	)
 	// Before the hand-over, the file is the Runner's to write again.
 	switch handedIn := orEmpty(t.row.RunnerResult); {
 	case handedIn == "" || t.stage != AwaitingReview && t.stage != InReview && t.stage != Finalised:
 	case t.result == nil:
-		fail(t.part, rowsMatchFiles, reports.Violation{Position: where, Key: t.ID, Message: "the row has the result " + handedIn + ", and " + shown(t.ResultPath) + " is missing or cannot be read"})
+		fail(t.part, rowsMatchFiles, reports.Violation{
+			Position: where,
+			Key:      t.ID,
+			Message: "the row has the result " + handedIn + ", and " + shown(
+				t.ResultPath,
+			) + " is missing or cannot be read",
+		})
 	default:
 		compare(t.result.FieldAt("runner_status"), "runner_result", string(t.result.Status), handedIn)
 	}
@@ -114,7 +151,11 @@ func (t *ticket) auditResult(where reports.Position) {
 		status = t.result.Status
 	}
 	if isStopped(status) {
-		fail(t.part, acceptedNotBlocked, reports.Violation{Position: where, Key: t.ID, Message: "it was accepted, and its result says " + string(status)})
+		fail(t.part, acceptedNotBlocked, reports.Violation{
+			Position: where,
+			Key:      t.ID,
+			Message:  "it was accepted, and its result says " + string(status),
+		})
 	}
 }
 
@@ -137,7 +178,8 @@ func (p *project) recordOf(t *ticket) string {
 	}
 	// Both paths are absolute on the reviewer's machine, so the ticket's shows where the project was.
 	root, _ := strings.CutSuffix(slashed(t.reviewedGate().InboxPath), t.Path)
-	if name, inside := strings.CutPrefix(slashed(report.RecordPath), root); inside && !isAbsolute(name) && p.files.Has(name) {
+	name, inside := strings.CutPrefix(slashed(report.RecordPath), root)
+	if inside && !isAbsolute(name) && p.files.Has(name) {
 		return name
 	}
 	return usual
@@ -152,7 +194,8 @@ func (p *project) auditReport(t *ticket) {
 	v := reports.Violation{Position: t.FieldAt("validator_required"), Key: t.ID}
 	switch {
 	case !required:
-		v.Message, v.Hint = "the ticket's gate metadata is malformed, or was loosened after its review", "restore the ticket's front matter"
+		v.Message, v.Hint = "the ticket's gate metadata is malformed, or was "+
+			"loosened after its review", "restore the ticket's front matter"
 	case review.Report == nil && len(review.Gate) > 0:
 		v.Message = "its gate is required, and the accepting review names no report"
 	case review.Report != nil && review.Report.Verdict != string(reports.Pass):
@@ -176,10 +219,20 @@ func (e *epic) audit() {
 	}
 	e.part.Tally.Checked(rowsMatchFiles.Rule(), e.where.Path)
 	if e.written.Closed() && !e.Closed() {
-		fail(e.part, rowsMatchFiles, reports.Violation{Position: e.where, Key: e.ID, Field: "status", Message: "the file has " + e.written.Status + ", and the row " + e.Status})
+		fail(e.part, rowsMatchFiles, reports.Violation{
+			Position: e.where,
+			Key:      e.ID,
+			Field:    "status",
+			Message:  "the file has " + e.written.Status + ", and the row " + e.Status,
+		})
 	}
 	if t := e.openTicket(); t != nil && e.Status == epicDone {
-		fail(e.part, rowsMatchFiles, reports.Violation{Position: e.where, Key: e.ID, Message: "the epic is done, and its ticket " + t.ID + " is not accepted", Hint: "finish or supersede the ticket, or move it to another epic"})
+		fail(e.part, rowsMatchFiles, reports.Violation{
+			Position: e.where,
+			Key:      e.ID,
+			Message:  "the epic is done, and its ticket " + t.ID + " is not accepted",
+			Hint:     "finish or supersede the ticket, or move it to another epic",
+		})
 	}
 }
 
@@ -187,8 +240,12 @@ func (e *epic) audit() {
 func (p *project) auditOrphans() {
 	for k := range p.db.events {
 		if p.db.tickets[k] == nil {
-			fail(p.own, rowsMatchEvents, reports.Violation{Position: at(p.db.name), Key: k.id, Message: "the ticket has events in the lane " + k.lane + ", and no row",
-				Hint: "restore the ticket's file and sync it; to drop its work, supersede it"})
+			fail(p.own, rowsMatchEvents, reports.Violation{
+				Position: at(p.db.name),
+				Key:      k.id,
+				Message:  "the ticket has events in the lane " + k.lane + ", and no row",
+				Hint:     "restore the ticket's file and sync it; to drop its work, supersede it",
+			})
 		}
 	}
 }
@@ -208,7 +265,10 @@ func (p *project) auditFolders() {
 		}
 		for _, entry := range entries {
 			if name := path.Join(folder, entry.Name()); p.isStray(name) {
-				fail(p.own, folderClean, reports.Violation{Position: at(name), Message: "this is not the workflow database"})
+				fail(p.own, folderClean, reports.Violation{
+					Position: at(name),
+					Message:  "this is not the workflow database",
+				})
 			}
 		}
 	}
@@ -219,8 +279,9 @@ func (p *project) isStray(name string) bool {
 	if p.Database != "" || p.database == "" { // the caller may be looking at a copy
 		databases = append(databases, path.Join(path.Dir(name), path.Base(scriptDatabase)))
 	}
-	return path.Base(name) != ".gitkeep" && path.Base(name) != ".gitignore" && !slices.ContainsFunc(databases, func(database string) bool {
-		suffix, beside := strings.CutPrefix(name, database)
-		return beside && slices.Contains([]string{"", "-wal", "-shm", "-journal"}, suffix)
-	})
+	return path.Base(name) != ".gitkeep" && path.Base(name) != ".gitignore" &&
+		!slices.ContainsFunc(databases, func(database string) bool {
+			suffix, beside := strings.CutPrefix(name, database)
+			return beside && slices.Contains([]string{"", "-wal", "-shm", "-journal"}, suffix)
+		})
 }

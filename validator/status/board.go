@@ -60,11 +60,17 @@ const (
 )
 
 var ruleLayers = map[string]layer{
-	transitionsLegal.ID: databaseLayer, rowsMatchEvents.ID: databaseLayer, rowsMatchFiles.ID: databaseLayer, acceptedNotBlocked.ID: databaseLayer,
-	attemptsLimited.ID: attemptsLayer, resultPresent.ID: resultLayer, acceptedOnReport.ID: evidenceLayer,
+	transitionsLegal.ID:   databaseLayer,
+	rowsMatchEvents.ID:    databaseLayer,
+	rowsMatchFiles.ID:     databaseLayer,
+	acceptedNotBlocked.ID: databaseLayer,
+	attemptsLimited.ID:    attemptsLayer,
+	resultPresent.ID:      resultLayer,
+	acceptedOnReport.ID:   evidenceLayer,
 }
 
-// Status returns the board of all tickets or, with an id, of one ticket or one epic's. It fails on an unknown id and an unusable database.
+// Status returns the board of all tickets or, with an id, of one ticket or one epic's. It fails on an unknown
+// id and an unusable database.
 func Status(ctx context.Context, id string, options Options) (*Board, error) {
 	p := open(ctx, options)
 	defer p.close()
@@ -82,7 +88,8 @@ func Status(ctx context.Context, id string, options Options) (*Board, error) {
 		p.checkDependencies(e)
 		e.checkBlockers()
 	}
-	if p.auditFolders(); p.db != nil {
+	p.auditFolders()
+	if p.db != nil {
 		p.auditOrphans()
 	}
 	board := &Board{Basis: p.basis(), Blockers: blockersOf(p.own, func(reports.Entry) layer { return databaseLayer })}
@@ -102,7 +109,13 @@ func (p *project) choose(id string) ([]*ticket, error) {
 		return p.epicOf[id].tickets, nil
 	default:
 		known := slices.AppendSeq(slices.Collect(maps.Keys(p.ticketOf)), maps.Keys(p.epicOf))
-		return nil, reports.Problemf(reports.Position{}, "there is no ticket or epic %q", id).WithHint(cmp.Or(suggest.Hint(id, known), "check --project-root"))
+		return nil, reports.Problemf(
+			reports.Position{},
+			"there is no ticket or epic %q",
+			id,
+		).WithHint(
+			cmp.Or(suggest.Hint(id, known), "check --project-root"),
+		)
 	}
 }
 
@@ -130,7 +143,13 @@ func (p *project) blockers(t *ticket) []Blocker {
 		all = append(all, blockersOf(part, func(reports.Entry) layer { return in })...)
 	}
 	if t.spent() && !slices.ContainsFunc(all, func(b Blocker) bool { return b.layer == attemptsLayer }) {
-		all = append(all, Blocker{RuleID: attemptsLimited.ID, Message: "three attempts have failed", Count: 1, Fix: attemptsLimited.Fix, layer: attemptsLayer})
+		all = append(all, Blocker{
+			RuleID:  attemptsLimited.ID,
+			Message: "three attempts have failed",
+			Count:   1,
+			Fix:     attemptsLimited.Fix,
+			layer:   attemptsLayer,
+		})
 	}
 	for _, id := range t.epicIDs() {
 		if e := p.epicOf[id]; e != nil && !t.accepted && !e.Closed() {
@@ -163,7 +182,13 @@ func blockersOf(part *reports.Part, layerOf func(reports.Entry) layer) (all []Bl
 			continue
 		}
 		first := append(e.Violations, reports.Violation{Message: e.Rule.Title})[0]
-		all = append(all, Blocker{RuleID: e.Rule.ID, Message: first.String(), Count: e.Count, Fix: cmp.Or(first.Hint, e.Rule.Fix), layer: layerOf(e)})
+		all = append(all, Blocker{
+			RuleID:  e.Rule.ID,
+			Message: first.String(),
+			Count:   e.Count,
+			Fix:     cmp.Or(first.Hint, e.Rule.Fix),
+			layer:   layerOf(e),
+		})
 	}
 	return all
 }
@@ -192,7 +217,8 @@ func (b *Board) Text() string {
 		} else {
 			line(card.ID, "  ", string(card.Stage))
 		}
-		if list(card.Blockers); card.Actor != Nobody {
+		list(card.Blockers)
+		if card.Actor != Nobody {
 			line("  next: the ", string(card.Actor), " ", card.Action)
 			line("    ", card.Command)
 		}

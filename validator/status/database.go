@@ -118,7 +118,8 @@ func readDatabase(ctx context.Context, engine engine.Options, name string) (*Dat
 	files := tree.New(engine.Files, engine.Limits)
 	if isAbsolute(name) { // reports then know it by its base name alone
 		folder, err := tree.OpenDir(filepath.Dir(name))
-		if name = filepath.Base(name); err != nil {
+		name = filepath.Base(name)
+		if err != nil {
 			return nil, reports.Problemf(at(name), "the folder of the database cannot be opened").WithHint("check --db")
 		}
 		defer folder.Close()
@@ -129,9 +130,21 @@ func readDatabase(ctx context.Context, engine engine.Options, name string) (*Dat
 		return nil, err
 	}
 	defer db.Close()
-	d := &Database{name: name, bindings: files.Bindings(), tickets: map[key]*Row{}, epics: map[key]*epicRow{}, events: map[key][]event{}}
+	d := &Database{
+		name:     name,
+		bindings: files.Bindings(),
+		tickets:  map[key]*Row{},
+		epics:    map[key]*epicRow{},
+		events:   map[key][]event{},
+	}
 	if err := d.read(ctx, db); err != nil {
-		return nil, reports.Problemf(at(name), "this is no Railyard workflow database: %v", err).WithHint("name the right file with --db")
+		return nil, reports.Problemf(
+			at(name),
+			"this is no Railyard workflow database: %v",
+			err,
+		).WithHint(
+			"name the right file with --db",
+		)
 	}
 	return d, nil
 }
@@ -139,19 +152,48 @@ func readDatabase(ctx context.Context, engine engine.Options, name string) (*Dat
 func (d *Database) read(ctx context.Context, db *sql.DB) error {
 	for _, lane := range Lanes {
 		var r Row
-		err := eachRow(ctx, db, `SELECT ticket_id, epic_id, task_mode, task_type, priority, inbox_path, outbox_path, status, next_actor, runner_result, review_result,
+		err := eachRow(
+			ctx,
+			db,
+			`SELECT ticket_id, epic_id, task_mode, task_type, priority, inbox_path, outbox_path, status, next_actor, runner_result, review_result,
 			supersedes_ticket_id, parent_ticket_id, summary, claimed_by, claimed_at, created_at, updated_at FROM `+lane+`_ticket`,
 			func() { d.tickets[key{lane, r.TicketID}] = new(r) },
-			&r.TicketID, &r.EpicID, &r.TaskMode, &r.TaskType, &r.Priority, &r.InboxPath, &r.OutboxPath, &r.Status, &r.NextActor, &r.RunnerResult, &r.ReviewResult,
-			&r.SupersedesID, &r.ParentID, &r.Summary, &r.ClaimedBy, &r.ClaimedAt, &r.CreatedAt, &r.UpdatedAt)
+			&r.TicketID,
+			&r.EpicID,
+			&r.TaskMode,
+			&r.TaskType,
+			&r.Priority,
+			&r.InboxPath,
+			&r.OutboxPath,
+			&r.Status,
+			&r.NextActor,
+			&r.RunnerResult,
+			&r.ReviewResult,
+			&r.SupersedesID,
+			&r.ParentID,
+			&r.Summary,
+			&r.ClaimedBy,
+			&r.ClaimedAt,
+			&r.CreatedAt,
+			&r.UpdatedAt,
+		)
 		if err != nil {
 			return err
 		}
 		var id string
 		var e epicRow
-		err = eachRow(ctx, db, `SELECT epic_id, lower(trim(status)), ifnull(linked_ticket_id, ''), blocked_by_epic_ids_json, blocked_by_external_json, done_definition_json FROM `+lane+`_epic`,
+		err = eachRow(
+			ctx,
+			db,
+			`SELECT epic_id, lower(trim(status)), ifnull(linked_ticket_id, ''), blocked_by_epic_ids_json, blocked_by_external_json, done_definition_json FROM `+lane+`_epic`,
 			func() { d.epics[key{lane, id}] = new(e) },
-			&id, &e.status, &e.linkedTicketID, &e.blockedByEpics, &e.blockedByExternal, &e.doneDefinition)
+			&id,
+			&e.status,
+			&e.linkedTicketID,
+			&e.blockedByEpics,
+			&e.blockedByExternal,
+			&e.doneDefinition,
+		)
 		if err != nil {
 			return err
 		}
@@ -159,14 +201,25 @@ func (d *Database) read(ctx context.Context, db *sql.DB) error {
 	var of key
 	var e event
 	var content []byte
-	return eachRow(ctx, db, `SELECT id, lane, object_id, ifnull(actor, ''), action, ifnull(from_status, ''), ifnull(to_status, ''), payload_json
+	return eachRow(
+		ctx,
+		db,
+		`SELECT id, lane, object_id, ifnull(actor, ''), action, ifnull(from_status, ''), ifnull(to_status, ''), payload_json
 		FROM workflow_event WHERE object_type = 'ticket' ORDER BY id`,
 		func() {
 			e.payload = payload{}
 			e.garbled = json.Unmarshal(content, &e.payload) != nil
 			d.events[of] = append(d.events[of], e)
 		},
-		&e.id, &of.lane, &of.id, &e.actor, &e.action, &e.from, &e.to, &content)
+		&e.id,
+		&of.lane,
+		&of.id,
+		&e.actor,
+		&e.action,
+		&e.from,
+		&e.to,
+		&content,
+	)
 }
 
 // eachRow calls keep after it has scanned each row of a query into columns.

@@ -36,7 +36,12 @@ func (p *project) readEpics() {
 	known := cmp.Or(p.db, &Database{})
 	files, keys := readFiles(p, "epics", known.epics)
 	for _, k := range keys {
-		e := &epic{fileErr: files[k].err, row: known.epics[k], where: p.rowAt(files[k].Path), part: reports.NewPart("", "")}
+		e := &epic{
+			fileErr: files[k].err,
+			row:     known.epics[k],
+			where:   p.rowAt(files[k].Path),
+			part:    reports.NewPart("", ""),
+		}
 		e.written = railyard.EpicOf(files[k].Document)
 		e.Epic = e.written
 		e.ID, e.Lane, e.linked = k.id, k.lane, []string{e.LinkedTicketID}
@@ -78,7 +83,8 @@ func (e *epic) addRow() {
 			seen[railyard.Reference(item.Text)] = true
 		}
 		for _, text := range texts {
-			if text = railyard.Reference(text); !seen[text] {
+			text = railyard.Reference(text)
+			if !seen[text] {
 				seen[text], *items = true, append(*items, railyard.Item{Text: text, At: e.where})
 			}
 		}
@@ -126,9 +132,17 @@ func (p *project) checkDependencies(e *epic) {
 func (e *epic) checkBlockers() {
 	e.part.Tally.Checked(noOpenBlocker.Rule(), e.where.Path)
 	if e.Status == epicBlocked || e.written.Status == epicBlocked && !e.Closed() {
-		fail(e.part, noOpenBlocker, reports.Violation{Position: e.where, Key: e.ID, Message: "the epic's status is blocked"})
+		fail(e.part, noOpenBlocker, reports.Violation{
+			Position: e.where,
+			Key:      e.ID,
+			Message:  "the epic's status is blocked",
+		})
 	}
 	for _, item := range e.BlockedByExternal {
-		fail(e.part, noOpenBlocker, reports.Violation{Position: item.At, Key: e.ID, Message: "it is blocked by: " + item.Text})
+		fail(e.part, noOpenBlocker, reports.Violation{
+			Position: item.At,
+			Key:      e.ID,
+			Message:  "it is blocked by: " + item.Text,
+		})
 	}
 }

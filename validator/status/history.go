@@ -70,7 +70,12 @@ type payload struct {
 }
 
 // reviewStages gives the stage that each review result leads to.
-var reviewStages = map[gate.Decision]Stage{gate.Accept: Finalised, gate.AcceptWithChanges: Finalised, gate.Reject: Ready, gate.Redesign: Drafted}
+var reviewStages = map[gate.Decision]Stage{
+	gate.Accept:            Finalised,
+	gate.AcceptWithChanges: Finalised,
+	gate.Reject:            Ready,
+	gate.Redesign:          Drafted,
+}
 
 func (e *event) isSync() bool { return e.action == "draft-ticket" || e.action == "sync-mailbox" }
 
@@ -94,9 +99,18 @@ func (e *event) legal() bool {
 		return e.from == Running && e.to == Ready
 	case e.action == markRunnerResult:
 		return e.from == Running && e.to == AwaitingReview &&
-			slices.Contains([]railyard.RunnerStatus{railyard.StatusDone, railyard.StatusPartial, railyard.StatusBlocked, railyard.StatusInvalid}, e.payload.RunnerResult)
+			slices.Contains(
+				[]railyard.RunnerStatus{
+					railyard.StatusDone,
+					railyard.StatusPartial,
+					railyard.StatusBlocked,
+					railyard.StatusInvalid,
+				},
+				e.payload.RunnerResult,
+			)
 	case e.action == markReviewResult:
-		return (e.from == AwaitingReview || e.from == InReview) && e.to != "" && e.to == reviewStages[e.payload.ReviewResult]
+		return (e.from == AwaitingReview || e.from == InReview) && e.to != "" &&
+			e.to == reviewStages[e.payload.ReviewResult]
 	default:
 		return false
 	}
@@ -125,11 +139,32 @@ func replay(events []event) history {
 		}
 		switch {
 		case e.garbled:
-			h.illegal = append(h.illegal, fmt.Sprintf("event %d (%s) has a payload that cannot be read", e.id, e.action))
+			h.illegal = append(
+				h.illegal,
+				fmt.Sprintf("event %d (%s) has a payload that cannot be read", e.id, e.action),
+			)
 		case !e.legal():
-			h.illegal = append(h.illegal, fmt.Sprintf("event %d: %s does not lead from %s to %s", e.id, e.describe(), e.from.spoken(), e.to.spoken()))
+			h.illegal = append(
+				h.illegal,
+				fmt.Sprintf(
+					"event %d: %s does not lead from %s to %s",
+					e.id,
+					e.describe(),
+					e.from.spoken(),
+					e.to.spoken(),
+				),
+			)
 		case e.from != h.stage && !e.resets():
-			h.illegal = append(h.illegal, fmt.Sprintf("event %d (%s) starts from %s, and the events before it lead to %s", e.id, e.action, e.from.spoken(), h.stage.spoken()))
+			h.illegal = append(
+				h.illegal,
+				fmt.Sprintf(
+					"event %d (%s) starts from %s, and the events before it lead to %s",
+					e.id,
+					e.action,
+					e.from.spoken(),
+					h.stage.spoken(),
+				),
+			)
 		}
 		h.apply(e)
 	}
@@ -146,16 +181,19 @@ func (e *event) describe() string {
 }
 
 func (h *history) apply(e event) {
-	switch h.stage = e.to; {
+	h.stage = e.to
+	switch {
 	case e.to == Running && e.from != Running:
-		if h.attempting = true; h.failures >= maxFailedAttempts {
+		h.attempting = true
+		if h.failures >= maxFailedAttempts {
 			h.excess++
 		}
 	case e.action == recoverStale:
 		h.result, h.review = "", event{}
 		h.failAttempt()
 	case e.action == markRunnerResult:
-		if h.result, h.review = e.payload.RunnerResult, (event{}); isStopped(h.result) {
+		h.result, h.review = e.payload.RunnerResult, (event{})
+		if isStopped(h.result) {
 			h.failAttempt()
 		}
 	case e.action == markReviewResult:

@@ -52,7 +52,12 @@ func (p *project) checkFile(t *ticket) {
 		t.part.Unreadable(scopeKnown.Rule(), t.Path, "ticket", t.fileErr)
 	}
 	if t.twin != nil {
-		t.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{Position: p.rowAt(t.Path), Key: t.ID, Message: "both lanes have a ticket of this id", Hint: "rename one of them"})
+		t.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+			Position: p.rowAt(t.Path),
+			Key:      t.ID,
+			Message:  "both lanes have a ticket of this id",
+			Hint:     "rename one of them",
+		})
 	}
 }
 
@@ -61,7 +66,10 @@ func (p *project) checkShapes(ctx context.Context, contract string, parts map[st
 	if len(parts) == 0 {
 		return nil
 	}
-	plan := engine.NewPlan(reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))}, p.Engine)
+	plan := engine.NewPlan(
+		reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))},
+		p.Engine,
+	)
 	found, err := plan.Parts(ctx)
 	for _, part := range found {
 		for _, entry := range part.Tally.Entries() {
@@ -83,17 +91,31 @@ func (t *ticket) checkResult() {
 	t.part.Tally.Checked(resultPresent.Rule(), t.Path)
 	switch {
 	case errors.Is(t.resultErr, fs.ErrNotExist):
-		fail(t.part, resultPresent, reports.Violation{Position: at(t.Path), Key: t.ID, Message: "there is no result at " + t.ResultPath})
+		fail(t.part, resultPresent, reports.Violation{
+			Position: at(t.Path),
+			Key:      t.ID,
+			Message:  "there is no result at " + t.ResultPath,
+		})
 		return
 	case t.resultErr != nil:
 		t.part.Tally.AddError(resultPresent.Rule(), reports.Unjudged, t.ResultPath, t.resultErr)
 		return
 	case t.result.TicketID != t.ID:
-		fail(t.part, resultPresent, reports.Violation{Position: t.result.FieldAt("ticket_id"), Field: "ticket_id", Expected: t.ID, Observed: t.result.TicketID})
+		fail(t.part, resultPresent, reports.Violation{
+			Position: t.result.FieldAt("ticket_id"),
+			Field:    "ticket_id",
+			Expected: t.ID,
+			Observed: t.result.TicketID,
+		})
 	}
 	t.part.Tally.Checked(noOpenBlocker.Rule(), t.ResultPath)
 	t.part.Tally.Checked(resultComplete.Rule(), t.ResultPath)
-	v := reports.Violation{Position: t.result.FieldAt("runner_status"), Key: t.ID, Message: "the result says " + string(t.result.Status), Hint: t.wayOn()}
+	v := reports.Violation{
+		Position: t.result.FieldAt("runner_status"),
+		Key:      t.ID,
+		Message:  "the result says " + string(t.result.Status),
+		Hint:     t.wayOn(),
+	}
 	if t.result.BlockerCategory != "" {
 		v.Message += " (" + t.result.BlockerCategory + ")"
 	}
@@ -120,7 +142,12 @@ func (p *project) inspect(ctx context.Context, t *ticket) (err error) {
 	switch {
 	case !t.hasFile():
 	case gate.NeedsEvidence(&t.Ticket):
-		t.inspection, err = p.inspector.Inspect(ctx, gate.Subject{Ticket: t.Ticket, Result: t.result, RecordPath: t.recordPath, Closed: p.acceptedEvidence(t)})
+		t.inspection, err = p.inspector.Inspect(ctx, gate.Subject{
+			Ticket:     t.Ticket,
+			Result:     t.result,
+			RecordPath: t.recordPath,
+			Closed:     p.acceptedEvidence(t),
+		})
 	case t.Requirement == railyard.Unknown:
 		t.part.Notef("%s is a legacy ticket: whether it needs a validator is unknown.", t.ID)
 	}
@@ -132,7 +159,8 @@ func (t *ticket) failures() int {
 	own := 0
 	// Once a ticket is back with its Runner or Architect, its result is that of an earlier attempt.
 	if t.result != nil && t.stage != Drafted && (t.stage != Ready || t.row == nil) {
-		if own = t.result.Attempts; !isStopped(t.result.Status) {
+		own = t.result.Attempts
+		if !isStopped(t.result.Status) {
 			own--
 		}
 	}
@@ -145,10 +173,18 @@ func (t *ticket) checkAttempts() {
 	}
 	t.part.Tally.Checked(attemptsLimited.Rule(), t.Path)
 	if t.history.excess > 0 {
-		fail(t.part, attemptsLimited, reports.Violation{Position: at(t.Path), Key: t.ID, Message: fmt.Sprintf("it was claimed again after %d failed attempts", maxFailedAttempts)})
+		fail(t.part, attemptsLimited, reports.Violation{
+			Position: at(t.Path),
+			Key:      t.ID,
+			Message:  fmt.Sprintf("it was claimed again after %d failed attempts", maxFailedAttempts),
+		})
 	}
 	if t.failures() >= maxFailedAttempts && t.result != nil && t.result.Attempts > maxFailedAttempts {
-		fail(t.part, attemptsLimited, reports.Violation{Position: t.result.FieldAt("runner_trace"), Key: t.ID, Field: "runner_trace.attempts",
-			Expected: fmt.Sprint("at most ", maxFailedAttempts), Observed: fmt.Sprint(t.result.Attempts)})
+		fail(
+			t.part,
+			attemptsLimited,
+			reports.Violation{Position: t.result.FieldAt("runner_trace"), Key: t.ID, Field: "runner_trace.attempts",
+				Expected: fmt.Sprint("at most ", maxFailedAttempts), Observed: fmt.Sprint(t.result.Attempts)},
+		)
 	}
 }

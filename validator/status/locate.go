@@ -30,9 +30,11 @@ type place struct {
 
 // locate finds the database. Only one that the caller names may lie outside the project.
 func locate(options Options) (place, error) {
-	files := tree.New(options.Engine.Files, options.Engine.Limits) // unbound: the record holds its machine's paths, and only points
+	// Unbound: the record holds its machine's paths, and only points.
+	files := tree.New(options.Engine.Files, options.Engine.Limits)
 	found := place{root: usualRoot}
-	records, _ := files.Glob(tree.Ref{Path: "{" + authorityRecord + ",*/" + authorityRecord + "}"}) // as no record, if a folder cannot be listed
+	// As no record, if a folder cannot be listed.
+	records, _ := files.Glob(tree.Ref{Path: "{" + authorityRecord + ",*/" + authorityRecord + "}"})
 	if usual := path.Join(usualRoot, authorityRecord); files.Has(usual) {
 		records = []string{usual}
 	}
@@ -44,7 +46,13 @@ func locate(options Options) (place, error) {
 	case options.Database != "":
 		found.database = typedDatabase(options.Dir, options.Database)
 	case len(records) > 1:
-		err = reports.Problemf(at(records[0]), "%s is an authority record too", records[1]).WithHint("remove one of them, or name the database with --db")
+		err = reports.Problemf(
+			at(records[0]),
+			"%s is an authority record too",
+			records[1],
+		).WithHint(
+			"remove one of them, or name the database with --db",
+		)
 	case len(records) == 1:
 		found.database, err = recordedDatabase(files, options.Dir, records[0])
 	case files.Has(path.Join(usualRoot, scriptDatabase)):
@@ -76,13 +84,21 @@ func recordedDatabase(files *tree.Tree, dir, name string) (string, error) {
 	written := strings.ReplaceAll(entry.Field("path").Text(), `\`, "/")
 	switch base := entry.Field("base").Text(); {
 	case strings.TrimSpace(written) == "" || base != "railyard_root" && base != "absolute":
-		return "", reports.Problemf(record.At(entry), "workflow_db needs a path, and the base railyard_root or absolute")
+		return "", reports.Problemf(
+			record.At(entry),
+			"workflow_db needs a path, and the base railyard_root or absolute",
+		)
 	case base == "railyard_root" && !isAbsolute(written):
 		written = path.Join(path.Dir(name), written)
 	}
 	database, inside := Within(dir, written)
 	if !inside {
-		return "", reports.Problemf(record.At(entry), "the database that this names is outside the project").WithHint("name it with --db")
+		return "", reports.Problemf(
+			record.At(entry),
+			"the database that this names is outside the project",
+		).WithHint(
+			"name it with --db",
+		)
 	}
 	return database, nil
 }
@@ -90,7 +106,8 @@ func recordedDatabase(files *tree.Tree, dir, name string) (string, error) {
 // Within returns a path from the project root if it lies inside, and else an absolute one.
 func Within(dir, name string) (_ string, inside bool) {
 	root, _ := filepath.Abs(dir) // the project has been opened by this path
-	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if !filepath.IsAbs(name) {
 		if isAbsolute(name) {
 			return name, false
 		}

@@ -47,7 +47,10 @@ func (p place) program() string {
 
 // script returns a command of Railyard's ticket.py. flags are already quoted.
 func (p *project) script(t *ticket, verb string, flags ...string) string {
-	return strings.Join(append([]string{p.program(), "--lane", t.Lane, verb, "--ticket-id", gate.Quote(t.ID)}, flags...), " ")
+	return strings.Join(
+		append([]string{p.program(), "--lane", t.Lane, verb, "--ticket-id", gate.Quote(t.ID)}, flags...),
+		" ",
+	)
 }
 
 func (p *project) review(t *ticket, decision gate.Decision) string {
@@ -75,7 +78,11 @@ func (p *project) nextStep(t *ticket, blockers []Blocker) Step {
 	case has(attemptsLayer) && reviewing:
 		return Step{Human, "decides how to go on after three failed attempts", p.review(t, gate.Redesign)}
 	case has(attemptsLayer):
-		return Step{Human, "decides how to go on after three failed attempts, and has a new ticket supersede this one", again}
+		return Step{
+			Human,
+			"decides how to go on after three failed attempts, and has a new ticket supersede this one",
+			again,
+		}
 	case has(epicLayer) && t.stage == Ready:
 		return Step{Planner, "clears what blocks the epic", again}
 	case t.row == nil:
@@ -89,7 +96,11 @@ func (p *project) nextStep(t *ticket, blockers []Blocker) Step {
 	case reviewing:
 		return p.reviewStep(t, has)
 	case slices.ContainsFunc(blockers, func(b Blocker) bool { return b.RuleID == acceptedOnReport.ID }):
-		return Step{Architect, "takes the ticket through review again", p.script(t, "sync-mailbox", "--reset-lifecycle")}
+		return Step{
+			Architect,
+			"takes the ticket through review again",
+			p.script(t, "sync-mailbox", "--reset-lifecycle"),
+		}
 	default:
 		return stepFromFiles(t, has)
 	}
@@ -102,7 +113,11 @@ func (p *project) repairStep(t *ticket, blockers []Blocker) Step {
 		return Step{Architect, "restores the ticket's file", command("status", t)}
 	case slices.ContainsFunc(blockers, func(b Blocker) bool { return b.layer == databaseLayer && b.RuleID != rowsMatchFiles.ID }),
 		t.stage != Ready && t.stage != Running && resultDiffers:
-		return Step{Architect, "finds out what happened, and takes the ticket through review again", p.script(t, "sync-mailbox", "--reset-lifecycle")}
+		return Step{
+			Architect,
+			"finds out what happened, and takes the ticket through review again",
+			p.script(t, "sync-mailbox", "--reset-lifecycle"),
+		}
 	default:
 		return Step{Architect, "brings the row up to date", p.script(t, "sync-mailbox")}
 	}
@@ -150,7 +165,11 @@ func stepFromFiles(t *ticket, has func(layer) bool) Step {
 	case t.result == nil || t.says(railyard.StatusInvalid):
 		return Step{Runner, "does the work and writes " + shown(t.ResultPath), judge}
 	case has(resultLayer):
-		return Step{Runner, "corrects the result", "validator check --contract builtin:result " + gate.Quote(t.ResultPath)}
+		return Step{
+			Runner,
+			"corrects the result",
+			"validator check --contract builtin:result " + gate.Quote(t.ResultPath),
+		}
 	case has(workLayer):
 		return Step{Runner, "fixes the work", command("status", t)}
 	case has(evidenceLayer):
@@ -169,6 +188,10 @@ func evidenceStep(t *ticket) Step {
 	case t.inspection.Assurance == reports.Recorded:
 		return Step{Human, "judges the recorded evidence", command("status", t) + " --approved-by NAME"}
 	default:
-		return Step{Architect, "has a validator write a report", command("record --ticket", t) + " --report FILE --producer NAME"}
+		return Step{
+			Architect,
+			"has a validator write a report",
+			command("record --ticket", t) + " --report FILE --producer NAME",
+		}
 	}
 }

@@ -26,7 +26,8 @@ type Options struct {
 	Engine engine.Options
 	// Database names the workflow database, in place of finding it. It may lie anywhere.
 	Database string
-	// Base is the git ref whose results count as accepted where there is no database. By default it is the default branch.
+	// Base is the git ref whose results count as accepted where there is no database. By default it is the
+	// default branch.
 	Base string
 	// ApprovedBy accepts recorded evidence that policy does not.
 	ApprovedBy string
@@ -60,7 +61,8 @@ func open(ctx context.Context, options Options) *project {
 		Options: options, files: tree.New(options.Engine.Files, options.Engine.Limits), own: reports.NewPart("", ""),
 		ticketOf: map[string]*ticket{}, epicOf: map[string]*epic{},
 	}
-	if p.place, p.databaseErr = locate(options); p.database != "" {
+	p.place, p.databaseErr = locate(options)
+	if p.database != "" {
 		p.db, p.databaseErr = readDatabase(ctx, options.Engine, p.database)
 	}
 	switch {
@@ -71,7 +73,8 @@ func open(ctx context.Context, options Options) *project {
 		p.own.Read(p.db.name, reports.Summary{Kind: "database"})
 		p.bindings = p.db.bindings
 	default:
-		if p.base, p.baseErr = openBase(ctx, options); p.baseErr != nil {
+		p.base, p.baseErr = openBase(ctx, options)
+		if p.baseErr != nil {
 			p.own.Tally.AddError(ticketAccepted.Rule(), reports.Unjudged, "", p.baseErr)
 		}
 	}
@@ -114,7 +117,8 @@ func (p *project) basis() string {
 	case p.base != nil:
 		return "Acceptance: with no workflow database, a done result that " + p.baseName() + " holds stood in for it."
 	default:
-		return "Acceptance: with no workflow database and no git history, a done result stood in for it. Nothing shows that it was reviewed."
+		return "Acceptance: with no workflow database and no git history, a done result stood in " +
+			"for it. Nothing shows that it was reviewed."
 	}
 }
 
@@ -175,5 +179,9 @@ func (p *project) report(tickets []*ticket, epics []*epic) *reports.Report {
 	for _, e := range epics {
 		parts = append(parts, e.part)
 	}
-	return reports.Assemble(reports.Draft{Kind: reports.KindReadiness, Parts: parts, Bindings: slices.Concat(p.bindings, p.files.Bindings(), p.inspector.Bindings())})
+	return reports.Assemble(reports.Draft{
+		Kind:     reports.KindReadiness,
+		Parts:    parts,
+		Bindings: slices.Concat(p.bindings, p.files.Bindings(), p.inspector.Bindings()),
+	})
 }

@@ -63,15 +63,22 @@ func (p *project) readTickets() {
 	known := cmp.Or(p.db, &Database{})
 	files, keys := readFiles(p, "inbox", known.tickets)
 	for _, k := range keys {
-		t := &ticket{fileErr: files[k].err, row: known.tickets[k], history: replay(known.events[k]), part: reports.NewPart("", "")}
-		if t.Path = files[k].Path; t.hasFile() {
+		t := &ticket{
+			fileErr: files[k].err,
+			row:     known.tickets[k],
+			history: replay(known.events[k]),
+			part:    reports.NewPart("", ""),
+		}
+		t.Path = files[k].Path
+		if t.hasFile() {
 			t.Ticket = railyard.TicketOf(files[k].Document)
 			t.result, t.resultErr = p.resultOf(t, p.files)
 		}
 		t.ID, t.Lane = k.id, k.lane
 		t.recordPath = p.recordOf(t)
 		p.findStage(t)
-		if t.twin = p.ticketOf[t.ID]; t.twin != nil {
+		t.twin = p.ticketOf[t.ID]
+		if t.twin != nil {
 			t.twin.twin = t
 		}
 		p.tickets, p.ticketOf[t.ID] = append(p.tickets, t), t
@@ -80,7 +87,12 @@ func (p *project) readTickets() {
 
 func (p *project) resultOf(t *ticket, files *tree.Tree) (*railyard.Result, error) {
 	if !fs.ValidPath(t.ResultPath) || isAbsolute(t.ResultPath) {
-		return nil, reports.Problemf(t.FieldAt("outbox_result_path"), "the result's path does not start at the project root").WithHint("write it from the project root, with no ..")
+		return nil, reports.Problemf(
+			t.FieldAt("outbox_result_path"),
+			"the result's path does not start at the project root",
+		).WithHint(
+			"write it from the project root, with no ..",
+		)
 	}
 	document, err := readDocument(files, t.ResultPath, reports.RoleArtifact, "json")
 	if err != nil {
@@ -112,7 +124,8 @@ func (p *project) merged(t *ticket) bool {
 // closed reports whether a review or a merge has accepted a ticket. A result alone, outside git, closes none.
 func (p *project) closed(t *ticket) bool { return t.accepted && (p.db != nil || p.base != nil) }
 
-// acceptedEvidence reports whether the evidence that is there was accepted with its ticket, so that the data may have moved on since.
+// acceptedEvidence reports whether the evidence that is there was accepted with its ticket, so that the data
+// may have moved on since.
 func (p *project) acceptedEvidence(t *ticket) bool {
 	if !p.closed(t) {
 		return false
@@ -122,18 +135,24 @@ func (p *project) acceptedEvidence(t *ticket) bool {
 	if report := t.history.review.payload.Report; report != nil {
 		accepted = report.SHA256
 	} else if p.base != nil {
-		merged, _ := readDocument(tree.New(p.base, p.Engine.Limits), t.recordPath, reports.RoleRecord, "json") // with none, no hash agrees
+		// With none, no hash agrees.
+		merged, _ := readDocument(tree.New(p.base, p.Engine.Limits), t.recordPath, reports.RoleRecord, "json")
 		accepted = merged.Value.Field("report_sha256").Text()
 	}
 	return err == nil && strings.EqualFold(accepted, record.Value.Field("report_sha256").Text())
 }
 
-// findReplacements follows each chain of supersedes_ticket_id from its newest ticket. No ticket on a cycle replaces itself.
+// findReplacements follows each chain of supersedes_ticket_id from its newest ticket. No ticket on a cycle
+// replaces itself.
 func (p *project) findReplacements() {
 	older, named := map[*ticket]*ticket{}, map[*ticket]bool{}
 	for _, t := range p.tickets {
 		// A sync overwrites what a review has set in the row, so the events are asked too.
-		id := cmp.Or(t.SupersedesID, railyard.Reference(orEmpty(cmp.Or(t.row, &Row{}).SupersedesID)), t.history.supersedes)
+		id := cmp.Or(
+			t.SupersedesID,
+			railyard.Reference(orEmpty(cmp.Or(t.row, &Row{}).SupersedesID)),
+			t.history.supersedes,
+		)
 		if old := p.ticketOf[id]; old != nil && old != t && old.twin == nil {
 			older[t], named[old] = old, true
 		}
@@ -142,7 +161,8 @@ func (p *project) findReplacements() {
 		var replacement *ticket
 		seen := map[*ticket]bool{}
 		for t := newest; !named[newest] && t != nil && !seen[t] && t.replacement == nil; t = older[t] {
-			if seen[t], t.replacement = true, replacement; replacement == nil && t.accepted {
+			seen[t], t.replacement = true, replacement
+			if replacement == nil && t.accepted {
 				replacement = t
 			}
 		}

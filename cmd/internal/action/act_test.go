@@ -56,7 +56,9 @@ func source(t *testing.T) *gittest.Repo {
 
 // standIns take the place of GitHub's own actions. Each says what it was asked to do.
 var standIns = map[string]string{
-	"actions/setup-go@v7/action.yml":        standIn(`echo "set up Go"; echo "$REAL_GO" >>"$GITHUB_PATH"; echo GOTOOLCHAIN=local >>"$GITHUB_ENV"`),
+	"actions/setup-go@v7/action.yml": standIn(
+		`echo "set up Go"; echo "$REAL_GO" >>"$GITHUB_PATH"; echo GOTOOLCHAIN=local >>"$GITHUB_ENV"`,
+	),
 	"actions/cache@v5/restore/action.yml":   standIn(`echo "restore $KEY"`),
 	"actions/cache@v5/save/action.yml":      standIn(`test -x "$FILES" && echo "save $KEY"`),
 	"actions/upload-artifact@v7/action.yml": standIn(`cd "$FILES" && echo upload evidence/*`),
@@ -94,22 +96,47 @@ type machine struct {
 func withoutGo(t *testing.T, action string) machine {
 	folder := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(folder, "go"), []byte("#!/bin/sh\nexit 127\n"), 0o777))
-	return machine{action, []string{"PATH=" + folder + ":" + os.Getenv("PATH"), "REAL_GO=" + filepath.Dir(tool(t, "go"))}}
+	return machine{
+		action,
+		[]string{"PATH=" + folder + ":" + os.Getenv("PATH"), "REAL_GO=" + filepath.Dir(tool(t, "go"))},
+	}
 }
 
 // act runs Workflow on a pull request with the real action.yml, and requires texts in its log.
 func (h *hub) act(on machine, p *pull, inputs string, succeeds bool, texts ...string) string {
 	t, scratch := h.t, gittest.New(h.t)
 	t.Helper()
-	event, err := json.Marshal(object{"number": p.number, "pull_request": p.json, "repository": object{"default_branch": "main"}})
+	event, err := json.Marshal(object{
+		"number":       p.number,
+		"pull_request": p.json,
+		"repository":   object{"default_branch": "main"},
+	})
 	must(t, err)
 	scratch.Write("event.json", string(event))
 	scratch.Write("workflow.yml", Workflow+"        id: gate\n        with: {"+inputs+"}"+afterwards)
 	merge := h.mergeOnto("main", p)
 	args := []string{
-		"pull_request", "-e", scratch.Path("event.json"), "-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--container-daemon-socket", "-", "--action-offline-mode",
-		"--local-repository", "validator/validator@v1=" + on.action, "-W", scratch.Path("workflow.yml"), "-s", "GITHUB_TOKEN=" + token,
-		"--env", "GITHUB_REPOSITORY=" + repository, "--env", "GITHUB_SERVER_URL=" + h.url, "--env", "GITHUB_API_URL=" + h.url + "/api",
+		"pull_request",
+		"-e",
+		scratch.Path("event.json"),
+		"-P",
+		"ubuntu-latest=-self-hosted",
+		"--no-cache-server",
+		"--container-daemon-socket",
+		"-",
+		"--action-offline-mode",
+		"--local-repository",
+		"validator/validator@v1=" + on.action,
+		"-W",
+		scratch.Path("workflow.yml"),
+		"-s",
+		"GITHUB_TOKEN=" + token,
+		"--env",
+		"GITHUB_REPOSITORY=" + repository,
+		"--env",
+		"GITHUB_SERVER_URL=" + h.url,
+		"--env",
+		"GITHUB_API_URL=" + h.url + "/api",
 	}
 	for name, text := range standIns {
 		scratch.Write(name, text)
@@ -121,8 +148,17 @@ func (h *hub) act(on machine, p *pull, inputs string, succeeds bool, texts ...st
 	// When this test runs in a workflow itself, that job's variables must not reach the one under test.
 	command.Env = slices.DeleteFunc(os.Environ(), regexp.MustCompile(`^(GITHUB|RUNNER|ACTIONS)_`).MatchString)
 	caches := strings.Split(output(t, ".", "go", "env", "GOCACHE", "GOMODCACHE"), "\n")
-	command.Env = append(slices.Concat(command.Env, on.env), "ACT_DISABLE_VERSION_CHECK=1", "XDG_CACHE_HOME="+t.TempDir(), "XDG_CONFIG_HOME="+t.TempDir(),
-		"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOOS=plan9", "GOTOOLCHAIN=path")
+	command.Env = append(
+		slices.Concat(command.Env, on.env),
+		"ACT_DISABLE_VERSION_CHECK=1",
+		"XDG_CACHE_HOME="+t.TempDir(),
+		"XDG_CONFIG_HOME="+t.TempDir(),
+		"GOCACHE="+caches[0],
+		"GOMODCACHE="+caches[1],
+		"GOPROXY=off",
+		"GOOS=plan9",
+		"GOTOOLCHAIN=path",
+	)
 	log, err := command.CombinedOutput()
 	if (err == nil) != succeeds {
 		t.Fatalf("act: %v\n%s", err, log)
@@ -152,7 +188,8 @@ func TestWithTheRealProgram(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "validator")
 	output(t, "../../..", "go", "build", "-ldflags=-s", "-o", binary, "./cmd/validator")
 	plain, given := machine{action: source(t).Dir}, "binary: "+binary
-	const bound, uploaded = "| the digest is the report's", "upload evidence/DOMAIN-002.validator-record.json evidence/DOMAIN-002.validator-report.json " + reportFile
+	const bound, uploaded = "| the digest is the report's", "upload evidence/DOMAIN-002.validator-record.json " +
+		"evidence/DOMAIN-002.validator-report.json " + reportFile
 
 	for name, test := range map[string]func(*hub){
 		"accepted": func(h *hub) {

@@ -77,7 +77,8 @@ func (s *step) blocked(err error) *reports.Report {
 
 func (s *step) judge(ctx context.Context) (report *reports.Report, err error) {
 	defer crash.Recover(&err)
-	if s.event, err = readEvent(s.Getenv); err != nil {
+	s.event, err = readEvent(s.Getenv)
+	if err != nil {
 		return nil, err
 	}
 	if s.check != nil {
@@ -91,7 +92,11 @@ func (s *step) findChange(ctx context.Context) (*change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return findChange(ctx, clone, s.event, github.Client{URL: s.Getenv("GITHUB_API_URL"), Repository: s.Getenv("GITHUB_REPOSITORY"), Token: s.token})
+	return findChange(ctx, clone, s.event, github.Client{
+		URL:        s.Getenv("GITHUB_API_URL"),
+		Repository: s.Getenv("GITHUB_REPOSITORY"),
+		Token:      s.token,
+	})
 }
 
 func (s *step) runCheck(ctx context.Context) (*reports.Report, error) {
@@ -105,7 +110,11 @@ func (s *step) runCheck(ctx context.Context) (*reports.Report, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return validator.Run(ctx, *s.check, validator.Options{Files: root, Getenv: s.databaseAddress, History: validator.OpenHistory(ctx, s.dir, "")})
+	return validator.Run(ctx, *s.check, validator.Options{
+		Files:   root,
+		Getenv:  s.databaseAddress,
+		History: validator.OpenHistory(ctx, s.dir, ""),
+	})
 }
 
 func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
@@ -122,7 +131,12 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 		request.Record = path.Clean(filepath.ToSlash(s.record))
 	}
 	options := gate.Options{
-		Dir: s.dir, Engine: validator.Options{Getenv: s.databaseAddress}, Output: s.CommandOutput, Write: s.keep, KeepsEvidence: true, Now: s.Now,
+		Dir:           s.dir,
+		Engine:        validator.Options{Getenv: s.databaseAddress},
+		Output:        s.CommandOutput,
+		Write:         s.keep,
+		KeepsEvidence: true,
+		Now:           s.Now,
 		Approver: func(ctx context.Context, policy contracts.Policy) (string, error) {
 			return change.approver(ctx, base, policy)
 		},

@@ -32,7 +32,8 @@ func TestTheArtifactUnpacksOntoTheProject(t *testing.T) {
 	if readFile(t, read.outputs["record-path"]) != readFile(t, made.outputs["record-path"]) {
 		t.Error("the record that was read is not the one that was kept")
 	}
-	if read.outputs["artifact-name"] == made.outputs["artifact-name"] || read.outputs["upload"] != "false" || made.outputs["upload"] != "true" {
+	if read.outputs["artifact-name"] == made.outputs["artifact-name"] || read.outputs["upload"] != "false" ||
+		made.outputs["upload"] != "true" {
 		t.Errorf("two uses in one job upload %v and %v", made.outputs, read.outputs)
 	}
 
@@ -62,7 +63,8 @@ func TestChecks(t *testing.T) {
 	j.with("PATHS=out").run().is(reports.Fail, "9.59")
 	j.with("INPUT=input.json").run().is(reports.Blocked, "input.json")
 	tickets := j.with("CONTRACT=builtin:ticket")
-	if o := tickets.with("PATHS=docs/domain/inbox/*.md\r\n\n docs/system/inbox\n").run().is(reports.Pass); len(o.report.ValidatedArtifacts) != 3 {
+	o := tickets.with("PATHS=docs/domain/inbox/*.md\r\n\n docs/system/inbox\n").run().is(reports.Pass)
+	if len(o.report.ValidatedArtifacts) != 3 {
 		t.Errorf("checked %v", o.report.ValidatedArtifacts)
 	}
 	for _, outside := range []string{"../ticket.md", j.clone.Path("ticket.md")} {
@@ -98,11 +100,13 @@ func TestAnnotationsLieOnTheDataFilesLine(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "apps/shop/")
 	j := h.pullJob("pull_request", h.open(1, h.doWrongWork))
-	below := j.with("WORKING_DIRECTORY=" + filepath.Base(j.clone.Dir) + "/apps/shop") // as after actions/checkout with a path
+	// As after actions/checkout with a path.
+	below := j.with("WORKING_DIRECTORY=" + filepath.Base(j.clone.Dir) + "/apps/shop")
 	below.env["GITHUB_WORKSPACE"] = filepath.Dir(j.clone.Dir)
 	for _, each := range []*job{j, below, j.with("WORKING_DIRECTORY=" + j.clone.Path("apps/shop"))} {
 		commands := each.run().is(reports.Fail).commands()
-		if want := ",file=apps/shop/out/prices.jsonl,line=3::key 01200: price: expected 9.95, observed 9.59"; len(commands) != 1 || !strings.Contains(commands[0], want) {
+		want := ",file=apps/shop/out/prices.jsonl,line=3::key 01200: price: expected 9.95, observed 9.59"
+		if len(commands) != 1 || !strings.Contains(commands[0], want) {
 			t.Errorf("got %q, want one with %q", commands, want)
 		}
 	}
@@ -122,13 +126,47 @@ func TestTheMostUsefulTenComeFirst(t *testing.T) {
 		}
 		return list
 	}
-	many, few := finding("many", reports.Error, reports.StatusFail, 20), finding("few", reports.Error, reports.StatusBlocked, 2)
-	warning, tolerated := finding("warn", reports.Warn, reports.StatusFail, 1), finding("tolerated", reports.Error, reports.StatusPass, 3)
-	want := []string{"error many:1", "error few:1", "error many:2", "error few:2", "error many:3", "error many:4", "error many:5", "error many:6", "error many:7", "error many:8"}
+	many, few := finding(
+		"many",
+		reports.Error,
+		reports.StatusFail,
+		20,
+	), finding(
+		"few",
+		reports.Error,
+		reports.StatusBlocked,
+		2,
+	)
+	warning, tolerated := finding(
+		"warn",
+		reports.Warn,
+		reports.StatusFail,
+		1,
+	), finding(
+		"tolerated",
+		reports.Error,
+		reports.StatusPass,
+		3,
+	)
+	want := []string{
+		"error many:1",
+		"error few:1",
+		"error many:2",
+		"error few:2",
+		"error many:3",
+		"error many:4",
+		"error many:5",
+		"error many:6",
+		"error many:7",
+		"error many:8",
+	}
 	if diff := cmp.Diff(want, listed(many, few, warning)); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff([]string{"error few:1", "error few:2", "warning warn:1"}, listed(few, warning, tolerated, finding("info", reports.Info, reports.StatusFail, 1))); diff != "" {
+	if diff := cmp.Diff(
+		[]string{"error few:1", "error few:2", "warning warn:1"},
+		listed(few, warning, tolerated, finding("info", reports.Info, reports.StatusFail, 1)),
+	); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -147,7 +185,8 @@ func TestUsersTextIsInert(t *testing.T) {
 	}))
 	for _, o := range []*outcome{j.run().is(reports.Fail), j.with("TICKET=\x1b[2J##[group]").run(), j.with("RUN=a\n::notice::b").run()} {
 		for _, command := range o.commands() {
-			if !strings.HasPrefix(command, "::error title=") || strings.Contains(command, "##[") || strings.Contains(strings.SplitN(command, "::", 3)[1], ",line=9") {
+			if !strings.HasPrefix(command, "::error title=") || strings.Contains(command, "##[") ||
+				strings.Contains(strings.SplitN(command, "::", 3)[1], ",line=9") {
 				t.Errorf("the runner would obey %q", command)
 			}
 		}
@@ -179,7 +218,13 @@ func TestDatabaseValuesStayHidden(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "outputs-and-summary")
 	s := &step{Options: Options{Log: &log}, artifact: t.TempDir(), inputs: inputs{dir: t.TempDir()}}
 	s.runner.Log, s.runner.Getenv = &log, func(string) string { return file }
-	must(t, s.deliver(t.Context(), reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{part}})))
+	must(
+		t,
+		s.deliver(
+			t.Context(),
+			reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{part}}),
+		),
+	)
 	for _, written := range []string{log.String(), readFile(t, file), readFile(t, s.kept(reportFile))} {
 		if strings.Contains(written, "salary") || !strings.Contains(written, "hidden") {
 			t.Errorf("the value is not hidden in:\n%s", written)

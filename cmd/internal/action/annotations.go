@@ -27,7 +27,8 @@ func annotations(report *reports.Report, place func(path string) string) []runne
 	for _, finding := range report.Findings {
 		level := runner.Error
 		if finding.Verdict() == reports.Pass {
-			if level = runner.Warning; finding.Status != reports.StatusFail || finding.Severity != reports.Warn {
+			level = runner.Warning
+			if finding.Status != reports.StatusFail || finding.Severity != reports.Warn {
 				continue
 			}
 		}
@@ -49,7 +50,11 @@ func annotations(report *reports.Report, place func(path string) string) []runne
 
 func annotate(level runner.Level, finding reports.Finding, v reports.Violation, file string) runner.Annotation {
 	line := func(text string) string { return reports.Clip(render.Plain(text), annotationBytes) }
-	a := runner.Annotation{Level: level, Title: line(finding.RuleID), Message: line(cmp.Or(v.String(), finding.Message))}
+	a := runner.Annotation{
+		Level:   level,
+		Title:   line(finding.RuleID),
+		Message: line(cmp.Or(v.String(), finding.Message)),
+	}
 	if file != "" && file == render.Plain(file) {
 		a.File, a.Line, a.Message = file, v.Line, line(cmp.Or(v.Detail(), finding.Message))
 	}

@@ -40,17 +40,27 @@ func (c *change) origins(ctx context.Context, base string) ([]github.PullRequest
 	var err error
 	switch e := c.event; {
 	case c.pull != nil:
-		if pull, err = c.api.PullRequest(ctx, c.pull.Number); err == nil && pull.Head.SHA != c.pull.Head.SHA {
-			err = fmt.Errorf("pull request %d has moved on to %.12s, and the run for that commit counts", pull.Number, pull.Head.SHA)
+		pull, err = c.api.PullRequest(ctx, c.pull.Number)
+		if err == nil && pull.Head.SHA != c.pull.Head.SHA {
+			err = fmt.Errorf(
+				"pull request %d has moved on to %.12s, and the run for that commit counts",
+				pull.Number,
+				pull.Head.SHA,
+			)
 		}
 	case e.name == "merge_group":
 		pull, err = c.queued(ctx, base)
 	case e.name == "push" && e.onDefaultBranch():
 		return c.merged(ctx, base)
 	default:
-		pull, err = c.pullRequestOf(ctx, c.head, "is the head of no pull request into the default branch", func(p github.PullRequest) bool {
-			return p.Head.SHA == c.head
-		})
+		pull, err = c.pullRequestOf(
+			ctx,
+			c.head,
+			"is the head of no pull request into the default branch",
+			func(p github.PullRequest) bool {
+				return p.Head.SHA == c.head
+			},
+		)
 	}
 	return []github.PullRequest{pull}, err
 }
@@ -86,9 +96,14 @@ func (c *change) merged(ctx context.Context, base string) (pulls []github.PullRe
 	}
 	for last := len(line) - 1; last > 0; {
 		commit := line[last]
-		pull, err := c.pullRequestOf(ctx, commit, "was pushed directly, and is the merge of no pull request", func(p github.PullRequest) bool {
-			return p.MergedAt != "" && p.MergeCommit == commit
-		})
+		pull, err := c.pullRequestOf(
+			ctx,
+			commit,
+			"was pushed directly, and is the merge of no pull request",
+			func(p github.PullRequest) bool {
+				return p.MergedAt != "" && p.MergeCommit == commit
+			},
+		)
 		if err == nil {
 			last, err = c.start(commit, line[:last], pull)
 		}
@@ -100,8 +115,13 @@ func (c *change) merged(ctx context.Context, base string) (pulls []github.PullRe
 	return pulls, nil
 }
 
-// pullRequestOf returns the pull request into the default branch that fits a commit. otherwise says what it means that none does.
-func (c *change) pullRequestOf(ctx context.Context, commit, otherwise string, fits func(github.PullRequest) bool) (github.PullRequest, error) {
+// pullRequestOf returns the pull request into the default branch that fits a commit. otherwise says what it
+// means that none does.
+func (c *change) pullRequestOf(
+	ctx context.Context,
+	commit, otherwise string,
+	fits func(github.PullRequest) bool,
+) (github.PullRequest, error) {
 	pulls, err := c.api.PullRequestsOf(ctx, commit)
 	if err != nil {
 		return github.PullRequest{}, err

@@ -44,7 +44,14 @@ func TestALoneMaintainerApprovesByComment(t *testing.T) {
 	h := newHub(t, "")
 	h.answer("collaborators/author/permission", object{"permission": "admin"})
 	comment := func(p *pull, path string) {
-		h.answer(path, []object{{"user": object{"login": "author"}, "state": "COMMENTED", "commit_id": p.head, "body": "/approve " + p.head}})
+		h.answer(path, []object{
+			{
+				"user":      object{"login": "author"},
+				"state":     "COMMENTED",
+				"commit_id": p.head,
+				"body":      "/approve " + p.head,
+			},
+		})
 	}
 	optIn := h.open(1, func() { h.setPolicy("approve_by_comment: true") })
 	comment(optIn, "pulls/1/reviews")

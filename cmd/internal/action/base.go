@@ -30,7 +30,12 @@ func findChange(ctx context.Context, clone *checkout, e event, api github.Client
 	case e.name == "merge_group":
 		return c, c.holds(e.MergeGroup.Head)
 	case e.name == "push" && e.Deleted:
-		return nil, problemf("this push deletes %s, so there is nothing to judge", e.ref).WithHint("run the workflow only on a push to the default branch")
+		return nil, problemf(
+			"this push deletes %s, so there is nothing to judge",
+			e.ref,
+		).WithHint(
+			"run the workflow only on a push to the default branch",
+		)
 	case e.name == "push":
 		return c, c.holds(e.commit)
 	default:
@@ -40,17 +45,30 @@ func findChange(ctx context.Context, clone *checkout, e event, api github.Client
 
 func (c *change) holds(commit string) error {
 	if c.head != commit {
-		return problemf("the checkout is at %.12s, and this %s is of %.12s", c.head, c.event.name, commit).WithHint("give actions/checkout no ref, and commit nothing before this step")
+		return problemf(
+			"the checkout is at %.12s, and this %s is of %.12s",
+			c.head,
+			c.event.name,
+			commit,
+		).WithHint(
+			"give actions/checkout no ref, and commit nothing before this step",
+		)
 	}
 	return nil
 }
 
 func (c *change) findPullRequest(ctx context.Context) error {
-	switch c.pull = c.event.PullRequest; {
+	c.pull = c.event.PullRequest
+	switch {
 	case c.pull != nil:
 		return nil
 	case c.event.Issue.PullRequest == nil:
-		return problemf("this %s is not about a pull request", c.event.name).WithHint("give the job `if: github.event.issue.pull_request`")
+		return problemf(
+			"this %s is not about a pull request",
+			c.event.name,
+		).WithHint(
+			"give the job `if: github.event.issue.pull_request`",
+		)
 	}
 	pull, err := c.api.PullRequest(ctx, c.event.Issue.Number)
 	c.pull = &pull
@@ -60,17 +78,31 @@ func (c *change) findPullRequest(ctx context.Context) error {
 // holdsPullRequest accepts the head commit, or a merge of just that into a commit of the base branch.
 func (c *change) holdsPullRequest() error {
 	head := c.pull.Head.SHA
-	wrong := problemf("the checkout is at %.12s, which is neither the head %.12s of pull request %d nor its merge into %s", c.head, head, c.pull.Number, c.pull.Base.Ref).
-		WithHint("give actions/checkout no ref, and commit nothing before this step")
+	wrong := problemf(
+		"the checkout is at %.12s, which is neither the head %.12s of pull request %d nor its merge into %s",
+		c.head,
+		head,
+		c.pull.Number,
+		c.pull.Base.Ref,
+	).
+		WithHint(
+			"give actions/checkout no ref, and commit nothing before this step",
+		)
 	if c.event.privileged() {
-		wrong.Hint = "use the event pull_request, or have actions/checkout take the pull request's head commit from this repository"
+		wrong.Hint = "use the event pull_request, or have actions/checkout take the pull " +
+			"request's head commit from this repository"
 	}
 	origin, err := c.Origin()
 	if err != nil {
 		return err
 	}
 	if fork := c.pull.Head.Repo.FullName; !strings.EqualFold(fork, c.api.Repository) && isAddressOf(origin, fork) {
-		return problemf("the checkout is of the fork %s, whose branches cannot set the terms", fork).WithHint("give actions/checkout no repository")
+		return problemf(
+			"the checkout is of the fork %s, whose branches cannot set the terms",
+			fork,
+		).WithHint(
+			"give actions/checkout no repository",
+		)
 	}
 	parents, err := c.Parents(c.head)
 	switch {
@@ -98,7 +130,10 @@ func (c *change) holdsPullRequest() error {
 }
 
 func isAddressOf(address, repository string) bool {
-	address = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(address, ":", "/")), "/"), ".git")
+	address = strings.TrimSuffix(
+		strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(address, ":", "/")), "/"),
+		".git",
+	)
 	return repository != "" && strings.HasSuffix(address, "/"+strings.ToLower(repository))
 }
 
@@ -122,12 +157,17 @@ func (c *change) base(named string) (string, error) {
 	}
 }
 
-const checkByHand = "review it, then start the workflow by hand to check the project as it is; the next change is judged against it"
+const checkByHand = "review it, then start the workflow by hand to check the project as it is; " +
+	"the next change is judged against it"
 
 func (c *change) beforePush() (string, error) {
 	switch before := c.event.Before; {
 	case strings.Trim(before, "0") == "":
-		return "", problemf("this push creates the default branch, so no earlier commit sets the terms").WithHint(checkByHand)
+		return "", problemf(
+			"this push creates the default branch, so no earlier commit sets the terms",
+		).WithHint(
+			checkByHand,
+		)
 	case c.event.Forced:
 		return "", problemf("this force push rewrites the history that sets the terms").WithHint(checkByHand)
 	default:

@@ -34,8 +34,24 @@ func TestAnAuthorsOwnMergeSetsNoTerms(t *testing.T) {
 	h := newHub(t, "")
 	tip, loose, p := h.Git("rev-parse", "main"), h.open(1, h.moveGoalposts), h.open(2, h.addNote("a"))
 	h.approve(p)
-	h.pullJob("pull_request", p).in(h.checkOut(h.mergeOnto(loose.head, p))).run().is(reports.Blocked, "neither the head")
-	h.pullJob("pull_request", p).in(h.checkOut(h.mergeOnto("main", p, h.moveGoalposts))).run().is(reports.Blocked, "neither the head")
+	h.pullJob(
+		"pull_request",
+		p,
+	).in(
+		h.checkOut(h.mergeOnto(loose.head, p)),
+	).run().is(
+		reports.Blocked,
+		"neither the head",
+	)
+	h.pullJob(
+		"pull_request",
+		p,
+	).in(
+		h.checkOut(h.mergeOnto("main", p, h.moveGoalposts)),
+	).run().is(
+		reports.Blocked,
+		"neither the head",
+	)
 
 	merging := h.open(3, func() {
 		h.Git("merge", "--quiet", loose.head)
@@ -53,7 +69,16 @@ func TestPrivilegedEvents(t *testing.T) {
 		h.privilegedJob(event, p).run().is(reports.Blocked, "neither the head")
 		h.privilegedJob(event, p).with("PATHS=.").run().is(reports.Blocked, "neither the head")
 		h.privilegedJob(event, p).with("BASE=main").run().is(reports.Blocked, "neither the head")
-		h.privilegedJob(event, p).in(h.checkOut(p.head)).run().is(reports.Fail, "9.59", "nothing shows that the command ran")
+		h.privilegedJob(
+			event,
+			p,
+		).in(
+			h.checkOut(p.head),
+		).run().is(
+			reports.Fail,
+			"9.59",
+			"nothing shows that the command ran",
+		)
 		h.privilegedJob(event, p).in(h.checkOut(h.mergeOnto("main", p))).run().is(reports.Fail, "9.59")
 		if _, err := os.Stat(ran); err == nil {
 			t.Fatal("a command ran under", event)
@@ -112,7 +137,12 @@ func TestOtherEventsTakeTheDefaultBranch(t *testing.T) {
 	h.job("workflow_dispatch", "refs/heads/main", tip, object{}).run().is(reports.Pass).hasBase(tip)
 	h.job("workflow_dispatch", "refs/heads/work-1", p.head, object{}).run().is(reports.HumanReview).hasBase(tip)
 	h.job("push", "refs/tags/main", p.head, object{"before": p.head}).run().is(reports.HumanReview).hasBase(tip)
-	h.job("issue_comment", "refs/heads/main", tip, object{"issue": object{"number": 7}}).run().is(reports.Blocked, "not about a pull request")
+	h.job("issue_comment", "refs/heads/main", tip, object{
+		"issue": object{"number": 7},
+	}).run().is(
+		reports.Blocked,
+		"not about a pull request",
+	)
 }
 
 func TestNamedBase(t *testing.T) {
@@ -134,7 +164,16 @@ func TestFetchCredentials(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
 	p := h.open(1, h.doWork)
-	h.pullJob("pull_request", p).with("TOKEN=ghs_expiredToken").run().is(reports.Blocked, "cannot be fetched", "fetch-depth: 0")
+	h.pullJob(
+		"pull_request",
+		p,
+	).with(
+		"TOKEN=ghs_expiredToken",
+	).run().is(
+		reports.Blocked,
+		"cannot be fetched",
+		"fetch-depth: 0",
+	)
 
 	persisted := h.pullJob("pull_request", p)
 	persisted.clone.Git("config", "http."+h.url+"/.extraheader", "AUTHORIZATION: basic "+basic("of the checkout"))

@@ -24,7 +24,11 @@ type checkout struct {
 func openCheckout(ctx context.Context, dir string, credentials []string) (*checkout, error) {
 	repo, err := git.Open(ctx, dir)
 	if errors.Is(err, git.ErrNoRepository) {
-		return nil, problemf("the workspace holds no git repository").WithHint("run actions/checkout first, on a runner that has git")
+		return nil, problemf(
+			"the workspace holds no git repository",
+		).WithHint(
+			"run actions/checkout first, on a runner that has git",
+		)
 	} else if err != nil {
 		return nil, err
 	}
@@ -32,7 +36,8 @@ func openCheckout(ctx context.Context, dir string, credentials []string) (*check
 	return &checkout{Repo: repo, head: head, credentials: credentials}, err
 }
 
-// gitCredentials returns variables that give git the token for one server, after any settings that the job passes in the same way.
+// gitCredentials returns variables that give git the token for one server, after any settings that the job
+// passes in the same way.
 func gitCredentials(getenv func(string) string, token string) []string {
 	if token == "" {
 		return nil
@@ -45,14 +50,19 @@ func gitCredentials(getenv func(string) string, token string) []string {
 		{header, "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))},
 		{"http.followRedirects", "false"}, // git would take the header along
 	} {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting[1]))
+		env = append(
+			env,
+			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting[0]),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting[1]),
+		)
 		count++
 	}
 	return append(env, fmt.Sprint("GIT_CONFIG_COUNT=", count))
 }
 
 func (c *checkout) fetch(depth int, refspecs ...string) error {
-	if err := c.Fetch(git.FetchRequest{Remote: "origin", Refspecs: refspecs, Depth: depth, Env: c.credentials}); err != nil {
+	err := c.Fetch(git.FetchRequest{Remote: "origin", Refspecs: refspecs, Depth: depth, Env: c.credentials})
+	if err != nil {
 		return problemf("the history that the gate needs cannot be fetched: %v", err).
 			WithHint("give the token `contents: read`, or set `fetch-depth: 0` in actions/checkout")
 	}

@@ -60,7 +60,10 @@ func (s *step) deliver(ctx context.Context, report *reports.Report) error {
 			return err
 		}
 	}
-	err = errors.Join(s.summarize(report, content, len(records) > 0), render.Write(s.Log, "text", report, render.Options{}))
+	err = errors.Join(
+		s.summarize(report, content, len(records) > 0),
+		render.Write(s.Log, "text", report, render.Options{}),
+	)
 	for _, annotation := range annotations(report, s.placer(ctx)) {
 		err = errors.Join(err, s.runner.Annotate(annotation))
 	}
@@ -110,7 +113,9 @@ func (s *step) summarize(report *reports.Report, content []byte, hasRecords bool
 		fmt.Fprintf(&summary, "\nThe artifact `%s` holds it as `%s`.\n", filepath.Base(s.artifact), reportFile)
 	}
 	if s.upload && s.run && hasRecords && report.Verdict == reports.Pass {
-		summary.WriteString("A ticket stays open until its record is committed: unpack the artifact onto the project to add it.\n")
+		summary.WriteString(
+			"A ticket stays open until its record is committed: unpack the artifact onto the project to add it.\n",
+		)
 	}
 	if s.check == nil && s.event.privileged() {
 		fmt.Fprintf(&summary, "\nUnder `%s` no command is run and no database is reached.\n", s.event.name)
@@ -121,7 +126,8 @@ func (s *step) summarize(report *reports.Report, content []byte, hasRecords bool
 	return s.runner.AddSummary(summary.String())
 }
 
-// placer returns a function that gives the path from the top of the repository of a project's file, or "" for what is no file.
+// placer returns a function that gives the path from the top of the repository of a project's file, or "" for
+// what is no file.
 func (s *step) placer(ctx context.Context) func(string) string {
 	folder := s.folder
 	if repo, err := git.Open(ctx, s.dir); err == nil { // the repository may lie below the workspace

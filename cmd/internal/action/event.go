@@ -38,7 +38,11 @@ func readEvent(getenv func(string) string) (event, error) {
 	e := event{name: getenv("GITHUB_EVENT_NAME"), ref: getenv("GITHUB_REF"), commit: getenv("GITHUB_SHA")}
 	payload, err := os.ReadFile(getenv("GITHUB_EVENT_PATH"))
 	if err != nil || json.Unmarshal(payload, &e, jsontext.AllowInvalidUTF8(true)) != nil {
-		return e, problemf("the event at GITHUB_EVENT_PATH cannot be read").WithHint("outside a workflow, run `validator gate`")
+		return e, problemf(
+			"the event at GITHUB_EVENT_PATH cannot be read",
+		).WithHint(
+			"outside a workflow, run `validator gate`",
+		)
 	}
 	return e, nil
 }
@@ -50,7 +54,16 @@ func (e event) privileged() bool {
 
 // aboutPullRequest reports whether the work to judge is that of a pull request.
 func (e event) aboutPullRequest() bool {
-	return slices.Contains([]string{"pull_request", "pull_request_target", "pull_request_review", "pull_request_review_comment", "issue_comment"}, e.name)
+	return slices.Contains(
+		[]string{
+			"pull_request",
+			"pull_request_target",
+			"pull_request_review",
+			"pull_request_review_comment",
+			"issue_comment",
+		},
+		e.name,
+	)
 }
 
 // onDefaultBranch also holds for a schedule, whose payload may not name that branch.

@@ -47,11 +47,18 @@ func readYAML[T any](t *testing.T, name string) (value T) {
 // runScript runs the lines of an example, less those that install the program, and requires an exit code.
 func runScript(t *testing.T, want int, binary, dir string, lines []string, env ...string) {
 	t.Helper()
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, "go install ") })
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return strings.HasPrefix(line, "go install ")
+	})
 	shell := exec.CommandContext(t.Context(), "bash", "-e", "-c", strings.Join(lines, "\n"))
-	shell.Dir, shell.Env = dir, slices.Concat(os.Environ(), env, []string{"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")})
+	shell.Dir, shell.Env = dir, slices.Concat(
+		os.Environ(),
+		env,
+		[]string{"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")},
+	)
 	out, err := shell.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || shell.ProcessState.ExitCode() != want {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if err != nil && !exited || shell.ProcessState.ExitCode() != want {
 		t.Fatalf("%q: %v, want exit code %d\n%s", lines, err, want, out)
 	}
 }
@@ -74,7 +81,13 @@ func testMatrixExample(h *hub, binary string) {
 		for _, step := range jobs[job].Steps {
 			lines = append(lines, step.Run)
 		}
-		runScript(t, want.ExitCode(), binary, h.Dir, lines, append(env, "RUNNER_TEMP="+temporary, "GITHUB_STEP_SUMMARY="+temporary+"/summary")...)
+		runScript(
+			t,
+			want.ExitCode(),
+			binary,
+			h.Dir,
+			lines,
+			append(env, "RUNNER_TEMP="+temporary, "GITHUB_STEP_SUMMARY="+temporary+"/summary")...)
 	}
 	for _, verdict := range []reports.Verdict{reports.Pass, reports.Fail} {
 		temporary = t.TempDir()
@@ -102,7 +115,15 @@ func testGitLabExample(h *hub, binary string) {
 	}{{h.doWork, "", reports.Pass}, {h.doWrongWork, "", reports.Fail}, {h.moveGoalposts, "", reports.HumanReview}, {h.moveGoalposts, "architect", reports.Pass}} {
 		h.open(i, test.edit)
 		clone := h.Clone(fmt.Sprint("--branch=work-", i))
-		runScript(h.t, test.want.ExitCode(), binary, clone.Dir, job.Script, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "APPROVED_BY="+test.approver)
+		runScript(
+			h.t,
+			test.want.ExitCode(),
+			binary,
+			clone.Dir,
+			job.Script,
+			"CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main",
+			"APPROVED_BY="+test.approver,
+		)
 		runScript(h.t, 0, binary, clone.Dir, job.After)
 		if results := readFile(h.t, clone.Path(job.Artifacts.Reports.JUnit)); !strings.Contains(results, "<testsuite") {
 			h.t.Errorf("no JUnit XML:\n%s", results)

@@ -51,7 +51,12 @@ func newHub(t *testing.T, folder string) *hub {
 	h.Commit("Start")
 	git, err := exec.LookPath("git")
 	must(t, err)
-	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Root: "/" + repository, Env: []string{"GIT_PROJECT_ROOT=" + h.Path(".git"), "GIT_HTTP_EXPORT_ALL=1"}}
+	backend := &cgi.Handler{
+		Path: git,
+		Args: []string{"http-backend"},
+		Root: "/" + repository,
+		Env:  []string{"GIT_PROJECT_ROOT=" + h.Path(".git"), "GIT_HTTP_EXPORT_ALL=1"},
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		path, isAPI := strings.CutPrefix(r.URL.Path, "/api/repos/"+repository+"/")
 		h.mutex.Lock()
@@ -160,7 +165,14 @@ func (h *hub) open(number int, edits ...func()) *pull {
 }
 
 func (h *hub) approve(p *pull) {
-	h.answer(fmt.Sprint("pulls/", p.number, "/reviews"), []object{{"user": object{"login": "maintainer"}, "state": "APPROVED", "commit_id": p.head, "submitted_at": "2026-03-02T12:00:00Z"}})
+	h.answer(fmt.Sprint("pulls/", p.number, "/reviews"), []object{
+		{
+			"user":         object{"login": "maintainer"},
+			"state":        "APPROVED",
+			"commit_id":    p.head,
+			"submitted_at": "2026-03-02T12:00:00Z",
+		},
+	})
 }
 
 // mergeOnto returns a merge of a pull request that no branch holds. extra edits what the merge commit holds.

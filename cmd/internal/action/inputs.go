@@ -22,7 +22,8 @@ type inputs struct {
 	token       string
 }
 
-// readInputs reads the variables that action.yml sets. What it returns beside an error is safe to deliver a report with.
+// readInputs reads the variables that action.yml sets. What it returns beside an error is safe to deliver a
+// report with.
 func readInputs(getenv func(string) string) (inputs, error) {
 	input := func(name string) string {
 		return strings.TrimSpace(getenv("VALIDATOR_ACTION_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))))
@@ -31,18 +32,29 @@ func readInputs(getenv func(string) string) (inputs, error) {
 	boolean := func(name string, unset bool) bool {
 		value := strings.ToLower(input(name))
 		if value != "" && value != "true" && value != "false" {
-			problems = append(problems, problemf("the input %s is %q", name, input(name)).WithHint("write true or false"))
+			problems = append(
+				problems,
+				problemf("the input %s is %q", name, input(name)).WithHint("write true or false"),
+			)
 		}
 		return value == "true" || value == "" && unset
 	}
 	in := inputs{
-		tickets: strings.Fields(strings.ReplaceAll(input("ticket"), ",", " ")), record: input("record"), base: input("base"), token: input("token"),
-		run: boolean("run", true), advisory: boolean("advisory", false), upload: boolean("upload", true),
+		tickets: strings.Fields(
+			strings.ReplaceAll(input("ticket"), ",", " "),
+		),
+		record:   input("record"),
+		base:     input("base"),
+		token:    input("token"),
+		run:      boolean("run", true),
+		advisory: boolean("advisory", false),
+		upload:   boolean("upload", true),
 	}
 	if input("input")+input("contract")+input("paths") != "" {
 		in.check = &reports.Request{Input: input("input"), Contract: input("contract")}
 		for line := range strings.Lines(input("paths")) {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				in.check.Paths = append(in.check.Paths, line)
 			}
 		}
@@ -55,14 +67,32 @@ func readInputs(getenv func(string) string) (inputs, error) {
 func (in *inputs) conflict() error {
 	switch {
 	case in.check != nil && (len(in.tickets) > 0 || in.record != "" || in.base != ""):
-		return problemf("the inputs ticket, record and base are for the gate, and input, contract and paths run a check in its place").
-			WithHint("use the action twice, once for each")
+		return problemf(
+			"the inputs ticket, record and base are for the gate, and input, " +
+				"contract and paths run a check in its place",
+		).
+			WithHint(
+				"use the action twice, once for each",
+			)
 	case in.check != nil && in.check.Input != "" && len(in.check.Paths) > 0:
-		return problemf("an input file names its own artifacts, so it takes no paths").WithHint("remove the input paths")
+		return problemf(
+			"an input file names its own artifacts, so it takes no paths",
+		).WithHint(
+			"remove the input paths",
+		)
 	case in.record != "" && len(in.tickets) != 1:
-		return problemf("the input record needs exactly one ticket").WithHint("set the input ticket to the id that the record is for")
+		return problemf(
+			"the input record needs exactly one ticket",
+		).WithHint(
+			"set the input ticket to the id that the record is for",
+		)
 	case in.record != "" && !filepath.IsLocal(in.record):
-		return problemf("the record %s lies outside the project", in.record).WithHint("give its path from working-directory")
+		return problemf(
+			"the record %s lies outside the project",
+			in.record,
+		).WithHint(
+			"give its path from working-directory",
+		)
 	}
 	return nil
 }
@@ -72,12 +102,23 @@ func (in *inputs) locate(workspace, folder string) error {
 	if relative, err := filepath.Rel(workspace, folder); err == nil && filepath.IsAbs(folder) {
 		folder = relative
 	}
-	if folder = filepath.Clean(cmp.Or(folder, ".")); !filepath.IsLocal(folder) {
-		return problemf("the working-directory %s lies outside the workspace", folder).WithHint("give its path from the workspace")
+	folder = filepath.Clean(cmp.Or(folder, "."))
+	if !filepath.IsLocal(folder) {
+		return problemf(
+			"the working-directory %s lies outside the workspace",
+			folder,
+		).WithHint(
+			"give its path from the workspace",
+		)
 	}
 	for name := folder; name != "."; name = filepath.Dir(name) {
 		if info, err := os.Lstat(filepath.Join(workspace, name)); err != nil || !info.IsDir() {
-			return problemf("the working-directory %s is missing, or is a file or a link", filepath.ToSlash(name)).WithHint("run actions/checkout first, and name a folder")
+			return problemf(
+				"the working-directory %s is missing, or is a file or a link",
+				filepath.ToSlash(name),
+			).WithHint(
+				"run actions/checkout first, and name a folder",
+			)
 		}
 	}
 	in.folder, in.dir = filepath.ToSlash(folder), filepath.Join(workspace, folder)

@@ -28,14 +28,23 @@ type job struct {
 func (h *hub) job(event, ref, commit string, payload object) *job {
 	payload["repository"] = object{"default_branch": "main"}
 	return &job{t: h.t, clone: h.checkOut(commit), payload: payload, env: map[string]string{
-		"GITHUB_EVENT_NAME": event, "GITHUB_REF": ref, "GITHUB_SHA": commit, "GITHUB_JOB": "gate", "GITHUB_REPOSITORY": repository,
-		"GITHUB_SERVER_URL": h.url, "GITHUB_API_URL": h.url + "/api", "RUNNER_TEMP": h.t.TempDir(),
-		"VALIDATOR_ACTION_TOKEN": token, "VALIDATOR_ACTION_WORKING_DIRECTORY": h.folder,
+		"GITHUB_EVENT_NAME":                  event,
+		"GITHUB_REF":                         ref,
+		"GITHUB_SHA":                         commit,
+		"GITHUB_JOB":                         "gate",
+		"GITHUB_REPOSITORY":                  repository,
+		"GITHUB_SERVER_URL":                  h.url,
+		"GITHUB_API_URL":                     h.url + "/api",
+		"RUNNER_TEMP":                        h.t.TempDir(),
+		"VALIDATOR_ACTION_TOKEN":             token,
+		"VALIDATOR_ACTION_WORKING_DIRECTORY": h.folder,
 	}}
 }
 
 func (h *hub) pullJob(event string, p *pull) *job {
-	return h.job(event, fmt.Sprint("refs/pull/", p.number, "/merge"), h.mergeOnto("main", p), object{"pull_request": p.json})
+	return h.job(event, fmt.Sprint("refs/pull/", p.number, "/merge"), h.mergeOnto("main", p), object{
+		"pull_request": p.json,
+	})
 }
 
 // privilegedJob starts at the tip of main, as pull_request_target and issue_comment do.
@@ -54,7 +63,9 @@ func (h *hub) pushJob(branch, before string) *job {
 
 func (h *hub) queueJob(p *pull, base, head string) *job {
 	ref := fmt.Sprint("refs/heads/gh-readonly-queue/main/pr-", p.number, "-", base)
-	return h.job("merge_group", ref, head, object{"merge_group": object{"base_sha": base, "head_sha": head, "head_ref": ref}})
+	return h.job("merge_group", ref, head, object{
+		"merge_group": object{"base_sha": base, "head_sha": head, "head_ref": ref},
+	})
 }
 
 func (j *job) in(clone *gittest.Repo) *job {
@@ -97,20 +108,34 @@ func (j *job) run() *outcome {
 	must(t, os.WriteFile(env["GITHUB_EVENT_PATH"], payload, 0o666))
 	before := j.clone.Git("status", "--porcelain", "--ignored")
 	var log strings.Builder
-	code, err := Run(t.Context(), Options{Getenv: func(name string) string { return env[name] }, Log: &log, CommandOutput: render.Inert(&log), Now: time.Unix(1e9, 0)})
+	code, err := Run(t.Context(), Options{
+		Getenv:        func(name string) string { return env[name] },
+		Log:           &log,
+		CommandOutput: render.Inert(&log),
+		Now:           time.Unix(1e9, 0),
+	})
 	must(t, err)
-	o := &outcome{t: t, code: code, log: log.String(), summary: readFile(t, env["GITHUB_STEP_SUMMARY"]), outputs: parseOutputs(t, readFile(t, env["GITHUB_OUTPUT"]))}
+	o := &outcome{
+		t:       t,
+		code:    code,
+		log:     log.String(),
+		summary: readFile(t, env["GITHUB_STEP_SUMMARY"]),
+		outputs: parseOutputs(t, readFile(t, env["GITHUB_OUTPUT"])),
+	}
 	content := readFile(t, o.outputs["report-path"])
 	o.report, err = reports.Decode([]byte(content))
 	must(t, err)
-	if o.outputs["verdict"] != string(o.report.Verdict) || o.outputs["report-sha256"] != reports.Digest([]byte(content)) || !strings.HasPrefix(o.outputs["report-path"], env["RUNNER_TEMP"]) {
+	if o.outputs["verdict"] != string(o.report.Verdict) ||
+		o.outputs["report-sha256"] != reports.Digest([]byte(content)) ||
+		!strings.HasPrefix(o.outputs["report-path"], env["RUNNER_TEMP"]) {
 		t.Errorf("the outputs are not those of the report: %v", o.outputs)
 	}
 	if after := j.clone.Git("status", "--porcelain", "--ignored"); after != before {
 		t.Errorf("the work tree has changed:\n%s", after)
 	}
 	given := env["VALIDATOR_ACTION_TOKEN"]
-	if all := o.log + o.summary + content + readFile(t, j.clone.Path(".git/config")); strings.Contains(all, given) || strings.Contains(all, basic(given)) {
+	all := o.log + o.summary + content + readFile(t, j.clone.Path(".git/config"))
+	if strings.Contains(all, given) || strings.Contains(all, basic(given)) {
 		t.Errorf("the token was written out:\n%s", all)
 	}
 	return o

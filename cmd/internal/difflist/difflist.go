@@ -18,7 +18,18 @@ import (
 // runBytes is how much is sorted at a time. A longer list is written as several sorted runs.
 const runBytes = 64 << 20
 
-var header = []string{"difference", "key", "field", "expected", "observed", "cause", "file", "line", "other_file", "other_line"}
+var header = []string{
+	"difference",
+	"key",
+	"field",
+	"expected",
+	"observed",
+	"cause",
+	"file",
+	"line",
+	"other_file",
+	"other_line",
+}
 
 // A List is safe for concurrent use.
 type List struct {
@@ -53,7 +64,8 @@ func (l *List) Add(kind reconcile.Difference, v reports.Violation) {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.rows, l.bytes = append(l.rows, r), l.bytes+size; l.bytes > runBytes {
+	l.rows, l.bytes = append(l.rows, r), l.bytes+size
+	if l.bytes > runBytes {
 		l.writeRun()
 	}
 }
@@ -81,7 +93,8 @@ var afterSeparator = func() *strings.Replacer {
 
 // inert returns a copy of text that no spreadsheet takes for a formula.
 func inert(text string) string {
-	if _, isNumber := data.ParsePlain(text); !isNumber && strings.IndexAny(strings.TrimSpace(text), formulaStarts) == 0 {
+	_, isNumber := data.ParsePlain(text)
+	if !isNumber && strings.IndexAny(strings.TrimSpace(text), formulaStarts) == 0 {
 		text = "'" + text
 	}
 	return strings.Clone(afterSeparator.Replace(text))

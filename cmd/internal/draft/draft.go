@@ -42,7 +42,12 @@ func Contract(source, derived Side) ([]byte, error) {
 			if len(from) != 1 || len(targets[fold(name)]) != 1 {
 				return false
 			}
-			mappings, unread = append(mappings, mapping(from[0], name)), slices.DeleteFunc(unread, func(n string) bool { return n == from[0] })
+			mappings, unread = append(
+				mappings,
+				mapping(from[0], name),
+			), slices.DeleteFunc(unread, func(n string) bool {
+				return n == from[0]
+			})
 			if keyLike.MatchString(name) {
 				keys = append(keys, name)
 			}
@@ -51,23 +56,43 @@ func Contract(source, derived Side) ([]byte, error) {
 	}
 	var text strings.Builder
 	stem, _, _ := strings.Cut(path.Base(derived.Path), ".")
-	fmt.Fprintf(&text, "// Drafted from column names alone. Settle each TODO, and add a transform where values change.\ncontract_id: %s\nversion: \"1\"\n\n", quote(stem+"-mapping"))
+	fmt.Fprintf(
+		&text,
+		"// Drafted from column names alone. Settle each TODO, and add a transform where values "+
+			"change.\ncontract_id: %s\nversion: \"1\"\n\n",
+		quote(stem+"-mapping"),
+	)
 	fmt.Fprintf(&text, "source: path: %s\nderived: path: %s\n\n", quote(source.Path), quote(derived.Path))
 	if len(keys) > 0 {
 		key := keys[max(slices.IndexFunc(keys, func(name string) bool { return letters(name) == "id" }), 0)]
-		fmt.Fprintf(&text, "// TODO: check that this derived field identifies a record.\nrecord_key: [%s]\n", quotePath(key))
+		fmt.Fprintf(
+			&text,
+			"// TODO: check that this derived field identifies a record.\nrecord_key: [%s]\n",
+			quotePath(key),
+		)
 	} else {
-		text.WriteString("// TODO: name the derived fields that identify a record, in place of keyless.\n// record_key: [\"id\"]\nkeyless: true\n")
+		text.WriteString(
+			"// TODO: name the derived fields that identify a record, in place of keyless.\n" +
+				"// record_key: [\"id\"]\nkeyless: true\n",
+		)
 	}
 	text.WriteString("missing_mapping_policy: \"fail\"\n\nfield_mappings: [\n" + strings.Join(mappings, ""))
 	for _, name := range unmapped {
-		fmt.Fprintf(&text, "// TODO: unmapped. Map it, give it a formula, or list it under ignore.\n// %s", mapping(suggest.Closest(name, unread), name))
+		fmt.Fprintf(
+			&text,
+			"// TODO: unmapped. Map it, give it a formula, or list it under ignore.\n// %s",
+			mapping(suggest.Closest(name, unread), name),
+		)
 	}
 	text.WriteString("]\n")
 	if len(unread) > 0 {
 		text.WriteString("\ndropped: [\n")
 		for _, name := range unread {
-			fmt.Fprintf(&text, "// %s, // TODO: nothing reads this source field. Map it, or drop it on purpose.\n", quotePath(name))
+			fmt.Fprintf(
+				&text,
+				"// %s, // TODO: nothing reads this source field. Map it, or drop it on purpose.\n",
+				quotePath(name),
+			)
 		}
 		text.WriteString("]\n")
 	}

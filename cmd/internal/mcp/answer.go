@@ -67,7 +67,8 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 		for _, v := range f.Violations[:min(len(f.Violations), violations)] {
 			shown.Violations, fix = append(shown.Violations, clip(v.String())), cmp.Or(f.Violations[0].Hint, f.Fix)
 		}
-		if j.Findings = append(j.Findings, shown); f.Verdict() != reports.Pass {
+		j.Findings = append(j.Findings, shown)
+		if f.Verdict() != reports.Pass {
 			j.WhatToFix = append(j.WhatToFix, fixLine(f.RuleID, append(shown.Violations, f.Message)[0], fix))
 		}
 	}

@@ -27,7 +27,9 @@ func (p *project) guardDatabases(ctx context.Context, getenv func(string) string
 		return locations
 	})
 	p.Engine.Getenv = func(name string) string {
-		if !slices.ContainsFunc(p.own(), func(location string) bool { return strings.HasPrefix(location, "pg:"+name+"#") }) {
+		if !slices.ContainsFunc(p.own(), func(location string) bool {
+			return strings.HasPrefix(location, "pg:"+name+"#")
+		}) {
 			return ""
 		}
 		return getenv(name)
@@ -36,7 +38,8 @@ func (p *project) guardDatabases(ctx context.Context, getenv func(string) string
 
 var tableName = regexp.MustCompile(`^\w*$`)
 
-// admit refuses a job that would send a server anything, or a SQLite file any SQL, that the project's own contracts do not.
+// admit refuses a job that would send a server anything, or a SQLite file any SQL, that the project's own
+// contracts do not.
 func (p *project) admit(job *validator.Job) error {
 	job.Contract.ShowValues = false
 	for _, member := range job.Members {
@@ -46,9 +49,15 @@ func (p *project) admit(job *validator.Job) error {
 	}
 	for _, artifact := range job.Artifacts() {
 		file, part := source.Split(artifact.Path)
-		if source.IsDatabase(artifact.Path) && (file == "" || !tableName.MatchString(part)) && !slices.Contains(p.own(), artifact.Path) {
-			return reports.Problemf(reports.Position{Path: artifact.Path}, "no contract of the project names this query or database").
-				WithHint("name it in a contract that validator.cue or a ticket binds, or use the command line")
+		if source.IsDatabase(artifact.Path) && (file == "" || !tableName.MatchString(part)) &&
+			!slices.Contains(p.own(), artifact.Path) {
+			return reports.Problemf(
+				reports.Position{Path: artifact.Path},
+				"no contract of the project names this query or database",
+			).
+				WithHint(
+					"name it in a contract that validator.cue or a ticket binds, or use the command line",
+				)
 		}
 	}
 	return nil

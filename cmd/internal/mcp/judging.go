@@ -26,7 +26,12 @@ func (p *project) check(ctx context.Context, in checkArguments) (*judgement, err
 	case in.Workflow != "" && in.Input+in.Contract != "":
 		return nil, errors.New("workflow cannot go with contract or input")
 	}
-	return p.run(ctx, reports.Request{Paths: p.inRoot(in.Paths...), Contract: p.inRoot(in.Contract)[0], Input: p.inRoot(in.Input)[0], Workflow: in.Workflow})
+	return p.run(ctx, reports.Request{
+		Paths:    p.inRoot(in.Paths...),
+		Contract: p.inRoot(in.Contract)[0],
+		Input:    p.inRoot(in.Input)[0],
+		Workflow: in.Workflow,
+	})
 }
 
 type reconcileArguments struct {
@@ -55,8 +60,19 @@ func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgem
 		return nil, errors.New(`decimal is "." or ","`)
 	}
 	return p.run(ctx, reports.Request{
-		Source: p.inRoot(in.Source), Derived: p.inRoot(in.Derived), Contract: p.inRoot(in.Contract)[0], Key: in.Key, Keyless: in.Keyless, Map: in.Map, Ignore: in.Ignore,
-		Encoding: in.Encoding, Decimal: in.Decimal, DateFormat: in.DateFormat, Zone: in.Zone,
+		Source: p.inRoot(
+			in.Source,
+		),
+		Derived:    p.inRoot(in.Derived),
+		Contract:   p.inRoot(in.Contract)[0],
+		Key:        in.Key,
+		Keyless:    in.Keyless,
+		Map:        in.Map,
+		Ignore:     in.Ignore,
+		Encoding:   in.Encoding,
+		Decimal:    in.Decimal,
+		DateFormat: in.DateFormat,
+		Zone:       in.Zone,
 	})
 }
 
@@ -70,7 +86,8 @@ func (p *project) run(ctx context.Context, request reports.Request) (*judgement,
 	return judgementOf(plan.Run(ctx))
 }
 
-// inRoot respells the absolute paths that lie inside the project, as agents often write them. The root refuses the others.
+// inRoot respells the absolute paths that lie inside the project, as agents often write them. The root refuses
+// the others.
 func (p *project) inRoot(names ...string) []string {
 	for i, name := range names {
 		if filepath.IsAbs(name) {
@@ -86,7 +103,14 @@ type gateArguments struct {
 }
 
 func (p *project) gate(ctx context.Context, in gateArguments) (*judgement, error) {
-	return judgementOf(gate.Run(ctx, gate.Request{Base: in.Base, Tickets: in.Tickets}, gate.Options{Dir: p.Dir, Engine: p.Engine, Runners: status.Runners(ctx, p.Options), Script: status.Script(p.Options)}))
+	return judgementOf(
+		gate.Run(ctx, gate.Request{Base: in.Base, Tickets: in.Tickets}, gate.Options{
+			Dir:     p.Dir,
+			Engine:  p.Engine,
+			Runners: status.Runners(ctx, p.Options),
+			Script:  status.Script(p.Options),
+		}),
+	)
 }
 
 type explainArguments struct {
@@ -112,7 +136,13 @@ func (p *project) explain(_ context.Context, in explainArguments) (*explanation,
 	}
 	check, hint := validator.Explain(clip(in.Rule), p.checks)
 	if check == nil {
-		return nil, reports.Problemf(reports.Position{}, "no built-in check is named %q; a rule of your own is explained by its contract", clip(in.Rule)).WithHint(hint)
+		return nil, reports.Problemf(
+			reports.Position{},
+			"no built-in check is named %q; a rule of your own is explained by its contract",
+			clip(in.Rule),
+		).WithHint(
+			hint,
+		)
 	}
 	return &explanation{RuleID: check.ID, Explanation: check.Explanation(), WhatToFix: []string{check.Fix}}, nil
 }

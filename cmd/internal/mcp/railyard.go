@@ -43,7 +43,12 @@ func (n *ticketName) tidy() error {
 func (p *project) row(ctx context.Context, name ticketName) (*status.Row, error) {
 	database, err := status.OpenDatabase(ctx, p.Options)
 	if err == nil && database == nil {
-		err = reports.Problemf(reports.Position{}, "the project has no workflow database").WithHint("start the server with --db; for what the files say, use the tools status and check")
+		err = reports.Problemf(
+			reports.Position{},
+			"the project has no workflow database",
+		).WithHint(
+			"start the server with --db; for what the files say, use the tools status and check",
+		)
 	}
 	return database.Row(name.Lane, name.TicketID), err
 }
@@ -86,12 +91,21 @@ func (p *project) validateTicketState(ctx context.Context, in stateArguments) (*
 	if err != nil {
 		return nil, err
 	}
-	answer := &stateAnswer{Lane: in.Lane, TicketID: clip(in.TicketID), ExpectedStatus: clip(wantStatus), ExpectedActor: clip(wantActor), Ticket: row}
+	answer := &stateAnswer{
+		Lane:           in.Lane,
+		TicketID:       clip(in.TicketID),
+		ExpectedStatus: clip(wantStatus),
+		ExpectedActor:  clip(wantActor),
+		Ticket:         row,
+	}
 	if row == nil {
 		answer.Errors = []string{in.Lane + "_ticket has no row for " + answer.TicketID}
 		return answer, nil
 	}
-	faults := slices.Concat(mismatch("status", wantStatus, row.Status), mismatch("next_actor", wantActor, row.NextActor))
+	faults := slices.Concat(
+		mismatch("status", wantStatus, row.Status),
+		mismatch("next_actor", wantActor, row.NextActor),
+	)
 	for _, column := range []*string{
 		&row.TicketID, &row.EpicID, &row.TaskMode, row.TaskType, &row.Priority, &row.InboxPath, row.OutboxPath, &row.Status, &row.NextActor,
 		row.RunnerResult, row.ReviewResult, row.SupersedesID, row.ParentID, row.Summary, row.ClaimedBy, row.ClaimedAt, &row.CreatedAt, &row.UpdatedAt,
@@ -100,7 +114,12 @@ func (p *project) validateTicketState(ctx context.Context, in stateArguments) (*
 			*column = reports.Clip(*column, 4*textBytes)
 		}
 	}
-	answer.Valid, answer.ActualStatus, answer.ActualActor, answer.Errors = len(faults) == 0, &row.Status, &row.NextActor, few(faults, listed)
+	answer.Valid, answer.ActualStatus, answer.ActualActor, answer.Errors = len(
+		faults,
+	) == 0, &row.Status, &row.NextActor, few(
+		faults,
+		listed,
+	)
 	return answer, nil
 }
 
@@ -130,7 +149,15 @@ type payloadAnswer struct {
 }
 
 // requiredFields is sorted. A test holds it to the contract.
-var requiredFields = []string{"created_at", "files_changed", "notes", "runner_status", "summary", "ticket_id", "validation"}
+var requiredFields = []string{
+	"created_at",
+	"files_changed",
+	"notes",
+	"runner_status",
+	"summary",
+	"ticket_id",
+	"validation",
+}
 
 func (p *project) validateResultPayload(ctx context.Context, in payloadArguments) (*payloadAnswer, error) {
 	if err := in.tidy(); err != nil {
@@ -141,7 +168,8 @@ func (p *project) validateResultPayload(ctx context.Context, in payloadArguments
 	name, content := "payload_json", []byte(in.PayloadJSON)
 	var err error
 	if strings.TrimSpace(in.PayloadJSON) == "" {
-		if name, content, err = p.readResult(ctx, in); err != nil {
+		name, content, err = p.readResult(ctx, in)
+		if err != nil {
 			return nil, err
 		}
 		absolute, _ := filepath.Abs(filepath.Join(p.Dir, name)) // the project has been opened by this path
@@ -155,7 +183,9 @@ func (p *project) validateResultPayload(ctx context.Context, in payloadArguments
 		return nil, err
 	}
 	faults, err := p.shapeFaults(ctx, result)
-	answer.MissingFields = slices.DeleteFunc(slices.Clone(requiredFields), func(field string) bool { return result.Field(field).Kind() != data.Absent })
+	answer.MissingFields = slices.DeleteFunc(slices.Clone(requiredFields), func(field string) bool {
+		return result.Field(field).Kind() != data.Absent
+	})
 	faults = append(faults, mismatch("ticket_id", in.TicketID, result.Field("ticket_id").Text())...)
 	runnerStatus := result.Field("runner_status")
 	if runnerStatus.IsText() {
@@ -175,7 +205,8 @@ func (p *project) readResult(ctx context.Context, in payloadArguments) (name str
 	} else if row == nil {
 		return "", nil, fmt.Errorf("%s_ticket has no row for %s", in.Lane, in.TicketID)
 	}
-	if name = cmp.Or(strings.TrimSpace(in.OutboxPath), *cmp.Or(row.OutboxPath, new(""))); name == "" {
+	name = cmp.Or(strings.TrimSpace(in.OutboxPath), *cmp.Or(row.OutboxPath, new("")))
+	if name == "" {
 		return "", nil, errors.New("the ticket's row has no outbox path, so outbox_path is required")
 	}
 	name = p.inRoot(name)[0]
@@ -183,7 +214,8 @@ func (p *project) readResult(ctx context.Context, in payloadArguments) (name str
 	return name, content, err
 }
 
-// shapeFaults applies the built-in contract, less what Railyard's tool does not look at: runner_trace, and what is inside a note.
+// shapeFaults applies the built-in contract, less what Railyard's tool does not look at: runner_trace, and what
+// is inside a note.
 func (p *project) shapeFaults(ctx context.Context, result data.Value) (faults []string, _ error) {
 	var names []string
 	var values []data.Value
@@ -197,8 +229,15 @@ func (p *project) shapeFaults(ctx context.Context, result data.Value) (faults []
 		}
 	}
 	const copied = "result.json"
-	options := validator.Options{Files: fstest.MapFS{copied: {Data: data.NewObject(names, values).AppendJSON(nil)}}, Limits: p.Engine.Limits}
-	report, err := validator.Run(ctx, reports.Request{Contract: contracts.BuiltinPrefix + "result", Paths: []string{copied}}, options)
+	options := validator.Options{
+		Files:  fstest.MapFS{copied: {Data: data.NewObject(names, values).AppendJSON(nil)}},
+		Limits: p.Engine.Limits,
+	}
+	report, err := validator.Run(
+		ctx,
+		reports.Request{Contract: contracts.BuiltinPrefix + "result", Paths: []string{copied}},
+		options,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,11 @@ func (p *project) status(ctx context.Context, in statusArguments) (*board, error
 	cards := slices.DeleteFunc(slices.Clone(whole.Tickets), idle)
 	cards = append(cards, slices.DeleteFunc(whole.Tickets, func(card status.Card) bool { return !idle(card) })...)
 	cards = cards[min(in.Skip, uint(len(cards))):]
-	b := &board{Board: status.Board{Basis: whole.Basis, Tickets: []status.Card{}}, MoreTickets: max(len(cards)-listed, 0), WhatToFix: []string{}}
+	b := &board{
+		Board:       status.Board{Basis: whole.Basis, Tickets: []status.Card{}},
+		MoreTickets: max(len(cards)-listed, 0),
+		WhatToFix:   []string{},
+	}
 	// One ticket may have the room that many would share.
 	most := violations
 	if len(cards) == 1 {
@@ -53,7 +57,15 @@ func (b *board) keep(blockers []status.Blocker, most int) []status.Blocker {
 		if len(b.WhatToFix) < listed {
 			b.WhatToFix = append(b.WhatToFix, fixLine(blocker.RuleID, blocker.Message, blocker.Fix))
 		}
-		blocker.RuleID, blocker.Message, blocker.Fix = reports.Clip(blocker.RuleID, textBytes/5), clip(blocker.Message), reports.Clip(blocker.Fix, textBytes/2)
+		blocker.RuleID, blocker.Message, blocker.Fix = reports.Clip(
+			blocker.RuleID,
+			textBytes/5,
+		), clip(
+			blocker.Message,
+		), reports.Clip(
+			blocker.Fix,
+			textBytes/2,
+		)
 		kept = append(kept, blocker)
 	}
 	return kept

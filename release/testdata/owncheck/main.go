@@ -35,7 +35,10 @@ func main() {
 	}
 	for _, name := range []string{"quiet.json", "loud.json"} {
 		request := reports.Request{Contract: "names.cue", Paths: []string{name}}
-		report, err := validator.Run(context.Background(), request, validator.Options{Files: files, Checks: []*checks.Check{lowerCase}})
+		report, err := validator.Run(context.Background(), request, validator.Options{
+			Files:  files,
+			Checks: []*checks.Check{lowerCase},
+		})
 		if err != nil {
 			log.Fatal(err)
 		}

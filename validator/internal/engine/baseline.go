@@ -95,7 +95,12 @@ func (p *Plan) Excuse(ctx context.Context, job *Job, part *reports.Part, base *P
 			parted[placeOf(entry)], doubt = splitOld(entry, earlier, sameFile)
 		}
 		if doubt != "" {
-			part.Notef("%s: the base had faults of %s here too, but none is excused: %s.", entry.Artifact, entry.Rule.ID, doubt)
+			part.Notef(
+				"%s: the base had faults of %s here too, but none is excused: %s.",
+				entry.Artifact,
+				entry.Rule.ID,
+				doubt,
+			)
 		}
 	}
 	part.Tally.Rewrite(func(entry reports.Entry) ([]reports.Entry, bool) {
@@ -104,7 +109,8 @@ func (p *Plan) Excuse(ctx context.Context, job *Job, part *reports.Part, base *P
 	return context.Cause(ctx)
 }
 
-// formerPaths maps each file to its path at the base: its own, or that of a file of its set which is gone and had the same content.
+// formerPaths maps each file to its path at the base: its own, or that of a file of its set which is gone and
+// had the same content.
 func formerPaths(files, oldFiles map[string]jobFile, now, before map[string]string) map[string]string {
 	type content struct{ set, digest string }
 	gone, was := map[content][]string{}, map[string]string{}
@@ -140,11 +146,15 @@ func splitOld(entry, earlier reports.Entry, sameContent bool) (parts []reports.E
 	case unseen && entry.Count > earlier.Count:
 		return nil, fmt.Sprintf("there were %d, and now there are %d", earlier.Count, entry.Count)
 	case unseen && !sameContent:
-		return nil, fmt.Sprintf("the file was edited, and with more than %d faults a new one cannot be told from the old", reports.Shown)
+		return nil, fmt.Sprintf(
+			"the file was edited, and with more than %d faults a new one cannot be told from the old",
+			reports.Shown,
+		)
 	}
 	fresh, standing := entry, entry
 	fresh.Violations, standing.Violations = nil, nil
-	standing.Outcome, standing.Rule.Title = reports.Passed, "no new fault; the base had these already, and they do not block: "+entry.Rule.Title
+	standing.Outcome, standing.Rule.Title = reports.Passed, "no new fault; the base had these already, "+
+		"and they do not block: "+entry.Rule.Title
 	unmatched := slices.Clone(earlier.Violations)
 	for _, v := range entry.Violations {
 		at := slices.IndexFunc(unmatched, func(old reports.Violation) bool { return old.Detail() == v.Detail() })
@@ -155,7 +165,8 @@ func splitOld(entry, earlier reports.Entry, sameContent bool) (parts []reports.E
 		}
 	}
 	fresh.Count = len(fresh.Violations)
-	if standing.Count -= fresh.Count; standing.Count == 0 {
+	standing.Count -= fresh.Count
+	if standing.Count == 0 {
 		return []reports.Entry{fresh}, ""
 	}
 	return []reports.Entry{fresh, standing}, ""

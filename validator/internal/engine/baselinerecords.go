@@ -55,7 +55,8 @@ func (c *recordChanges) split(entry reports.Entry) (parts []reports.Entry, doubt
 	} else if kept.Count == 0 {
 		return nil, "the records that have them are new or edited"
 	}
-	if parts, doubt = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged); parts != nil && fresh.Count > 0 {
+	parts, doubt = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged)
+	if parts != nil && fresh.Count > 0 {
 		parts = append(parts, fresh)
 	}
 	return parts, doubt
@@ -113,7 +114,8 @@ type sieve struct {
 
 func (s sieve) Documents(a Artifact) ([]data.Value, error) {
 	documents, err := s.Feed.Documents(a)
-	if documents = slices.DeleteFunc(documents, func(v data.Value) bool { return !s.keep(idOf(v)) }); err == nil && len(documents) == 0 {
+	documents = slices.DeleteFunc(documents, func(v data.Value) bool { return !s.keep(idOf(v)) })
+	if err == nil && len(documents) == 0 {
 		return nil, errors.New("no document is left")
 	}
 	return documents, err
@@ -138,7 +140,8 @@ func (r sievedRecords) Scan(ctx context.Context, newSink func() func(data.Batch)
 		var kept data.Batch
 		return func(batch data.Batch) error {
 			kept = append(kept[:0], batch...)
-			if kept = slices.DeleteFunc(kept, func(record data.Record) bool { return !r.keep(idOf(record.Value())) }); len(kept) == 0 {
+			kept = slices.DeleteFunc(kept, func(record data.Record) bool { return !r.keep(idOf(record.Value())) })
+			if len(kept) == 0 {
 				return nil
 			}
 			return sink(kept)

@@ -10,7 +10,8 @@ type ContractCache struct {
 	plans map[string]*Plan
 }
 
-// lend gives a plan a contract and its bindings. It reports false for one that the plan must load itself, to say what is wrong with it.
+// lend gives a plan a contract and its bindings. It reports false for one that the plan must load itself, to
+// say what is wrong with it.
 func (c *ContractCache) lend(p *Plan, name string) bool {
 	lender := c.plans[name]
 	if lender == nil {

@@ -25,7 +25,10 @@ func TestContractCacheChangesNoReport(t *testing.T) {
 		for _, contract := range []string{"a.cue", "b.cue", "broken.cue", "missing.cue", "builtin:result"} {
 			var texts []string
 			for _, contracts := range []*ContractCache{nil, cache} {
-				report, err := Run(t.Context(), reports.Request{Contract: contract, Paths: []string{file}}, Options{Files: files, Contracts: contracts})
+				report, err := Run(t.Context(), reports.Request{Contract: contract, Paths: []string{file}}, Options{
+					Files:     files,
+					Contracts: contracts,
+				})
 				if err != nil {
 					t.Fatal(err)
 				}

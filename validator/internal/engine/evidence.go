@@ -29,7 +29,8 @@ func (r *jobRun) judgeSides(ctx context.Context) {
 			r.judgeFiles(ctx, r.subjects(), false)
 		}
 	default:
-		if sidesRead = r.addDocuments(ctx, scope, sides); sidesRead && readable {
+		sidesRead = r.addDocuments(ctx, scope, sides)
+		if sidesRead && readable {
 			r.judgeFiles(ctx, r.subjects(), false)
 		}
 	}
@@ -46,7 +47,8 @@ func (r *jobRun) judgeSides(ctx context.Context) {
 	}
 }
 
-// listUnjudged says which of an input's other artifacts nothing looked at. Only evidence may be there to be bound alone.
+// listUnjudged says which of an input's other artifacts nothing looked at. Only evidence may be there to be
+// bound alone.
 func (r *jobRun) listUnjudged(scope *checks.Scope) {
 	for _, a := range r.Evidence {
 		judged := slices.ContainsFunc(r.plan.Jobs, func(j *Job) bool {
@@ -57,8 +59,11 @@ func (r *jobRun) listUnjudged(scope *checks.Scope) {
 		case a.Kind == "evidence":
 			r.part.Notef("%s was read and bound, and no rule judged it.", a.Path)
 		default:
-			r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{Position: reports.Position{Path: a.Path}, Message: "nothing judges an artifact of the kind " + a.Kind,
-				Hint: "give it the kind source, derived or evidence, in lower case, or a rule that reads it"})
+			r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{
+				Position: reports.Position{Path: a.Path},
+				Message:  "nothing judges an artifact of the kind " + a.Kind,
+				Hint:     "give it the kind source, derived or evidence, in lower case, or a rule that reads it",
+			})
 		}
 	}
 }
@@ -89,7 +94,9 @@ func (j *Job) subjects() []Artifact {
 	if len(j.Schemas)+len(j.Contract.Assertions) == 0 {
 		return nil
 	}
-	subjects := slices.DeleteFunc(slices.Concat(j.Derived, j.Evidence), func(a Artifact) bool { return a.Kind == "evidence" })
+	subjects := slices.DeleteFunc(slices.Concat(j.Derived, j.Evidence), func(a Artifact) bool {
+		return a.Kind == "evidence"
+	})
 	if len(subjects) == 0 {
 		return j.Evidence
 	}
@@ -113,7 +120,8 @@ func (r *jobRun) addDocuments(ctx context.Context, scope *checks.Scope, artifact
 			continue
 		}
 		stem, _, _ := strings.Cut(path.Base(a.Path), ".")
-		if stem = strings.ReplaceAll(stem, "-", "_"); value.Field(stem).Kind() == data.Absent {
+		stem = strings.ReplaceAll(stem, "-", "_")
+		if value.Field(stem).Kind() == data.Absent {
 			scope.Add(stem, document)
 		}
 		scope.AddFields(document)
@@ -158,7 +166,8 @@ func (r *jobRun) addTerms(scope *checks.Scope) {
 			}
 		}
 	}
-	if addFields(checks.Document{Path: c.Path, Value: c.Document}); input == nil {
+	addFields(checks.Document{Path: c.Path, Value: c.Document})
+	if input == nil {
 		return
 	}
 	if c.Path != input.Path {
@@ -176,7 +185,11 @@ func (r *jobRun) addTerms(scope *checks.Scope) {
 func (r *jobRun) listUnchecked(input *contracts.Input, pack data.Value) {
 	for i, value := range pack.Items() {
 		if value.IsText() {
-			r.part.Notef("The evidence pack's %s is prose, not a rule: %s", pack.Names()[i], reports.Clip(value.Text(), 200))
+			r.part.Notef(
+				"The evidence pack's %s is prose, not a rule: %s",
+				pack.Names()[i],
+				reports.Clip(value.Text(), 200),
+			)
 		}
 	}
 	criteria := input.Document.Field("acceptance_criteria")
@@ -185,8 +198,12 @@ func (r *jobRun) listUnchecked(input *contracts.Input, pack data.Value) {
 		prose = []data.Value{criteria}
 	}
 	for i, criterion := range prose {
-		v := reports.Violation{Position: criterion.Position(input.Path), Field: "acceptance_criteria", Message: "no rule checks this criterion",
-			Hint: "state it under acceptance_criteria.rules, or keep prose in the evidence pack"}
+		v := reports.Violation{
+			Position: criterion.Position(input.Path),
+			Field:    "acceptance_criteria",
+			Message:  "no rule checks this criterion",
+			Hint:     "state it under acceptance_criteria.rules, or keep prose in the evidence pack",
+		}
 		if criteria.Kind() == data.Object {
 			v.Field += "." + criteria.Names()[i]
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/validator/validator/contracts"
 )
 
-// Explain returns the check that has a name among known, or else the rule of a built-in contract that has it, as a check.
-// With neither, hint says what may have been meant.
+// Explain returns the check that has a name among known, or else the rule of a built-in contract that has it,
+// as a check. With neither, hint says what may have been meant.
 func Explain(name string, known []*checks.Check) (check *checks.Check, hint string) {
 	if check, _ := rules.Find(name, known); check != nil {
 		return check, ""
@@ -27,7 +27,15 @@ func builtinRules(known []*checks.Check) (all []*checks.Check) {
 		for _, written := range contract.Rules {
 			if check, _ := rules.Find(written.Type, known); check != nil {
 				rule := check.RuleFor(&written)
-				all = append(all, checks.Describe(rule, "It is a rule of `"+contract.Path+"`, made with the check `"+check.ID+"`. That contract judges: "+contract.Document.Field("description").Text()))
+				all = append(
+					all,
+					checks.Describe(
+						rule,
+						"It is a rule of `"+contract.Path+"`, made with the check `"+check.ID+"`. That contract judges: "+contract.Document.Field(
+							"description",
+						).Text(),
+					),
+				)
 			}
 		}
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 // computedRules hands the contract what was read, and returns its rules with the arguments that it makes of that.
-// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema join facts.Unreadable.
+// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema join
+// facts.Unreadable.
 func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	git, lacking := gitFacts(facts.History, r.Contract.GitFacts)
 	sets, leftOut := r.givenSets(*facts)
@@ -72,7 +73,10 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 			// Without this, a base that excuses the schema fault would let any edit of the file through.
 			rule := allApplied.Rule()
 			rule.Fix = "make each file listed meet its schema first"
-			r.once.Add(rule, reports.Unjudged, reports.Violation{Position: reports.Position{Path: entry.Artifact}, Message: "the rules over all files were not applied to this one"})
+			r.once.Add(rule, reports.Unjudged, reports.Violation{
+				Position: reports.Position{Path: entry.Artifact},
+				Message:  "the rules over all files were not applied to this one",
+			})
 		}
 	}
 	sets = data.NewObject(nil, nil)
@@ -82,7 +86,13 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 		for at, document := range workflow.Addressed(facts.Sets[name]) {
 			if !malformed[document.Path] {
 				content := withDefaults(document.Value, written.Items()[i].Field("defaults"))
-				entries = append(entries, data.NewObject([]string{"path", "at", "data"}, []data.Value{data.NewText(document.Path), data.NewText(at), content}))
+				entries = append(
+					entries,
+					data.NewObject(
+						[]string{"path", "at", "data"},
+						[]data.Value{data.NewText(document.Path), data.NewText(at), content},
+					),
+				)
 			}
 		}
 		sets = sets.With(name, data.NewList(entries...))
@@ -100,7 +110,13 @@ func withDefaults(value, defaults data.Value) data.Value {
 		if value.Kind() == data.List {
 			parts.Items = append(parts.Items, withDefaults(item, data.Value{}))
 		} else if name := value.Names()[i]; item.Kind() != data.Null {
-			parts.Names, parts.Items = append(parts.Names, name), append(parts.Items, withDefaults(item, defaults.Field(name)))
+			parts.Names, parts.Items = append(
+				parts.Names,
+				name,
+			), append(
+				parts.Items,
+				withDefaults(item, defaults.Field(name)),
+			)
 		}
 	}
 	for i, name := range defaults.Names() {

@@ -59,7 +59,14 @@ func (p *Plan) Feed() Feed { return fileFeed{p} }
 type fileFeed struct{ *Plan }
 
 func (f fileFeed) readOptions(a Artifact, columns []string) source.Options {
-	return source.Options{Format: a.Format, Encoding: a.Encoding, Separator: a.Separator, Columns: columns, Derived: a.Role == reports.RoleDerived, Getenv: f.options.Getenv}
+	return source.Options{
+		Format:    a.Format,
+		Encoding:  a.Encoding,
+		Separator: a.Separator,
+		Columns:   columns,
+		Derived:   a.Role == reports.RoleDerived,
+		Getenv:    f.options.Getenv,
+	}
 }
 
 func (f fileFeed) Documents(a Artifact) ([]data.Value, error) {
@@ -109,5 +116,16 @@ func (a Artifact) hinted(err error) error {
 		setting = "encoding:"
 	}
 	hinted := *problem
-	return hinted.WithHint(strings.NewReplacer("source: encoding:", setting, "--encoding", flag, " (or derived:)", "").Replace(problem.Hint))
+	return hinted.WithHint(
+		strings.NewReplacer(
+			"source: encoding:",
+			setting,
+			"--encoding",
+			flag,
+			" (or derived:)",
+			"",
+		).Replace(
+			problem.Hint,
+		),
+	)
 }

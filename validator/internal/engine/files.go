@@ -138,7 +138,10 @@ func (f *fileJudge) table(ctx context.Context, a Artifact, owned bool, tally *re
 		return judged{err: err}
 	}
 	if owned && result.records == 0 && !f.Contract.AllowEmpty && f.Contract.HasCheck() {
-		tally.Add(reconcile.Materialization.Rule(), reports.Unjudged, reports.Violation{Position: reports.Position{Path: a.Path}, Message: "the file has no records"})
+		tally.Add(reconcile.Materialization.Rule(), reports.Unjudged, reports.Violation{
+			Position: reports.Position{Path: a.Path},
+			Message:  "the file has no records",
+		})
 	} else if owned {
 		tally.Absorb(&result.tally)
 		checked.end(a.Path, tally)
@@ -167,13 +170,19 @@ func (c recordChecks) columns() []string {
 
 func (c recordChecks) consumers(path string) (all []consumer) {
 	for _, s := range c.schemas {
-		all = append(all, func(tally *reports.Tally) func(data.Batch) error { return c.schemaJudge(s, path, tally).Batch })
+		all = append(all, func(tally *reports.Tally) func(data.Batch) error {
+			return c.schemaJudge(s, path, tally).Batch
+		})
 	}
 	for _, rule := range c.streamed {
-		all = append(all, func(tally *reports.Tally) func(data.Batch) error { return rule.Sink(c.facts(path, nil), tally) })
+		all = append(all, func(tally *reports.Tally) func(data.Batch) error {
+			return rule.Sink(c.facts(path, nil), tally)
+		})
 	}
 	if c.assertions != nil {
-		all = append(all, func(tally *reports.Tally) func(data.Batch) error { return c.assertions.Sink(path, c.screen, tally) })
+		all = append(all, func(tally *reports.Tally) func(data.Batch) error {
+			return c.assertions.Sink(path, c.screen, tally)
+		})
 	}
 	return all
 }

@@ -26,8 +26,10 @@ func OpenHistory(ctx context.Context, dir, base string) checks.History {
 	})
 	h.fork = func() (string, error) {
 		return remember(h, question{"fork"}, func(repo *git.Repo) (ref string, err error) {
-			if ref = base; ref == "" {
-				if ref, err = repo.DefaultBranch(); err != nil {
+			ref = base
+			if ref == "" {
+				ref, err = repo.DefaultBranch()
+				if err != nil {
 					return "", err
 				}
 			}
@@ -103,7 +105,9 @@ func (h *gitHistory) subjects(commit string, err error) ([]string, error) {
 
 // complete fails in a shallow clone, where what is not found may yet exist.
 func (h *gitHistory) complete() error {
-	_, err := remember(h, question{"complete"}, func(repo *git.Repo) (bool, error) { return true, repo.Complete("what the history holds") })
+	_, err := remember(h, question{"complete"}, func(repo *git.Repo) (bool, error) {
+		return true, repo.Complete("what the history holds")
+	})
 	return err
 }
 

@@ -90,11 +90,18 @@ func (j *Job) start(feed Feed, part *reports.Part, once *reports.Tally) *jobRun 
 func (r *jobRun) finish() {
 	c := r.Contract
 	for _, claim := range c.Document.Field("claims").Items() {
-		r.once.Add(rules.Claims.Rule(), reports.Review, reports.Violation{Position: claim.Position(c.Path), Message: "no program can decide this claim"})
+		r.once.Add(rules.Claims.Rule(), reports.Review, reports.Violation{
+			Position: claim.Position(c.Path),
+			Message:  "no program can decide this claim",
+		})
 	}
 	for _, assertion := range c.Assertions {
 		if assertion.On == reports.RoleSource && len(r.Source) == 0 {
-			r.once.Add(ContractValid.Rule(), reports.Unjudged, reports.Violation{Position: assertion.At, Message: "this assertion is on the source, and the run has none", Hint: "remove `on`"})
+			r.once.Add(ContractValid.Rule(), reports.Unjudged, reports.Violation{
+				Position: assertion.At,
+				Message:  "this assertion is on the source, and the run has none",
+				Hint:     "remove `on`",
+			})
 		}
 	}
 	if c.AllowEmpty && len(r.Artifacts()) == 0 {
@@ -111,13 +118,21 @@ func (r *jobRun) finish() {
 	if whole && !r.part.Tally.Has(func(e *reports.Entry) bool { return e.Outcome != reports.NotApplicable }) {
 		rule := reports.NothingChecked
 		if c.Computes() {
-			rule.Fix = "no rule had any items: check the conditions that compute them, or give a set a contract, so that its files are judged"
+			rule.Fix = "no rule had any items: check the conditions that compute them, or give a set a " +
+				"contract, so that its files are judged"
 		}
-		r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "the contract " + c.ID + " judged nothing"})
+		r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{
+			Position: c.At(""),
+			Message:  "the contract " + c.ID + " judged nothing",
+		})
 	}
 	// A rule that stops a reconciliation may have been lowered to a warning.
 	if c.Reconciles() && r.part.Reconciliation == nil && r.plan.leads() && r.part.Verdict() == reports.Pass {
-		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: c.At(""), Message: "no records were compared", Hint: "fix the warnings that this report lists"})
+		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{
+			Position: c.At(""),
+			Message:  "no records were compared",
+			Hint:     "fix the warnings that this report lists",
+		})
 	}
 	if r.screen.Private {
 		r.part.Notef("A database's values show only on your own terminal, unless the contract has show_values: true.")

@@ -16,7 +16,8 @@ const lookupKind = "lookup"
 
 // loadLookups fills the contract's tables. It reports whether all could be read.
 func (r *jobRun) loadLookups(ctx context.Context) bool {
-	if r.tables = r.Tables; r.tables != nil {
+	r.tables = r.Tables
+	if r.tables != nil {
 		return true
 	}
 	r.tables = map[string]expr.Table{}
@@ -48,12 +49,23 @@ func (r *jobRun) loadLookups(ctx context.Context) bool {
 
 func fill(table expr.Table, records []data.Value, key, path string) error {
 	if len(records) == 0 {
-		return reports.Problemf(reports.Position{Path: path}, "the lookup has no records").WithHint("check the step that writes it")
+		return reports.Problemf(
+			reports.Position{Path: path},
+			"the lookup has no records",
+		).WithHint(
+			"check the step that writes it",
+		)
 	}
 	for _, record := range records {
 		value := record.Field(key)
 		if value.IsEmpty() {
-			problem := reports.Problemf(record.Position(path), "this record of the lookup has no %s", key).WithHint("give it one, or remove it")
+			problem := reports.Problemf(
+				record.Position(path),
+				"this record of the lookup has no %s",
+				key,
+			).WithHint(
+				"give it one, or remove it",
+			)
 			if value.Kind() == data.Absent {
 				problem.Hint = suggest.Hint(key, record.Names())
 			}
@@ -61,7 +73,14 @@ func fill(table expr.Table, records []data.Value, key, path string) error {
 		}
 		text := string(expr.AppendKey(nil, value))
 		if first, repeated := table[text]; repeated {
-			return reports.Problemf(record.Position(path), "this record of the lookup repeats the %s at %s", key, first.Position(path)).WithHint("keep one record for each key")
+			return reports.Problemf(
+				record.Position(path),
+				"this record of the lookup repeats the %s at %s",
+				key,
+				first.Position(path),
+			).WithHint(
+				"keep one record for each key",
+			)
 		}
 		table[text] = record
 	}
@@ -81,8 +100,13 @@ func (h *holder) consumer(limits data.Limits, path string) consumer {
 		return func(batch data.Batch) error {
 			for i := range batch {
 				value := batch[i].Value()
-				if spelt = value.AppendJSON(spelt[:0]); h.bytes.Add(int64(len(spelt))) > int64(limits.Of(data.DocumentBytes)) {
-					return limits.Exceeded(data.DocumentBytes, reports.Position{Path: path}, "the data set is too large to hold whole")
+				spelt = value.AppendJSON(spelt[:0])
+				if h.bytes.Add(int64(len(spelt))) > int64(limits.Of(data.DocumentBytes)) {
+					return limits.Exceeded(
+						data.DocumentBytes,
+						reports.Position{Path: path},
+						"the data set is too large to hold whole",
+					)
 				}
 				*list = append(*list, value.Clone())
 			}

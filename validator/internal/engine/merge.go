@@ -47,7 +47,12 @@ func Merge(paths []string, options Options) *reports.Report {
 		draft.Parts, draft.Bindings = append(draft.Parts, run.Parts()...), append(draft.Bindings, run.Bindings...)
 		m.own.Tally.Checked(rules.GateAggregate.Rule(), run.path)
 		if outcome := rules.OutcomeOf(run.Verdict); outcome != reports.Passed {
-			m.own.Tally.Add(rules.GateAggregate.Rule(), outcome, reports.Violation{Position: reports.Position{Path: run.path}, Field: run.ContractID, Expected: "pass", Observed: string(run.Verdict)})
+			m.own.Tally.Add(rules.GateAggregate.Rule(), outcome, reports.Violation{
+				Position: reports.Position{Path: run.path},
+				Field:    run.ContractID,
+				Expected: "pass",
+				Observed: string(run.Verdict),
+			})
 		}
 	}
 	m.checkBindings(runs)
@@ -56,7 +61,11 @@ func Merge(paths []string, options Options) *reports.Report {
 }
 
 func (m *merger) block(path, hint, format string, args ...any) {
-	m.own.Tally.Add(rules.GateCompleteness.Rule(), reports.Unjudged, reports.Violation{Position: reports.Position{Path: path}, Message: fmt.Sprintf(format, args...), Hint: hint})
+	m.own.Tally.Add(rules.GateCompleteness.Rule(), reports.Unjudged, reports.Violation{
+		Position: reports.Position{Path: path},
+		Message:  fmt.Sprintf(format, args...),
+		Hint:     hint,
+	})
 }
 
 func (m *merger) read(paths []string) (all []stored) {
@@ -72,7 +81,11 @@ func (m *merger) read(paths []string) (all []stored) {
 			continue
 		}
 		if reports.Judge(report.Findings) != report.Verdict {
-			m.block(path, "run it again, and keep the report as it is written", "the verdict is not what the report's findings add up to")
+			m.block(
+				path,
+				"run it again, and keep the report as it is written",
+				"the verdict is not what the report's findings add up to",
+			)
 		}
 		m.own.Tally.Checked(rules.GateCompleteness.Rule(), path)
 		all = append(all, stored{path, report})
@@ -89,14 +102,17 @@ func (m *merger) group(all []stored) (groups [][]stored) {
 	}
 	for _, s := range all {
 		at := slices.IndexFunc(groups, func(group []stored) bool {
-			return s.Request != nil && s.Request.Shard.Count > 0 && group[0].Request != nil && reflect.DeepEqual(unsharded(s), unsharded(group[0]))
+			return s.Request != nil && s.Request.Shard.Count > 0 && group[0].Request != nil &&
+				reflect.DeepEqual(unsharded(s), unsharded(group[0]))
 		})
 		if at < 0 {
 			groups = append(groups, []stored{s})
 			continue
 		}
 		groups[at] = append(groups[at], s)
-		slices.SortStableFunc(groups[at], func(a, b stored) int { return a.Request.Shard.Index - b.Request.Shard.Index })
+		slices.SortStableFunc(groups[at], func(a, b stored) int {
+			return a.Request.Shard.Index - b.Request.Shard.Index
+		})
 	}
 	return groups
 }
@@ -140,17 +156,28 @@ func (m *merger) checkBindings(runs []stored) {
 		m.own.Tally.Checked(rules.GateIndependence.Rule(), run.path)
 		for _, binding := range run.Bindings {
 			if earlier, seen := digests[binding.Path]; seen && earlier != binding.SHA256 {
-				m.block(run.path, "write all the reports from one commit", "this report read another %s than an earlier one did", binding.Path)
+				m.block(
+					run.path,
+					"write all the reports from one commit",
+					"this report read another %s than an earlier one did",
+					binding.Path,
+				)
 			}
-			if digests[binding.Path] = binding.SHA256; slices.ContainsFunc(merged, func(b reports.Binding) bool { return b.SHA256 == binding.SHA256 }) {
-				m.own.Tally.Add(rules.GateIndependence.Rule(), reports.Failed, reports.Violation{Position: reports.Position{Path: run.path},
-					Message: "this report relies on " + binding.Path + ", which is one of the merged reports"})
+			digests[binding.Path] = binding.SHA256
+			if slices.ContainsFunc(merged, func(b reports.Binding) bool { return b.SHA256 == binding.SHA256 }) {
+				m.own.Tally.Add(
+					rules.GateIndependence.Rule(),
+					reports.Failed,
+					reports.Violation{Position: reports.Position{Path: run.path},
+						Message: "this report relies on " + binding.Path + ", which is one of the merged reports"},
+				)
 			}
 		}
 	}
 }
 
-// checkExpected asks, for each contract that validator.cue binds, for a report that read today's contract and all of its artifacts.
+// checkExpected asks, for each contract that validator.cue binds, for a report that read today's contract and
+// all of its artifacts.
 func (m *merger) checkExpected(runs []stored, options Options) {
 	if !m.files.Has(contracts.ProjectFile) {
 		m.own.Notef("There is no %s, so no set of reports was expected.", contracts.ProjectFile)
@@ -168,7 +195,9 @@ func (m *merger) checkExpected(runs []stored, options Options) {
 				}
 				read[string(binding.Role)+" "+binding.Path] = binding
 			}
-			if !strings.HasPrefix(job.Contract.Path, contracts.BuiltinPrefix) && read["contract "+job.Contract.Path].Path == "" && read["input "+job.Contract.Path].Path == "" {
+			if !strings.HasPrefix(job.Contract.Path, contracts.BuiltinPrefix) &&
+				read["contract "+job.Contract.Path].Path == "" &&
+				read["input "+job.Contract.Path].Path == "" {
 				return false
 			}
 			return !slices.ContainsFunc(job.Artifacts(), func(a Artifact) bool {
@@ -177,7 +206,12 @@ func (m *merger) checkExpected(runs []stored, options Options) {
 			})
 		}
 		if job.bound && !slices.ContainsFunc(runs, covers) {
-			m.block(job.Contract.Path, "run it with --output, and merge that report too", "%s binds this contract, and no report covers it as it is today", contracts.ProjectFile)
+			m.block(
+				job.Contract.Path,
+				"run it with --output, and merge that report too",
+				"%s binds this contract, and no report covers it as it is today",
+				contracts.ProjectFile,
+			)
 		}
 	}
 }

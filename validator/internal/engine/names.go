@@ -25,7 +25,12 @@ func FieldNames(ctx context.Context, request reports.Request, options Options) (
 			s.first.Close()
 		}
 		if s.err == nil && len(names.List) == 0 {
-			s.err = reports.Problemf(reports.Position{Path: artifacts[0].Path}, "there are no records to take the fields from").WithHint(reconcile.Materialization.Doc)
+			s.err = reports.Problemf(
+				reports.Position{Path: artifacts[0].Path},
+				"there are no records to take the fields from",
+			).WithHint(
+				reconcile.Materialization.Doc,
+			)
 		}
 		return names.List, s.artifacts[0].hinted(s.err)
 	}
@@ -48,7 +53,11 @@ func (r *jobRun) namesOf(ctx context.Context, s *side) (names reconcile.Names) {
 			records.Close()
 		}
 		if err == nil && result.fields == nil {
-			err = r.plan.options.Limits.Exceeded(data.Columns, reports.Position{Path: artifact.Path}, "the records have too many different fields")
+			err = r.plan.options.Limits.Exceeded(
+				data.Columns,
+				reports.Position{Path: artifact.Path},
+				"the records have too many different fields",
+			)
 		}
 		if err != nil {
 			s.artifacts, s.err = s.artifacts[i:], err

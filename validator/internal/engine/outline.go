@@ -60,7 +60,11 @@ func (o *Outliner) Contract(name string) Outline {
 }
 
 func (o *Outliner) of(c *contracts.Contract) Outline {
-	outline := Outline{Source: o.spelt(c.Source.Paths...), Derived: o.spelt(c.Derived.Paths...), Files: o.spelt(c.Files...)}
+	outline := Outline{
+		Source:  o.spelt(c.Source.Paths...),
+		Derived: o.spelt(c.Derived.Paths...),
+		Files:   o.spelt(c.Files...),
+	}
 	if len(outline.Source) == 0 && c.Reconciles() {
 		outline.Source = o.spelt(listOf(c.SourceFile)...)
 	}
@@ -68,11 +72,14 @@ func (o *Outliner) of(c *contracts.Contract) Outline {
 		outline.Lookups = append(outline.Lookups, o.spelt(listOf(lookup.Path)...)...)
 	}
 	for _, set := range c.Sets {
-		if outline.Files = append(outline.Files, set.Files...); set.Contract != "" {
+		outline.Files = append(outline.Files, set.Files...)
+		if set.Contract != "" {
 			o.plan.contract(set.Contract)
 		}
 	}
-	outline.NeedsSource, outline.NeedsDerived = c.Reconciles() && len(outline.Source) == 0, c.Reconciles() && len(outline.Derived) == 0
+	outline.NeedsSource, outline.NeedsDerived = c.Reconciles() &&
+		len(outline.Source) == 0, c.Reconciles() &&
+		len(outline.Derived) == 0
 	outline.NeedsFiles = !c.Reconciles() && len(outline.Source)+len(outline.Derived)+len(outline.Files) == 0
 	return outline
 }
@@ -99,7 +106,10 @@ func (o *Outliner) Input(name string) Outline {
 		own = append(own, o.of(input.Inline))
 	}
 	for _, artifact := range input.Artifacts {
-		list := cmp.Or(map[string]*[]string{"source": &outline.Source, "derived": &outline.Derived}[artifact.Kind], &outline.Files)
+		list := cmp.Or(
+			map[string]*[]string{"source": &outline.Source, "derived": &outline.Derived}[artifact.Kind],
+			&outline.Files,
+		)
 		if artifact.Kind == "contract" {
 			own = append(own, o.Contract(artifact.Path))
 		} else {
@@ -107,7 +117,13 @@ func (o *Outliner) Input(name string) Outline {
 		}
 	}
 	for _, contract := range own {
-		outline.Source, outline.Derived = slices.Concat(outline.Source, contract.Source), slices.Concat(outline.Derived, contract.Derived)
+		outline.Source, outline.Derived = slices.Concat(
+			outline.Source,
+			contract.Source,
+		), slices.Concat(
+			outline.Derived,
+			contract.Derived,
+		)
 		outline.Lookups = append(outline.Lookups, contract.Lookups...)
 	}
 	o.inputs[name] = outline

@@ -46,8 +46,16 @@ type Plan struct {
 
 func emptyPlan(options Options) *Plan {
 	p := &Plan{
-		options: options, kind: reports.KindContract, files: tree.New(options.Files, options.Limits),
-		known: slices.Concat(Checks(), options.Checks), loaded: map[string]*compiled{}, unread: map[string]bool{}, faults: reports.NewPart("", ""),
+		options: options,
+		kind:    reports.KindContract,
+		files:   tree.New(options.Files, options.Limits),
+		known: slices.Concat(
+			Checks(),
+			options.Checks,
+		),
+		loaded: map[string]*compiled{},
+		unread: map[string]bool{},
+		faults: reports.NewPart("", ""),
 	}
 	p.loader = p.newLoader()
 	return p
@@ -75,7 +83,11 @@ func (p *Plan) newLoader() *contracts.Loader {
 	return &contracts.Loader{
 		Guard: guard,
 		Read: func(name string, role reports.Role) ([]byte, error) {
-			content, err := p.files.ReadFile(tree.Ref{Path: name, Role: role, Typed: role != reports.RoleImport && slices.Contains(p.typed, name)})
+			content, err := p.files.ReadFile(tree.Ref{
+				Path:  name,
+				Role:  role,
+				Typed: role != reports.RoleImport && slices.Contains(p.typed, name),
+			})
 			p.texts, p.unread[name] = append(p.texts, content), err != nil
 			return content, err
 		},
@@ -136,7 +148,12 @@ func (p *Plan) Reads(name string) bool {
 	if _, err := p.files.Stat(target); err != nil {
 		return false
 	}
-	locations := slices.Concat([]string{p.request.Input, p.request.Contract}, p.request.Source, p.request.Derived, p.request.Paths)
+	locations := slices.Concat(
+		[]string{p.request.Input, p.request.Contract},
+		p.request.Source,
+		p.request.Derived,
+		p.request.Paths,
+	)
 	for _, binding := range p.Bindings() {
 		locations = append(locations, binding.Path)
 	}
@@ -167,7 +184,10 @@ func (p *Plan) PartsFrom(ctx context.Context, feedOf func(*Job) Feed) ([]*report
 	for _, job := range p.Jobs {
 		if p.loader.Guard.Tripped() { // the run is blocked, and the evaluator may yet take the process down
 			parts = append(parts, reports.NewPart("", ""))
-			p.faults.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{Position: job.Contract.At(""), Message: "this contract was not run, since another went past a limit"})
+			p.faults.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{
+				Position: job.Contract.At(""),
+				Message:  "this contract was not run, since another went past a limit",
+			})
 			continue
 		}
 		part, err := job.Run(ctx, feedOf(job))
@@ -218,7 +238,8 @@ func (p *Plan) contract(name string) *compiled {
 	name = p.files.Name(name)
 	if _, tried := p.loaded[name]; !tried && (p.options.Contracts == nil || !p.options.Contracts.lend(p, name)) {
 		contract, err := p.loader.Contract(name)
-		if p.loaded[name] = nil; err == nil {
+		p.loaded[name] = nil
+		if err == nil {
 			p.loaded[name] = p.compile(contract)
 		} else if p.unread[name] {
 			p.refuse(ArtifactRead, name, "contract", err)
@@ -263,7 +284,8 @@ func (p *Plan) jsonSchema(contract *contracts.Contract) (*schema.Schema, error) 
 	if root.Value.IsText() {
 		var err error
 		root.Path = p.files.Name(root.Value.Text())
-		if root.Value, err = load(root.Path); err != nil {
+		root.Value, err = load(root.Path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func (p *Plan) planInput(r reports.Request, typed bool) {
 	var others []Artifact
 	for _, artifact := range input.Artifacts {
 		name := source.Name(p.files, artifact.Path)
-		switch paths[artifact.Kind] = append(paths[artifact.Kind], name); artifact.Kind {
+		paths[artifact.Kind] = append(paths[artifact.Kind], name)
+		switch artifact.Kind {
 		case "source", "derived":
 		case "contract":
 			if typed {
@@ -45,7 +46,8 @@ func (p *Plan) planInput(r reports.Request, typed bool) {
 	p.Jobs = append(p.Jobs, jobs...)
 }
 
-// jobsOf gives the inline rules to the main contract. The inline policy can tighten each contract's, and never loosen it.
+// jobsOf gives the inline rules to the main contract. The inline policy can tighten each contract's, and never
+// loosen it.
 func (p *Plan) jobsOf(input *contracts.Input, names []string, r reports.Request) []*Job {
 	var jobs []*Job
 	for _, name := range names {

@@ -45,11 +45,17 @@ func (p *Plan) planWorkflows() {
 		}
 	}
 	if name := p.request.Workflow; name != "" && !slices.Contains(Workflows, name) {
-		p.refuse(InputValid, "", "", reports.Problemf(reports.Position{}, "unknown workflow %q", name).WithHint(suggest.Hint(name, Workflows)))
+		p.refuse(
+			InputValid,
+			"",
+			"",
+			reports.Problemf(reports.Position{}, "unknown workflow %q", name).WithHint(suggest.Hint(name, Workflows)),
+		)
 	}
 }
 
-// uses takes a folder that cannot be listed or a file that cannot be read for a sign, so that the workflow's own run gives the reason.
+// uses takes a folder that cannot be listed or a file that cannot be read for a sign, so that the workflow's
+// own run gives the reason.
 func (p *Plan) uses(workflow string) bool {
 	signs, err := p.loader.Detection(workflow)
 	if err != nil {
@@ -74,7 +80,9 @@ func (p *Plan) narrow() {
 	covered := map[string]bool{}
 	named := func(name string) (yes bool) {
 		for _, wanted := range p.request.Paths {
-			if wanted == "." || name == wanted || strings.HasPrefix(name, wanted+"/") || strings.HasPrefix(name, wanted+"#") || matchesAny([]string{wanted}, name) {
+			if wanted == "." || name == wanted || strings.HasPrefix(name, wanted+"/") ||
+				strings.HasPrefix(name, wanted+"#") ||
+				matchesAny([]string{wanted}, name) {
 				covered[wanted], yes = true, true
 			}
 		}
@@ -94,8 +102,13 @@ func (p *Plan) narrow() {
 	})
 	for _, wanted := range p.request.Paths {
 		if !covered[wanted] {
-			p.refuse(InputValid, "", "", reports.Problemf(reports.Position{Path: wanted}, "no contract of the project judges this").
-				WithHint("add --contract FILE or --contract builtin:NAME, or bind it in "+contracts.ProjectFile))
+			p.refuse(
+				InputValid,
+				"",
+				"",
+				reports.Problemf(reports.Position{Path: wanted}, "no contract of the project judges this").
+					WithHint("add --contract FILE or --contract builtin:NAME, or bind it in "+contracts.ProjectFile),
+			)
 		}
 	}
 }

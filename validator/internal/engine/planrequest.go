@@ -40,19 +40,34 @@ func (p *Plan) planRequest(r reports.Request, typed bool) {
 
 func errNoCheck(c *contracts.Contract) error {
 	return reports.Problemf(c.At(""), "the contract has no check").
-		WithHint("give it a schema, a json_schema, rules or field_mappings; a definition applies only once it is named, as in schema: #Order")
+		WithHint(
+			"give it a schema, a json_schema, rules or field_mappings; a definition applies " +
+				"only once it is named, as in schema: #Order",
+		)
 }
 
 // sameNames is the contract of a reconciliation that names none.
 func sameNames(r reports.Request) *contracts.Contract {
-	c := &contracts.Contract{ID: "same-names", Version: "1", MapSameNames: true, MappingPolicy: contracts.PolicyFail, Keyless: r.Keyless, Ignore: r.Ignore}
+	c := &contracts.Contract{
+		ID:            "same-names",
+		Version:       "1",
+		MapSameNames:  true,
+		MappingPolicy: contracts.PolicyFail,
+		Keyless:       r.Keyless,
+		Ignore:        r.Ignore,
+	}
 	for i, pair := range slices.Concat(r.Key, r.Map) {
 		source, derived, renamed := strings.Cut(pair, "=")
 		if !renamed {
 			derived = source
 		}
-		mapping := contracts.Mapping{SourcePath: strings.TrimSpace(source), DerivedPath: strings.TrimSpace(derived), Inferred: true}
-		if c.Mappings = append(c.Mappings, mapping); i < len(r.Key) {
+		mapping := contracts.Mapping{
+			SourcePath:  strings.TrimSpace(source),
+			DerivedPath: strings.TrimSpace(derived),
+			Inferred:    true,
+		}
+		c.Mappings = append(c.Mappings, mapping)
+		if i < len(r.Key) {
 			c.RecordKey = append(c.RecordKey, mapping.DerivedPath)
 		}
 	}
@@ -63,8 +78,20 @@ func sameNames(r reports.Request) *contracts.Contract {
 func (p *Plan) newJob(contract *compiled, r reports.Request) *Job {
 	c := *contract.Contract
 	c.Encoding = cmp.Or(c.Encoding, r.Encoding)
-	c.Source.Encoding, c.Derived.Encoding = cmp.Or(c.Source.Encoding, r.Encoding), cmp.Or(c.Derived.Encoding, r.DerivedEncoding)
-	c.Source.Decimal, c.Source.DateFormat = cmp.Or(c.Source.Decimal, r.Decimal), cmp.Or(c.Source.DateFormat, r.DateFormat)
+	c.Source.Encoding, c.Derived.Encoding = cmp.Or(
+		c.Source.Encoding,
+		r.Encoding,
+	), cmp.Or(
+		c.Derived.Encoding,
+		r.DerivedEncoding,
+	)
+	c.Source.Decimal, c.Source.DateFormat = cmp.Or(
+		c.Source.Decimal,
+		r.Decimal,
+	), cmp.Or(
+		c.Source.DateFormat,
+		r.DateFormat,
+	)
 	c.Source.Zone, c.Derived.Zone = cmp.Or(c.Source.Zone, r.Zone), cmp.Or(c.Derived.Zone, r.Zone)
 	c.ID, c.Version = cmp.Or(c.ID, defaultID(&c)), cmp.Or(c.Version, "unknown")
 	return &Job{Contract: &c, Schemas: contract.schemas, Rules: c.Rules, Policy: c.MappingPolicy, plan: p}
@@ -87,17 +114,40 @@ func (j *Job) locate(r reports.Request, typed bool) error {
 	sided := len(j.Source)+len(j.Derived) > 0
 	switch {
 	case c.Reconciles() && len(r.Paths) > 0:
-		return reports.Problemf(c.At("field_mappings"), "this contract compares derived data with its source, so it takes no list of files").
-			WithHint("run `validator reconcile SOURCE DERIVED --contract " + c.Path + "`")
+		return reports.Problemf(
+			c.At("field_mappings"),
+			"this contract compares derived data with its source, so it takes no list of files",
+		).
+			WithHint(
+				"run `validator reconcile SOURCE DERIVED --contract " + c.Path + "`",
+			)
 	case c.Reconciles() && (len(j.Source) == 0 || len(j.Derived) == 0):
 		return reports.Problemf(c.At(""), "the contract needs a source and a derived data set").
-			WithHint("add source: path: and derived: path: to it, or run `validator reconcile SOURCE DERIVED --contract " + c.Path + "`")
+			WithHint(
+				"add source: path: and derived: path: to it, or run `validator " +
+					"reconcile SOURCE DERIVED --contract " + c.Path + "`",
+			)
 	case c.Path == "" && c.RecordKey == nil && !c.Keyless:
-		return reports.Problemf(reports.Position{}, "a reconciliation needs a contract or a key").WithHint("add --key COLUMN, --keyless or --contract FILE")
+		return reports.Problemf(
+			reports.Position{},
+			"a reconciliation needs a contract or a key",
+		).WithHint(
+			"add --key COLUMN, --keyless or --contract FILE",
+		)
 	case len(r.Source) > 0 && !c.Reconciles():
-		return reports.Problemf(c.At(""), "the contract compares no fields").WithHint("add field_mappings, or record_key to compare the fields that have the same name")
+		return reports.Problemf(
+			c.At(""),
+			"the contract compares no fields",
+		).WithHint(
+			"add field_mappings, or record_key to compare the fields that have the same name",
+		)
 	case len(c.Sets) > 0 && (sided || len(r.Paths) > 0):
-		return reports.Problemf(c.At("sets"), "this contract finds its own files").WithHint("name none, and choose the project with --project-root")
+		return reports.Problemf(
+			c.At("sets"),
+			"this contract finds its own files",
+		).WithHint(
+			"name none, and choose the project with --project-root",
+		)
 	case len(c.Sets) > 0:
 		return j.locateSets()
 	case sided && len(r.Paths) == 0:
@@ -108,11 +158,20 @@ func (j *Job) locate(r reports.Request, typed bool) error {
 		locations, typed = c.Files, false
 	}
 	if len(locations) == 0 && c.HasCheck() {
-		return reports.Problemf(c.At(""), "no files were named for this contract").WithHint("name them after it on the command line, or as files: [...] in validator.cue")
+		return reports.Problemf(
+			c.At(""),
+			"no files were named for this contract",
+		).WithHint(
+			"name them after it on the command line, or as files: [...] in validator.cue",
+		)
 	}
 	var err error
 	j.Source, j.Derived = nil, nil
-	j.Files, err = j.expand(locations, Artifact{Role: reports.RoleArtifact, Storage: contracts.Storage{Format: c.Format, Encoding: c.Encoding}, typed: typed})
+	j.Files, err = j.expand(locations, Artifact{
+		Role:    reports.RoleArtifact,
+		Storage: contracts.Storage{Format: c.Format, Encoding: c.Encoding},
+		typed:   typed,
+	})
 	return err
 }
 
@@ -127,7 +186,8 @@ func listOf(text string) []string {
 func (j *Job) locateSides(sources, derived []string, typed bool) error {
 	c := j.Contract
 	side := func(named, own []string, like Artifact) ([]Artifact, error) {
-		if like.typed = typed; len(named) == 0 {
+		like.typed = typed
+		if len(named) == 0 {
 			named, like.typed = own, false
 		}
 		return j.expand(named, like)
@@ -138,10 +198,19 @@ func (j *Job) locateSides(sources, derived []string, typed bool) error {
 	}
 	var badSource, badDerived error
 	j.Source, badSource = side(sources, ownSource, Artifact{Role: reports.RoleSource, Storage: c.Source.Storage})
-	j.Derived, badDerived = side(derived, c.Derived.Paths, Artifact{Role: reports.RoleDerived, Storage: c.Derived.Storage})
+	j.Derived, badDerived = side(derived, c.Derived.Paths, Artifact{
+		Role:    reports.RoleDerived,
+		Storage: c.Derived.Storage,
+	})
 	for _, name := range c.Document.Field("lookups").Names() {
 		if lookup := c.Lookups[name]; lookup.Path != "" {
-			j.Lookups = append(j.Lookups, Artifact{Path: source.Name(j.plan.files, lookup.Path), Role: reports.RoleSource, Kind: lookupKind, Storage: lookup.Storage, set: name})
+			j.Lookups = append(j.Lookups, Artifact{
+				Path:    source.Name(j.plan.files, lookup.Path),
+				Role:    reports.RoleSource,
+				Kind:    lookupKind,
+				Storage: lookup.Storage,
+				set:     name,
+			})
 		}
 	}
 	return errors.Join(badSource, badDerived)
@@ -156,11 +225,17 @@ func (j *Job) expand(locations []string, like Artifact) ([]Artifact, error) {
 	for _, location := range locations {
 		names, err := j.find(source.Name(j.plan.files, location), like)
 		if len(names) == 0 && err == nil && (!j.Contract.AllowEmpty || like.Role != reports.RoleArtifact) {
-			err = reports.Problemf(reports.Position{Path: location}, "no file matches").WithHint("check the pattern: it starts at the project root, and ** crosses folders")
+			err = reports.Problemf(
+				reports.Position{Path: location},
+				"no file matches",
+			).WithHint(
+				"check the pattern: it starts at the project root, and ** crosses folders",
+			)
 		}
 		problems = append(problems, err)
 		for _, name := range names {
-			if like.Path = name; !seen[name] {
+			like.Path = name
+			if !seen[name] {
 				seen[name], artifacts = true, append(artifacts, like)
 			}
 		}
@@ -168,7 +243,8 @@ func (j *Job) expand(locations []string, like Artifact) ([]Artifact, error) {
 	return artifacts, errors.Join(problems...)
 }
 
-// find returns the files that a location stands for. One that does not exist is returned as it is, and fails when it is read.
+// find returns the files that a location stands for. One that does not exist is returned as it is, and fails
+// when it is read.
 func (j *Job) find(location string, like Artifact) ([]string, error) {
 	files, ref := j.plan.files, tree.Ref{Path: location, Typed: like.typed}
 	if _, part := source.Split(location); part != "" {
@@ -182,7 +258,9 @@ func (j *Job) find(location string, like Artifact) ([]string, error) {
 		return []string{location}, nil
 	}
 	names, err := files.Below(ref, "**")
-	return slices.DeleteFunc(names, func(name string) bool { return !source.Known(name) || name == j.Contract.Path }), err
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !source.Known(name) || name == j.Contract.Path
+	}), err
 }
 
 func (j *Job) locateSets() error {
@@ -190,7 +268,12 @@ func (j *Job) locateSets() error {
 	var problems []error
 	for _, name := range c.Document.Field("sets").Names() {
 		set, member := c.Sets[name], &Job{plan: j.plan}
-		like := Artifact{Role: reports.RoleArtifact, Kind: name, Storage: contracts.Storage{Format: set.Format}, set: name}
+		like := Artifact{
+			Role:    reports.RoleArtifact,
+			Kind:    name,
+			Storage: contracts.Storage{Format: set.Format},
+			set:     name,
+		}
 		for _, pattern := range set.Files {
 			found, err := j.plan.files.Glob(tree.Ref{Path: pattern})
 			problems = append(problems, err)
@@ -201,9 +284,19 @@ func (j *Job) locateSets() error {
 			}
 		}
 		slices.SortFunc(member.Files, func(a, b Artifact) int { return strings.Compare(a.Path, b.Path) })
-		if member.Files = slices.Compact(member.Files); len(member.Files) == 0 && !set.AllowEmpty && !c.AllowEmpty {
+		member.Files = slices.Compact(member.Files)
+		if len(member.Files) == 0 && !set.AllowEmpty && !c.AllowEmpty {
 			at := c.Document.Field("sets").Field(name).Position(c.Path)
-			problems = append(problems, reports.Problemf(at, "no file matches %s", strings.Join(set.Files, " or ")).WithHint("check the pattern, or set allow_empty: true"))
+			problems = append(
+				problems,
+				reports.Problemf(
+					at,
+					"no file matches %s",
+					strings.Join(set.Files, " or "),
+				).WithHint(
+					"check the pattern, or set allow_empty: true",
+				),
+			)
 		}
 		if len(member.Files) > 0 {
 			j.Members = append(j.Members, j.memberWith(set.Contract, member.Files))
@@ -216,8 +309,19 @@ func (j *Job) locateSets() error {
 func (j *Job) memberWith(contractPath string, files []Artifact) *Job {
 	contract := &compiled{Contract: &contracts.Contract{Document: data.NewObject(nil, nil)}}
 	if contractPath != "" {
-		if loaded := j.plan.contract(contractPath); loaded != nil && (loaded.Reconciles() || len(loaded.Sets) > 0 || !loaded.HasCheck()) {
-			j.plan.refuse(ContractValid, loaded.Path, "contract", reports.Problemf(loaded.At(""), "the contract of a set must judge single files").WithHint("give it a schema or rules, and no sets or mappings"))
+		loaded := j.plan.contract(contractPath)
+		if loaded != nil && (loaded.Reconciles() || len(loaded.Sets) > 0 || !loaded.HasCheck()) {
+			j.plan.refuse(
+				ContractValid,
+				loaded.Path,
+				"contract",
+				reports.Problemf(
+					loaded.At(""),
+					"the contract of a set must judge single files",
+				).WithHint(
+					"give it a schema or rules, and no sets or mappings",
+				),
+			)
 		} else if loaded != nil {
 			contract = loaded
 		}
@@ -232,5 +336,7 @@ func (j *Job) memberWith(contractPath string, files []Artifact) *Job {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, name)
+	})
 }

@@ -15,9 +15,14 @@ func (r *jobRun) judgeSets(ctx context.Context) {
 	facts.Sets, facts.History = map[string][]checks.Document{}, r.plan.options.History
 	for _, member := range r.Members {
 		run := member.start(r.feed, r.part, r.once)
-		if c := member.Contract; c.WarningsAsErrors || c.Has("claims") || slices.ContainsFunc(run.rules, (*rules.Rule).Follows) {
-			r.once.Add(ContractValid.Rule(), reports.Unjudged, reports.Violation{Position: c.At(""),
-				Message: "warnings_as_errors, claims and rules that name another check have no effect in the contract of a set", Hint: "move them to " + r.Contract.Path})
+		c := member.Contract
+		if c.WarningsAsErrors || c.Has("claims") || slices.ContainsFunc(run.rules, (*rules.Rule).Follows) {
+			r.once.Add(ContractValid.Rule(), reports.Unjudged, reports.Violation{
+				Position: c.At(""),
+				Message: "warnings_as_errors, claims and rules that name another check have " +
+					"no effect in the contract of a set",
+				Hint: "move them to " + r.Contract.Path,
+			})
 		}
 		if !run.loadLookups(ctx) {
 			continue

@@ -42,7 +42,8 @@ func (r *jobRun) reconcileSides(ctx context.Context, scope *checks.Scope) (rest 
 	}()
 	var run *reconcile.Run
 	if r.Contract.Reconciles() {
-		if run = r.startReconciliation(ctx, sides); run == nil {
+		run = r.startReconciliation(ctx, sides)
+		if run == nil {
 			return nil, false
 		}
 		defer run.Close()
@@ -73,13 +74,18 @@ func (r *jobRun) reconcileSides(ctx context.Context, scope *checks.Scope) (rest 
 
 // newSide takes from rest the rules that go over every record of the side.
 func (r *jobRun) newSide(role reports.Role, artifacts []Artifact, rest *[]*rules.Rule) *side {
-	s := &side{role: role, artifacts: artifacts, recordChecks: recordChecks{jobRun: r, assertions: rules.NewAssertions(r.Contract, role, r.tables, r.once)}}
+	s := &side{
+		role:         role,
+		artifacts:    artifacts,
+		recordChecks: recordChecks{jobRun: r, assertions: rules.NewAssertions(r.Contract, role, r.tables, r.once)},
+	}
 	if role == reports.RoleDerived {
 		s.schemas = r.Schemas
 	}
 	*rest = slices.DeleteFunc(*rest, func(rule *rules.Rule) bool {
 		streamed := rule.OverSide(role)
-		if s.keep = max(s.keep, rule.RecordsNeeded(role)); streamed == nil || len(artifacts) == 0 {
+		s.keep = max(s.keep, rule.RecordsNeeded(role))
+		if streamed == nil || len(artifacts) == 0 {
 			return false
 		}
 		s.streamed = append(s.streamed, streamed)
@@ -106,9 +112,16 @@ func (r *jobRun) startReconciliation(ctx context.Context, sides []*side) *reconc
 		contract = reconcile.WithSameNames(contract, source, derived)
 	}
 	run, err := reconcile.New(reconcile.Setup{
-		Contract: contract, Policy: r.Policy, Tables: r.tables, Private: r.screen.Private,
-		Typed: !slices.ContainsFunc(r.Artifacts(), func(a Artifact) bool { return source.HasCells(a.Path, source.Options{Format: a.Format}) }),
-		Shard: r.plan.request.Shard, Memory: r.plan.options.Limits.Of(data.Memory), List: r.plan.options.Differences,
+		Contract: contract,
+		Policy:   r.Policy,
+		Tables:   r.tables,
+		Private:  r.screen.Private,
+		Typed: !slices.ContainsFunc(r.Artifacts(), func(a Artifact) bool {
+			return source.HasCells(a.Path, source.Options{Format: a.Format})
+		}),
+		Shard:  r.plan.request.Shard,
+		Memory: r.plan.options.Limits.Of(data.Memory),
+		List:   r.plan.options.Differences,
 	})
 	if err != nil {
 		r.once.AddError(ContractValid.Rule(), reports.Unjudged, contract.Path, err)
@@ -118,9 +131,18 @@ func (r *jobRun) startReconciliation(ctx context.Context, sides []*side) *reconc
 	if watcher, ok := r.feed.(Watcher); ok {
 		watcher.Reconciling(run)
 	}
-	if contract.SourceFile != "" && !slices.ContainsFunc(r.Source, func(a Artifact) bool { return r.same(a, Artifact{Path: contract.SourceFile}) }) {
-		r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{Position: contract.At("source_path"), Field: "source_path",
-			Expected: contract.SourceFile, Observed: r.Source[0].Path, Message: "the contract is for another source", Hint: "give it that source, or correct its source_path"})
+	if contract.SourceFile != "" &&
+		!slices.ContainsFunc(r.Source, func(a Artifact) bool {
+			return r.same(a, Artifact{Path: contract.SourceFile})
+		}) {
+		r.once.Add(allApplied.Rule(), reports.Unsettled, reports.Violation{
+			Position: contract.At("source_path"),
+			Field:    "source_path",
+			Expected: contract.SourceFile,
+			Observed: r.Source[0].Path,
+			Message:  "the contract is for another source",
+			Hint:     "give it that source, or correct its source_path",
+		})
 	}
 	return run
 }
@@ -132,15 +154,21 @@ func (r *jobRun) sourcesAreNotOutputs() bool {
 		for _, source := range slices.Concat(r.Source, r.Lookups) {
 			if r.same(source, derived) {
 				distinct = false
-				r.once.Add(reconcile.TruthSource.Rule(), reports.Failed, reports.Violation{Position: reports.Position{Path: derived.Path},
-					Related: reports.Position{Path: source.Path}, Message: "the derived data is its own " + source.Kind})
+				r.once.Add(reconcile.TruthSource.Rule(), reports.Failed, reports.Violation{
+					Position: reports.Position{Path: derived.Path},
+					Related: reports.Position{
+						Path: source.Path,
+					},
+					Message: "the derived data is its own " + source.Kind,
+				})
 			}
 		}
 	}
 	return distinct
 }
 
-// same reports whether two artifacts are one, by any spelling or link. A file with no part named may be any of its parts.
+// same reports whether two artifacts are one, by any spelling or link. A file with no part named may be any of
+// its parts.
 func (r *jobRun) same(a, b Artifact) bool {
 	fileA, partA := source.Split(a.Path)
 	fileB, partB := source.Split(b.Path)
@@ -148,9 +176,12 @@ func (r *jobRun) same(a, b Artifact) bool {
 		return false
 	}
 	if getenv := r.plan.options.Getenv; fileA == "" && fileB == "" {
-		return source.Server(a.Path) == source.Server(b.Path) || getenv != nil && getenv(source.Server(a.Path)) != "" && getenv(source.Server(a.Path)) == getenv(source.Server(b.Path))
+		return source.Server(a.Path) == source.Server(b.Path) ||
+			getenv != nil && getenv(source.Server(a.Path)) != "" &&
+				getenv(source.Server(a.Path)) == getenv(source.Server(b.Path))
 	}
-	return fileA != "" && fileB != "" && r.plan.files.Among(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
+	return fileA != "" && fileB != "" &&
+		r.plan.files.Among(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
 }
 
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {
@@ -159,17 +190,25 @@ func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {
 	}
 	for _, artifact := range s.artifacts {
 		var result *scanned
-		if result, s.err = r.readArtifact(ctx, s, artifact, run); s.err != nil {
+		result, s.err = r.readArtifact(ctx, s, artifact, run)
+		if s.err != nil {
 			return
 		}
 		s.results = append(s.results, result)
 	}
 }
 
-func (r *jobRun) readArtifact(ctx context.Context, s *side, artifact Artifact, run *reconcile.Run) (_ *scanned, err error) {
+func (r *jobRun) readArtifact(
+	ctx context.Context,
+	s *side,
+	artifact Artifact,
+	run *reconcile.Run,
+) (_ *scanned, err error) {
 	records := s.first
-	if s.first = nil; records == nil {
-		if records, err = r.feed.Open(ctx, artifact, s.wanted); err != nil {
+	s.first = nil
+	if records == nil {
+		records, err = r.feed.Open(ctx, artifact, s.wanted)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -182,7 +221,11 @@ func (r *jobRun) readArtifact(ctx context.Context, s *side, artifact Artifact, r
 		return r.scan(ctx, records, s.keep, consumers...)
 	}
 	file := run.File(s.role, artifact.Path, records.Columns())
-	result, err := r.scan(ctx, records, s.keep, append(consumers, func(*reports.Tally) func(data.Batch) error { return file.Sink() })...)
+	result, err := r.scan(
+		ctx,
+		records,
+		s.keep,
+		append(consumers, func(*reports.Tally) func(data.Batch) error { return file.Sink() })...)
 	if err != nil {
 		return nil, err
 	}
@@ -218,8 +261,12 @@ func (r *jobRun) judgeSide(s *side, scope *checks.Scope) {
 	}
 	s.assertions.End(&whole.tally)
 	s.end(path, &whole.tally)
-	if whole.records == 0 && !r.Contract.AllowEmpty && !r.Contract.Reconciles() && len(s.schemas)+s.assertions.Len() > 0 {
-		whole.tally.Add(reconcile.Materialization.Rule(), reports.Unjudged, reports.Violation{Position: reports.Position{Path: path}, Message: "the file has no records"})
+	if whole.records == 0 && !r.Contract.AllowEmpty && !r.Contract.Reconciles() &&
+		len(s.schemas)+s.assertions.Len() > 0 {
+		whole.tally.Add(reconcile.Materialization.Rule(), reports.Unjudged, reports.Violation{
+			Position: reports.Position{Path: path},
+			Message:  "the file has no records",
+		})
 	}
 	r.once.Absorb(&whole.tally)
 	scope.Add(string(s.role), checks.Document{Path: path, Value: whole.document()})

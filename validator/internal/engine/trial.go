@@ -47,7 +47,8 @@ func (j *Job) WrapHistory(wrap func(checks.History) checks.History) {
 
 // Private reports whether the job's values must stay out of stored reports.
 func (j *Job) Private() bool {
-	return !j.Contract.ShowValues && slices.ContainsFunc(j.Artifacts(), func(a Artifact) bool { return source.IsDatabase(a.Path) })
+	return !j.Contract.ShowValues &&
+		slices.ContainsFunc(j.Artifacts(), func(a Artifact) bool { return source.IsDatabase(a.Path) })
 }
 
 // CheckOf returns the check that a rule names, or nil.

@@ -14,7 +14,12 @@ import (
 
 // matchers unify a value with their arguments out of our sight, and so would fill in what it lacks.
 var matchers = []string{
-	"matchN", "matchIf", "list.MatchN", "encoding/json.Validate", "encoding/yaml.Validate", "encoding/yaml.ValidatePartial",
+	"matchN",
+	"matchIf",
+	"list.MatchN",
+	"encoding/json.Validate",
+	"encoding/yaml.Validate",
+	"encoding/yaml.ValidatePartial",
 }
 
 func (s *scope) callee(call *ast.CallExpr) string {
@@ -24,7 +29,8 @@ func (s *scope) callee(call *ast.CallExpr) string {
 	return s.predeclared(call.Fun)
 }
 
-// inspectCalls refuses each matcher that could fill in a field, in a package and its imports, and gathers the calls of error.
+// inspectCalls refuses each matcher that could fill in a field, in a package and its imports, and gathers the
+// calls of error.
 func (c *compiler) inspectCalls(instance *build.Instance, seen map[*build.Instance]bool) error {
 	if instance == nil || seen[instance] {
 		return nil
@@ -59,8 +65,15 @@ func (c *compiler) checkMatcher(call *ast.CallExpr, s *scope) error {
 	for _, schema := range schemas {
 		if field := c.unmarkedField(schema, s, map[ast.Node]bool{}); field != nil {
 			label := spell(field.Label)
-			return reports.Problemf(position(field.Pos()), "%s would fill in %s where the data lacks it", spell(call.Fun), label).
-				WithHint(fmt.Sprintf("write %s!: to require the field, or %[1]s?: to let it be absent", label))
+			return reports.Problemf(
+				position(field.Pos()),
+				"%s would fill in %s where the data lacks it",
+				spell(call.Fun),
+				label,
+			).
+				WithHint(
+					fmt.Sprintf("write %s!: to require the field, or %[1]s?: to let it be absent", label),
+				)
 		}
 	}
 	return nil

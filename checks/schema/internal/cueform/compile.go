@@ -75,7 +75,8 @@ func Compile(schema cue.Value, guard *contracts.Guard) (*form.Node, []string, er
 		terms := c.rootTerms(instance, name)
 		root = c.build(terms, nil, new([]cue.Selector))
 		var complete bool
-		if names, complete = c.names(terms); !complete {
+		names, complete = c.names(terms)
+		if !complete {
 			names = evaluatedNames(schema, names)
 		}
 		return nil
@@ -102,7 +103,8 @@ func (c *compiler) rootTerms(instance *build.Instance, name string) []term {
 	}
 	if files := instance.Files; len(files) == 1 && len(files[0].Decls) == 1 {
 		if only, ok := files[0].Decls[0].(*ast.EmbedDecl); ok {
-			return []term{{expr: only.Expr, scope: &scope{instance: instance}}} // its fields are the data's, not the package's
+			// Its fields are the data's, not the package's.
+			return []term{{expr: only.Expr, scope: &scope{instance: instance}}}
 		}
 	}
 	return []term{{}}
@@ -111,7 +113,8 @@ func (c *compiler) rootTerms(instance *build.Instance, name string) []term {
 func evaluatedNames(schema cue.Value, names []string) []string {
 	fields, err := schema.Fields(cue.Optional(true))
 	for err == nil && fields.Next() {
-		if label := fields.Selector(); label.LabelType() == cue.StringLabel && !slices.Contains(names, label.Unquoted()) {
+		label := fields.Selector()
+		if label.LabelType() == cue.StringLabel && !slices.Contains(names, label.Unquoted()) {
 			names = append(names, label.Unquoted())
 		}
 	}
@@ -154,7 +157,9 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 			n.Any = append(n.Any, outcome(choice))
 		}
 	case f.condition != nil:
-		n.Kinds, n.When = form.ObjectKind, []*form.Condition{{Decide: f.condition.decide, Else: outcome(0), Then: outcome(1)}}
+		n.Kinds, n.When = form.ObjectKind, []*form.Condition{
+			{Decide: f.condition.decide, Else: outcome(0), Then: outcome(1)},
+		}
 	default:
 		n.Kinds, n.Tests, n.NotNull, n.FirstReading = f.kinds, f.tests, f.notNull, f.negates
 		if f.loose || f.unknown != nil {
@@ -172,7 +177,8 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 		}
 	}
 	mayBeUnsure := n.Unsure != "" || n.Any != nil || n.When != nil || n.Object != nil || n.List != nil
-	if at != nil && len(*at) > 0 && mayBeUnsure && !slices.ContainsFunc(terms, func(t term) bool { return t.expr == nil || !t.scope.standsAlone(t.expr) }) {
+	if at != nil && len(*at) > 0 && mayBeUnsure &&
+		!slices.ContainsFunc(terms, func(t term) bool { return t.expr == nil || !t.scope.standsAlone(t.expr) }) {
 		n.Evaluator = c.evaluatorAt(*at)
 	}
 	return n

@@ -31,7 +31,8 @@ func (f *flat) comprehension(x *ast.Comprehension, in context) {
 	}
 	f.conditions += len(conditions)
 	if !ok || x.Fallback != nil || slices.Contains(conditions, nil) || f.conditions > maxConditions {
-		if f.giveUp(x); !f.survey || !ok {
+		f.giveUp(x)
+		if !f.survey || !ok {
 			return
 		}
 	}
@@ -77,13 +78,20 @@ func (f *flat) conditionOf(x ast.Expr, in context) *condition {
 		return &condition{func(w *form.Walker, v data.Value) (bool, *form.Verdict) {
 			a, undecided := left.decide(w, v)
 			b, alsoUndecided := right.decide(w, v)
-			if undecided = cmp.Or(undecided, alsoUndecided); undecided != nil {
+			undecided = cmp.Or(undecided, alsoUndecided)
+			if undecided != nil {
 				return false, undecided
 			}
 			return a && b || x.Op == token.LOR && (a || b), nil
 		}}
 	}
-	return testOf(x, fieldPath(x, in), form.BoolKind, form.OneOf(position(x.Pos()), []data.Value{data.NewBool(true)}), true)
+	return testOf(
+		x,
+		fieldPath(x, in),
+		form.BoolKind,
+		form.OneOf(position(x.Pos()), []data.Value{data.NewBool(true)}),
+		true,
+	)
 }
 
 func (f *flat) comparison(x *ast.BinaryExpr, in context) *condition {
@@ -108,7 +116,12 @@ func testOf(x ast.Expr, path data.Path, kinds form.Kinds, test *form.Test, want 
 	}
 	undecided := sync.OnceValue(func() *form.Verdict {
 		return &form.Verdict{Path: path, Flaw: form.Flaw{
-			At: position(x.Pos()), Expected: kinds.String(), Message: "the schema needs it to decide " + spell(x), Hint: undecidedHint,
+			At: position(
+				x.Pos(),
+			),
+			Expected: kinds.String(),
+			Message:  "the schema needs it to decide " + spell(x),
+			Hint:     undecidedHint,
 		}}
 	})
 	return &condition{func(w *form.Walker, v data.Value) (bool, *form.Verdict) {
@@ -129,7 +142,8 @@ func fieldPath(x ast.Expr, in context) data.Path {
 	switch x := x.(type) {
 	case *ast.Ident:
 		for _, literal := range in.around {
-			if x.Scope == literal && isRegular(x.Name) && slices.ContainsFunc(literal.Elts, func(d ast.Decl) bool { return declares(d, x.Name) }) {
+			if x.Scope == literal && isRegular(x.Name) &&
+				slices.ContainsFunc(literal.Elts, func(d ast.Decl) bool { return declares(d, x.Name) }) {
 				return data.FieldPath(x.Name)
 			}
 		}

@@ -45,7 +45,8 @@ func Evaluator(schema cue.Value, guard *contracts.Guard, refusals ...*ast.CallEx
 		for i := range verdicts {
 			verdicts[i].At = cmp.Or(verdicts[i].At, at)
 		}
-		if decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided }); len(decided) > 0 {
+		decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided })
+		if len(decided) > 0 {
 			return decided, nil
 		}
 		return verdicts, nil
@@ -97,7 +98,8 @@ type evaluation struct {
 func evaluate(unified cue.Value, v data.Value, path data.Path, refusals []*ast.CallExpr) []form.Verdict {
 	err := unified.Validate(cue.Concrete(true))
 	e := evaluation{valid: err == nil, refusals: refusals}
-	if e.value(unified, v, path); len(e.verdicts) == 0 && !e.ambiguous {
+	e.value(unified, v, path)
+	if len(e.verdicts) == 0 && !e.ambiguous {
 		e.refuse(unified, err, path)
 	}
 	return e.verdicts
@@ -118,7 +120,9 @@ func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
 		}
 		branches = append(branches, defaults...)
 	}
-	best := []form.Verdict{{Path: path, Flaw: form.Flaw{Expected: form.Unspelt, Message: undecidedMessage, Undecided: true}}}
+	best := []form.Verdict{
+		{Path: path, Flaw: form.Flaw{Expected: form.Unspelt, Message: undecidedMessage, Undecided: true}},
+	}
 	tried := false
 	for _, branch := range branches {
 		if branch.Kind() == cue.BottomKind && branch.Err() == nil {
@@ -222,14 +226,17 @@ func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
 		return
 	}
 	for _, call := range e.refusals {
-		if slices.ContainsFunc(cueerrors.Errors(err), func(each cueerrors.Error) bool { return slices.ContainsFunc(cueerrors.Positions(each), startOf(call)) }) {
+		if slices.ContainsFunc(cueerrors.Errors(err), func(each cueerrors.Error) bool {
+			return slices.ContainsFunc(cueerrors.Positions(each), startOf(call))
+		}) {
 			// As it is written: what it interpolates is data, which may have to stay hidden.
 			e.add(path, form.Flaw{At: position(call.Pos()), Message: strings.Trim(spell(call.Args[0]), `"`)})
 			return
 		}
 	}
 	flaw := form.Flaw{Undecided: unified.Validate() == nil}
-	if flaw.Expected, flaw.At = constraintOf(unified); flaw.At.Line == 0 {
+	flaw.Expected, flaw.At = constraintOf(unified)
+	if flaw.At.Line == 0 {
 		flaw.At = blame(err)
 	}
 	if flaw.Undecided {
@@ -261,7 +268,8 @@ func blame(err error) reports.Position {
 // constraintOf returns the source of what the schema says about a value, and where that starts.
 func constraintOf(unified cue.Value) (text string, at reports.Position) {
 	conjuncts := []cue.Value{unified}
-	if op, parts := unified.Expr(); op == cue.AndOp && unified.Source() == nil || op == cue.AndOp && !unified.Source().Pos().IsValid() {
+	op, parts := unified.Expr()
+	if op == cue.AndOp && unified.Source() == nil || op == cue.AndOp && !unified.Source().Pos().IsValid() {
 		conjuncts = parts
 	}
 	var sources []ast.Node

@@ -63,7 +63,9 @@ func (c *compiler) flatten(terms []term, decisions []int) *flat {
 	f.addTerms(terms)
 	for i, s := range f.structs {
 		// CUE counts a literal that is embedded and met again only once, at either place.
-		f.loose = f.loose || f.embedders != nil && slices.ContainsFunc(f.structs[:i], func(other *structure) bool { return other.literal == s.literal })
+		f.loose = f.loose ||
+			f.embedders != nil &&
+				slices.ContainsFunc(f.structs[:i], func(other *structure) bool { return other.literal == s.literal })
 	}
 	return f
 }
@@ -107,7 +109,8 @@ func (f *flat) add(x ast.Expr, in context) {
 	if f.forked() {
 		return
 	}
-	if f.expressions++; f.expressions > maxExpressions {
+	f.expressions++
+	if f.expressions > maxExpressions {
 		f.giveUp(x)
 		return
 	}
@@ -125,7 +128,8 @@ func (f *flat) add(x ast.Expr, in context) {
 		return
 	case *ast.ListLit:
 		known = !slices.ContainsFunc(x.Elts, func(item ast.Expr) bool { _, is := item.(*ast.Comprehension); return is })
-		if f.kinds &= form.ListKind; known {
+		f.kinds &= form.ListKind
+		if known {
 			f.lists = append(f.lists, term{x, in.scope, in.inherited()})
 		}
 	case *ast.BinaryExpr:

@@ -22,8 +22,21 @@ var types = map[string]form.Kinds{
 }
 
 var integerRanges = map[string][2]string{
-	"uint": {"0", ""}, "uint8": {"0", "255"}, "uint16": {"0", "65535"}, "uint32": {"0", "4294967295"}, "uint64": {"0", "18446744073709551615"},
-	"int8": {"-128", "127"}, "int16": {"-32768", "32767"}, "int32": {"-2147483648", "2147483647"}, "int64": {"-9223372036854775808", "9223372036854775807"},
+	"uint": {
+		"0",
+		"",
+	},
+	"uint8":  {"0", "255"},
+	"uint16": {"0", "65535"},
+	"uint32": {"0", "4294967295"},
+	"uint64": {"0", "18446744073709551615"},
+	"int8": {
+		"-128",
+		"127",
+	},
+	"int16": {"-32768", "32767"},
+	"int32": {"-2147483648", "2147483647"},
+	"int64": {"-9223372036854775808", "9223372036854775807"},
 }
 
 var relations = map[token.Token]form.Relation{
@@ -107,12 +120,14 @@ func (f *flat) enumeration(whole ast.Expr, branches []ast.Expr, s *scope) bool {
 			kind = form.FloatKind
 		}
 		// 1 is not 1.0, which a choice by value could not tell once both kinds are allowed.
-		if kinds |= kind; kind == 0 || kinds&form.NumberKind == form.NumberKind {
+		kinds |= kind
+		if kind == 0 || kinds&form.NumberKind == form.NumberKind {
 			return false
 		}
 		choices = append(choices, choice)
 	}
-	if f.kinds &= kinds; kinds != form.NullKind {
+	f.kinds &= kinds
+	if kinds != form.NullKind {
 		f.tests = append(f.tests, form.OneOf(position(whole.Pos()), choices))
 	}
 	return true
@@ -148,7 +163,8 @@ func (c *compiler) literal(x ast.Expr, s *scope) data.Value {
 	case basic.Kind == token.INT || basic.Kind == token.FLOAT:
 		var info literal.NumInfo
 		var number apd.Decimal
-		if literal.ParseNum(basic.Value, &info) != nil || info.Decimal(&number) != nil || max(number.Exponent, -number.Exponent) > data.MaxDigits {
+		if literal.ParseNum(basic.Value, &info) != nil || info.Decimal(&number) != nil ||
+			max(number.Exponent, -number.Exponent) > data.MaxDigits {
 			break
 		}
 		spelling := sign + number.Text('f')
@@ -212,7 +228,11 @@ func (f *flat) builtin(whole, function ast.Expr, arguments []ast.Expr, s *scope)
 		return err == nil && f.require(form.Size(at, size.kind, size.relation, int(limit)))
 	}
 	if test, ok := textBuiltins[name]; ok && kind == form.TextKind {
-		return f.require(form.Text(at, test.words+form.Show(argument), argument.Text(), func(text string) bool { return test.holds(text, argument.Text()) }))
+		return f.require(
+			form.Text(at, test.words+form.Show(argument), argument.Text(), func(text string) bool {
+				return test.holds(text, argument.Text())
+			}),
+		)
 	}
 	if name == "time.Format" && kind == form.TextKind {
 		return timed("text that is a time spelt like "+argument.Text(), argument.Text())

@@ -45,7 +45,8 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 		switch d := declaration.(type) {
 		case *ast.CommentGroup, *ast.Attribute:
 		case *ast.Ellipsis:
-			if s.open = true; d.Type != nil {
+			s.open = true
+			if d.Type != nil {
 				f.giveUp(d)
 			}
 		case *ast.Field:
@@ -88,7 +89,10 @@ func (f *flat) field(s *structure, d *ast.Field) bool {
 	}
 	if label, ok := d.Label.(*ast.ListLit); ok && len(label.Elts) == 1 {
 		if matches := f.namePattern(label.Elts[0], s.scope); matches != nil {
-			s.patterns = append(s.patterns, patternField{matches, s.scope.predeclared(label.Elts[0]) == "string", d.Value})
+			s.patterns = append(
+				s.patterns,
+				patternField{matches, s.scope.predeclared(label.Elts[0]) == "string", d.Value},
+			)
 			return true
 		}
 	}
@@ -134,11 +138,13 @@ func (f *flat) namePattern(label ast.Expr, s *scope) func(string) bool {
 	if alias, ok := label.(*ast.Alias); ok {
 		label = alias.Expr
 	}
-	if f.patternFields++; f.patternFields > maxPatterns {
+	f.patternFields++
+	if f.patternFields > maxPatterns {
 		return nil
 	}
 	names := &flat{compiler: f.compiler, kinds: form.AnyKind, combinations: 1, patternFields: maxPatterns}
-	if names.add(label, context{scope: s}); names.forked() || names.loose || names.unknown != nil || names.kinds&form.TextKind == 0 {
+	names.add(label, context{scope: s})
+	if names.forked() || names.loose || names.unknown != nil || names.kinds&form.TextKind == 0 {
 		return nil
 	}
 	return func(name string) bool {
@@ -158,7 +164,9 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 			field := places[d.name]
 			if field == nil {
 				field = &form.Field{Name: d.name}
-				field.Node = c.locked(func() form.Lazy { return c.member(f, d.name, true, below(at, cue.Str(d.name).Optional())) })
+				field.Node = c.locked(func() form.Lazy {
+					return c.member(f, d.name, true, below(at, cue.Str(d.name).Optional()))
+				})
 				fields, places[d.name] = append(fields, field), field
 			}
 			if field.Missing == nil && d.Constraint != token.OPTION {
@@ -191,7 +199,8 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 		return others[set].node
 	})
 	object.OthersFree = !slices.ContainsFunc(f.structs, func(s *structure) bool {
-		return s.groups != 0 && !s.open || slices.ContainsFunc(s.patterns, func(p patternField) bool { return s.scope.predeclared(p.value) != "_" })
+		return s.groups != 0 && !s.open ||
+			slices.ContainsFunc(s.patterns, func(p patternField) bool { return s.scope.predeclared(p.value) != "_" })
 	})
 	return object
 }

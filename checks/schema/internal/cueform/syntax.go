@@ -49,7 +49,8 @@ func (s *scope) declare(top ast.Node, declarations []ast.Decl) {
 			if regular && !isRegular(name) {
 				continue // "#A" is not #A, and nothing can refer to it
 			}
-			if s.loose = s.loose || !ok || d.Constraint != token.ILLEGAL; ok {
+			s.loose = s.loose || !ok || d.Constraint != token.ILLEGAL
+			if ok {
 				s.fields[name] = append(s.fields[name], d.Value)
 			}
 		case *ast.EmbedDecl:
@@ -83,7 +84,8 @@ func labelOf(label ast.Label) (name string, regular, ok bool) {
 // isTop reports whether an identifier refers to the top level of the package, or to nothing in it.
 func (s *scope) isTop(name *ast.Ident) bool {
 	if name.Scope == nil {
-		return name.Node == nil || slices.ContainsFunc(s.fields[name.Name], func(x ast.Expr) bool { return x == name.Node })
+		return name.Node == nil ||
+			slices.ContainsFunc(s.fields[name.Name], func(x ast.Expr) bool { return x == name.Node })
 	}
 	return slices.Contains(s.tops, name.Scope)
 }
@@ -193,11 +195,15 @@ func spell(nodes ...ast.Node) string {
 		source, _ := format.Node(node) // it was parsed, so it can be written
 		var lines []string
 		for line := range strings.Lines(string(source)) {
-			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
+			line = strings.TrimSpace(line)
+			if line != "" && !strings.HasPrefix(line, "//") {
 				lines = append(lines, line)
 			}
 		}
-		parts = append(parts, strings.NewReplacer("{, ", "{", ", }", "}", ",, ", ", ").Replace(strings.Join(lines, ", ")))
+		parts = append(
+			parts,
+			strings.NewReplacer("{, ", "{", ", }", "}", ",, ", ", ").Replace(strings.Join(lines, ", ")),
+		)
 	}
 	return reports.Clip(strings.Join(slices.Compact(parts), " & "), spelledBytes)
 }

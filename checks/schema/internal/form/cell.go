@@ -144,13 +144,15 @@ func (w *Walker) settle(n *Node, v data.Value) {
 			}
 			state := &row.states[column]
 			if fault.isMissing() && state.now != asAbsent {
-				state.best, state.typeFits = asAbsent, true // no reading supplies the field, so that is the fault to give
+				// No reading supplies the field, so that is the fault to give.
+				state.best, state.typeFits = asAbsent, true
 			}
 			if !state.spent && state.movedIn < round {
 				state.movedIn, moved = round, true
 				row.parts.Items[column] = state.moveOn(cells[column], fault)
 			}
-			if fault.value = cells[column]; fault.value.Position("").Line > 0 {
+			fault.value = cells[column]
+			if fault.value.Position("").Line > 0 {
 				fault.at = fault.value
 			}
 		}
@@ -163,7 +165,8 @@ func (s *cellState) moveOn(cell data.Value, fault *Fault) (v data.Value) {
 	if !s.typeFits && s.now != asAbsent && fault.typeFits() {
 		s.best, s.typeFits = s.now, true
 	}
-	if s.now, v = (s.now + 1).next(cell); s.now == readings {
+	s.now, v = (s.now + 1).next(cell)
+	if s.now == readings {
 		s.spent = true
 		v, _ = s.best.of(cell)
 	}
@@ -186,7 +189,8 @@ func (w *Walker) concrete(v data.Value) data.Value {
 		if item.Kind() == data.Absent {
 			continue
 		}
-		if parts.Items = append(parts.Items, w.concrete(item)); v.Kind() == data.Object {
+		parts.Items = append(parts.Items, w.concrete(item))
+		if v.Kind() == data.Object {
 			// CUE keeps names for good, and a reader reuses its buffers.
 			parts.Names = append(parts.Names, strings.Clone(v.Names()[i]))
 		}

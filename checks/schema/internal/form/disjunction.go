@@ -69,7 +69,8 @@ func findTags(branches []*branch) {
 				flaws[field.Name] = &Flaw{At: node.At}
 			}
 			flaw := flaws[field.Name]
-			if choice := node.Tests[at].Choices[0]; !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
+			choice := node.Tests[at].Choices[0]
+			if !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
 				*flaw = OneOf(flaw.At, append(flaw.Choices, choice)).Flaw
 			}
 			b.tags = append(b.tags, tag{field.Name, node, flaw})
@@ -81,7 +82,8 @@ func findTags(branches []*branch) {
 func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
 	for i, tag := range b.tags {
 		if found := v.Field(tag.name); found.Kind() != data.Absent && !w.Accepts(tag.node, found) {
-			if count++; first == nil {
+			count++
+			if first == nil {
 				first = &b.tags[i]
 			}
 		}
@@ -104,7 +106,8 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 		kept := len(w.faults)
 		w.unsure = false
 		w.typed(b.Node, v, kind, number)
-		switch tried++; {
+		tried++
+		switch {
 		case len(w.faults) == kept && !w.unsure:
 			w.faults, w.unsure = w.faults[:start], outer
 			return
@@ -116,7 +119,8 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 			w.faults = w.faults[:kept]
 		}
 		if kind >= ListKind && tried > 1 {
-			if w.detours++; w.detours > maxDetours {
+			w.detours++
+			if w.detours > maxDetours {
 				w.stop(v, tooManyDetours)
 			}
 		}
@@ -136,7 +140,8 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 // weigh says how far a value is from a branch. A wrong value under a known name is nearer than a wrong name.
 func weigh(faults []Fault) (weight int) {
 	for _, fault := range faults {
-		if weight++; fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()) {
+		weight++
+		if fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()) {
 			weight += 2
 		}
 	}

@@ -35,7 +35,8 @@ func (w *Walker) reading(n *Node, v, origin data.Value) {
 	}
 	outer, start := w.origin, len(w.faults)
 	w.origin = origin
-	if w.walk(n, v); w.probing && len(w.faults) > start && !n.target().isAnyText() {
+	w.walk(n, v)
+	if w.probing && len(w.faults) > start && !n.target().isAnyText() {
 		w.faults = w.faults[:start]
 		w.cell(n, origin)
 		w.bent = w.bent || len(w.faults) == start

@@ -31,9 +31,23 @@ func candidates(n *Node, v data.Value) []data.Value {
 			}
 		}
 	}
-	return append(pool, data.NewText("x"), data.NewText(""), data.NewInt(1), data.NewInt(0), data.NewInt(-1), data.NewInt(1<<62),
-		data.Scalar(data.Number, "0.5"), data.NewBool(true), data.NewBool(false), data.NewNull(),
-		data.NewList(), data.NewList(data.NewNull()), data.NewObject(nil, nil), data.NewObject([]string{strangeName}, []data.Value{data.NewNull()}))
+	return append(
+		pool,
+		data.NewText("x"),
+		data.NewText(""),
+		data.NewInt(1),
+		data.NewInt(0),
+		data.NewInt(-1),
+		data.NewInt(1<<62),
+		data.Scalar(data.Number, "0.5"),
+		data.NewBool(true),
+		data.NewBool(false),
+		data.NewNull(),
+		data.NewList(),
+		data.NewList(data.NewNull()),
+		data.NewObject(nil, nil),
+		data.NewObject([]string{strangeName}, []data.Value{data.NewNull()}),
+	)
 }
 
 // changedParts returns copies of an object in which one scalar is a little changed.

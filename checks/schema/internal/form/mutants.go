@@ -85,7 +85,12 @@ func (m *mutator) try(constraint string, at reports.Position, s spot, candidates
 
 func (m *mutator) node(n *Node, v data.Value, s spot) {
 	if n.Kinds != AnyKind && (len(s.path) > 0 || v.Kind() != data.Object) {
-		m.try(n.Kinds.String(), n.At, s, keep(candidates(n, v), func(_ data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }))
+		m.try(
+			n.Kinds.String(),
+			n.At,
+			s,
+			keep(candidates(n, v), func(_ data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }),
+		)
 	}
 	m.constraints(n, v, s)
 }
@@ -110,8 +115,11 @@ func (m *mutator) constraints(n *Node, v data.Value, s spot) {
 	}
 	if n.Any != nil {
 		m.try(n.Describe(), n.At, s, pool)
-		if i := slices.IndexFunc(n.alternatives(), func(b *branch) bool { return m.accepts(b.Node, v) }); i >= 0 && kind >= ListKind {
-			rivals := slices.DeleteFunc(slices.Clone(n.alternatives()), func(b *branch) bool { return b.Kinds&kind == 0 })
+		i := slices.IndexFunc(n.alternatives(), func(b *branch) bool { return m.accepts(b.Node, v) })
+		if i >= 0 && kind >= ListKind {
+			rivals := slices.DeleteFunc(slices.Clone(n.alternatives()), func(b *branch) bool {
+				return b.Kinds&kind == 0
+			})
 			inner := s
 			inner.alternative = s.alternative || len(rivals) > 1
 			m.constraints(n.alternatives()[i].Node, v, inner)
@@ -138,7 +146,8 @@ func (m *mutator) test(n *Node, test *Test, s spot, pool []data.Value) {
 	}
 	breakers := keep(pool, func(v data.Value, _ Kinds) bool { return breaks(test, v) })
 	clean := keep(breakers, func(v data.Value, kind Kinds) bool {
-		return kind&n.Kinds != 0 && !slices.ContainsFunc(n.Tests, func(other *Test) bool { return other != test && breaks(other, v) })
+		return kind&n.Kinds != 0 &&
+			!slices.ContainsFunc(n.Tests, func(other *Test) bool { return other != test && breaks(other, v) })
 	})
 	m.try(test.Expected, test.At, s, append(clean, breakers...))
 }
@@ -190,7 +199,9 @@ func (m *mutator) list(list *List, v data.Value, s spot) {
 		inner := s
 		inner.path = append(slices.Clip(s.path), data.Step{Index: i})
 		inner.put = func(item data.Value) data.Value {
-			return s.put(placed(data.NewList(slices.Replace(slices.Clone(v.Items()), i, min(i+1, len(v.Items())), item)...), v))
+			return s.put(
+				placed(data.NewList(slices.Replace(slices.Clone(v.Items()), i, min(i+1, len(v.Items())), item)...), v),
+			)
 		}
 		m.part(list.item(i), inner.path[len(s.path):].Get(v), inner)
 	}

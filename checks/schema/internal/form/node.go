@@ -25,7 +25,8 @@ type Node struct {
 	When   []*Condition
 	// NotNull refuses an empty cell, under any reading.
 	NotNull bool
-	// FirstReading holds a cell to the first type that Kinds allows, where another could slip past a negation in Unsure.
+	// FirstReading holds a cell to the first type that Kinds allows, where another could slip past a negation
+	// in Unsure.
 	FirstReading bool
 
 	// Unsure is the source of constraints that have no native form. A value that
@@ -97,7 +98,8 @@ type member struct {
 func (o *Object) member(name string, place int) member {
 	if place >= len(o.Fields) || o.Fields[place].Name != name {
 		var declared bool
-		if place, declared = o.places[name]; !declared && o.Other == nil {
+		place, declared = o.places[name]
+		if !declared && o.Other == nil {
 			return member{}
 		} else if !declared {
 			return member{node: o.Other(name)}

@@ -23,14 +23,16 @@ func (n *Node) inPlace() []*Node {
 func (n *Node) Overlooked() Kinds {
 	overlooked, hasFields := AnyKind&^ObjectKind, false
 	for _, part := range n.inPlace() {
-		if hasFields = hasFields || part.Object != nil; part.Kinds != AnyKind {
+		hasFields = hasFields || part.Object != nil
+		if part.Kinds != AnyKind {
 			overlooked &^= part.Kinds
 		}
 		if part.List != nil {
 			overlooked &^= ListKind
 		}
 		for _, test := range part.Tests {
-			if hasFields = hasFields || test.Kinds == ObjectKind; test.Kinds != AnyKind || test.Choices != nil {
+			hasFields = hasFields || test.Kinds == ObjectKind
+			if test.Kinds != AnyKind || test.Choices != nil {
 				overlooked &^= test.Kinds
 			}
 		}

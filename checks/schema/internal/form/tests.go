@@ -148,7 +148,13 @@ func Bound(at reports.Position, relation Relation, limit data.Decimal) *Test {
 // around returns a number and its neighbours, as integers and floats.
 func around(number data.Decimal) []data.Value {
 	one, half := data.NewDecimal(1, 0), data.NewDecimal(5, -1)
-	return []data.Value{number.Value(), number.Add(one).Value(), number.Sub(one).Value(), number.Add(half).Value(), number.Sub(half).Value()}
+	return []data.Value{
+		number.Value(),
+		number.Add(one).Value(),
+		number.Sub(one).Value(),
+		number.Add(half).Value(),
+		number.Sub(half).Value(),
+	}
 }
 
 // MultipleOf accepts the exact multiples of a positive number.
@@ -179,7 +185,8 @@ func Size(at reports.Position, kind Kinds, relation Relation, limit int) *Test {
 		size, expected = fieldCount, "an object with "+relation.words+" "+count(limit, "field")
 	}
 	return &Test{
-		Flaw: Flaw{At: at, Expected: expected}, Kinds: kind,
+		Flaw:  Flaw{At: at, Expected: expected},
+		Kinds: kind,
 		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool { return relation.Holds(cmp.Compare(size(v), limit)) },
 		Near: func(v data.Value) []data.Value {
 			return []data.Value{resize(v, kind, limit), resize(v, kind, limit+1), resize(v, kind, limit-1)}

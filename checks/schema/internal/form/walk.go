@@ -26,7 +26,8 @@ type Walker struct {
 	origin data.Value
 	// probing is set within Matches.
 	probing bool
-	// bent is set once a cell was taken in two ways. literal is set in the second walk that this calls for, which takes each in one.
+	// bent is set once a cell was taken in two ways. literal is set in the second walk that this calls for,
+	// which takes each in one.
 	bent, literal bool
 }
 
@@ -108,8 +109,10 @@ func (w *Walker) typed(n *Node, v data.Value, kind Kinds, number data.Decimal) {
 	}
 	start := len(w.faults)
 	for _, test := range n.Tests {
-		if applies := test.Kinds&kind != 0; applies && !test.Holds(w, v, number) || !applies && w.escapes(n.Kinds, test) {
-			if w.fail(&test.Flaw, nil, v); kind < ListKind {
+		applies := test.Kinds&kind != 0
+		if applies && !test.Holds(w, v, number) || !applies && w.escapes(n.Kinds, test) {
+			w.fail(&test.Flaw, nil, v)
+			if kind < ListKind {
 				return
 			}
 			break
@@ -131,8 +134,10 @@ func (w *Walker) compound(n *Node, v data.Value, kind Kinds, number data.Decimal
 	}
 	outer := w.unsure
 	w.unsure = n.Unsure != ""
-	if w.parts(n, v, kind, number, start); w.unsure && n.Evaluator != nil {
-		if w.unsure = false; kind == ObjectKind && hasCells(v) {
+	w.parts(n, v, kind, number, start)
+	if w.unsure && n.Evaluator != nil {
+		w.unsure = false
+		if kind == ObjectKind && hasCells(v) {
 			w.faults = w.faults[:start]
 			w.settle(n, v)
 		} else {
@@ -185,7 +190,8 @@ func (w *Walker) object(object *Object, v data.Value) {
 		} else if m.filled && w.lacks(item, cells, i) {
 			continue
 		}
-		if present += m.required; m.node == nil {
+		present += m.required
+		if m.node == nil {
 			continue
 		}
 		start := len(w.faults)
@@ -208,7 +214,8 @@ func (w *Walker) object(object *Object, v data.Value) {
 		if field.Missing == nil {
 			continue
 		}
-		if at := slices.Index(names, field.Name); at < 0 || items[at].Kind() == data.Absent || field.Filled && w.lacks(items[at], cells, at) {
+		at := slices.Index(names, field.Name)
+		if at < 0 || items[at].Kind() == data.Absent || field.Filled && w.lacks(items[at], cells, at) {
 			w.fail(field.Missing, field.Node(), data.Value{})
 			w.within(len(w.faults)-1, data.Step{Name: field.Name, Index: data.Named}, v, object)
 		}

@@ -48,7 +48,12 @@ func Compile(root checks.Document, load func(path string) (data.Value, error)) (
 	sizes := map[*jsonschema.Schema]int{}
 	for _, each := range c.order {
 		if c.applied(each, sizes) > maxApplied {
-			c.refuse(each, "$ref", "this JSON Schema refers to itself without end, or too often", "let each $ref that leads back go through a property or an item")
+			c.refuse(
+				each,
+				"$ref",
+				"this JSON Schema refers to itself without end, or too often",
+				"let each $ref that leads back go through a property or an item",
+			)
 		}
 	}
 	if c.err != nil {
@@ -120,7 +125,12 @@ func (c *compiler) node(s *jsonschema.Schema) form.Lazy {
 		return form.Built(n)
 	}
 	if s.DynamicRef != nil || s.RecursiveRef != nil {
-		c.refuse(s, "$dynamicRef", "$dynamicRef and $recursiveRef are not supported", "use $ref, and not to a draft's own schema")
+		c.refuse(
+			s,
+			"$dynamicRef",
+			"$dynamicRef and $recursiveRef are not supported",
+			"use $ref, and not to a draft's own schema",
+		)
 	}
 	c.scalars(s, n)
 	c.object(s, n)
@@ -141,8 +151,13 @@ func (c *compiler) node(s *jsonschema.Schema) form.Lazy {
 }
 
 var kindsByName = map[string]form.Kinds{
-	"null": form.NullKind, "boolean": form.BoolKind, "integer": form.IntKind | form.WholeKind, "number": form.NumberKind,
-	"string": form.TextKind, "array": form.ListKind, "object": form.ObjectKind,
+	"null":    form.NullKind,
+	"boolean": form.BoolKind,
+	"integer": form.IntKind | form.WholeKind,
+	"number":  form.NumberKind,
+	"string":  form.TextKind,
+	"array":   form.ListKind,
+	"object":  form.ObjectKind,
 }
 
 func kindsOf(types []string) (kinds form.Kinds) {
@@ -159,7 +174,11 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 	n.All, n.Any = append(n.All, c.parts(s, s.AllOf)...), c.parts(s, s.AnyOf)
 	addTest := func(keyword, expected string, holds func(*form.Walker, data.Value, data.Decimal) bool) *form.Node {
 		at := c.at(s, keyword)
-		part := &form.Node{At: at, Kinds: form.AnyKind, Tests: []*form.Test{{Flaw: form.Flaw{At: at, Expected: expected}, Kinds: form.AnyKind, Holds: holds}}}
+		part := &form.Node{
+			At:    at,
+			Kinds: form.AnyKind,
+			Tests: []*form.Test{{Flaw: form.Flaw{At: at, Expected: expected}, Kinds: form.AnyKind, Holds: holds}},
+		}
 		n.All = append(n.All, form.Built(part))
 		return part
 	}
@@ -176,7 +195,9 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 	}
 	if refused := c.part(s, s.Not); refused != nil {
 		_, source := c.source(s.Not.Location)
-		addTest("not", "not "+form.Show(source), func(w *form.Walker, v data.Value, _ data.Decimal) bool { return !w.Matches(refused(), v) })
+		addTest("not", "not "+form.Show(source), func(w *form.Walker, v data.Value, _ data.Decimal) bool {
+			return !w.Matches(refused(), v)
+		})
 	}
 	if condition := c.part(s, s.If); condition != nil {
 		n.When = append(n.When, &form.Condition{
@@ -189,17 +210,28 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 
 func (c *compiler) dependencies(s *jsonschema.Schema, n *form.Node) {
 	given := func(name string, then form.Lazy) {
-		n.When = append(n.When, &form.Condition{Then: then, Decide: func(_ *form.Walker, v data.Value) (bool, *form.Verdict) {
-			return v.Field(name).Kind() != data.Absent, nil
-		}})
+		n.When = append(
+			n.When,
+			&form.Condition{Then: then, Decide: func(_ *form.Walker, v data.Value) (bool, *form.Verdict) {
+				return v.Field(name).Kind() != data.Absent, nil
+			}},
+		)
 	}
 	needs := func(keyword, name string, others []string) {
 		var fields []*form.Field
 		for _, other := range others {
 			missing := &form.Flaw{At: c.at(s, keyword), Message: "the field is missing, and required beside " + name}
-			fields = append(fields, &form.Field{Name: other, Node: anything(missing.At), Missing: missing, Filled: !namesEmpty(s.Properties[other], deepestReference)})
+			fields = append(fields, &form.Field{
+				Name:    other,
+				Node:    anything(missing.At),
+				Missing: missing,
+				Filled:  !namesEmpty(s.Properties[other], deepestReference),
+			})
 		}
-		given(name, form.Built(&form.Node{At: c.at(s, keyword), Kinds: form.AnyKind, Object: form.NewObject(fields, nil)}))
+		given(
+			name,
+			form.Built(&form.Node{At: c.at(s, keyword), Kinds: form.AnyKind, Object: form.NewObject(fields, nil)}),
+		)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.DependentRequired)) {
 		needs("dependentRequired", name, s.DependentRequired[name])

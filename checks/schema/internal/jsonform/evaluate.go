@@ -28,14 +28,20 @@ func (f *files) evaluator(schema *jsonschema.Schema) form.Evaluator {
 		}
 		causes := leaves(invalid)
 		slices.SortFunc(causes, func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(strings.Compare(a.InstanceLocation, b.InstanceLocation), strings.Compare(a.AbsoluteKeywordLocation, b.AbsoluteKeywordLocation))
+			return cmp.Or(
+				strings.Compare(a.InstanceLocation, b.InstanceLocation),
+				strings.Compare(a.AbsoluteKeywordLocation, b.AbsoluteKeywordLocation),
+			)
 		})
 		var verdicts []form.Verdict
 		for _, cause := range slices.CompactFunc(causes, func(a, b *jsonschema.ValidationError) bool { return a.InstanceLocation == b.InstanceLocation }) {
 			document, constraint := f.source(cause.AbsoluteKeywordLocation)
 			keyword := path.Base(cause.AbsoluteKeywordLocation)
-			verdict := form.Verdict{Flaw: form.Flaw{At: document.At(constraint), Expected: keyword + ": " + form.Show(constraint)}}
-			if verdict.Path, _ = follow(v, cause.InstanceLocation); keyword == "unevaluatedProperties" {
+			verdict := form.Verdict{
+				Flaw: form.Flaw{At: document.At(constraint), Expected: keyword + ": " + form.Show(constraint)},
+			}
+			verdict.Path, _ = follow(v, cause.InstanceLocation)
+			if keyword == "unevaluatedProperties" {
 				verdict.Expected, verdict.Message = "", form.UnwantedField
 			}
 			verdicts = append(verdicts, verdict)

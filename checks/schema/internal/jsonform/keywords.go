@@ -32,7 +32,10 @@ func (c *compiler) scalars(s *jsonschema.Schema, n *form.Node) {
 		{"maximum", form.AtMost, s.Maximum}, {"exclusiveMaximum", form.LessThan, s.ExclusiveMaximum},
 	} {
 		if bound.limit != nil {
-			n.Tests = append(n.Tests, form.Bound(c.at(s, bound.keyword), bound.relation, c.decimal(s, bound.keyword, bound.limit)))
+			n.Tests = append(
+				n.Tests,
+				form.Bound(c.at(s, bound.keyword), bound.relation, c.decimal(s, bound.keyword, bound.limit)),
+			)
 		}
 	}
 	if s.MultipleOf != nil {
@@ -43,14 +46,20 @@ func (c *compiler) scalars(s *jsonschema.Schema, n *form.Node) {
 		n.Tests = append(n.Tests, form.Matching(c.at(s, "pattern"), pattern.New(s.Pattern), true))
 	}
 	if holds := jsonschema.Formats[s.Format]; holds != nil && c.assertsFormat(s) {
-		n.Tests = append(n.Tests, form.Text(c.at(s, "format"), "text in the format "+s.Format, "\\(", func(text string) bool { return holds(text) }))
+		n.Tests = append(
+			n.Tests,
+			form.Text(c.at(s, "format"), "text in the format "+s.Format, "\\(", func(text string) bool {
+				return holds(text)
+			}),
+		)
 	}
 }
 
 // assertsFormat follows the library: from 2019 on a format is a note, but only in a file that names its draft.
 func (c *compiler) assertsFormat(s *jsonschema.Schema) bool {
 	document, _ := c.source(s.Location)
-	return s.Draft != jsonschema.Draft2019 && s.Draft != jsonschema.Draft2020 || document.Value.Field("$schema").Kind() == data.Absent
+	return s.Draft != jsonschema.Draft2019 && s.Draft != jsonschema.Draft2020 ||
+		document.Value.Field("$schema").Kind() == data.Absent
 }
 
 func (c *compiler) decimal(s *jsonschema.Schema, keyword string, number *big.Rat) data.Decimal {
@@ -95,7 +104,11 @@ func (c *compiler) object(s *jsonschema.Schema, n *form.Node) {
 	if names := c.node(s.PropertyNames); names != nil {
 		_, source := c.source(s.PropertyNames.Location)
 		n.Tests = append(n.Tests, &form.Test{
-			Flaw: form.Flaw{At: c.at(s, "propertyNames"), Expected: "field names that meet " + form.Show(source)}, Kinds: form.ObjectKind,
+			Flaw: form.Flaw{
+				At:       c.at(s, "propertyNames"),
+				Expected: "field names that meet " + form.Show(source),
+			},
+			Kinds: form.ObjectKind,
 			Holds: func(w *form.Walker, v data.Value, _ data.Decimal) bool {
 				for i, name := range v.Names() {
 					if v.Items()[i].Kind() != data.Absent && !w.Accepts(names(), data.NewText(name)) {
@@ -151,16 +164,28 @@ func namesEmpty(s *jsonschema.Schema, depth int) bool {
 		return false
 	}
 	return slices.Contains(s.Types, "null") ||
-		slices.ContainsFunc(slices.Concat(s.Enum, s.Constant), func(choice any) bool { return choice == nil || choice == "" }) ||
-		slices.ContainsFunc(slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref}), func(part *jsonschema.Schema) bool { return namesEmpty(part, depth-1) })
+		slices.ContainsFunc(slices.Concat(s.Enum, s.Constant), func(choice any) bool {
+			return choice == nil || choice == ""
+		}) ||
+		slices.ContainsFunc(
+			slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref}),
+			func(part *jsonschema.Schema) bool { return namesEmpty(part, depth-1) },
+		)
 }
 
-// patternProperties returns a function that adds the schema of each pattern that a name matches to a node, which may be nil.
+// patternProperties returns a function that adds the schema of each pattern that a name matches to a node,
+// which may be nil.
 func (c *compiler) patternProperties(s *jsonschema.Schema) func(name string, node *form.Node) *form.Node {
 	var patterns []*pattern.Pattern
 	var nodes []form.Lazy
 	for _, expression := range slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) }) {
-		patterns, nodes = append(patterns, pattern.New(expression)), append(nodes, c.node(s.PatternProperties[expression]))
+		patterns, nodes = append(
+			patterns,
+			pattern.New(expression),
+		), append(
+			nodes,
+			c.node(s.PatternProperties[expression]),
+		)
 	}
 	return func(name string, node *form.Node) *form.Node {
 		for i, p := range patterns {
@@ -187,7 +212,8 @@ func (c *compiler) list(s *jsonschema.Schema, n *form.Node) {
 		rest = items
 	case []*jsonschema.Schema:
 		first = items
-		if rest, _ = s.AdditionalItems.(*jsonschema.Schema); s.AdditionalItems == false {
+		rest, _ = s.AdditionalItems.(*jsonschema.Schema)
+		if s.AdditionalItems == false {
 			n.Tests = append(n.Tests, form.Size(c.at(s, "additionalItems"), form.ListKind, form.AtMost, len(items)))
 		}
 	}
@@ -204,7 +230,11 @@ func (c *compiler) list(s *jsonschema.Schema, n *form.Node) {
 			amount = fmt.Sprint(s.MinContains, " to ", s.MaxContains)
 		}
 		n.Tests = append(n.Tests, &form.Test{
-			Flaw: form.Flaw{At: c.at(s, "contains"), Expected: "a list in which " + amount + " of the items meet " + form.Show(source)}, Kinds: form.ListKind,
+			Flaw: form.Flaw{
+				At:       c.at(s, "contains"),
+				Expected: "a list in which " + amount + " of the items meet " + form.Show(source),
+			},
+			Kinds: form.ListKind,
 			Holds: func(w *form.Walker, v data.Value, _ data.Decimal) bool {
 				met := 0
 				for _, item := range w.Items(v) {

@@ -49,7 +49,8 @@ func (f *files) parse() (schema *jsonschema.Schema, err error) {
 	if err := compiler.AddResource(address, f.add(address, f.root)); err != nil {
 		return nil, f.explain(err)
 	}
-	if schema, err = compiler.Compile(address); err != nil {
+	schema, err = compiler.Compile(address)
+	if err != nil {
 		return nil, f.explain(err)
 	}
 	return schema, nil
@@ -70,8 +71,15 @@ func (f *files) add(address string, document checks.Document) io.Reader {
 func (f *files) open(address string) (io.ReadCloser, error) {
 	target, err := url.Parse(address)
 	if err != nil || target.Scheme != scheme || target.Host != scheme || !strings.HasPrefix(target.Path, "/_/") {
-		return nil, reports.Problemf(f.root.At(f.root.Value), "the schema refers to %s, which is not a file of the project", strings.TrimPrefix(address, scheme+"://"+scheme)).
-			WithHint("nothing is downloaded: save that schema beside this one, and refer to it by a relative path from a schema with no absolute $id")
+		return nil, reports.Problemf(
+			f.root.At(f.root.Value),
+			"the schema refers to %s, which is not a file of the project",
+			strings.TrimPrefix(address, scheme+"://"+scheme),
+		).
+			WithHint(
+				"nothing is downloaded: save that schema beside this one, and refer to it by a " +
+					"relative path from a schema with no absolute $id",
+			)
 	}
 	relative, _ := filepath.Rel(folder, target.Path) // both start at the root
 	name := path.Join(path.Dir(f.root.Path), filepath.ToSlash(relative))
@@ -96,14 +104,30 @@ func (f *files) explain(err error) error {
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		// The library checks each file as it loads it, and lists faults in map order.
 		first := slices.MinFunc(leaves(invalid), func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(strings.Compare(a.InstanceLocation, b.InstanceLocation), strings.Compare(a.Message, b.Message))
+			return cmp.Or(
+				strings.Compare(a.InstanceLocation, b.InstanceLocation),
+				strings.Compare(a.Message, b.Message),
+			)
 		})
 		at, value := follow(f.last.Value, first.InstanceLocation)
 		return reports.Problemf(f.last.At(value), "this is not a valid JSON Schema: %s: %s", at, first.Message).
 			WithHint("correct it; $schema names the draft, which is 2020-12 by default, and patterns are RE2")
 	}
-	message := strings.NewReplacer(scheme+"://"+scheme+folder+"/", "", "jsonschema: ", "").Replace(cmp.Or(errors.Unwrap(err), err).Error())
-	return reports.Problemf(f.root.At(f.root.Value), "this JSON Schema cannot be used: %s", message).WithHint("check each $ref")
+	message := strings.NewReplacer(
+		scheme+"://"+scheme+folder+"/",
+		"",
+		"jsonschema: ",
+		"",
+	).Replace(
+		cmp.Or(errors.Unwrap(err), err).Error(),
+	)
+	return reports.Problemf(
+		f.root.At(f.root.Value),
+		"this JSON Schema cannot be used: %s",
+		message,
+	).WithHint(
+		"check each $ref",
+	)
 }
 
 // at returns where a keyword of a schema stands.

@@ -13,10 +13,12 @@ import (
 )
 
 // constraining lists the keywords whose misspelling loses a constraint. "if" and "not" are too near to plain words.
-var constraining = strings.Fields(`$ref type enum const format pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
+var constraining = strings.Fields(
+	`$ref type enum const format pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
 	minLength maxLength required properties patternProperties additionalProperties unevaluatedProperties propertyNames
 	minProperties maxProperties dependencies dependentRequired dependentSchemas items prefixItems additionalItems unevaluatedItems
-	minItems maxItems uniqueItems contains minContains maxContains allOf anyOf oneOf then else`)
+	minItems maxItems uniqueItems contains minContains maxContains allOf anyOf oneOf then else`,
+)
 
 func (c *compiler) misspelt() error {
 	var problems []error
@@ -24,8 +26,17 @@ func (c *compiler) misspelt() error {
 		_, source := c.source(schema.Location)
 		for _, name := range source.Names() {
 			if meant := meantBy(name); meant != "" {
-				problems = append(problems, reports.Problemf(c.at(schema, name), "JSON Schema has no keyword %q, so it would check nothing", name).
-					WithHint(fmt.Sprintf("did you mean %q? If it is a note of your own, start its name with x-", meant)))
+				problems = append(
+					problems,
+					reports.Problemf(
+						c.at(schema, name),
+						"JSON Schema has no keyword %q, so it would check nothing",
+						name,
+					).
+						WithHint(
+							fmt.Sprintf("did you mean %q? If it is a note of your own, start its name with x-", meant),
+						),
+				)
 			}
 		}
 	}
@@ -34,7 +45,8 @@ func (c *compiler) misspelt() error {
 
 // meantBy returns the keyword that a name misses by one slip, or by two in a long word, or "".
 func meantBy(name string) string {
-	if slices.Contains(constraining, name) || name == "$defs" || strings.HasPrefix(name, "x-") || strings.HasPrefix(name, "x_") {
+	if slices.Contains(constraining, name) || name == "$defs" || strings.HasPrefix(name, "x-") ||
+		strings.HasPrefix(name, "x_") {
 		return ""
 	}
 	closest := suggest.Closest(name, constraining)

@@ -58,7 +58,8 @@ func (p *Pattern) Match(text string) bool {
 		if c >= utf8.RuneSelf {
 			return p.MatchString(text)
 		}
-		if state = a.next[state][c]; state < first {
+		state = a.next[state][c]
+		if state < first {
 			return state == matched
 		}
 	}
@@ -131,7 +132,8 @@ func (s state) follow(program *syntax.Prog, coming rune) (ready []rune, done boo
 	seen := make([]bool, len(program.Inst))
 	for stack := append([]rune(s.threads), rune(program.Start)); len(stack) > 0; {
 		at := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; seen[at] {
+		stack = stack[:len(stack)-1]
+		if seen[at] {
 			continue
 		}
 		seen[at] = true

@@ -28,7 +28,32 @@ func TestAgreesWithRegexp(t *testing.T) {
 	}
 	fast := 0
 	for range 2000 {
-		source := draw(7, "a", "k", "b*", "+", "?", "{2}", "|", "^", "$", `\b`, `\B`, `\z`, ".", "(?s:.)", "[0-9]", "[^a]", `\S`, `\n`, "é", "(?i)", "(?m)", "(a|b$)", "(^|k)*")
+		source := draw(
+			7,
+			"a",
+			"k",
+			"b*",
+			"+",
+			"?",
+			"{2}",
+			"|",
+			"^",
+			"$",
+			`\b`,
+			`\B`,
+			`\z`,
+			".",
+			"(?s:.)",
+			"[0-9]",
+			"[^a]",
+			`\S`,
+			`\n`,
+			"é",
+			"(?i)",
+			"(?m)",
+			"(a|b$)",
+			"(^|k)*",
+		)
 		expression, err := regexp.Compile(source)
 		if err != nil {
 			continue
@@ -38,7 +63,23 @@ func TestAgreesWithRegexp(t *testing.T) {
 			fast++
 		}
 		for range 60 {
-			if text := draw(5, "a", "a", "b", "k", "K", "\u212a", "1", " ", "\n", "é"); p.Match(text) != expression.MatchString(text) {
+			if text := draw(
+				5,
+				"a",
+				"a",
+				"b",
+				"k",
+				"K",
+				"\u212a",
+				"1",
+				" ",
+				"\n",
+				"é",
+			); p.Match(
+				text,
+			) != expression.MatchString(
+				text,
+			) {
 				t.Fatalf("%q on %q: got %v", source, text, p.Match(text))
 			}
 		}
@@ -52,7 +93,8 @@ func FuzzAgreesWithRegexp(f *testing.F) {
 	f.Add(`^ORD-[0-9]{9}$`, "ORD-000000001")
 	f.Add(`a[ab]{12}$`, "abbbbbbbbbbbb") // too many states
 	f.Fuzz(func(t *testing.T, source, text string) {
-		if expression, err := regexp.Compile(source); err == nil && warm(expression).Match(text) != expression.MatchString(text) {
+		expression, err := regexp.Compile(source)
+		if err == nil && warm(expression).Match(text) != expression.MatchString(text) {
 			t.Errorf("%q on %q: regexp says %v", source, text, expression.MatchString(text))
 		}
 	})
@@ -61,7 +103,8 @@ func FuzzAgreesWithRegexp(f *testing.F) {
 func TestProbesFallOnBothSides(t *testing.T) {
 	for _, source := range []string{`^ORD-[0-9]{9}$`, `\S`, `^[^<]*$`, `^(?s:.){0,100}$`, `^.*$`, `(?i)^(true|false)$`, `^[[:ascii:]]*$`} {
 		p := New(regexp.MustCompile(source))
-		if !slices.ContainsFunc(p.Probes(), p.Match) || !slices.ContainsFunc(p.Probes(), func(text string) bool { return !p.Match(text) }) {
+		if !slices.ContainsFunc(p.Probes(), p.Match) ||
+			!slices.ContainsFunc(p.Probes(), func(text string) bool { return !p.Match(text) }) {
 			t.Errorf("%s: every probe gives the same answer", source)
 		}
 	}

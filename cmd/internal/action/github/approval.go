@@ -47,7 +47,8 @@ func (c Client) Approver(ctx context.Context, pull PullRequest, policy contracts
 	for _, login := range slices.Sorted(maps.Keys(objections)) {
 		objection := objections[login]
 		if objection == "" {
-			if objection, err = c.objectionToRole(ctx, login, policy); err != nil {
+			objection, err = c.objectionToRole(ctx, login, policy)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -105,7 +106,9 @@ func objectionsTo(statements []statement, pull PullRequest, policy contracts.Pol
 // objectionToRole returns why a person may not approve, or "".
 func (c Client) objectionToRole(ctx context.Context, login string, policy contracts.Policy) (string, error) {
 	if len(policy.Approvers) > 0 {
-		if slices.ContainsFunc(policy.Approvers, func(name string) bool { return strings.EqualFold(strings.TrimPrefix(name, "@"), login) }) {
+		if slices.ContainsFunc(policy.Approvers, func(name string) bool {
+			return strings.EqualFold(strings.TrimPrefix(name, "@"), login)
+		}) {
 			return "", nil
 		}
 		return "is not among the approvers", nil

@@ -21,11 +21,23 @@ var (
 const minute = "2026-03-02T12:MM:00Z"
 
 func review(login, state, commit, body string) string {
-	return fmt.Sprintf(`{"user": {"login": %q}, "state": %q, "commit_id": %q, "body": %q, "submitted_at": %q}`, login, state, commit, body, minute)
+	return fmt.Sprintf(
+		`{"user": {"login": %q}, "state": %q, "commit_id": %q, "body": %q, "submitted_at": %q}`,
+		login,
+		state,
+		commit,
+		body,
+		minute,
+	)
 }
 
 func comment(login, body string) string {
-	return fmt.Sprintf(`{"user": {"login": %q}, "body": %q, "created_at": %q, "updated_at": %[3]q}`, login, body, minute)
+	return fmt.Sprintf(
+		`{"user": {"login": %q}, "body": %q, "created_at": %q, "updated_at": %[3]q}`,
+		login,
+		body,
+		minute,
+	)
 }
 
 func serve(t *testing.T, handler http.HandlerFunc) Client {
@@ -106,8 +118,16 @@ func TestApprover(t *testing.T) {
 		"an edited comment":             {policy: byComment, statements: []string{strings.Replace(comment("author", line), "12:MM", "11:MM", 1)}, reason: "edited"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := serve(t, conversation("?page=next", test.statements...)).Approver(t.Context(), pull, test.policy)
-			if got != test.want || (err == nil) != (test.reason == "") || !strings.Contains(fmt.Sprint(err), test.reason) {
+			got, err := serve(
+				t,
+				conversation("?page=next", test.statements...),
+			).Approver(
+				t.Context(),
+				pull,
+				test.policy,
+			)
+			if got != test.want || (err == nil) != (test.reason == "") ||
+				!strings.Contains(fmt.Sprint(err), test.reason) {
 				t.Errorf("got %q and %v, want %q and %q", got, err, test.want, test.reason)
 			}
 		})
@@ -115,7 +135,11 @@ func TestApprover(t *testing.T) {
 }
 
 func TestABrokenAPIIsNoApproval(t *testing.T) {
-	approved := conversation("?page=next", review("writer", "APPROVED", head, ""), review("reader", "COMMENTED", head, ""))
+	approved := conversation(
+		"?page=next",
+		review("writer", "APPROVED", head, ""),
+		review("reader", "COMMENTED", head, ""),
+	)
 	failing := func(part string, status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			if !strings.Contains(r.URL.String(), part) {
@@ -135,7 +159,8 @@ func TestABrokenAPIIsNoApproval(t *testing.T) {
 		"more than 100 pages": failing("reviews", http.StatusOK, "[]"),
 		"cannot be reached":   func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
-		if got, err := serve(t, handler).Approver(t.Context(), pull, contracts.Policy{}); got != "" || !strings.Contains(fmt.Sprint(err), reason) {
+		got, err := serve(t, handler).Approver(t.Context(), pull, contracts.Policy{})
+		if got != "" || !strings.Contains(fmt.Sprint(err), reason) {
 			t.Errorf("got %q and %v, want no approval and %q", got, err, reason)
 		}
 	}
@@ -156,7 +181,12 @@ func TestTheTokenStaysWithItsHost(t *testing.T) {
 		t.Errorf("got %q and %v, want writer", got, err)
 	}
 	redirecting := serve(t, http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP)
-	if got, err := redirecting.Approver(t.Context(), pull, contracts.Policy{}); got != "" || !strings.Contains(fmt.Sprint(err), "302") {
+	if got, err := redirecting.Approver(
+		t.Context(),
+		pull,
+		contracts.Policy{},
+	); got != "" ||
+		!strings.Contains(fmt.Sprint(err), "302") {
 		t.Errorf("got %q and %v, want no approval", got, err)
 	}
 }

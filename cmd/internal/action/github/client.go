@@ -73,7 +73,8 @@ func (c Client) PullRequestsOf(ctx context.Context, commit string) ([]PullReques
 func list[T any](ctx context.Context, c Client, path string) (all []T, err error) {
 	for page := 1; page <= maxPages; page++ {
 		items, more, err := get[[]T](ctx, c, path, fmt.Sprint("?per_page=100&page=", page))
-		if all = append(all, items...); err != nil || !more {
+		all = append(all, items...)
+		if err != nil || !more {
 			return all, err
 		}
 	}
@@ -81,14 +82,20 @@ func list[T any](ctx context.Context, c Client, path string) (all []T, err error
 }
 
 var web = &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-	if first := earlier[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || len(earlier) > maxRedirects {
+	first := earlier[0].URL
+	if next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || len(earlier) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
 }}
 
 func get[T any](ctx context.Context, c Client, path, query string) (value T, more bool, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(c.URL, "/")+"/repos/"+c.Repository+"/"+path+query, nil)
+	request, err := http.NewRequestWithContext(
+		ctx,
+		http.MethodGet,
+		strings.TrimSuffix(c.URL, "/")+"/repos/"+c.Repository+"/"+path+query,
+		nil,
+	)
 	if err != nil {
 		return value, false, unreachable(err)
 	}
@@ -110,9 +117,18 @@ func get[T any](ctx context.Context, c Client, path, query string) (value T, mor
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return value, false, fmt.Errorf("GitHub's API answered %d %s for %s"+needs, code, http.StatusText(code), path)
 	default:
-		return value, false, fmt.Errorf("GitHub's API answered %d %s for %s; run the job again", code, http.StatusText(code), path)
+		return value, false, fmt.Errorf(
+			"GitHub's API answered %d %s for %s; run the job again",
+			code,
+			http.StatusText(code),
+			path,
+		)
 	}
-	if err := json.UnmarshalRead(io.LimitReader(response.Body, maxPageBytes), &value, jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.UnmarshalRead(
+		io.LimitReader(response.Body, maxPageBytes),
+		&value,
+		jsontext.AllowInvalidUTF8(true),
+	); err != nil {
 		return value, false, fmt.Errorf("the answer of GitHub's API for %s cannot be read; run the job again", path)
 	}
 	return value, strings.Contains(strings.Join(response.Header.Values("Link"), ","), `rel="next"`), nil
