@@ -106,11 +106,7 @@ func (p MappingPolicy) Stricter(q MappingPolicy) MappingPolicy {
 }
 
 // Storage says how a data set was saved.
-type Storage struct {
-	Format    string `json:"format"`
-	Encoding  string `json:"encoding"`
-	Separator string `json:"separator"`
-}
+type Storage = reports.Storage
 
 // A Side is the source or the derived data of a reconciliation.
 type Side struct {

@@ -77,7 +77,7 @@ func (j *judging) readReport(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := source.ParseOne(name, content, source.Options{Format: "json"}, nil)
+	report, err := source.ParseOne(name, content, source.As("json"), nil)
 	switch verdict := report.Field("overall_verdict").Text(); {
 	case err != nil:
 		return nil, err

@@ -124,7 +124,7 @@ func (p *process) ends(code int, words string) {
 }
 
 func TestFullDisk(t *testing.T) {
-	types, err := os.ReadFile("../../internal/source/testdata/types.parquet")
+	types, err := os.ReadFile("../../internal/source/parquet/testdata/types.parquet")
 	if err != nil {
 		t.Fatal(err)
 	}

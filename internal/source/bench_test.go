@@ -1,4 +1,4 @@
-package source
+package source_test
 
 import (
 	"strings"
@@ -6,6 +6,9 @@ import (
 	"testing/fstest"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/sourcetest"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 )
 
@@ -18,10 +21,10 @@ func BenchmarkScan(b *testing.B) {
 		b.Run(file, func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				set, err := Open(b.Context(), tree.New(files, nil), tree.Ref{Path: file}, Options{})
-				must(b, err)
-				_, err = set.Scan(b.Context(), func() Sink { return func(data.Batch) error { return nil } })
-				must(b, err)
+				set, err := source.Open(b.Context(), tree.New(files, nil), tree.Ref{Path: file}, source.Options{})
+				sourcetest.Must(b, err)
+				_, err = set.Scan(b.Context(), func() stream.Sink { return func(data.Batch) error { return nil } })
+				sourcetest.Must(b, err)
 				set.Close()
 			}
 		})

@@ -1,40 +1,192 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/reports/suggest"
 )
 
-// A location is where a data set is.
-type location struct {
-	files *tree.Tree
-	name  string   // as reports spell it
-	file  tree.Ref // its Path is "" for a database that is not in a file
-	part  string
+// A Location says where a data set is. It has one of these forms:
+//
+//	[FORMAT:]FILE[#PART]    csv:export.dat, book.xlsx#Orders, app.db#SELECT ...
+//	SCHEME:VARIABLE[#PART]  pg:DATABASE_URL#public.orders
+//
+// Reports and requests store what String returns, which parses to the same location.
+type Location struct {
+	// Scheme names a kind of database server, and Variable the environment variable that holds its address.
+	Scheme, Variable string
+	// Format is the format that was written before the file, if any.
+	Format string
+	// File is a path, folder or pattern. It is "" for a server.
+	File string
+	// Part is the sheet, table or query after #. With none, the location stands for all that it holds.
+	Part string
+
+	// refused is set for an address, which may hold a password. Nothing of it is kept but its scheme.
+	refused bool
 }
 
-const postgresPrefix = "pg:"
+var (
+	// A scheme has two letters or more, so that a Windows drive is not one.
+	schemePrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+]+:`)
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// address matches the ways to write where a server is: a URL, user:password@host, and key=value pairs.
+	address = regexp.MustCompile(`(?i)\w\w:/[/\\]|^[^/\\]{2,}:.*@|^\w:[^/\\].*@|(^|[\s;?&])(password|passwd|pwd)\s*=`)
+	// urlWithPassword also finds an address after a #, where a query may hold the other forms.
+	urlWithPassword = regexp.MustCompile(`://[^/\s]*:\S*@`)
+)
 
-var postgresLocation = regexp.MustCompile(`^` + postgresPrefix + `([A-Za-z_]\w*)(?:#|$)`)
+// hiddenAddress stands in reports for an address that was typed in place of a location.
+const hiddenAddress = "..."
 
-// isPostgres also takes in an address that was typed in place of pg:NAME, so that it is hidden and refused.
-func isPostgres(location string) bool {
-	return strings.HasPrefix(location, postgresPrefix) || strings.HasPrefix(location, "postgres://") ||
-		strings.HasPrefix(location, "postgresql://")
+func schemeOf(text string) string { return strings.TrimSuffix(schemePrefix.FindString(text), ":") }
+
+// ParseLocation parses a location. Any text parses: Check says whether it can be read.
+func ParseLocation(text string) Location {
+	prefix := schemeOf(text)
+	rest := text
+	if prefix != "" {
+		rest = text[len(prefix)+1:]
+	}
+	refusal := Location{Scheme: prefix, refused: true}
+	if urlWithPassword.MatchString(text) || rest == hiddenAddress {
+		return refusal
+	}
+	if sql.IsScheme(prefix) {
+		variable, part, _ := strings.Cut(rest, "#")
+		if !variableName.MatchString(variable) {
+			return refusal
+		}
+		return Location{Scheme: prefix, Variable: variable, Part: part}
+	}
+	location := Location{File: text}
+	if _, isFormat := formatNamed(prefix); isFormat && rest != "" {
+		location = Location{Format: prefix, File: rest}
+	}
+	location.File, location.Part = location.cutPart()
+	if address.MatchString(location.File) {
+		if !strings.HasPrefix(rest, "/") {
+			refusal.Scheme = "" // what stands before the colon may be a user's name
+		}
+		return refusal
+	}
+	return location
 }
 
-// HasCells reports whether a location is a CSV file or a workbook, in which null and empty text are one.
-func HasCells(location string, options Options) bool {
-	file, _ := Split(location)
-	f, _ := formatOf(file, options) // an unknown format is refused when it is read
-	return file != "" && (f == csvFormat || f == xlsxFormat)
+// cutPart cuts File at the first # that follows the name of a workbook or database. Any other # is in the name.
+func (l Location) cutPart() (file, part string) {
+	for at, char := range l.File {
+		if char != '#' {
+			continue
+		}
+		before := Location{Format: l.Format, File: l.File[:at]}
+		if before.HasParts() {
+			return before.File, l.File[at+1:]
+		}
+	}
+	return l.File, ""
+}
+
+// In returns the location with its file spelt as reports spell it.
+func (l Location) In(files *tree.Tree) Location {
+	if l.File != "" {
+		l.File = files.Name(l.File)
+	}
+	return l
+}
+
+// String spells the location. It never holds a password.
+func (l Location) String() string {
+	text := l.File
+	switch {
+	case l.refused && l.Scheme == "":
+		return hiddenAddress
+	case l.refused:
+		return l.Scheme + ":" + hiddenAddress
+	case l.Scheme != "":
+		text = l.Scheme + ":" + l.Variable
+	case l.Format != "":
+		text = l.Format + ":" + l.File
+	}
+	if l.Part != "" {
+		text += "#" + l.Part
+	}
+	return text
+}
+
+// Name returns a location as reports spell it.
+func Name(files *tree.Tree, location string) string {
+	return ParseLocation(location).In(files).String()
+}
+
+// Check refuses an address that was typed in place of a location.
+func (l Location) Check() error {
+	if !l.refused {
+		return nil
+	}
+	at := reports.Position{Path: l.String()}
+	scheme := sql.SchemeFor(l.Scheme)
+	if scheme == "" && l.Scheme != "" {
+		return errUnknownScheme(at, l.Scheme)
+	}
+	return reports.Problemf(at, "a location takes the name of an environment variable, and not a server's address").
+		WithHint(fmt.Sprintf("put the address in a variable, and write %s:DATABASE_URL#orders", cmp.Or(scheme, "pg")))
+}
+
+func errUnknownScheme(at reports.Position, scheme string) error {
+	return reports.Problemf(at, "unknown scheme %q", scheme).WithHint(fmt.Sprintf(
+		"before a colon, write a kind of database (%s) or a format (%s); copy any other data to a file first",
+		strings.Join(sql.Schemes(), ", "), strings.Join(formatNames(), ", ")))
+}
+
+// IsDatabase reports whether the location names rows of a database, whose values stay out of stored reports.
+func (l Location) IsDatabase() bool {
+	return l.Scheme != "" || l.refused || l.Format == "" && sql.IsFile(l.File)
+}
+
+// HasParts reports whether the location is in something that can hold several tables, of which # picks one.
+func (l Location) HasParts() bool {
+	format, named := formatNamed(l.Format)
+	if !named {
+		format, _ = formatOfFile(l.File)
+	}
+	return format.HasParts || l.IsDatabase()
+}
+
+// IsKnown reports whether the location says by itself how to read it.
+func (l Location) IsKnown() bool {
+	_, err := l.format(Options{})
+	return err == nil
+}
+
+// HoldsDocuments reports whether the location is judged as whole documents, and not record by record.
+func (l Location) HoldsDocuments(options Options) bool {
+	format, _ := l.format(options) // an unknown format is refused when it is read
+	return format.Documents != nil
+}
+
+// HasCells reports whether the location is a CSV file or a workbook, in which null and empty text are one.
+func (l Location) HasCells(options Options) bool {
+	format, _ := l.format(options) // an unknown format is refused when it is read
+	return format.HasCells
+}
+
+// database returns what the package sql needs to read the location. file names its file, if it has one.
+func (l Location) database(files *tree.Tree, file tree.Ref) sql.Location {
+	return sql.Location{
+		Name:     l.String(),
+		Scheme:   l.Scheme,
+		Variable: l.Variable,
+		Files:    files,
+		File:     file,
+		Part:     l.Part,
+	}
 }
 
 var wholeTable = regexp.MustCompile(`^(?:select \* from )?(?:public\.|main\.)?(\S+?);?$`)
@@ -45,88 +197,4 @@ func SamePart(a, b string) bool {
 		return wholeTable.ReplaceAllString(data.FoldName(strings.ReplaceAll(part, `"`, "")), "$1")
 	}
 	return a == "" || b == "" || plain(a) == plain(b)
-}
-
-// Server returns the name of the variable that holds the address of a pg: location.
-func Server(location string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(location, postgresPrefix), "#")
-	return name
-}
-
-// Split parts a location into its file and the sheet, table or query after #.
-// The file is "" for a database that is not in a file. A # counts only right
-// after the name of a workbook or database.
-func Split(location string) (file, part string) {
-	if isPostgres(location) {
-		_, part, _ = strings.Cut(location, "#")
-		return "", part
-	}
-	for at := indexFrom(location, 0, '#'); at < len(location); at = indexFrom(location, at+1, '#') {
-		if f := formatByExtension(location[:at]); f != nil && f.hasParts {
-			return location[:at], location[at+1:]
-		}
-	}
-	return location, ""
-}
-
-// IsDatabase reports whether a location names rows of a database, whose values stay out of stored reports.
-func IsDatabase(location string) bool {
-	f, _ := formatOf(location, Options{})
-	return f.database != nil
-}
-
-// Name returns a location as reports spell it.
-func Name(files *tree.Tree, location string) string {
-	file, part := Split(location)
-	switch {
-	case isPostgres(location) && !postgresLocation.MatchString(location):
-		return postgresPrefix + "..." // an address in place of a variable's name may hold a password
-	case file == "":
-		return location
-	case part == "":
-		return files.Name(file)
-	default:
-		return files.Name(file) + "#" + part
-	}
-}
-
-// choosePart finds a sheet or table among names, in any letter case. With no name given, there must be only one.
-func choosePart(part, kind string, names []string) (int, error) {
-	at := slices.Index(names, part)
-	if at < 0 {
-		at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, part) })
-	}
-	switch {
-	case at >= 0:
-		return at, nil
-	case len(names) == 0:
-		return 0, reports.Problemf(
-			reports.Position{},
-			"the file has no %ss",
-			kind,
-		).WithHint(
-			"check that the step which writes it has run",
-		)
-	case part != "":
-		return 0, reports.Problemf(
-			reports.Position{},
-			"there is no %s %q",
-			kind,
-			part,
-		).WithHint(
-			suggest.Hint(part, names),
-		)
-	case len(names) > 1:
-		return 0, reports.Problemf(
-			reports.Position{},
-			"the file has %d %ss: %s",
-			len(names),
-			kind,
-			strings.Join(names, ", "),
-		).
-			WithHint(
-				fmt.Sprintf("name one after the path, as in #%s", names[0]),
-			)
-	}
-	return 0, nil
 }

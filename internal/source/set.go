@@ -1,4 +1,3 @@
-// Package source turns files and databases into positioned documents and records.
 package source
 
 import (
@@ -10,74 +9,44 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/crash"
+	"github.com/validator/validator/internal/source/document"
+	"github.com/validator/validator/internal/source/sql"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
-
-// batchValues bounds a batch, so that it stays in a core's cache while checks go over it.
-const batchValues = 2048
-
-// A stream is a data set in the middle of being read.
-type stream interface {
-	// columns returns the shape of a table, or nil if records name their own fields.
-	columns() *data.Shape
-	// cursor returns the state of one more goroutine that reads the stream.
-	cursor() cursor
-	// finish is called once every cursor is at the end.
-	finish() (Facts, error)
-	// close releases what the stream holds. It is called once, always.
-	close()
-}
-
-// A cursor reads a stream piece by piece.
-type cursor interface {
-	// take claims the next piece, or returns io.EOF. One cursor takes at a time.
-	take() error
-	// decode hands over the records of that piece. Cursors decode side by side.
-	decode(emit Sink) error
-}
-
-// Facts is what is known of a data set once it has been read.
-type Facts struct {
-	// Document is the JSON or YAML around the records. A list of records that was streamed has its length only.
-	Document data.Value
-	// SkippedRows counts title rows and empty rows.
-	SkippedRows int
-}
-
-// A Sink is fed batches of records by one goroutine.
-type Sink func(data.Batch) error
 
 // A Set is an open data set.
 type Set struct {
 	// Name is the location as reports spell it.
 	Name string
 
-	stream stream
+	stream stream.Stream
 	file   *tree.File // nil where the stream binds itself
 }
 
 // Open opens a data set and reads as far as its header. The caller must Close it.
 func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) (*Set, error) {
-	name := Name(files, ref.Path)
-	f, err := formatOf(name, options)
+	location := ParseLocation(ref.Path).In(files)
+	format, err := location.format(options)
 	if err != nil {
 		return nil, err
 	}
-	from := location{files: files, name: name, file: ref}
-	from.file.Path, from.part = Split(ref.Path)
-	set := &Set{Name: name}
-	if f.database != nil {
-		set.stream, err = openDatabase(ctx, f, from, options)
-	} else if set.file, err = files.Open(from.file); err != nil {
-		return nil, err
+	set := &Set{Name: location.String()}
+	ref.Path = location.File
+	if location.IsDatabase() {
+		set.stream, err = sql.Open(ctx, location.database(files, ref), options)
 	} else {
-		set.stream, err = f.open(ctx, input{
+		set.file, err = files.Open(ref)
+		if err != nil {
+			return nil, err
+		}
+		set.stream, err = openFile(ctx, format, stream.Input{
 			Reader:  set.file,
-			name:    set.file.Name,
-			part:    from.part,
-			size:    set.file.Size(),
-			limits:  files.Limits(),
+			Name:    set.file.Name,
+			Part:    location.Part,
+			Size:    set.file.Size(),
+			Limits:  files.Limits(),
 			Options: options,
 		})
 	}
@@ -87,28 +56,32 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	return set, nil
 }
 
-func (f *format) open(ctx context.Context, in input) (_ stream, err error) {
-	in.Reader, err = decompress(in.name, in.Reader, in.size, in.limits)
+func openFile(ctx context.Context, format stream.Format, in stream.Input) (_ stream.Stream, err error) {
+	in.Reader, err = stream.Decompress(in.Name, in.Reader, in.Size, in.Limits)
 	if err != nil {
 		return nil, err
 	}
-	if f.records == nil {
-		return f.documentRecords(in)
+	if format.Records != nil {
+		return format.Records(ctx, in)
 	}
-	return f.records(ctx, in)
+	text, err := in.Text()
+	if err != nil {
+		return nil, err
+	}
+	return document.Records(format.Documents, text, in)
 }
 
 // Columns returns the shape of a table, or nil if records name their own fields.
-func (s *Set) Columns() *data.Shape { return s.stream.columns() }
+func (s *Set) Columns() *data.Shape { return s.stream.Columns() }
 
 // Scan reads every record, on all cores and in no order, and binds the data
 // set. It calls newSink once for each goroutine, before any of them starts.
 // Of several errors it returns the first in the file.
 func (s *Set) Scan(ctx context.Context, newSink func() Sink) (Facts, error) {
 	scan := scan{failedAt: -1}
-	cursors, sinks := make([]cursor, runtime.GOMAXPROCS(0)), make([]Sink, runtime.GOMAXPROCS(0))
+	cursors, sinks := make([]stream.Cursor, runtime.GOMAXPROCS(0)), make([]stream.Sink, runtime.GOMAXPROCS(0))
 	for i := range cursors {
-		cursors[i], sinks[i] = s.stream.cursor(), newSink()
+		cursors[i], sinks[i] = s.stream.Cursor(), newSink()
 	}
 	var workers sync.WaitGroup
 	var relay crash.Relay
@@ -127,7 +100,7 @@ func (s *Set) Scan(ctx context.Context, newSink func() Sink) (Facts, error) {
 	if scan.err != nil {
 		return Facts{}, s.bind(scan.err)
 	}
-	facts, err := s.stream.finish()
+	facts, err := s.stream.Finish()
 	return facts, s.bind(err)
 }
 
@@ -144,7 +117,7 @@ func (s *Set) bind(err error) error {
 
 // Close releases the data set.
 func (s *Set) Close() {
-	s.stream.close()
+	s.stream.Close()
 	if s.file != nil {
 		s.file.Abandon()
 	}
@@ -159,14 +132,14 @@ type scan struct {
 	err      error
 }
 
-func (s *scan) work(ctx context.Context, cursor cursor, sink Sink) {
+func (s *scan) work(ctx context.Context, cursor stream.Cursor, sink stream.Sink) {
 	for ctx.Err() == nil {
 		piece, err := s.take(cursor)
 		if errors.Is(err, io.EOF) && piece < 0 {
 			return
 		}
 		if err == nil {
-			err = cursor.decode(sink)
+			err = cursor.Decode(sink)
 		}
 		if err != nil {
 			s.fail(piece, err)
@@ -176,13 +149,13 @@ func (s *scan) work(ctx context.Context, cursor cursor, sink Sink) {
 }
 
 // take returns piece -1 at the end. Only a bare io.EOF is the end: one that is wrapped is a fault.
-func (s *scan) take(cursor cursor) (piece int, err error) {
+func (s *scan) take(cursor stream.Cursor) (piece int, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.ended {
 		return -1, io.EOF
 	}
-	err = cursor.take()
+	err = cursor.Take()
 	s.ended = err != nil
 	if err == io.EOF { //nolint:errorlint // see above
 		return -1, io.EOF

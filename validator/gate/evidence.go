@@ -105,7 +105,7 @@ func (x *examiner) read(ctx context.Context, ref tree.Ref, contract string) (che
 	}
 	var value data.Value
 	if err == nil {
-		value, err = source.ParseOne(name, content, source.Options{Format: "json"}, x.options.Limits)
+		value, err = source.ParseOne(name, content, source.As("json"), x.options.Limits)
 	}
 	if err != nil {
 		for _, v := range reports.Violations(name, err) {

@@ -178,7 +178,7 @@ func (o order) unplaced(locations []string) []string {
 
 // sameArtifact reports whether a location takes in a name. A file stands for its sheets and tables.
 func sameArtifact(location, name string) bool {
-	file, _ := source.Split(location)
-	other, _ := source.Split(name)
+	file := source.ParseLocation(location).File
+	other := source.ParseLocation(name).File
 	return covers(location, name) || file == name || other == location
 }

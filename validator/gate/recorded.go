@@ -30,7 +30,7 @@ func (g *gate) weighRecorded(ctx context.Context, t *ticket, o order) error {
 	var validated []reports.Binding
 	for _, artifact := range e.report.Value.Field("validated_artifacts").Items() {
 		name := source.Name(g.files, artifact.Text())
-		if file, _ := source.Split(name); file == "" || g.files.Has(file) {
+		if file := source.ParseLocation(name).File; file == "" || g.files.Has(file) {
 			validated = append(validated, reports.Binding{Path: name})
 		}
 	}

@@ -109,7 +109,7 @@ func (r replayer) fresh(known []reports.Binding) bool {
 // they agree.
 func (r replayer) staleness(binding reports.Binding, today string) reports.Violation {
 	what := "this " + string(binding.Role) + " file"
-	if source.IsDatabase(binding.Path) {
+	if source.ParseLocation(binding.Path).IsDatabase() {
 		if today == "" || today == binding.SHA256 { // a database that cannot be reached blocks the replay
 			return reports.Violation{}
 		}

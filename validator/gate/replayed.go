@@ -133,7 +133,7 @@ func (g *gate) sidesOf(t *ticket, o order, e *evidence) (source, derived []strin
 		return source, derived
 	}
 	inBase := func(location string) bool {
-		file, _ := read.Split(location)
+		file := read.ParseLocation(location).File
 		return file == "" || exists(g.base, file)
 	}
 	old := slices.DeleteFunc(slices.Clone(unplaced), func(name string) bool { return !inBase(name) })
@@ -142,7 +142,7 @@ func (g *gate) sidesOf(t *ticket, o order, e *evidence) (source, derived []strin
 		return nil, unplaced
 	case !o.all.NeedsDerived:
 		return unplaced, nil
-	case len(old) > 0 && len(old) < len(unplaced) && !slices.ContainsFunc(unplaced, read.IsDatabase):
+	case len(old) > 0 && len(old) < len(unplaced) && !slices.ContainsFunc(unplaced, isDatabase):
 		return old, slices.DeleteFunc(unplaced, inBase)
 	case len(unplaced) == 2:
 		return unplaced[:1], unplaced[1:]
@@ -181,7 +181,7 @@ func (g *gate) reportedSides(t *ticket, o order, e *evidence) (source, derived [
 // doubtSwap asks for approval where the side that a report calls derived could be a source that was edited to fit.
 func (g *gate) doubtSwap(t *ticket, listed, source, derived []string) {
 	for _, name := range derived {
-		file, _ := read.Split(name)
+		file := read.ParseLocation(name).File
 		place := slices.Index(listed, name)
 		if t.open && place >= 0 && place < slices.Index(listed, source[0]) && g.editOf(file) == edited {
 			g.add(t.part, termsKept, reports.Review, reports.Violation{Position: at(file), Key: t.ID,
@@ -195,7 +195,7 @@ func (g *gate) doubtSwap(t *ticket, listed, source, derived []string) {
 // whatever source is there now.
 func (g *gate) requireTermsInBase(t *ticket, bindings []reports.Binding) {
 	for _, binding := range bindings {
-		file, _ := read.Split(binding.Path)
+		file := read.ParseLocation(binding.Path).File
 		switch binding.Role {
 		case reports.RoleContract, reports.RoleImport, reports.RoleInput:
 			g.move(binding.Path, termName(binding.Role))
@@ -215,7 +215,8 @@ func (g *gate) coversExpected(t *ticket, o order, bindings []reports.Binding) bo
 	for _, expected := range o.expected {
 		for _, name := range g.filesAt(expected) {
 			if !slices.ContainsFunc(bindings, func(b reports.Binding) bool {
-				return b.Path == name || read.IsDatabase(b.Path) && strings.HasPrefix(b.Path, name+"#") ||
+				return b.Path == name ||
+					read.ParseLocation(b.Path).IsDatabase() && strings.HasPrefix(b.Path, name+"#") ||
 					strings.HasPrefix(name, b.Path+"#")
 			}) {
 				covered = false
@@ -315,3 +316,5 @@ func (g *gate) keep(name string, role reports.Role, content []byte) {
 	g.evidence = append(g.evidence, file{name, content})
 	g.bindings = append(g.bindings, reports.Binding{Path: name, Role: role, SHA256: reports.Digest(content)})
 }
+
+func isDatabase(location string) bool { return read.ParseLocation(location).IsDatabase() }

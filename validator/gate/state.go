@@ -198,7 +198,7 @@ func (s *state) digest(files fs.FS, name string) string {
 
 // touched returns the changed files at a location: a file, a folder, a pattern or a part of a file.
 func (s *state) touched(location string) []string {
-	name, _ := source.Split(location)
+	name := source.ParseLocation(location).File
 	name = strings.TrimSuffix(name, "/")
 	switch {
 	case name == "" || len(s.changes) == 0:

@@ -45,7 +45,7 @@ func (g *gate) document(files *tree.Tree, name string, role reports.Role, format
 	if err != nil {
 		return checks.Document{}, err
 	}
-	value, err := source.ParseOne(name, content, source.Options{Format: format}, g.Engine.Limits)
+	value, err := source.ParseOne(name, content, source.As(format), g.Engine.Limits)
 	return checks.Document{Path: name, Value: value}, err
 }
 

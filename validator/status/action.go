@@ -156,7 +156,7 @@ func (p *project) termsOf(inspector *gate.Inspector) []string {
 
 func filesOf(locations []string) (names []string) {
 	for _, location := range locations {
-		if name, _ := source.Split(location); name != "" {
+		if name := source.ParseLocation(location).File; name != "" {
 			names = append(names, name)
 		}
 	}

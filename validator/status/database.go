@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/validator/validator/internal/source"
+	sourcesql "github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
@@ -125,7 +125,7 @@ func readDatabase(ctx context.Context, engine engine.Options, name string) (*Dat
 		defer folder.Close()
 		files = tree.New(folder, engine.Limits)
 	}
-	db, err := source.OpenSQLite(ctx, files, tree.Ref{Path: name, Role: reports.RoleEvidence})
+	db, err := sourcesql.OpenSQLite(ctx, files, tree.Ref{Path: name, Role: reports.RoleEvidence})
 	if err != nil {
 		return nil, err
 	}

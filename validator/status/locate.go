@@ -142,7 +142,7 @@ func readDocument(files *tree.Tree, name string, role reports.Role, format strin
 	if err != nil {
 		return checks.Document{Path: name}, err
 	}
-	value, err := source.ParseOne(name, content, source.Options{Format: format}, files.Limits())
+	value, err := source.ParseOne(name, content, source.As(format), files.Limits())
 	return checks.Document{Path: name, Value: value}, err
 }
 

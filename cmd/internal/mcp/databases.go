@@ -48,8 +48,8 @@ func (p *project) admit(job *validator.Job) error {
 		}
 	}
 	for _, artifact := range job.Artifacts() {
-		file, part := source.Split(artifact.Path)
-		if source.IsDatabase(artifact.Path) && (file == "" || !tableName.MatchString(part)) &&
+		location := source.ParseLocation(artifact.Path)
+		if location.IsDatabase() && (location.File == "" || !tableName.MatchString(location.Part)) &&
 			!slices.Contains(p.own(), artifact.Path) {
 			return reports.Problemf(
 				reports.Position{Path: artifact.Path},

@@ -175,7 +175,7 @@ func (p *project) validateResultPayload(ctx context.Context, in payloadArguments
 		absolute, _ := filepath.Abs(filepath.Join(p.Dir, name)) // the project has been opened by this path
 		answer.OutboxPath = &absolute
 	}
-	result, err := source.ParseOne(name, content, source.Options{Format: "json"}, p.Engine.Limits)
+	result, err := source.ParseOne(name, content, source.As("json"), p.Engine.Limits)
 	if err == nil && result.Kind() != data.Object {
 		err = reports.Problemf(reports.Position{Path: name}, "a result is a JSON object")
 	}

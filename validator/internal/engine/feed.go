@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
@@ -24,7 +23,7 @@ type Artifact struct {
 
 // HoldsDocuments reports whether the artifact is judged whole outside a reconciliation, and not record by record.
 func (a Artifact) HoldsDocuments() bool {
-	return source.HoldsDocuments(a.Path, source.Options{Format: a.Format})
+	return source.ParseLocation(a.Path).HoldsDocuments(source.As(a.Format))
 }
 
 func (a Artifact) ref() tree.Ref { return tree.Ref{Path: a.Path, Role: a.Role, Typed: a.typed} }
@@ -59,14 +58,11 @@ func (p *Plan) Feed() Feed { return fileFeed{p} }
 type fileFeed struct{ *Plan }
 
 func (f fileFeed) readOptions(a Artifact, columns []string) source.Options {
-	return source.Options{
-		Format:    a.Format,
-		Encoding:  a.Encoding,
-		Separator: a.Separator,
-		Columns:   columns,
-		Derived:   a.Role == reports.RoleDerived,
-		Getenv:    f.options.Getenv,
+	side := source.Side{Role: a.Role}
+	if a.Kind == lookupKind {
+		side.Lookup = a.set
 	}
+	return source.Options{Storage: a.Storage, Side: side, Wanted: columns, Getenv: f.options.Getenv}
 }
 
 func (f fileFeed) Documents(a Artifact) ([]data.Value, error) {
@@ -98,34 +94,4 @@ func (r fileRecords) Scan(ctx context.Context, newSink func() func(data.Batch) e
 		}
 	})
 	return Surroundings{facts.Document, facts.SkippedRows}, err
-}
-
-// hinted makes a reader's hint about encodings name the setting that applies to this artifact.
-func (a Artifact) hinted(err error) error {
-	problem, ok := err.(*reports.Problem) //nolint:errorlint // a joined error is left as it is
-	if !ok {
-		return err
-	}
-	setting, flag := "source: encoding:", "--encoding"
-	switch {
-	case a.Kind == lookupKind:
-		setting = "lookups: " + a.set + ": encoding:"
-	case a.Role == reports.RoleDerived:
-		setting, flag = "derived: encoding:", "--derived-encoding"
-	case a.Role != reports.RoleSource:
-		setting = "encoding:"
-	}
-	hinted := *problem
-	return hinted.WithHint(
-		strings.NewReplacer(
-			"source: encoding:",
-			setting,
-			"--encoding",
-			flag,
-			" (or derived:)",
-			"",
-		).Replace(
-			problem.Hint,
-		),
-	)
 }

@@ -152,7 +152,7 @@ func (r *jobRun) finish() {
 // unreadable blocks the run on an artifact.
 func (r *jobRun) unreadable(a Artifact, err error) {
 	r.part.Unread(a.Path, a.Kind, err)
-	r.once.AddError(ArtifactRead.Rule(), reports.Unjudged, a.Path, a.hinted(err))
+	r.once.AddError(ArtifactRead.Rule(), reports.Unjudged, a.Path, err)
 }
 
 func (r *jobRun) facts(artifact string, scope *checks.Scope) rules.Facts {

@@ -32,7 +32,7 @@ func FieldNames(ctx context.Context, request reports.Request, options Options) (
 				reconcile.Materialization.Doc,
 			)
 		}
-		return names.List, s.artifacts[0].hinted(s.err)
+		return names.List, s.err
 	}
 	source, badSource := namesOf(job.Source)
 	derived, badDerived := namesOf(job.Derived)

@@ -93,7 +93,7 @@ func (p *Plan) newLoader() *contracts.Loader {
 		},
 		Glob: func(pattern string) ([]string, error) { return p.files.Glob(tree.Ref{Path: pattern}) },
 		Parse: func(name string, content []byte) (data.Value, error) {
-			document, err := source.ParseOne(name, content, source.Options{}, p.options.Limits)
+			document, err := source.ParseSettings(name, content, p.options.Limits)
 			p.unread[name] = err != nil
 			return document, err
 		},
@@ -164,7 +164,7 @@ func (p *Plan) Reads(name string) bool {
 	}
 	var files []tree.Ref
 	for _, location := range locations {
-		if file, _ := source.Split(location); file != "" {
+		if file := source.ParseLocation(location).File; file != "" {
 			files = append(files, tree.Ref{Path: file, Typed: true})
 		}
 	}

@@ -247,7 +247,7 @@ func (j *Job) expand(locations []string, like Artifact) ([]Artifact, error) {
 // when it is read.
 func (j *Job) find(location string, like Artifact) ([]string, error) {
 	files, ref := j.plan.files, tree.Ref{Path: location, Typed: like.typed}
-	if _, part := source.Split(location); part != "" {
+	if part := source.ParseLocation(location).Part; part != "" {
 		return []string{location}, nil
 	}
 	info, err := files.Stat(ref)
@@ -259,7 +259,7 @@ func (j *Job) find(location string, like Artifact) ([]string, error) {
 	}
 	names, err := files.Below(ref, "**")
 	return slices.DeleteFunc(names, func(name string) bool {
-		return !source.Known(name) || name == j.Contract.Path
+		return !source.ParseLocation(name).IsKnown() || name == j.Contract.Path
 	}), err
 }
 

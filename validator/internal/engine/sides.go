@@ -117,7 +117,7 @@ func (r *jobRun) startReconciliation(ctx context.Context, sides []*side) *reconc
 		Tables:   r.tables,
 		Private:  r.screen.Private,
 		Typed: !slices.ContainsFunc(r.Artifacts(), func(a Artifact) bool {
-			return source.HasCells(a.Path, source.Options{Format: a.Format})
+			return source.ParseLocation(a.Path).HasCells(source.As(a.Format))
 		}),
 		Shard:  r.plan.request.Shard,
 		Memory: r.plan.options.Limits.Of(data.Memory),
@@ -170,18 +170,16 @@ func (r *jobRun) sourcesAreNotOutputs() bool {
 // same reports whether two artifacts are one, by any spelling or link. A file with no part named may be any of
 // its parts.
 func (r *jobRun) same(a, b Artifact) bool {
-	fileA, partA := source.Split(a.Path)
-	fileB, partB := source.Split(b.Path)
-	if !source.SamePart(partA, partB) {
+	one, other := source.ParseLocation(a.Path), source.ParseLocation(b.Path)
+	if !source.SamePart(one.Part, other.Part) {
 		return false
 	}
-	if getenv := r.plan.options.Getenv; fileA == "" && fileB == "" {
-		return source.Server(a.Path) == source.Server(b.Path) ||
-			getenv != nil && getenv(source.Server(a.Path)) != "" &&
-				getenv(source.Server(a.Path)) == getenv(source.Server(b.Path))
+	if getenv := r.plan.options.Getenv; one.File == "" && other.File == "" {
+		return one.Variable == other.Variable ||
+			getenv != nil && getenv(one.Variable) != "" && getenv(one.Variable) == getenv(other.Variable)
 	}
-	return fileA != "" && fileB != "" &&
-		r.plan.files.Among(tree.Ref{Path: fileA, Typed: a.typed}, tree.Ref{Path: fileB, Typed: b.typed})
+	return one.File != "" && other.File != "" &&
+		r.plan.files.Among(tree.Ref{Path: one.File, Typed: a.typed}, tree.Ref{Path: other.File, Typed: b.typed})
 }
 
 func (r *jobRun) readSide(ctx context.Context, s *side, run *reconcile.Run) {

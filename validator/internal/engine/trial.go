@@ -48,7 +48,7 @@ func (j *Job) WrapHistory(wrap func(checks.History) checks.History) {
 // Private reports whether the job's values must stay out of stored reports.
 func (j *Job) Private() bool {
 	return !j.Contract.ShowValues &&
-		slices.ContainsFunc(j.Artifacts(), func(a Artifact) bool { return source.IsDatabase(a.Path) })
+		slices.ContainsFunc(j.Artifacts(), func(a Artifact) bool { return source.ParseLocation(a.Path).IsDatabase() })
 }
 
 // CheckOf returns the check that a rule names, or nil.

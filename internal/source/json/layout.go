@@ -1,0 +1,146 @@
+package json
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/stream"
+)
+
+// A layout is all of the last record but its values. The next record nearly always
+// repeats it byte for byte, and then its grammar and names need no second look.
+type layout struct {
+	text  []byte
+	steps []layoutStep
+}
+
+// A layoutStep is the text up to the next value, or to the end of the record.
+type layoutStep struct {
+	start, size int
+	slot        int
+	// lines counts the line breaks in the text, and indent the bytes after the last.
+	lines, indent int
+	// words and masks hold the text in machine words, once it has been repeated and if it fits.
+	words, masks [stepWords]uint64
+}
+
+const (
+	endOfRecord = -1
+	stepWords   = 3
+)
+
+func (l *layout) reset() { l.text, l.steps = l.text[:0], l.steps[:0] }
+
+func (l *layout) add(text string, slot int) {
+	step := layoutStep{start: len(l.text), size: len(text), slot: slot}
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
+		step.lines, step.indent = strings.Count(text, "\n"), len(text)-last-1
+	}
+	l.text, l.steps = append(l.text, text...), append(l.steps, step)
+}
+
+// learn lets followPlain take a step. It waits for a repeat, so that keys in varying order do not pay for it.
+func (step *layoutStep) learn(text string) {
+	if step.masks[0] != 0 || step.lines > 0 || step.slot == endOfRecord || len(text) > 8*stepWords {
+		return
+	}
+	for i := range len(text) {
+		step.words[i/8] |= uint64(text[i]) << (i % 8 * 8)
+		step.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
+}
+
+// followLayout scans a record that has the layout into values. For any other it leaves all as it was, and
+// reports false.
+func (s *recordScanner) followLayout(values []data.Value) bool {
+	text, spelt := s.text, stream.View(s.layout.text)
+	start, line, lineStart, depth := s.at, s.line, s.lineStart, s.depth
+	items, names := len(s.itemStack), len(s.nameStack)
+	for steps := s.layout.steps; len(steps) > 0; steps = steps[1:] {
+		steps = steps[s.followPlain(steps, values):]
+		step := &steps[0]
+		before := spelt[step.start:][:step.size]
+		if !strings.HasPrefix(text[s.at:], before) {
+			break
+		}
+		s.at += step.size
+		if step.lines > 0 {
+			s.line, s.lineStart = s.line+step.lines, s.at-step.indent
+		}
+		if step.slot == endOfRecord {
+			return true
+		}
+		values[step.slot] = s.value()
+		if values[step.slot].Kind() == data.Absent {
+			break
+		}
+		step.learn(before)
+	}
+	clear(values)
+	s.at, s.line, s.lineStart, s.depth, s.problem = start, line, lineStart, depth, nil
+	s.itemStack, s.nameStack = s.itemStack[:items], s.nameStack[:names]
+	return false
+}
+
+// followPlain takes steps for as long as each leads to a string with no escape or to a short
+// number, and returns how many. It calls nothing, so its loop stays in registers. It looks
+// past the end of the text, into the chunk's slack, but takes nothing from there.
+func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (taken int) {
+	padded := s.padded
+	for ; taken < len(steps); taken++ {
+		step := &steps[taken]
+		ahead := (*[stream.ChunkSlack]byte)(padded[s.at:])
+		if step.masks[0] == 0 ||
+			(wordAt(ahead, 0)^step.words[0])&step.masks[0]|(wordAt(ahead, 8)^step.words[1])&step.masks[1]|(wordAt(ahead, 16)^step.words[2])&step.masks[2] != 0 {
+			break
+		}
+		first := step.size & 31
+		from, end, kind := first, first, data.Number
+		if ahead[first] == '"' {
+			from, end, kind = first+1, first+1, data.Text
+			stops := stringStops(wordAt(ahead, end))
+			for stops == 0 && s.at+end < len(s.text) {
+				end += 8
+				stops = stringStops(binary.LittleEndian.Uint64(padded[s.at+end:]))
+			}
+			end += bits.TrailingZeros64(stops) / 8
+			if padded[s.at+end] != '"' {
+				break
+			}
+		} else {
+			if ahead[first] == '-' {
+				end++
+			}
+			digits := leadingDigits(wordAt(ahead, end))
+			if digits == 0 || digits > 1 && ahead[end] == '0' {
+				break
+			}
+			end += digits
+			if ahead[end] == '.' {
+				digits = leadingDigits(wordAt(ahead, end+1))
+				end += 1 + digits
+			}
+			if digits&7 == 0 || ahead[end]|0x20 == 'e' {
+				break
+			}
+		}
+		if s.at+end >= len(s.text) {
+			break
+		}
+		values[step.slot] = data.Scalar(kind, s.text[s.at+from:s.at+end]).At(s.line, s.at+first-s.lineStart+1)
+		s.at += end + from - first
+	}
+	return taken
+}
+
+func wordAt(block *[stream.ChunkSlack]byte, at int) uint64 {
+	return binary.LittleEndian.Uint64(block[at:])
+}
+
+// leadingDigits counts the digits at the start of eight bytes.
+func leadingDigits(word uint64) int {
+	word ^= '0' * stream.EachByte
+	return bits.TrailingZeros64((word+(0x80-10)*stream.EachByte|word)&stream.HighBits) / 8
+}

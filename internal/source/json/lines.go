@@ -1,0 +1,71 @@
+package json
+
+import (
+	"context"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/reports"
+)
+
+type jsonLinesStream struct{ feeder *stream.Feeder }
+
+func openJSONLines(_ context.Context, in stream.Input) (stream.Stream, error) {
+	text, err := in.Text()
+	if err != nil {
+		return nil, err
+	}
+	feeder := stream.NewFeeder(text, in, nil)
+	feeder.Carry, err = feeder.Fill(nil, stream.ChunkBytes)
+	if err != nil {
+		return nil, err
+	}
+	head := stream.View(feeder.Carry)
+	if !strings.Contains(head, "\n") && strings.Contains(head[:max(len(head)-1, 0)], "\r") {
+		feeder.EOL = '\r'
+	}
+	feeder.Cut = func(text string) int { return strings.LastIndexByte(text, feeder.EOL) + 1 }
+	return jsonLinesStream{feeder}, nil
+}
+
+func (jsonLinesStream) Columns() *data.Shape          { return nil }
+func (jsonLinesStream) Finish() (stream.Facts, error) { return stream.Facts{}, nil }
+func (jsonLinesStream) Close()                        {}
+
+func (s jsonLinesStream) Cursor() stream.Cursor {
+	return &jsonLinesCursor{feeder: s.feeder, scanner: newRecordScanner(s.feeder.Limits)}
+}
+
+type jsonLinesCursor struct {
+	feeder  *stream.Feeder
+	chunk   stream.Chunk
+	scanner recordScanner
+}
+
+func (c *jsonLinesCursor) Take() error { return c.feeder.Next(&c.chunk) }
+
+func (c *jsonLinesCursor) Decode(emit stream.Sink) error {
+	text, s := c.chunk.Text, &c.scanner
+	if err := c.feeder.CheckText(text, c.chunk.Line); err != nil {
+		return err
+	}
+	s.startChunk(&c.chunk, 1)
+	for ; s.at < len(text); s.at, s.line = s.at+1, s.line+1 {
+		s.text, s.lineStart = text[:stream.IndexFrom(text, s.at, c.feeder.EOL)], s.at
+		if s.ended() {
+			continue
+		}
+		if !s.record() || !s.ended() {
+			fault := reports.Violations("", s.fault(s.lineStart, reports.Position{Line: s.line, Column: 1}))[0]
+			if s.problem == nil {
+				fault.Hint = "put one whole JSON value on each line, and check that the file was not cut short"
+			}
+			return reports.Problemf(fault.Position, "%s", fault.Message).WithHint(fault.Hint)
+		}
+		if err := s.flush(emit, false); err != nil {
+			return err
+		}
+	}
+	return s.flush(emit, true)
+}

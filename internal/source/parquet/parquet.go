@@ -1,0 +1,196 @@
+// Package parquet reads Apache Parquet files.
+package parquet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/header"
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/source/typed"
+)
+
+// Format reads a Parquet file.
+func Format() stream.Format {
+	return stream.Format{Name: "parquet", Extensions: []string{".parquet"}, Records: openParquet}
+}
+
+// A parquetStream deals out row groups, which decode side by side.
+type parquetStream struct {
+	private *stream.PrivateCopy
+	shape   *data.Shape
+	fields  []*parquetField
+	leaves  int
+	limits  data.Limits
+	ctx     context.Context // a row group can be a whole file, so it is checked between batches
+
+	expansion stream.Expansion // of the values, since a dictionary repeats them at almost no cost
+
+	groups []parquet.RowGroup // not yet taken
+	line   int                // the rows in the groups that were
+}
+
+func openParquet(ctx context.Context, in stream.Input) (stream.Stream, error) {
+	private, err := stream.NewPrivateCopy(in)
+	if err != nil {
+		return nil, err
+	}
+	s := &parquetStream{
+		private:   private,
+		limits:    in.Limits,
+		ctx:       ctx,
+		expansion: stream.Expansion{Stored: in.Size, Limits: in.Limits},
+	}
+	if err := guardParquet(func() error { return s.readFooter(in) }); err != nil {
+		private.Remove()
+		return nil, err
+	}
+	return s, nil
+}
+
+// guardParquet words the library's errors, and its panics on a damaged file.
+func guardParquet(read func() error) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("its data does not match its description")
+		}
+		err = stream.Damaged(
+			err,
+			"the file is not readable Parquet",
+			"check that it was not cut short, and that it is not encrypted",
+		)
+	}()
+	return read()
+}
+
+func (s *parquetStream) readFooter(in stream.Input) error {
+	file, err := parquet.OpenFile(
+		s.private,
+		s.private.Size,
+		parquet.SkipPageIndex(true),
+		parquet.SkipBloomFilters(true),
+		boundedCodecs,
+	)
+	if err != nil {
+		return err
+	}
+	var rows int64
+	for _, group := range file.Metadata().RowGroups {
+		rows += group.NumRows
+	}
+	if rows != file.NumRows() {
+		return fmt.Errorf("it declares %d rows, and its row groups have %d", file.NumRows(), rows)
+	}
+	if err := s.measurePages(file.Metadata().RowGroups); err != nil {
+		return err
+	}
+	var names []string
+	for _, column := range file.Root().Columns() {
+		names, s.fields = append(names, column.Name()), append(s.fields, newParquetField(column, &s.leaves))
+	}
+	s.groups = file.RowGroups()
+	s.shape, err = header.Shape(names, 0, in.Wanted, in.Limits)
+	return err
+}
+
+func (s *parquetStream) Columns() *data.Shape        { return s.shape }
+func (*parquetStream) Finish() (stream.Facts, error) { return stream.Facts{}, nil }
+func (s *parquetStream) Close()                      { s.private.Remove() }
+
+func (s *parquetStream) Cursor() stream.Cursor {
+	return &parquetCursor{
+		stream:    s,
+		rows:      make([]parquet.Row, max(stream.BatchValues/max(s.leaves, 1), 1)),
+		assembler: rowAssembler{limits: s.limits, leaves: make([][]parquet.Value, s.leaves)},
+	}
+}
+
+type parquetCursor struct {
+	stream    *parquetStream
+	group     parquet.RowGroup
+	line, end int // the last row that was read, and the last of the group
+
+	rows      []parquet.Row
+	assembler rowAssembler
+	values    []data.Value
+	batch     data.Batch
+}
+
+func (c *parquetCursor) Take() error {
+	s := c.stream
+	if len(s.groups) == 0 {
+		return io.EOF
+	}
+	c.group, s.groups = s.groups[0], s.groups[1:]
+	c.line, c.end = s.line, s.line+int(c.group.NumRows())
+	s.line = c.end
+	return nil
+}
+
+func (c *parquetCursor) Decode(emit stream.Sink) error {
+	var rows parquet.Rows
+	if err := guardParquet(func() error { rows = c.group.Rows(); return nil }); err != nil {
+		return err
+	}
+	defer rows.Close()
+	for c.stream.ctx.Err() == nil {
+		if err := guardParquet(func() error { return c.fill(rows) }); err != nil || len(c.batch) == 0 {
+			return err
+		}
+		if err := emit(c.batch); err != nil {
+			return err
+		}
+	}
+	return context.Cause(c.stream.ctx)
+}
+
+// measure holds rows to the limits before their values are spelt out. A value counts as at least one byte.
+func (c *parquetCursor) measure(rows []parquet.Row) error {
+	total, longest := 0, c.stream.limits.Of(data.RecordBytes)
+	for i, row := range rows {
+		size := len(row)
+		for j := range row {
+			if kind := row[j].Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
+				size += len(row[j].ByteArray())
+			}
+		}
+		total += size
+		if size > longest {
+			return stream.ErrLongRow(c.stream.limits, c.line+i+1)
+		}
+	}
+	return c.stream.expansion.Add(uint64(total))
+}
+
+// fill reads the next batch, which is empty at the end of the group.
+func (c *parquetCursor) fill(rows parquet.Rows) error {
+	count, err := rows.ReadRows(c.rows)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a fault
+		return err
+	}
+	if count == 0 && c.line != c.end {
+		return errors.New("a row group does not have the rows that it declares")
+	}
+	if err := c.measure(c.rows[:count]); err != nil {
+		return err
+	}
+	c.batch, c.values = c.batch[:0], c.values[:0]
+	for _, row := range c.rows[:count] {
+		c.line++
+		start := len(c.values)
+		c.assembler.start(row)
+		for i, field := range c.stream.fields {
+			c.values = append(c.values, c.assembler.field(field))
+			if c.assembler.err != nil {
+				return typed.ErrInColumn(c.stream.shape.Names[i], c.line, c.assembler.err)
+			}
+		}
+		c.batch = append(c.batch, data.Record{Shape: c.stream.shape, Values: c.values[start:], Line: c.line})
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Package sql reads the rows of databases.
+package sql
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/tree"
+)
+
+// A Location is a table or query of a database.
+type Location struct {
+	// Name is the location as reports spell it.
+	Name string
+	// Scheme names a kind of server, and Variable the environment variable that holds its address.
+	// Both are "" for a SQLite file.
+	Scheme, Variable string
+	// Files opens File, and binds the rows. File has no path for a server, but has the role.
+	Files *tree.Tree
+	File  tree.Ref
+	// Part is the table or query.
+	Part string
+}
+
+// A kind is one kind of database.
+type kind struct {
+	name string
+	// scheme starts a location of this kind. urlSchemes start the addresses that people type by mistake.
+	scheme     string
+	urlSchemes []string
+	query      func(ctx context.Context, from Location, options stream.Options) (*query, error)
+}
+
+var servers = []kind{
+	{name: "postgres", scheme: "pg", urlSchemes: []string{"postgres", "postgresql"}, query: queryPostgres},
+}
+
+func kindOf(scheme string) kind {
+	for _, server := range servers {
+		if server.scheme == scheme {
+			return server
+		}
+	}
+	return kind{name: "sqlite", query: querySQLite}
+}
+
+// Kind names the kind of database that a scheme stands for. With no scheme it is SQLite.
+func Kind(scheme string) string { return kindOf(scheme).name }
+
+// Schemes lists the words that may stand before the colon of a server's location.
+func Schemes() []string {
+	var schemes []string
+	for _, server := range servers {
+		schemes = append(schemes, server.scheme)
+	}
+	return schemes
+}
+
+// IsScheme reports whether a word is one of Schemes.
+func IsScheme(word string) bool { return slices.Contains(Schemes(), word) }
+
+// SchemeFor returns the scheme to write in place of an address that starts with a word, or "".
+func SchemeFor(word string) string {
+	word = strings.ToLower(word)
+	for _, server := range servers {
+		if word == server.scheme || slices.Contains(server.urlSchemes, word) {
+			return server.scheme
+		}
+	}
+	return ""
+}
+
+// IsFile reports whether a file's name says that it is a SQLite database.
+func IsFile(name string) bool {
+	return slices.Contains([]string{".db", ".sqlite", ".sqlite3"}, stream.Extension(name))
+}

@@ -1,0 +1,177 @@
+package sql
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite"
+
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/tree"
+	"github.com/validator/validator/reports"
+)
+
+// OpenSQLite opens a private, read-only copy of a SQLite file, and binds the
+// bytes of the file and of its write-ahead log. Closing the database removes the copy.
+func OpenSQLite(ctx context.Context, files *tree.Tree, ref tree.Ref) (*sql.DB, error) {
+	private, err := copySQLite(ctx, files, ref, (*tree.File).Close)
+	if err != nil {
+		return nil, reports.InFile(files.Name(ref.Path), err)
+	}
+	db := sql.OpenDB(private)
+	if _, err := sqliteTables(ctx, db.QueryContext); err != nil {
+		_ = db.Close()
+		return nil, reports.InFile(files.Name(ref.Path), err)
+	}
+	return db, nil
+}
+
+// A sqliteCopy is a temporary folder that holds a database, and a connector to it.
+type sqliteCopy struct{ folder string }
+
+const sqliteCopyName = "copy.db"
+
+// copySQLite copies a database and its write-ahead log. It opens both before it
+// reads either and calls settle on each afterwards, so the copy is of one moment.
+func copySQLite(
+	ctx context.Context,
+	files *tree.Tree,
+	ref tree.Ref,
+	settle func(*tree.File) error,
+) (_ *sqliteCopy, err error) {
+	if files.IsLink(ref) {
+		return nil, reports.Problemf(
+			reports.Position{},
+			"this is a link, and the newest rows of a database may lie in a -wal file beside its target",
+		).
+			WithHint(
+				"name the database file itself",
+			)
+	}
+	var stored []*tree.File
+	for _, suffix := range []string{"", "-wal"} {
+		file, err := files.Open(beside(ref, suffix))
+		if suffix != "" && errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		defer file.Abandon()
+		if file.Size() > 0 {
+			stored = append(stored, file)
+		} else if suffix == "" {
+			return nil, stream.ErrEmpty()
+		}
+	}
+	if err := checkJournal(files, beside(ref, "-journal")); err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", stream.TemporaryPattern)
+	if err != nil {
+		return nil, stream.CopyFault(err)
+	}
+	private := &sqliteCopy{folder}
+	defer context.AfterFunc(ctx, func() { _ = private.Close() })() // an interrupted run may not wait for a long copy
+	for _, file := range stored {
+		if err == nil {
+			err = copyTo(filepath.Join(folder, sqliteCopyName+strings.TrimPrefix(file.Name, stored[0].Name)), file)
+		}
+	}
+	for _, file := range stored {
+		if err == nil {
+			err = settle(file)
+		}
+	}
+	if err != nil {
+		_ = private.Close()
+		return nil, stream.CopyFault(err)
+	}
+	return private, nil
+}
+
+func beside(ref tree.Ref, suffix string) tree.Ref {
+	ref.Path += suffix
+	return ref
+}
+
+// checkJournal refuses a database that may hold half of a transaction. A journal
+// is not replayed, even on a copy, since it can name other files for SQLite to delete.
+func checkJournal(files *tree.Tree, ref tree.Ref) error {
+	journal, err := files.Open(ref)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer journal.Abandon()
+	var first [1]byte // zero until the database itself is written to, and again after the commit
+	if _, err := journal.Read(first[:]); first[0] == 0 && (err == nil || errors.Is(err, io.EOF)) {
+		return nil
+	}
+	return reports.Problemf(
+		reports.Position{},
+		"a write to the database is in progress, or was interrupted: %s is there",
+		journal.Name,
+	).
+		WithHint(
+			"wait for the writer, or run any query with sqlite3 to roll the write back",
+		)
+}
+
+func copyTo(path string, from io.Reader) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, from)
+	return errors.Join(err, file.Close())
+}
+
+// Connect implements driver.Connector. With _dqs off, a misspelt "column" is an error and not a string.
+func (c *sqliteCopy) Connect(context.Context) (driver.Conn, error) {
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(c.folder, sqliteCopyName)), "/")
+	conn, err := c.Driver().Open(
+		(&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}).String(),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(authorize); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
+}
+
+// Driver implements driver.Connector.
+func (*sqliteCopy) Driver() driver.Driver { return &sqlite.Driver{} }
+
+// Close removes the copy. sql.DB calls it.
+func (c *sqliteCopy) Close() error { return os.RemoveAll(c.folder) }
+
+var harmlessPragmas = []string{
+	"data_version",
+	"table_info",
+	"table_xinfo",
+	"table_list",
+	"index_list",
+	"index_info",
+	"foreign_key_list",
+}
+
+// authorize denies what a read-only connection could still do: open another file, or change its own settings.
+func authorize(action sqlite.AuthorizerActionCode, subject, _, _, _ string) sqlite.AuthorizerReturnCode {
+	if action == sqlite.AuthAttach ||
+		action == sqlite.AuthPragma && !slices.Contains(harmlessPragmas, strings.ToLower(subject)) {
+		return sqlite.AuthorizerDeny
+	}
+	return sqlite.AuthorizerOK
+}

@@ -1,0 +1,82 @@
+package stream
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
+
+// A Format reads one kind of file. It has Documents, Records or both.
+type Format struct {
+	Name       string
+	Extensions []string
+	// Documents is set where a file can be judged whole.
+	Documents Parser
+	// Records starts reading a file as a data set. Without it, records are found in the documents.
+	Records func(ctx context.Context, in Input) (Stream, error)
+	// HasParts is set where # after the file's name picks a sheet or table.
+	HasParts bool
+	// HasCells is set where null and empty text are stored alike.
+	HasCells bool
+}
+
+// A Parser parses a whole file, given as valid UTF-8 with no byte order mark.
+type Parser func(text string, limits data.Limits) ([]data.Value, error)
+
+// An Input is an open file, as a format sees it. A format's errors need not name the file.
+type Input struct {
+	io.Reader        // the file's bytes, hashed as they are read
+	Name      string // the file's path
+	Part      string // what followed # in the location: a sheet
+	Size      int64  // the stored size, a hint for buffers
+	Limits    data.Limits
+	Options
+}
+
+// Options says how to read a data set or document. The zero value works for a clean file.
+type Options struct {
+	reports.Storage
+
+	// Side lets a hint say where a setting for this data set is written.
+	Side Side
+	// Wanted are the names that the contract or key uses. They find the header
+	// of a table, and respell those of its columns that differ only in case or spaces.
+	Wanted []string
+	// Getenv finds a database's address. It may be nil.
+	Getenv func(name string) string
+}
+
+// A Side is what a data set is to the run. The zero Side is a file that is checked on its own.
+type Side struct {
+	Role reports.Role
+	// Lookup is the name of the lookup that the data set fills, if any.
+	Lookup string
+}
+
+// IsDerived reports whether the data set is a candidate output.
+func (s Side) IsDerived() bool { return s.Role == reports.RoleDerived }
+
+// Setting says how to give this side a setting of reports.Storage whose value is text, for a hint.
+func (s Side) Setting(name, value string) string {
+	return s.SettingSpelt(name, strconv.Quote(value), value)
+}
+
+// SettingSpelt is Setting for a value that is given as a contract spells it, and as a shell does.
+func (s Side) SettingSpelt(name, inContract, inShell string) string {
+	field := name + ": " + inContract + " in the contract"
+	flag := strings.ReplaceAll(name, "_", "-") + " " + inShell
+	switch {
+	case s.Lookup != "":
+		return "lookups: " + s.Lookup + ": " + field
+	case s.Role == reports.RoleDerived:
+		return "derived: " + field + ", or --derived-" + flag
+	case s.Role == reports.RoleSource:
+		return "source: " + field + ", or --" + flag
+	default:
+		return field + ", or --" + flag
+	}
+}

@@ -1,0 +1,109 @@
+// Package typed spells the values of workbooks, Parquet files and databases, alike in all of them.
+package typed
+
+import (
+	"encoding/hex"
+	"errors"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/json"
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/reports"
+)
+
+// A Speller spells the typed values of workbooks, Parquet files and databases,
+// alike in all of them. It cuts their text from blocks that it never reuses.
+type Speller struct{ block []byte }
+
+const (
+	spellerBlock = 16 << 10
+	// ClockLayout spells a time of day that has no date.
+	ClockLayout = "15:04:05.999999999"
+)
+
+// room returns an empty buffer to append a spelling to.
+func (s *Speller) Room() []byte {
+	if cap(s.block) < spellerBlock/16 {
+		s.block = make([]byte, 0, spellerBlock)
+	}
+	return s.block
+}
+
+// keep makes a value of a spelling that was appended to room.
+func (s *Speller) Keep(kind data.Kind, spelling []byte) data.Value {
+	s.block = spelling[len(spelling):]
+	return data.Scalar(kind, stream.View(spelling))
+}
+
+func (s *Speller) Integer(n int64) data.Value {
+	return s.Keep(data.Number, strconv.AppendInt(s.Room(), n, 10))
+}
+
+// float returns the shortest decimal that reads back as f. What is no number is text, as PostgreSQL spells it.
+func (s *Speller) Float(f float64, bits int) data.Value {
+	notation := byte('f')
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		return data.NewText("NaN")
+	case math.IsInf(f, 1):
+		return data.NewText("Infinity")
+	case math.IsInf(f, -1):
+		return data.NewText("-Infinity")
+	case size >= 1e21 || size < 1e-9 && size > 0:
+		notation = 'e'
+	}
+	return s.Keep(data.Number, strconv.AppendFloat(s.Room(), f, notation, -1, bits))
+}
+
+// binary spells bytes as PostgreSQL does: \x and hexadecimal digits.
+func (s *Speller) Binary(content []byte) data.Value {
+	return s.Keep(data.Text, hex.AppendEncode(append(s.Room(), `\x`...), content))
+}
+
+// These errors never quote the value, which may be from a database.
+var (
+	ErrLongNumber = errors.New("a number of more than " + strconv.Itoa(data.MaxDigits) + " digits")
+	errNotUTF8    = errors.New("text that is not valid UTF-8")
+	errNotJSON    = errors.New("JSON that is invalid, repeats a key or is past a limit")
+)
+
+func CheckedText(text string) (data.Value, error) {
+	if !utf8.ValidString(text) {
+		return data.Value{}, errNotUTF8
+	}
+	return data.NewText(text), nil
+}
+
+// EmbeddedJSON parses the JSON in a column. Its values have no place of their own.
+func EmbeddedJSON(text string, limits data.Limits) (data.Value, error) {
+	if !utf8.ValidString(text) {
+		return data.Value{}, errNotJSON
+	}
+	documents, err := json.Parse(text, limits)
+	if err != nil {
+		return data.Value{}, errNotJSON
+	}
+	return unplaced(documents[0]), nil
+}
+
+func unplaced(v data.Value) data.Value {
+	for i, item := range v.Items() {
+		v.Items()[i] = unplaced(item)
+	}
+	return v.At(0, 0)
+}
+
+// ErrInColumn says which column holds a value that cannot be read.
+func ErrInColumn(name string, line int, err error) error {
+	return reports.Problemf(
+		reports.Position{Line: line},
+		"the column %q holds %v",
+		name,
+		err,
+	).WithHint(
+		"repair the value, or leave the column out of the export or query",
+	)
+}
