@@ -48,7 +48,7 @@ func Assemble(draft Draft) *Report {
 	var entries []Entry
 	for _, part := range draft.Parts {
 		if sharded {
-			report.ShardParts = append(report.ShardParts, ShardPart{part.PartFacts, part.Tally.Entries()})
+			report.ShardParts = append(report.ShardParts, part.forMerging())
 		}
 		entries = append(entries, part.settled()...)
 	}

@@ -21,7 +21,13 @@ func (r *Report) Parts() []*Part {
 			if finding.NeedsReview {
 				outcome = Review
 			}
-			part.Tally.Merge(Entry{rule, result.ArtifactPath, outcome, finding.Count, finding.Violations})
+			part.Tally.Merge(Entry{
+				Rule:       rule,
+				Artifact:   result.ArtifactPath,
+				Outcome:    outcome,
+				Count:      finding.Count,
+				Violations: finding.Violations,
+			})
 		}
 	}
 	parts := []*Part{part}

@@ -94,7 +94,42 @@ func (p *Part) settled() []Entry {
 // A ShardPart is a Part as a shard's report stores it.
 type ShardPart struct {
 	PartFacts
+	// Entries is what the shard found in its own share of the work. A merge adds these up.
 	Entries []Entry `json:"entries"`
+	// Common is what it found besides. Every shard reads all input, so the others find this too.
+	Common []Entry `json:"common_entries,omitempty"`
+}
+
+func (p *Part) forMerging() ShardPart {
+	stored := ShardPart{PartFacts: p.PartFacts}
+	for _, entry := range p.Tally.Entries() {
+		if entry.Share {
+			entry.Share = false
+			stored.Entries = append(stored.Entries, entry)
+		} else {
+			stored.Common = append(stored.Common, entry)
+		}
+	}
+	return stored
+}
+
+// withoutRepeats returns the common entries of one part of all shards, each once.
+func withoutRepeats(shards [][]ShardPart, part int) ([]Entry, error) {
+	var entries []Entry
+	seen := map[string]bool{}
+	for _, shard := range shards {
+		for _, entry := range shard[part].Common {
+			text, err := Encode(&entry)
+			if err != nil {
+				return nil, err
+			}
+			if !seen[string(text)] {
+				seen[string(text)] = true
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries, nil
 }
 
 // MergeShards adds up the parts of all shards of one run, which list the same parts in the same order.
@@ -113,6 +148,13 @@ func MergeShards(shards [][]ShardPart) ([]*Part, error) {
 				return nil, err
 			}
 		}
+	}
+	for i, part := range parts {
+		common, err := withoutRepeats(shards, i)
+		if err != nil {
+			return nil, err
+		}
+		part.Tally.Merge(common...)
 	}
 	return parts, nil
 }

@@ -46,7 +46,10 @@ type Shard struct {
 	Count int `json:"count"`
 }
 
+// IsWhole reports whether the shard is all of the work.
+func (s Shard) IsWhole() bool { return s.Count <= 1 }
+
 // Owns reports whether the piece of work with this hash or number is in the shard.
 func (s Shard) Owns(piece uint64) bool {
-	return s.Count <= 1 || piece%uint64(s.Count) == uint64(s.Index-1)
+	return s.IsWhole() || piece%uint64(s.Count) == uint64(s.Index-1)
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -44,6 +45,8 @@ type Entry struct {
 	Outcome    Outcome     `json:"outcome"`
 	Count      int         `json:"count"`
 	Violations []Violation `json:"violations,omitempty"`
+	// Share marks what one shard found in its own share of the work. Every shard finds the other entries alike.
+	Share bool `json:"-"`
 }
 
 // Wants reports whether a violation at a position could be among the first few.
@@ -118,6 +121,7 @@ type entryKey struct {
 	rule, artifact string
 	severity       Severity
 	outcome        Outcome
+	share          bool
 }
 
 // A Tally gathers outcomes. Tallies merge in any order to the same result, which
@@ -130,13 +134,17 @@ type Tally struct {
 // Entry returns the counter for an outcome of a rule on an artifact. An entry
 // whose outcome is neither a pass nor "not applicable" counts only once it has a violation.
 func (t *Tally) Entry(rule Rule, artifact string, outcome Outcome) *Entry {
-	key := entryKey{rule.ID, artifact, rule.Severity, outcome}
+	return t.entry(rule, artifact, outcome, false)
+}
+
+func (t *Tally) entry(rule Rule, artifact string, outcome Outcome, share bool) *Entry {
+	key := entryKey{rule.ID, artifact, rule.Severity, outcome, share}
 	entry := t.entries[key]
 	if entry == nil {
 		if t.entries == nil {
 			t.entries = map[entryKey]*Entry{}
 		}
-		entry = &Entry{Rule: rule, Artifact: artifact, Outcome: outcome}
+		entry = &Entry{Rule: rule, Artifact: artifact, Outcome: outcome, Share: share}
 		t.entries[key] = entry
 	} else if cmp.Or(strings.Compare(rule.Title, entry.Rule.Title), strings.Compare(rule.Fix, entry.Rule.Fix)) < 0 {
 		entry.Rule = rule // two contracts word one rule differently: choose without regard to order
@@ -164,7 +172,7 @@ func (t *Tally) AddError(rule Rule, outcome Outcome, path string, err error) {
 // Merge adds entries from another tally.
 func (t *Tally) Merge(entries ...Entry) {
 	for _, other := range entries {
-		entry := t.Entry(other.Rule, other.Artifact, other.Outcome)
+		entry := t.entry(other.Rule, other.Artifact, other.Outcome, other.Share)
 		entry.Count += other.Count
 		for _, v := range other.Violations {
 			entry.keep(v)
@@ -183,6 +191,19 @@ func (t *Tally) Absorb(other *Tally) {
 		} else {
 			t.Merge(*entry)
 		}
+	}
+	other.entries = nil
+}
+
+// AbsorbShare is Absorb, for what a shard found in its own share of the work.
+func (t *Tally) AbsorbShare(other *Tally, shard Shard) {
+	if shard.IsWhole() {
+		t.Absorb(other)
+		return
+	}
+	for _, entry := range other.Entries() {
+		entry.Share = true
+		t.Merge(entry)
 	}
 	other.entries = nil
 }
@@ -233,7 +254,28 @@ func (t *Tally) Entries() []Entry {
 			strings.Compare(a.Rule.ID, b.Rule.ID),
 			cmp.Compare(a.Outcome, b.Outcome),
 			cmp.Compare(a.Rule.Severity, b.Rule.Severity),
+			compareBools(a.Share, b.Share),
 		)
 	})
 	return entries
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// Some lists the first few of some names, and says how many more there are.
+func Some(names []string) string {
+	const listed = 5
+	if len(names) <= listed {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)
 }

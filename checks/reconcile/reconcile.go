@@ -113,9 +113,7 @@ func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
 			return err
 		}
 	}
-	if r.leads() {
-		part.Tally.Merge(once.Entries()...)
-	}
+	part.Tally.Absorb(&once)
 	return nil
 }
 
@@ -175,7 +173,7 @@ func (r *Run) reconcile(ctx context.Context, part *reports.Part, once *reports.T
 	mismatches := map[*field]int{}
 	for _, found := range all {
 		summary.Counts.Add(found.counts)
-		part.Tally.Merge(found.tally.Entries()...)
+		part.Tally.AbsorbShare(&found.tally, r.Shard)
 		for number, count := range found.byField {
 			mismatches[r.encoded[number]] += count
 		}

@@ -81,7 +81,7 @@ func BenchmarkDetection(b *testing.B) {
 	files := fstest.MapFS{"docs/plans/roadmap.md": {Data: []byte("# Roadmap\n")}}
 	for b.Loop() {
 		if plan := validator.NewPlan(reports.Request{}, validator.Options{Files: files}); len(plan.Jobs) > 0 {
-			b.Fatal(plan.Jobs[0].Contract.Path, "was detected")
+			b.Fatal(plan.Jobs[0].Terms().Contract.Path, "was detected")
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 )
@@ -57,7 +56,7 @@ func addRequestFlags(command *cobra.Command, request *reports.Request) {
 		&request.Workflow,
 		"workflow",
 		"",
-		"check only the state of this `workflow`: "+strings.Join(validator.Workflows, ", "),
+		"check only the state of this `workflow`: "+strings.Join(validator.Workflows(), ", "),
 	)
 	addReadingFlags(command, request)
 }
@@ -74,15 +73,11 @@ func completeRequest(command *cobra.Command, request *reports.Request, paths []s
 }
 
 func withBase(ctx context.Context, options *validator.Options, root, ref string) (release func(), err error) {
-	repository, err := git.Open(ctx, root)
+	base, err := validator.OpenBase(ctx, root, ref)
 	if err != nil {
 		return nil, err
 	}
-	fork, err := repository.MergeBase(ref, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	snapshot, err := repository.Commit(fork)
-	options.Base, options.History = snapshot, validator.OpenHistory(ctx, root, fork)
-	return func() { _ = snapshot.Close() }, err // it was only read
+	options.Base = base
+	options.History = validator.OpenHistory(ctx, root, ref)
+	return func() { _ = base.Close() }, nil // it was only read
 }

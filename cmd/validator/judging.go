@@ -136,13 +136,7 @@ func (j *judging) deliverBlocked(err error) error {
 	if _, statErr := os.Lstat(j.onDisk(j.output)); statErr == nil && j.earlierReport() == nil {
 		j.output = ""
 	}
-	return j.deliver(blocked(err))
-}
-
-func blocked(err error) *reports.Report {
-	part := reports.NewPart("", "")
-	part.Tally.AddError(validator.InputValid.Rule(), reports.Unjudged, "", err)
-	return reports.Assemble(reports.Draft{Kind: reports.KindShape, Parts: []*reports.Part{part}})
+	return j.deliver(validator.Blocked(err))
 }
 
 // runPlan judges a request with the engine. adjust, if not nil, completes its options.

@@ -20,7 +20,7 @@ func BenchmarkReady(b *testing.B) {
 	}}
 	y.epic("DOMAIN-E001", "in_progress", "")
 	y.write("same.cue", `record_key: ["id"], schema: id!: string`)
-	options := validator.Options{Files: os.DirFS(y.dir), Contracts: &validator.ContractCache{}}
+	options := validator.Options{Files: os.DirFS(y.dir)}
 	for i := range 2000 {
 		id := fmt.Sprint("DOMAIN-", 1000+i)
 		source, derived, evidence := "data/"+id+".csv", "out/"+id+".csv", "evidence/"+id+".validator-"

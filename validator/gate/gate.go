@@ -79,7 +79,7 @@ type gate struct {
 	files *tree.Tree // the change's files, as the gate itself reads them
 
 	basePolicy, policy contracts.Policy
-	baseTerms, terms   *engine.Outliner
+	baseTerms, terms   *loadedTerms
 	named              map[string]namedFile
 
 	own      *reports.Part
@@ -161,7 +161,7 @@ func (g *gate) judge(ctx context.Context) error {
 }
 
 func (g *gate) readPolicy() {
-	g.baseTerms, g.terms = engine.NewOutliner(g.engine(g.base)), engine.NewOutliner(g.engine(g.view))
+	g.baseTerms, g.terms = newLoadedTerms(g.engine(g.base)), newLoadedTerms(g.engine(g.view))
 	if project := g.baseTerms.Project(); project != nil {
 		g.basePolicy = project.Policy
 	}

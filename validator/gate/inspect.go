@@ -53,7 +53,7 @@ func NewInspector(opts engine.Options, runners func(ticketID string) []string, a
 		runs:  map[string]*run{},
 		moved: map[string]bool{},
 	}
-	g.terms = engine.NewOutliner(opts)
+	g.terms = newLoadedTerms(opts)
 	if project := g.terms.Project(); project != nil {
 		g.policy, g.basePolicy = project.Policy, project.Policy
 	} else if g.files.Has(contracts.ProjectFile) {

@@ -20,7 +20,7 @@ import (
 type order struct {
 	steps []step
 	// all joins the outlines of the steps.
-	all engine.Outline
+	all engine.Named
 	// expected lists the expected artifacts, but for the contracts, workflow files and prose among them.
 	expected []string
 	// prose is what the ticket says besides, which nothing runs.
@@ -31,7 +31,7 @@ type order struct {
 type step struct {
 	name  string
 	input bool
-	engine.Outline
+	engine.Named
 }
 
 // A namedFile says what a word of a ticket stands for.
@@ -46,7 +46,7 @@ const (
 // wordPattern finds a quoted name, which may have spaces, or a bare one.
 var wordPattern = regexp.MustCompile("`[^`]+`|\"[^\"]+\"|[^\\s,;()<>\\[\\]`\"]+")
 
-func (g *gate) orderOf(t *railyard.Ticket, terms *engine.Outliner) order {
+func (g *gate) orderOf(t *railyard.Ticket, terms *loadedTerms) order {
 	var o order
 	for clause := range strings.SplitSeq(t.ContractSource, ";") {
 		if rest := g.addSteps(&o, strings.TrimSpace(clause), terms); strings.ContainsFunc(rest, isLetter) {
@@ -70,7 +70,7 @@ func (g *gate) orderOf(t *railyard.Ticket, terms *engine.Outliner) order {
 func isLetter(r rune) bool { return r > '9' && !strings.ContainsRune(":;<=>?@[\\]^_`{|}~", r) }
 
 // addSteps adds the files that a clause names, and returns the prose around them.
-func (g *gate) addSteps(o *order, clause string, terms *engine.Outliner) string {
+func (g *gate) addSteps(o *order, clause string, terms *loadedTerms) string {
 	add := func(word string) bool {
 		name := g.files.Name(strings.ReplaceAll(strings.TrimRight(strings.Trim(word, "`\"'*"), ".:!?'*"), `\`, "/"))
 		kind := g.kindOf(name)
@@ -79,12 +79,12 @@ func (g *gate) addSteps(o *order, clause string, terms *engine.Outliner) string 
 		}
 		s := step{name: name, input: kind == namesInput}
 		if s.input {
-			s.Outline = terms.Input(name)
+			s.Named = terms.Input(name)
 		} else {
-			s.Outline = terms.Contract(name)
+			s.Named = terms.Contract(name)
 		}
 		o.steps = append(o.steps, s)
-		o.all = engine.Outline{
+		o.all = engine.Named{
 			Source: slices.Concat(o.all.Source, s.Source), Derived: slices.Concat(o.all.Derived, s.Derived),
 			Lookups: slices.Concat(o.all.Lookups, s.Lookups), Files: slices.Concat(o.all.Files, s.Files),
 			NeedsSource: o.all.NeedsSource || s.NeedsSource, NeedsDerived: o.all.NeedsDerived || s.NeedsDerived,

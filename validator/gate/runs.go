@@ -48,10 +48,10 @@ func (g *gate) runFor(ctx context.Context, t *ticket, request reports.Request, p
 }
 
 // signature is the same for two jobs that would find the same.
-func signature(job *engine.Job) string {
-	parts := []string{job.Contract.Path}
-	if job.Input != nil {
-		parts = append(parts, job.Input.Path)
+func signature(job engine.Job) string {
+	parts := []string{job.Terms().Contract.Path}
+	if engine.InputOf(job) != nil {
+		parts = append(parts, engine.InputOf(job).Path)
 	}
 	for _, artifact := range job.Artifacts() {
 		parts = append(parts, string(artifact.Role), artifact.Path)
@@ -77,18 +77,16 @@ func (g *gate) checkProject(ctx context.Context) error {
 			done[job] = true
 		}
 	}
-	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job *engine.Job) bool {
+	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job engine.Job) bool {
 		return len(done) > 0 && done[signature(job)]
 	})
 	parts, err := plan.Parts(ctx)
 	if err != nil {
 		return err
 	}
-	for i, job := range plan.Jobs {
-		if len(job.Members) > 0 && g.repository != nil && parts[i].Tally.Has((*reports.Entry).IsFault) {
-			if err := plan.Excuse(ctx, job, parts[i], base); err != nil {
-				return err
-			}
+	if g.repository != nil {
+		if err := plan.ExcuseOldFaults(ctx, parts, func() *engine.Plan { return base }); err != nil {
+			return err
 		}
 	}
 	g.parts, g.bindings = append(g.parts, parts...), append(g.bindings, plan.Bindings()...)
@@ -103,12 +101,12 @@ func (g *gate) hasPolicy() bool {
 // checkWorkflowsKept asks for approval where the change removes all signs of a workflow, and with them its checks.
 func (g *gate) checkWorkflowsKept(base, now *engine.Plan) {
 	for _, before := range base.Jobs {
-		gone := !slices.ContainsFunc(now.Jobs, func(job *engine.Job) bool {
-			return job.Contract.Path == before.Contract.Path
+		gone := !slices.ContainsFunc(now.Jobs, func(job engine.Job) bool {
+			return job.Terms().Contract.Path == before.Terms().Contract.Path
 		})
-		if gone && len(before.Contract.Detect) > 0 {
+		if gone && len(before.Terms().Contract.Detect) > 0 {
 			for _, artifact := range before.Artifacts() {
-				g.move(artifact.Path, "the state of the workflow "+before.Contract.ID)
+				g.move(artifact.Path, "the state of the workflow "+before.Terms().Contract.ID)
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func openState(ctx context.Context, options Options, base string, needsBase bool
 		return nil, err
 	}
 	s := &state{base: root, view: root, options: options.Engine, changed: map[string]bool{}, folders: map[string]bool{}}
-	s.options.Contracts = &engine.ContractCache{}
+	s.options = engine.WithCache(s.options)
 	s.closers = append(s.closers, root)
 	if !needsBase {
 		return s, nil
@@ -134,7 +134,8 @@ func (s *state) engine(files fs.FS) engine.Options {
 	options := s.options
 	options.Files, options.Base = files, nil
 	if s.repository != nil && files == s.base {
-		options.History, options.Contracts = options.History.AtBase(), nil
+		options.History = options.History.AtBase()
+		options = engine.WithCache(options)
 	}
 	return options
 }

@@ -16,7 +16,7 @@ import (
 const attempts = 20000
 
 func (p *prover) proveAssertions(s sample) {
-	for _, assertion := range s.job.Contract.Assertions {
+	for _, assertion := range s.job.Terms().Contract.Assertions {
 		var subjects []subject
 		for _, each := range p.subjects(s.trial, assertion.ID) {
 			if each.value.Kind() != data.List {
@@ -45,11 +45,11 @@ func (p *prover) proveAssertions(s sample) {
 
 // breakAssertion searches with the evaluator alone, which is quick, and has the engine confirm what it finds.
 func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subjects []subject) bool {
-	side, role := t.job.Contract.Derived, cmp.Or(assertion.On, reports.RoleDerived)
+	side, role := t.job.Terms().Contract.Derived, cmp.Or(assertion.On, reports.RoleDerived)
 	if role == reports.RoleSource {
-		side = t.job.Contract.Source
+		side = t.job.Terms().Contract.Source
 	}
-	compiler := expr.NewCompiler(t.job.Contract, role, t.job.Tables)
+	compiler := expr.NewCompiler(t.job.Terms().Contract, role, t.job.Terms().Tables)
 	compiled, err := compiler.Compile(assertion.Assert)
 	if err != nil {
 		return false // it would have blocked the plain run
@@ -86,7 +86,7 @@ func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subject
 		if subject.part == documents {
 			values = []data.Value{data.NewList(values...)}
 		}
-		if p.breaks(t.alone(subject.place, values...).withJob(func(j *engine.Job) {
+		if p.breaks(t.alone(subject.place, values...).withTerms(func(j *engine.JobTerms) {
 			j.Contract.Assertions, j.Contract.Derived = []contracts.Assertion{assertion}, side
 		}), assertion.ID) {
 			return true

@@ -23,7 +23,7 @@ func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[
 	if len(items) == 0 {
 		return concat()
 	}
-	words := t.job.Contract.RuleWords(rule.ID)
+	words := t.job.Terms().Contract.RuleWords(rule.ID)
 	about, named := t.spotsOf(items, words)
 	generic := slices.Concat(
 		genericEdits,
@@ -34,10 +34,10 @@ func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[
 		written = append(written, to(items[0].Field(name)))
 	}
 	written = append(written, toEach(words)...)
-	for _, member := range t.job.Members {
+	for _, member := range engine.MembersOf(t.job) {
 		allowed = append(allowed, toEach(member.Contract.SchemaWords())...)
 	}
-	astray := t.withJob(func(j *engine.Job) {
+	astray := t.withTerms(func(j *engine.JobTerms) {
 		j.WrapHistory(func(h checks.History) checks.History { return strayed{h} })
 	})
 	return concat(

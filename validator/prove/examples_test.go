@@ -104,7 +104,7 @@ func TestBuiltins(t *testing.T) {
 		t.Run(builtin, func(t *testing.T) {
 			for _, name := range names {
 				request := reports.Request{Contract: contracts.BuiltinPrefix + builtin, Paths: []string{name}}
-				if slices.Contains(engine.Workflows, builtin) {
+				if slices.Contains(engine.Workflows(), builtin) {
 					return // TestExamples has a project of each
 				}
 				if report, _ := prove.Run(t.Context(), request, options); report.Verdict == reports.Pass {

@@ -124,7 +124,7 @@ func (c *comparison) corruptField(field int) {
 		}
 		v := reports.Violation{Position: f.At, Related: target.value.Position(target.path), Field: f.DerivedPath,
 			Message: wrong.what + " passes", Expected: reports.Redacted, Observed: reports.Redacted}
-		if !f.Redacted && !c.job.Private() {
+		if !f.Redacted && !engine.IsPrivate(c.job) {
 			v.Expected, v.Observed = c.valueOf(target, field).String(), wrong.value.String()
 		}
 		if f.Tolerance != nil {
@@ -139,7 +139,7 @@ func (c *comparison) corruptField(field int) {
 // The whole contract then catches it too, and on a wide table this is much quicker.
 func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 	keys := len(c.run.Reconciliation.Key)
-	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withJob(func(j *engine.Job) {
+	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withTerms(func(j *engine.JobTerms) {
 		j.Schemas, j.Contract.Assertions, j.Contract.Totals = nil, nil, nil
 		j.Rules = slices.DeleteFunc(slices.Clone(j.Rules), func(rule contracts.Rule) bool {
 			return j.CheckOf(rule).Test != nil || j.CheckOf(rule).Run != nil
@@ -169,7 +169,7 @@ func (c *comparison) failsAlready(target *row, field int) bool {
 
 // loweredHint names a rule of the contract that keeps a wrong value from failing the run, if there is one.
 func (c *comparison) loweredHint() string {
-	for _, rule := range c.job.Rules {
+	for _, rule := range c.job.Terms().Rules {
 		if (rule.ID == reconcile.Values.ID || rule.ID == reconcile.Identity.ID) &&
 			cmp.Or(rule.Severity, reports.Error) != reports.Error {
 			return "let " + rule.ID + " be an error"

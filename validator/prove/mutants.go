@@ -125,14 +125,10 @@ func concat(sequences ...iter.Seq[*trial]) iter.Seq[*trial] {
 // mutantsOfFiles drops and repeats each file of each set.
 func mutantsOfFiles(t *trial) iter.Seq[*trial] {
 	return func(yield func(*trial) bool) {
-		for i, member := range t.job.Members {
+		for i, member := range engine.MembersOf(t.job) {
 			for n, file := range member.Files {
 				withFiles := func(t *trial, files []engine.Artifact) *trial {
-					return t.withJob(func(j *engine.Job) {
-						j.Members = slices.Clone(j.Members)
-						j.Members[i] = member.Copy()
-						j.Members[i].Files = files
-					})
+					return withJob(t, func(j *engine.SetJob) { j.Members[i].Files = files })
 				}
 				copied, twin := t.copied(file, path.Join(path.Dir(file.Path), invented, path.Base(file.Path)))
 				if !yield(withFiles(t, slices.Concat(member.Files[:n], member.Files[n+1:]))) ||

@@ -75,9 +75,9 @@ func Parts(ctx context.Context, plan *engine.Plan) (run, proof []*reports.Part, 
 	return run, proof, err
 }
 
-func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[*engine.Job]*sampler, error) {
-	samplers := map[*engine.Job]*sampler{}
-	run, err := plan.PartsFrom(ctx, func(job *engine.Job) engine.Feed {
+func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[engine.Job]*sampler, error) {
+	samplers := map[engine.Job]*sampler{}
+	run, err := plan.PartsFrom(ctx, func(job engine.Job) engine.Feed {
 		samplers[job] = newSampler(plan.Feed(), job)
 		return samplers[job]
 	})
@@ -88,14 +88,14 @@ func proveJobs(
 	ctx context.Context,
 	plan *engine.Plan,
 	run []*reports.Part,
-	samplers map[*engine.Job]*sampler,
+	samplers map[engine.Job]*sampler,
 ) ([]*reports.Part, error) {
 	var parts []*reports.Part
 	for i, job := range plan.Jobs {
 		if run[i].Verdict() != reports.Pass {
 			continue
 		}
-		part := reports.NewPart(job.Contract.ID, job.Contract.Version)
+		part := reports.NewPart(job.Terms().Contract.ID, job.Terms().Contract.Version)
 		p := &prover{ctx: ctx, sampler: samplers[job], run: run[i], part: part}
 		p.prove(job)
 		if ctx.Err() != nil {
@@ -115,9 +115,9 @@ type prover struct {
 	failed map[string]bool
 }
 
-func (p *prover) prove(job *engine.Job) {
-	c := job.Contract
-	if len(job.Artifacts()) == 0 && job.Input == nil {
+func (p *prover) prove(job engine.Job) {
+	c := job.Terms().Contract
+	if len(job.Artifacts()) == 0 && engine.InputOf(job) == nil {
 		p.report(dataCompared, reports.Unsettled, reports.Violation{
 			Position: c.At("allow_empty"),
 			Message:  "the contract " + c.ID + " has no file to corrupt",
@@ -125,7 +125,7 @@ func (p *prover) prove(job *engine.Job) {
 		})
 		return
 	}
-	for _, member := range job.Members {
+	for _, member := range engine.MembersOf(job) {
 		p.prove(member)
 	}
 	p.failed = map[string]bool{}
@@ -166,7 +166,7 @@ func (p *prover) judge(t *trial) *reports.Part {
 // breaks reports whether a rule fails in a trial. One that is blocked has judged nothing, unless that is how it
 // says that it fails.
 func (p *prover) breaks(t *trial, ruleID string) bool {
-	blocks := slices.ContainsFunc(t.job.Rules, func(rule contracts.Rule) bool {
+	blocks := slices.ContainsFunc(t.job.Terms().Rules, func(rule contracts.Rule) bool {
 		return rule.Args.Field("otherwise").Text() == string(reports.Unjudged)
 	})
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {

@@ -37,11 +37,11 @@ type fault struct {
 
 // proveReconciliation reports whether there were records to corrupt.
 func (p *prover) proveReconciliation(s sample) bool {
-	if !p.hasRecords(s.job.Contract) {
+	if !p.hasRecords(s.job.Terms().Contract) {
 		return false
 	}
 	c := &comparison{prover: p, sample: s, fields: p.reconciliation.Fields(), sources: map[uint64]*row{}}
-	c.totalsFailed = make([]bool, len(s.job.Contract.Totals))
+	c.totalsFailed = make([]bool, len(s.job.Terms().Contract.Totals))
 	c.summarize()
 	for _, r := range c.source {
 		if r.compared != nil {
@@ -49,14 +49,14 @@ func (p *prover) proveReconciliation(s sample) bool {
 		}
 	}
 	c.baseline = baselineOf(c.observe(c.trial))
-	p.part.Tally.Checked(corruptionCaught.Rule(), cmp.Or(s.job.Contract.Path, s.derived[0].path))
+	p.part.Tally.Checked(corruptionCaught.Rule(), cmp.Or(s.job.Terms().Contract.Path, s.derived[0].path))
 	for i := range c.fields {
 		c.corruptField(i)
 	}
 	c.corruptRecords()
 	c.breakTotals()
 	c.breakGuards()
-	p.part.Notef("%s was tried with %d corruptions of %d fields.", s.job.Contract.ID, c.tried, len(c.fields))
+	p.part.Notef("%s was tried with %d corruptions of %d fields.", s.job.Terms().Contract.ID, c.tried, len(c.fields))
 	return true
 }
 
@@ -119,7 +119,7 @@ func (c *comparison) summarize() {
 			c.source[n] = r.with(data.FieldPath(column), cmp.Or(summaries[r.key], data.NewNull()))
 		}
 	}
-	c.trial = c.withRows(reports.RoleSource, c.source).withJob(func(j *engine.Job) {
+	c.trial = c.withRows(reports.RoleSource, c.source).withTerms(func(j *engine.JobTerms) {
 		j.Contract.Mappings, j.Contract.Focus, j.Contract.RecordKey = c.mappings, nil, c.run.Reconciliation.Key
 	})
 }
@@ -173,7 +173,7 @@ func (c *comparison) corruptRecords() {
 	target := c.derived[max(slices.IndexFunc(c.derived, func(r *row) bool { return c.sources[r.key] != nil }), 0)]
 	stranger := target
 	for i, f := range c.fields {
-		if f.Key || c.job.Contract.Keyless {
+		if f.Key || c.job.Terms().Contract.Keyless {
 			stranger = stranger.with(c.pathOf(target, i), changed(c.valueOf(target, i)))
 		}
 	}
@@ -183,12 +183,12 @@ func (c *comparison) corruptRecords() {
 	}{{"a dropped", nil}, {"a repeated", []*row{target, target}}, {"an invented", []*row{target, stranger}}} {
 		c.tried++
 		if !c.caught(c.replaced(target, mutant.rows...)) {
-			c.report(
-				corruptionCaught,
-				reports.Failed,
-				reports.Violation{Position: target.value.Position(target.path), Related: c.job.Contract.At("rules"),
-					Message: mutant.what + " record passes", Hint: "let " + reconcile.Identity.ID + " be an error"},
-			)
+			c.report(corruptionCaught, reports.Failed, reports.Violation{
+				Position: target.value.Position(target.path),
+				Related:  c.job.Terms().Contract.At("rules"),
+				Message:  mutant.what + " record passes",
+				Hint:     "let " + reconcile.Identity.ID + " be an error",
+			})
 		}
 	}
 }
@@ -206,7 +206,7 @@ func (c *comparison) breakTotals() {
 	}
 	c.observe(c.withRows(reports.RoleDerived, slices.Concat(c.derived, inflated)))
 	c.observe(c.withRows(reports.RoleDerived, inflated))
-	for i, total := range c.job.Contract.Totals {
+	for i, total := range c.job.Terms().Contract.Totals {
 		if !c.totalsFailed[i] {
 			c.report(ruleCanFail, reports.Failed, reports.Violation{
 				Position: total.At,
@@ -220,7 +220,7 @@ func (c *comparison) breakTotals() {
 
 // breakGuards shows the failures that no corruption of a derived value leads to, for the rules that follow them.
 func (c *comparison) breakGuards() {
-	if len(c.job.Rules) == 0 {
+	if len(c.job.Terms().Rules) == 0 {
 		return
 	}
 	for role, rows := range map[reports.Role][]*row{reports.RoleSource: c.source, reports.RoleDerived: c.derived} {
@@ -228,7 +228,9 @@ func (c *comparison) breakGuards() {
 		c.noteFailures(c.judge(c.withRows(role, append([]*row{stray}, rows[1:]...))))
 	}
 	c.noteFailures(
-		c.judge(c.withRows(reports.RoleDerived, nil).withJob(func(j *engine.Job) { j.Contract.AllowEmpty = false })),
+		c.judge(
+			c.withRows(reports.RoleDerived, nil).withTerms(func(j *engine.JobTerms) { j.Contract.AllowEmpty = false }),
+		),
 	)
-	c.noteFailures(c.judge(c.withJob(func(j *engine.Job) { j.Source = j.Derived })))
+	c.noteFailures(c.judge(withJob(c.trial, func(j *engine.DataJob) { j.Source = j.Derived })))
 }

@@ -27,13 +27,13 @@ var corruptible = []*checks.Check{
 
 func (p *prover) proveRules(s sample) {
 	var idle []string
-	for _, rule := range s.job.Rules {
-		if _, applied := p.items[rule.ID]; s.job.Contract.Computes() && !applied {
+	for _, rule := range s.job.Terms().Rules {
+		if _, applied := p.items[rule.ID]; s.job.Terms().Contract.Computes() && !applied {
 			idle = append(idle, rule.ID)
 			continue
 		}
 		p.part.Tally.Checked(ruleCanFail.Rule(), rule.At.Path)
-		check := s.job.CheckOf(rule)
+		check := s.job.Terms().CheckOf(rule)
 		switch {
 		case check.Test != nil:
 			p.proveTest(s.trial, rule, check)
@@ -53,7 +53,7 @@ func (p *prover) proveRules(s sample) {
 	if len(idle) > 0 {
 		p.part.Notef(
 			"Not proven, because they applied to nothing under %s: %s.",
-			s.job.Contract.ID,
+			s.job.Terms().Contract.ID,
 			strings.Join(idle, ", "),
 		)
 	}
@@ -83,16 +83,13 @@ func (p *prover) proveFollower(rule contracts.Rule, check *checks.Check) {
 // anyBreaks reports whether a rule fails on the sample, which is itself a mutant with records left out, or on a
 // mutant of it. It runs the rule alone, since two rules may share an id.
 func (p *prover) anyBreaks(t *trial, rule contracts.Rule, mutantsOf func(*trial) iter.Seq[*trial]) bool {
-	t = t.withJob(func(j *engine.Job) {
-		j.Rules, j.Members = []contracts.Rule{rule}, slices.Clone(j.Members)
-		if len(j.Files) > 0 {
-			j.Schemas = nil
-		}
-		for i, member := range j.Members {
-			j.Members[i] = member.Copy()
-			j.Members[i].Rules = nil
+	t = t.withTerms(func(j *engine.JobTerms) { j.Rules = []contracts.Rule{rule} })
+	t = withJob(t, func(j *engine.FileJob) { j.Schemas = nil })
+	t = withJob(t, func(j *engine.SetJob) {
+		for _, member := range j.Members {
+			member.Rules = nil
 			if !j.Contract.Computes() { // computed rules rely on the schemas
-				j.Members[i].Schemas = nil
+				member.Schemas = nil
 			}
 		}
 	})
@@ -140,14 +137,15 @@ func (p *prover) proveTest(t *trial, rule contracts.Rule, check *checks.Check) {
 }
 
 // onlyWarns reports whether a job has nothing but rules and assertions that cannot change its verdict.
-func onlyWarns(job *engine.Job) bool {
-	c := job.Contract
+func onlyWarns(job engine.Job) bool {
+	c := job.Terms().Contract
 	decides := func(severity reports.Severity) bool {
 		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors
 	}
-	return !c.Reconciles() && len(job.Schemas)+len(job.Members) == 0 && len(job.Rules)+len(c.Assertions) > 0 &&
-		!slices.ContainsFunc(job.Rules, func(r contracts.Rule) bool {
-			return decides(job.CheckOf(r).RuleFor(&r).Severity)
+	return !c.Reconciles() && len(job.Terms().Schemas)+len(engine.MembersOf(job)) == 0 &&
+		len(job.Terms().Rules)+len(c.Assertions) > 0 &&
+		!slices.ContainsFunc(job.Terms().Rules, func(r contracts.Rule) bool {
+			return decides(job.Terms().CheckOf(r).RuleFor(&r).Severity)
 		}) &&
 		!slices.ContainsFunc(c.Assertions, func(a contracts.Assertion) bool {
 			return decides(cmp.Or(a.Severity, reports.Error))

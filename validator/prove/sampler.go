@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
 )
@@ -23,7 +24,7 @@ type sampler struct {
 
 	mutex          sync.Mutex
 	pieces         map[place]piece
-	tables         map[*engine.Job]map[string]map[string]data.Value
+	tables         map[*engine.JobTerms]map[string]map[string]data.Value
 	reconciliation *reconcile.Run
 	// items holds the first items of each computed rule, by its id.
 	items map[string][]data.Value
@@ -32,12 +33,12 @@ type sampler struct {
 	filtered   []*reservoir
 }
 
-func newSampler(feed engine.Feed, job *engine.Job) *sampler {
+func newSampler(feed engine.Feed, job engine.Job) *sampler {
 	return &sampler{
 		Feed:       feed,
-		reconciles: job.Contract.Reconciles(),
+		reconciles: job.Terms().Contract.Reconciles(),
 		pieces:     map[place]piece{},
-		tables:     map[*engine.Job]map[string]map[string]data.Value{},
+		tables:     map[*engine.JobTerms]map[string]map[string]data.Value{},
 		reservoirs: map[place][]*reservoir{},
 	}
 }
@@ -62,15 +63,15 @@ func (s *sampler) Documents(a engine.Artifact) ([]data.Value, error) {
 	return found, err
 }
 
-func (s *sampler) Open(ctx context.Context, a engine.Artifact, columns []string) (engine.Records, error) {
+func (s *sampler) Open(ctx context.Context, a engine.Artifact, columns []string) (engine.DataSet, error) {
 	opened, err := s.Feed.Open(ctx, a, columns)
-	if err != nil || a.Role == reports.RoleSource && a.Kind == "lookup" {
+	if err != nil || a.IsLookup() {
 		return opened, err
 	}
 	return sampledRecords{opened, s, a}, nil
 }
 
-func (s *sampler) LookedUp(job *engine.Job, tables map[string]map[string]data.Value) {
+func (s *sampler) LookedUp(job *engine.JobTerms, tables map[string]map[string]data.Value) {
 	s.tables[job] = tables
 }
 
@@ -100,14 +101,14 @@ func (s *sampler) Reconciling(run *reconcile.Run) {
 }
 
 type sampledRecords struct {
-	engine.Records
+	engine.DataSet
 	sampler  *sampler
 	artifact engine.Artifact
 }
 
-func (r sampledRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (engine.Surroundings, error) {
+func (r sampledRecords) Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error) {
 	s, at := r.sampler, placeOf(r.artifact, records)
-	around, err := r.Records.Scan(ctx, func() func(data.Batch) error {
+	around, err := r.DataSet.Scan(ctx, func() source.Sink {
 		sink := newSink()
 		if s.reconciles && at.role != reports.RoleEvidence {
 			return sink // the reconciliation shows these records, with their keys
@@ -133,24 +134,24 @@ type sample struct {
 	source, derived []*row
 }
 
-func (s *sampler) sample(job *engine.Job) sample {
+func (s *sampler) sample(job engine.Job) sample {
 	t := &trial{job: s.shrunk(job), pieces: map[place]piece{}}
-	source := append(rowsOf(s.reservoirs[place{role: reports.RoleSource}]), rowsOf(s.filtered)...)
+	sourceRows := append(rowsOf(s.reservoirs[place{role: reports.RoleSource}]), rowsOf(s.filtered)...)
 	derived := rowsOf(s.reservoirs[place{role: reports.RoleDerived}])
 	for _, a := range t.job.Artifacts() {
 		maps.Copy(t.pieces, s.piecesOf(a))
 	}
-	t.pieces[place{part: terms}] = piece{values: []data.Value{job.Contract.Document}}
-	if job.Input != nil {
-		t.pieces[place{part: input}] = piece{values: []data.Value{job.Input.Document}}
+	t.pieces[place{part: terms}] = piece{values: []data.Value{job.Terms().Contract.Document}}
+	if written := engine.InputOf(job); written != nil {
+		t.pieces[place{part: input}] = piece{values: []data.Value{written.Document}}
 	}
 	if s.reconciliation != nil {
 		// The fields that were found by name stay mapped, whatever a mutant has.
-		t.job.Contract = new(*s.reconciliation.Contract)
-		t.job.Contract.MapSameNames, t.job.Contract.AllowedMismatches = false, 0
-		t = t.withRows(reports.RoleSource, source).withRows(reports.RoleDerived, derived)
+		t.job.Terms().Contract = new(*s.reconciliation.Contract)
+		t.job.Terms().Contract.MapSameNames, t.job.Terms().Contract.AllowedMismatches = false, 0
+		t = t.withRows(reports.RoleSource, sourceRows).withRows(reports.RoleDerived, derived)
 	}
-	return sample{t, source, derived}
+	return sample{t, sourceRows, derived}
 }
 
 func (s *sampler) piecesOf(a engine.Artifact) map[place]piece {
@@ -167,14 +168,23 @@ func (s *sampler) piecesOf(a engine.Artifact) map[place]piece {
 	return pieces
 }
 
-// shrunk returns a copy of a job with a few of its files: the first, those that have
-// a field which the ones before them lack, and those that computed rules are about.
-func (s *sampler) shrunk(job *engine.Job) *engine.Job {
+// shrunk returns a copy of a job with a few of its files, and with the lookups that its plain run read.
+func (s *sampler) shrunk(job engine.Job) engine.Job {
 	small := job.Copy()
-	small.Tables, small.Files, small.Members = s.tables[job], nil, nil
-	for _, member := range job.Members {
-		small.Members = append(small.Members, s.shrunk(member))
+	small.Terms().Tables = s.tables[job.Terms()]
+	if fileJob, ok := small.(*engine.FileJob); ok {
+		fileJob.Files = s.fewOf(fileJob.Files)
 	}
+	for i, member := range engine.MembersOf(small) {
+		member.Tables = s.tables[engine.MembersOf(job)[i].Terms()]
+		member.Files = s.fewOf(member.Files)
+	}
+	return small
+}
+
+// fewOf returns the first files, those that have a field which
+// the ones before them lack, and those that computed rules are about.
+func (s *sampler) fewOf(files []engine.Artifact) (few []engine.Artifact) {
 	named, folders := map[string]bool{}, map[string]bool{}
 	for _, items := range s.items {
 		for _, item := range items {
@@ -182,14 +192,14 @@ func (s *sampler) shrunk(job *engine.Job) *engine.Job {
 		}
 	}
 	seen := map[string]bool{}
-	for _, file := range job.Files {
+	for _, file := range files {
 		if named[file.Path] ||
-			len(small.Files) < filesKept &&
-				(s.addsFields(file, seen) || len(small.Files) < 2 || folders[path.Dir(file.Path)]) {
-			small.Files = append(small.Files, file)
+			len(few) < filesKept &&
+				(s.addsFields(file, seen) || len(few) < 2 || folders[path.Dir(file.Path)]) {
+			few = append(few, file)
 		}
 	}
-	return small
+	return few
 }
 
 // addsFields notes the fields of a file and their types, and reports whether any is new.

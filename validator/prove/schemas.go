@@ -44,7 +44,7 @@ func (p *prover) reportNoSubject(at reports.Position, rule string) {
 }
 
 func (p *prover) proveSchemas(s sample) {
-	for _, each := range s.job.Schemas {
+	for _, each := range s.job.Terms().Schemas {
 		p.proveSchema(s.trial, each)
 	}
 }
@@ -56,11 +56,11 @@ type constraint struct {
 }
 
 func (p *prover) proveSchema(t *trial, s *schema.Schema) {
-	c, broken, applies := t.job.Contract, map[constraint]bool{}, len(s.Fields()) == 0
+	c, broken, applies := t.job.Terms().Contract, map[constraint]bool{}, len(s.Fields()) == 0
 	for _, subject := range p.subjects(t, schema.Check.ID) {
 		refuses := func(v data.Value) bool {
 			return p.breaks(
-				t.alone(subject.place, v).withJob(func(j *engine.Job) { j.Schemas = []*schema.Schema{s} }),
+				t.alone(subject.place, v).withTerms(func(j *engine.JobTerms) { j.Schemas = []*schema.Schema{s} }),
 				schema.Check.ID,
 			)
 		}

@@ -75,22 +75,20 @@ func object(name string, value data.Value) data.Value {
 
 // withFile returns the trial with one more document in a set.
 func (t *trial) withFile(set, name string, document data.Value) *trial {
-	return t.with(place{documents, reports.RoleArtifact, name}, document).withJob(func(j *engine.Job) {
-		j.Members = append(slices.Clip(j.Members), j.MemberOf(set, name))
-	})
+	t = t.with(place{documents, reports.RoleArtifact, name}, document)
+	return withJob(t, func(j *engine.SetJob) { j.AddFile(set, name) })
 }
 
 // inFirstFile returns the mutant whose only file is the first, edited at the rule's path, under a name with the
 // rule's suffix.
 func (t *trial) inFirstFile(rule contracts.Rule, edit func(data.Value, data.Path) data.Value) []*trial {
-	if len(t.job.Files) == 0 {
+	job, ok := t.job.(*engine.FileJob)
+	if !ok || len(job.Files) == 0 {
 		return nil
 	}
 	path, _ := data.ParsePath(rule.Path()) // a rule may have no path
-	file := t.job.Files[0]
+	file := job.Files[0]
 	t, file = t.copied(file, file.Path+rule.Args.Field("suffix").Text())
-	return []*trial{
-		t.edited(placeOf(file, documents), data.Path{each}, func(v data.Value) data.Value { return edit(v, path) }).
-			withJob(func(j *engine.Job) { j.Files = []engine.Artifact{file} }),
-	}
+	t = t.edited(placeOf(file, documents), data.Path{each}, func(v data.Value) data.Value { return edit(v, path) })
+	return []*trial{withJob(t, func(j *engine.FileJob) { j.Files = []engine.Artifact{file} })}
 }

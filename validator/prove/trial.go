@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
 )
@@ -44,7 +45,7 @@ func (p piece) shapeOf(v data.Value) *data.Shape {
 
 // A trial is a job and the data in memory that it is fed. Its methods leave it as it is.
 type trial struct {
-	job    *engine.Job
+	job    engine.Job
 	pieces map[place]piece
 }
 
@@ -54,10 +55,19 @@ func (t *trial) places() []place {
 	})
 }
 
-// withJob returns the trial with a changed copy of its job.
-func (t *trial) withJob(change func(*engine.Job)) *trial {
+// withTerms returns the trial with a copy of its job, whose terms are changed.
+func (t *trial) withTerms(change func(*engine.JobTerms)) *trial {
 	job := t.job.Copy()
-	change(job)
+	change(job.Terms())
+	return &trial{job, t.pieces}
+}
+
+// withJob returns the trial with a changed copy of its job, if that is of the kind J.
+func withJob[J engine.Job](t *trial, change func(J)) *trial {
+	job := t.job.Copy()
+	if ofKind, ok := job.(J); ok {
+		change(ofKind)
+	}
 	return &trial{job, t.pieces}
 }
 
@@ -67,9 +77,9 @@ func (t *trial) with(at place, values ...data.Value) *trial {
 	changed.pieces[at] = piece{values, t.pieces[at].columns}
 	switch {
 	case at.part == terms && len(values) > 0:
-		return changed.withJob(func(j *engine.Job) { j.Contract.Document = values[0] })
+		return changed.withTerms(func(j *engine.JobTerms) { j.Contract.Document = values[0] })
 	case at.part == input && len(values) > 0:
-		return changed.withJob(func(j *engine.Job) { j.Input.Document = values[0] })
+		return withJob(changed, func(j *engine.DataJob) { j.Input.Document = values[0] })
 	default:
 		return changed
 	}
@@ -96,13 +106,12 @@ func (t *trial) alone(at place, values ...data.Value) *trial {
 	if at.part == records {
 		file.Path = "mutant.jsonl"
 	}
-	return &trial{
-		t.withJob(func(j *engine.Job) {
-			j.Files, j.Source, j.Derived, j.Evidence, j.Members = []engine.Artifact{file}, nil, nil, nil, nil
-			j.Input, j.Schemas, j.Rules, j.Contract.Assertions, j.Contract.Sets = nil, nil, nil, nil, nil
-		}).job,
-		map[place]piece{placeOf(file, at.part): {values, t.pieces[at].columns}},
-	}
+	job := &engine.FileJob{JobTerms: *t.job.Copy().Terms(), Files: []engine.Artifact{file}}
+	job.Schemas = nil
+	job.Rules = nil
+	job.Contract.Assertions = nil
+	job.Contract.Sets = nil
+	return &trial{job, map[place]piece{placeOf(file, at.part): {values, t.pieces[at].columns}}}
 }
 
 func (t *trial) Documents(a engine.Artifact) ([]data.Value, error) {
@@ -112,7 +121,7 @@ func (t *trial) Documents(a engine.Artifact) ([]data.Value, error) {
 	return nil, reports.Problemf(reports.Position{Path: a.Path}, "the file is gone")
 }
 
-func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.Records, error) {
+func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.DataSet, error) {
 	kept, opened := t.pieces[placeOf(a, records)], &heldRecords{}
 	for _, around := range t.pieces[placeOf(a, surroundings)].values {
 		opened.around.Document = around
@@ -135,12 +144,12 @@ func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.R
 type heldRecords struct {
 	columns *data.Shape
 	batch   data.Batch
-	around  engine.Surroundings
+	around  source.Facts
 }
 
 func (h *heldRecords) Columns() *data.Shape { return h.columns }
 func (h *heldRecords) Close()               {}
 
-func (h *heldRecords) Scan(_ context.Context, newSink func() func(data.Batch) error) (engine.Surroundings, error) {
+func (h *heldRecords) Scan(_ context.Context, newSink func() source.Sink) (source.Facts, error) {
 	return h.around, newSink()(h.batch)
 }

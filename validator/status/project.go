@@ -56,7 +56,7 @@ type project struct {
 
 // open reads the project. If the database or the base cannot be read, own says so and no ticket is accepted.
 func open(ctx context.Context, options Options) *project {
-	options.Engine.Contracts = &engine.ContractCache{}
+	options.Engine = engine.WithCache(options.Engine)
 	p := &project{
 		Options: options, files: tree.New(options.Engine.Files, options.Engine.Limits), own: reports.NewPart("", ""),
 		ticketOf: map[string]*ticket{}, epicOf: map[string]*epic{},

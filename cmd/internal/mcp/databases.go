@@ -18,13 +18,8 @@ import (
 func (p *project) guardDatabases(ctx context.Context, getenv func(string) string) {
 	options := p.Options
 	p.own = sync.OnceValue(func() []string {
-		locations := status.Locations(ctx, options)
-		for _, job := range validator.NewPlan(reports.Request{}, options.Engine).Jobs {
-			for _, artifact := range job.Artifacts() {
-				locations = append(locations, artifact.Path)
-			}
-		}
-		return locations
+		bound := validator.NewPlan(reports.Request{}, options.Engine).Locations()
+		return append(status.Locations(ctx, options), bound...)
 	})
 	p.Engine.Getenv = func(name string) string {
 		if !slices.ContainsFunc(p.own(), func(location string) bool {
@@ -38,21 +33,16 @@ func (p *project) guardDatabases(ctx context.Context, getenv func(string) string
 
 var tableName = regexp.MustCompile(`^\w*$`)
 
-// admit refuses a job that would send a server anything, or a SQLite file any SQL, that the project's own
+// admit refuses a plan that would send a server anything, or a SQLite file any SQL, that the project's own
 // contracts do not.
-func (p *project) admit(job *validator.Job) error {
-	job.Contract.ShowValues = false
-	for _, member := range job.Members {
-		if err := p.admit(member); err != nil {
-			return err
-		}
-	}
-	for _, artifact := range job.Artifacts() {
-		location := source.ParseLocation(artifact.Path)
-		if location.IsDatabase() && (location.File == "" || !tableName.MatchString(location.Part)) &&
-			!slices.Contains(p.own(), artifact.Path) {
+func (p *project) admit(plan *validator.Plan) error {
+	plan.HideValues()
+	for _, location := range plan.Locations() {
+		parsed := source.ParseLocation(location)
+		if parsed.IsDatabase() && (parsed.File == "" || !tableName.MatchString(parsed.Part)) &&
+			!slices.Contains(p.own(), location) {
 			return reports.Problemf(
-				reports.Position{Path: artifact.Path},
+				reports.Position{Path: location},
 				"no contract of the project names this query or database",
 			).
 				WithHint(

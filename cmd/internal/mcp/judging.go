@@ -78,10 +78,8 @@ func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgem
 
 func (p *project) run(ctx context.Context, request reports.Request) (*judgement, error) {
 	plan := validator.NewPlan(request, p.Engine)
-	for _, job := range plan.Jobs {
-		if err := p.admit(job); err != nil {
-			return nil, err
-		}
+	if err := p.admit(plan); err != nil {
+		return nil, err
 	}
 	return judgementOf(plan.Run(ctx))
 }

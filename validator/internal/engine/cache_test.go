@@ -20,14 +20,14 @@ func TestContractCacheChangesNoReport(t *testing.T) {
 		"good.json":          {Data: []byte(`{"id": 1}`)},
 		"bad.json":           {Data: []byte(`{"id": "1"}`)},
 	}
-	cache := &ContractCache{}
+	cache := &contractCache{}
 	for _, file := range []string{"good.json", "bad.json"} {
 		for _, contract := range []string{"a.cue", "b.cue", "broken.cue", "missing.cue", "builtin:result"} {
 			var texts []string
-			for _, contracts := range []*ContractCache{nil, cache} {
+			for _, contracts := range []*contractCache{nil, cache} {
 				report, err := Run(t.Context(), reports.Request{Contract: contract, Paths: []string{file}}, Options{
-					Files:     files,
-					Contracts: contracts,
+					Files: files,
+					cache: contracts,
 				})
 				if err != nil {
 					t.Fatal(err)

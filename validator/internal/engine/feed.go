@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -17,8 +19,8 @@ type Artifact struct {
 	Kind string
 	contracts.Storage
 
-	typed bool
-	set   string // the set or lookup that it belongs to
+	origin origin
+	group  string // the set or lookup that it belongs to
 }
 
 // HoldsDocuments reports whether the artifact is judged whole outside a reconciliation, and not record by record.
@@ -26,72 +28,60 @@ func (a Artifact) HoldsDocuments() bool {
 	return source.ParseLocation(a.Path).HoldsDocuments(source.As(a.Format))
 }
 
-func (a Artifact) ref() tree.Ref { return tree.Ref{Path: a.Path, Role: a.Role, Typed: a.typed} }
+// IsLookup reports whether the artifact is one of a contract's lookups.
+func (a Artifact) IsLookup() bool { return a.Role == reports.RoleSource && a.Kind == lookupKind }
+
+func (a Artifact) ref() tree.Ref {
+	return tree.Ref{Path: a.Path, Role: a.Role, Typed: a.origin == byCaller}
+}
 
 // A Feed hands artifacts to a job. It is safe for concurrent use.
 type Feed interface {
 	// Documents returns at least one document.
 	Documents(Artifact) ([]data.Value, error)
 	// Open starts reading records. columns are the names that the contract uses, which find a table's header.
-	Open(ctx context.Context, artifact Artifact, columns []string) (Records, error)
+	Open(ctx context.Context, artifact Artifact, columns []string) (DataSet, error)
 }
 
-// Records is an open data set. Scan it at most once, and always Close it.
-type Records interface {
-	// Columns returns the shape of a table, or nil if records name their own fields.
+// A DataSet is a *source.Set, or something that stands in for one. Scan it at most once, and always Close it.
+type DataSet interface {
 	Columns() *data.Shape
-	// Scan feeds every record, in no order, to the sinks. It makes one for each goroutine before any starts.
-	Scan(ctx context.Context, newSink func() func(data.Batch) error) (Surroundings, error)
+	Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error)
 	Close()
 }
 
-// Surroundings is what a data set holds besides its records.
-type Surroundings struct {
-	// Document is the JSON or YAML around them, if any. A list that was streamed has only its length.
-	Document    data.Value
-	SkippedRows int
+// A Watcher is a Feed that is also told what a job makes of its artifacts.
+type Watcher interface {
+	Feed
+	// LookedUp gives the lookups of the job, or of one of its members.
+	LookedUp(terms *JobTerms, tables map[string]expr.Table)
+	// Computed gives the rules that apply, with the arguments that the contract has computed.
+	Computed([]contracts.Rule)
+	// Reconciling is called before the records of the sides are compared.
+	Reconciling(*reconcile.Run)
 }
 
 // Feed returns the feed that reads the project's files and binds them to the report.
-func (p *Plan) Feed() Feed { return fileFeed{p} }
+func (p *Plan) Feed() Feed { return projectFeed{p.env} }
 
-type fileFeed struct{ *Plan }
+type projectFeed struct{ env *environment }
 
-func (f fileFeed) readOptions(a Artifact, columns []string) source.Options {
+func (f projectFeed) options(a Artifact, columns []string) source.Options {
 	side := source.Side{Role: a.Role}
-	if a.Kind == lookupKind {
-		side.Lookup = a.set
+	if a.IsLookup() {
+		side.Lookup = a.group
 	}
-	return source.Options{Storage: a.Storage, Side: side, Wanted: columns, Getenv: f.options.Getenv}
+	return source.Options{Storage: a.Storage, Side: side, Wanted: columns, Getenv: f.env.Getenv}
 }
 
-func (f fileFeed) Documents(a Artifact) ([]data.Value, error) {
-	return source.Documents(f.files, a.ref(), f.readOptions(a, nil))
+func (f projectFeed) Documents(a Artifact) ([]data.Value, error) {
+	return source.Documents(f.env.files, a.ref(), f.options(a, nil))
 }
 
-func (f fileFeed) Open(ctx context.Context, a Artifact, columns []string) (Records, error) {
-	set, err := source.Open(ctx, f.files, a.ref(), f.readOptions(a, columns))
+func (f projectFeed) Open(ctx context.Context, a Artifact, columns []string) (DataSet, error) {
+	set, err := source.Open(ctx, f.env.files, a.ref(), f.options(a, columns))
 	if err != nil {
 		return nil, err
 	}
-	return fileRecords{set, f.options.Progress}, nil
-}
-
-type fileRecords struct {
-	*source.Set
-	progress func(int)
-}
-
-func (r fileRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (Surroundings, error) {
-	facts, err := r.Set.Scan(ctx, func() source.Sink {
-		sink := newSink()
-		if r.progress == nil {
-			return sink
-		}
-		return func(batch data.Batch) error {
-			r.progress(len(batch))
-			return sink(batch)
-		}
-	})
-	return Surroundings{facts.Document, facts.SkippedRows}, err
+	return set, nil
 }

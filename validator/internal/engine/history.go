@@ -25,18 +25,29 @@ func OpenHistory(ctx context.Context, dir, base string) checks.History {
 		return repo, err
 	})
 	h.fork = func() (string, error) {
-		return remember(h, question{"fork"}, func(repo *git.Repo) (ref string, err error) {
-			ref = base
-			if ref == "" {
-				ref, err = repo.DefaultBranch()
-				if err != nil {
-					return "", err
-				}
-			}
-			return repo.MergeBase(ref, "HEAD")
+		return remember(h, question{"fork"}, func(repo *git.Repo) (string, error) {
+			found, err := repo.FindBase(base)
+			return found.Fork, err
 		})
 	}
 	return h
+}
+
+// OpenBase returns the project in dir as it is at its merge base with a ref.
+func OpenBase(ctx context.Context, dir, ref string) (Root, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	base, err := repo.FindBase(ref)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := repo.Commit(base.Fork)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, nil
 }
 
 type gitHistory struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -80,6 +81,12 @@ func (m *merger) read(paths []string) (all []stored) {
 			m.own.Unreadable(rules.GateCompleteness.Rule(), path, "report", err)
 			continue
 		}
+		if report.Request != nil {
+			if err := ValidateRequest(*report.Request); err != nil && report.Verdict != reports.Blocked {
+				m.own.Unreadable(rules.GateCompleteness.Rule(), path, "report", err)
+				continue
+			}
+		}
 		if reports.Judge(report.Findings) != report.Verdict {
 			m.block(
 				path,
@@ -127,6 +134,8 @@ func (m *merger) unshard(shards []stored) *reports.Report {
 			m.block(shard.path, rerun, "shard %d of %d is repeated", index, count)
 		case index > i+1:
 			m.block(first.path, rerun, "shard %d of %d is missing", i+1, count)
+		case len(shard.ShardParts) == 0:
+			m.block(shard.path, rerun, "shard %d of %d holds no results to merge", index, count)
 		case !slices.Equal(shard.Bindings, first.Bindings) || shard.ValidatorVersion != first.ValidatorVersion:
 			m.block(shard.path, rerun, "this shard read other files than %s did, or another build wrote it", first.path)
 		default:
@@ -176,42 +185,47 @@ func (m *merger) checkBindings(runs []stored) {
 	}
 }
 
-// checkExpected asks, for each contract that validator.cue binds, for a report that read today's contract and
-// all of its artifacts.
+// checkExpected asks for a report of each contract that validator.cue binds.
 func (m *merger) checkExpected(runs []stored, options Options) {
 	if !m.files.Has(contracts.ProjectFile) {
 		m.own.Notef("There is no %s, so no set of reports was expected.", contracts.ProjectFile)
 		return
 	}
 	plan := NewPlan(reports.Request{}, options)
-	m.own.Tally.Absorb(&plan.faults.Tally)
+	m.own.Tally.Absorb(&plan.refusals.Tally)
 	today := digests(plan)
 	for _, job := range plan.Jobs {
-		covers := func(run stored) bool {
-			read := map[string]reports.Binding{}
-			for _, binding := range run.Bindings {
-				if digest := today[binding.Path]; digest != "" && digest != binding.SHA256 {
-					return false
-				}
-				read[string(binding.Role)+" "+binding.Path] = binding
-			}
-			if !strings.HasPrefix(job.Contract.Path, contracts.BuiltinPrefix) &&
-				read["contract "+job.Contract.Path].Path == "" &&
-				read["input "+job.Contract.Path].Path == "" {
-				return false
-			}
-			return !slices.ContainsFunc(job.Artifacts(), func(a Artifact) bool {
-				file, _, _ := strings.Cut(a.Path, "#")
-				return read[string(a.Role)+" "+a.Path].Path == "" && read[string(a.Role)+" "+file].Path == ""
-			})
-		}
-		if job.bound && !slices.ContainsFunc(runs, covers) {
-			m.block(
-				job.Contract.Path,
-				"run it with --output, and merge that report too",
-				"%s binds this contract, and no report covers it as it is today",
-				contracts.ProjectFile,
-			)
+		covered := slices.ContainsFunc(runs, func(run stored) bool { return run.covers(job, today) })
+		if job.Terms().bound && !covered {
+			m.block(job.Terms().Contract.Path, "run it with --output, and merge that report too",
+				"%s binds this contract, and no report covers it as it is today", contracts.ProjectFile)
 		}
 	}
+}
+
+// covers reports whether a report read a job's contract, with today's digests, and all of its artifacts.
+func (s stored) covers(job Job, today map[string]string) bool {
+	type reading struct {
+		role reports.Role
+		path string
+	}
+	read := map[reading]bool{}
+	for _, binding := range s.Bindings {
+		if digest := today[binding.Path]; digest != "" && digest != binding.SHA256 {
+			return false
+		}
+		read[reading{binding.Role, binding.Path}] = true
+	}
+	contract := job.Terms().Contract.Path
+	builtin := strings.HasPrefix(contract, contracts.BuiltinPrefix)
+	if !builtin && !read[reading{reports.RoleContract, contract}] && !read[reading{reports.RoleInput, contract}] {
+		return false
+	}
+	for _, a := range job.Artifacts() {
+		file := source.ParseLocation(a.Path).File
+		if !read[reading{a.Role, a.Path}] && !read[reading{a.Role, file}] {
+			return false
+		}
+	}
+	return true
 }

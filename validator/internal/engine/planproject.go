@@ -1,114 +1,151 @@
 package engine
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
 
 // Workflows lists the built-in contracts that judge the state of a whole workflow.
-var Workflows = []string{"railyard", "run-workflow", "runwield", "xyz-forge"}
+func Workflows() []string { return []string{"railyard", "run-workflow", "runwield", "xyz-forge"} }
 
-// planProject plans what validator.cue binds and each workflow that the project uses.
+// planProject plans what validator.cue binds, and each workflow that the project uses.
 func (p *Plan) planProject() {
-	if p.request.Workflow == "" && p.files.Has(contracts.ProjectFile) {
-		project, err := p.loader.Project()
-		if err != nil {
-			p.refuse(InputValid, contracts.ProjectFile, "project", err)
-		} else {
-			p.Project = project
-			for _, binding := range project.Bindings {
-				p.planRequest(p.spelt(binding.Request()), false)
-			}
-		}
+	if name := p.request.Workflow; name != "" {
+		p.planWorkflow(name)
+	} else {
+		p.planBindings()
+		p.planWorkflowsInUse()
 	}
-	for _, job := range p.Jobs {
-		job.bound = true
-	}
-	p.planWorkflows()
 	if len(p.request.Paths) > 0 {
-		p.narrow()
+		p.narrowToPaths()
 	}
 }
 
-func (p *Plan) planWorkflows() {
-	for _, workflow := range Workflows {
-		contract := contracts.BuiltinPrefix + workflow
-		planned := slices.ContainsFunc(p.Jobs, func(j *Job) bool { return j.Contract.Path == contract })
-		if p.request.Workflow == workflow || p.request.Workflow == "" && !planned && p.uses(workflow) {
-			p.planRequest(reports.Request{Contract: contract}, false)
-		}
+func (p *Plan) planBindings() {
+	if !p.env.files.Has(contracts.ProjectFile) {
+		return
 	}
-	if name := p.request.Workflow; name != "" && !slices.Contains(Workflows, name) {
+	project, err := p.contracts.Project()
+	if err != nil {
+		p.refuse(InputValid, contracts.ProjectFile, "project", err)
+		return
+	}
+	p.Project = project
+	for _, binding := range project.Bindings {
+		request := p.normalize(withSettingsOf(p.request, binding.Request()))
+		if err := validateFields(request); err != nil {
+			p.refuse(InputValid, contracts.ProjectFile, "project", err)
+			continue
+		}
+		p.planRequest(request, byProject)
+	}
+	for _, job := range p.Jobs {
+		job.Terms().bound = true
+	}
+}
+
+func (p *Plan) planWorkflow(name string) {
+	if !slices.Contains(Workflows(), name) {
 		p.refuse(
 			InputValid,
 			"",
 			"",
-			reports.Problemf(reports.Position{}, "unknown workflow %q", name).WithHint(suggest.Hint(name, Workflows)),
+			requestProblem(fmt.Sprintf("unknown workflow %q", name), suggest.Hint(name, Workflows())),
 		)
+		return
+	}
+	p.planRequest(reports.Request{Contract: contracts.BuiltinPrefix + name}, byProject)
+}
+
+func (p *Plan) planWorkflowsInUse() {
+	for _, name := range Workflows() {
+		planned := slices.ContainsFunc(p.Jobs, func(job Job) bool {
+			return job.Terms().Contract.Path == contracts.BuiltinPrefix+name
+		})
+		if !planned && p.usesWorkflow(name) {
+			p.planWorkflow(name)
+		}
 	}
 }
 
-// uses takes a folder that cannot be listed or a file that cannot be read for a sign, so that the workflow's
-// own run gives the reason.
-func (p *Plan) uses(workflow string) bool {
-	signs, err := p.loader.Detection(workflow)
+// usesWorkflow reports whether the project has the files by which a workflow is known. A folder that cannot be
+// listed or a file that cannot be read counts as one, so that the workflow's own run gives the reason.
+func (p *Plan) usesWorkflow(name string) bool {
+	signs, err := p.contracts.Detection(name)
 	if err != nil {
 		return true
 	}
-	unbound := tree.New(p.options.Files, p.options.Limits) // what is only looked at is no part of the report
-	return slices.ContainsFunc(signs.Detect, func(pattern string) bool {
-		found, err := unbound.Glob(tree.Ref{Path: pattern})
-		if err != nil || len(found) == 0 || signs.DetectText == "" {
-			return err != nil || len(found) > 0
+	unbound := tree.New(p.env.Files, p.env.Limits) // what is only looked at is no part of the report
+	for _, pattern := range signs.Detect {
+		names, err := unbound.Glob(tree.Ref{Path: pattern})
+		if err != nil || len(names) > 0 && signs.DetectText == "" {
+			return true
 		}
-		text := regexp.MustCompile(signs.DetectText)
-		return slices.ContainsFunc(found, func(name string) bool {
-			content, err := unbound.ReadFile(tree.Ref{Path: name})
-			return err != nil || text.Match(content)
-		})
+		if len(names) > 0 && anyFileMatches(unbound, names, regexp.MustCompile(signs.DetectText)) {
+			return true
+		}
+	}
+	return false
+}
+
+func anyFileMatches(files *tree.Tree, names []string, text *regexp.Regexp) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		content, err := files.ReadFile(tree.Ref{Path: name})
+		return err != nil || text.Match(content)
 	})
 }
 
-// narrow keeps the jobs and files that the request's paths name. A path that no contract judges blocks the run.
-func (p *Plan) narrow() {
-	covered := map[string]bool{}
-	named := func(name string) (yes bool) {
-		for _, wanted := range p.request.Paths {
-			if wanted == "." || name == wanted || strings.HasPrefix(name, wanted+"/") ||
-				strings.HasPrefix(name, wanted+"#") ||
-				matchesAny([]string{wanted}, name) {
-				covered[wanted], yes = true, true
-			}
+// A selection is the paths that a request asks for, and which of them have been met.
+type selection struct {
+	paths []string
+	met   map[string]bool
+}
+
+// has reports whether one of the paths takes in a location. A file takes in its sheets and tables.
+func (s selection) has(location string) bool {
+	selected := false
+	for _, wanted := range s.paths {
+		if glob.Covers(wanted, location) || strings.HasPrefix(location, wanted+"#") {
+			s.met[wanted] = true
+			selected = true
 		}
-		return yes
 	}
-	wholeProject := p.Project != nil && named(contracts.ProjectFile)
-	p.Jobs = slices.DeleteFunc(p.Jobs, func(job *Job) bool {
-		whole := named(job.Contract.Path) || job.Input != nil && named(job.Input.Path) || wholeProject
+	return selected
+}
+
+// narrowToPaths keeps the jobs and files that the request's paths name. A path that no contract judges blocks the run.
+func (p *Plan) narrowToPaths() {
+	wanted := selection{paths: p.request.Paths, met: map[string]bool{}}
+	wholeProject := p.Project != nil && wanted.has(contracts.ProjectFile)
+	var kept []Job
+	for _, job := range p.Jobs {
+		input := InputOf(job)
+		wholeJob := wanted.has(job.Terms().Contract.Path) || input != nil && wanted.has(input.Path) || wholeProject
 		touched := false
 		for _, artifact := range job.Artifacts() {
-			touched = named(artifact.Path) || touched
+			touched = wanted.has(artifact.Path) || touched
 		}
-		if !whole {
-			job.Files = slices.DeleteFunc(job.Files, func(file Artifact) bool { return !named(file.Path) })
+		if files, ok := job.(*FileJob); ok && !wholeJob {
+			files.Files = slices.DeleteFunc(files.Files, func(file Artifact) bool { return !wanted.has(file.Path) })
 		}
-		return !whole && !touched
-	})
-	for _, wanted := range p.request.Paths {
-		if !covered[wanted] {
-			p.refuse(
-				InputValid,
-				"",
-				"",
-				reports.Problemf(reports.Position{Path: wanted}, "no contract of the project judges this").
-					WithHint("add --contract FILE or --contract builtin:NAME, or bind it in "+contracts.ProjectFile),
-			)
+		if wholeJob || touched {
+			kept = append(kept, job)
+		}
+	}
+	p.Jobs = kept
+	for _, name := range wanted.paths {
+		if !wanted.met[name] {
+			problem := reports.Problemf(reports.Position{Path: name}, "no contract of the project judges this").
+				WithHint("add --contract FILE or --contract builtin:NAME, or bind it in " + contracts.ProjectFile)
+			p.refuse(InputValid, "", "", problem)
 		}
 	}
 }

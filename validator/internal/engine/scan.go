@@ -7,86 +7,107 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
 // A consumer makes the sink of one goroutine, which counts in tally. It may return nil.
-type consumer func(tally *reports.Tally) func(data.Batch) error
+type consumer func(tally *reports.Tally) source.Sink
 
-// A scanned is what one pass over a data set found.
+// scanned is what one pass over a data set found.
 type scanned struct {
-	Surroundings
+	source.Facts
 	records int
-	fields  []string // nil if there are more than the limit on columns
-	head    []data.Value
+	fields  []string     // nil if there are more than the limit on columns
+	head    []data.Value // the first few records
 	tally   reports.Tally
 }
 
 // scan feeds a data set to all consumers in one pass, and keeps its first few records.
-func (r *jobRun) scan(ctx context.Context, records Records, keep int, consumers ...consumer) (*scanned, error) {
-	var observers []*observer
-	surroundings, err := records.Scan(ctx, func() func(data.Batch) error {
-		o := &observer{names: map[string]bool{}, limit: r.plan.options.Limits.Of(data.Columns), keep: keep}
+func (r *jobRun) scan(ctx context.Context, dataSet DataSet, keep int, consumers ...consumer) (*scanned, error) {
+	maxFields := r.env.Limits.Of(data.Columns)
+	var workers []*scanWorker
+	facts, err := dataSet.Scan(ctx, func() source.Sink {
+		w := &scanWorker{fields: map[string]bool{}, maxFields: maxFields, keep: keep, progress: r.env.Progress}
 		for _, consume := range consumers {
-			if sink := consume(&o.tally); sink != nil {
-				o.sinks = append(o.sinks, sink)
+			if sink := consume(&w.tally); sink != nil {
+				w.sinks = append(w.sinks, sink)
 			}
 		}
-		observers = append(observers, o)
-		return o.batch
+		workers = append(workers, w)
+		return w.take
 	})
 	if err != nil {
 		return nil, err
 	}
-	result, all := &scanned{Surroundings: surroundings}, observers[0]
-	for _, o := range observers {
-		result.records, result.head = result.records+o.records, append(result.head, o.head...)
-		result.tally.Merge(o.tally.Entries()...)
-		maps.Copy(all.names, o.names)
+	result := &scanned{Facts: facts}
+	fields := map[string]bool{}
+	for _, w := range workers {
+		result.records += w.records
+		result.head = append(result.head, w.head...)
+		result.tally.Merge(w.tally.Entries()...)
+		maps.Copy(fields, w.fields)
 	}
-	slices.SortFunc(result.head, func(a, b data.Value) int { return a.Position("").Compare(b.Position("")) })
+	slices.SortFunc(result.head, compareByPosition)
 	result.head = result.head[:min(len(result.head), keep)]
-	if columns := records.Columns(); columns != nil {
+	if columns := dataSet.Columns(); columns != nil {
 		result.fields = columns.Names
-	} else if len(all.names) <= all.limit {
-		result.fields = slices.AppendSeq([]string{}, maps.Keys(all.names))
+	} else if len(fields) <= maxFields {
+		result.fields = slices.AppendSeq([]string{}, maps.Keys(fields))
 		slices.Sort(result.fields)
 	}
 	return result, nil
 }
 
-// An observer is one goroutine of a scan. It is fed pieces of the file in rising order.
-type observer struct {
-	sinks       []func(data.Batch) error
-	tally       reports.Tally
-	records     int
-	shape       *data.Shape
-	names       map[string]bool
-	head        []data.Value
-	limit, keep int
+func compareByPosition(a, b data.Value) int { return a.Position("").Compare(b.Position("")) }
+
+// A scanWorker is one goroutine of a scan. It is fed pieces of the file in rising order.
+type scanWorker struct {
+	sinks     []source.Sink
+	progress  func(records int)
+	maxFields int
+	keep      int
+
+	tally     reports.Tally
+	records   int
+	fields    map[string]bool
+	lastShape *data.Shape
+	head      []data.Value
 }
 
-func (o *observer) batch(batch data.Batch) error {
-	o.records += len(batch)
+func (w *scanWorker) take(batch data.Batch) error {
+	w.records += len(batch)
+	if w.progress != nil {
+		w.progress(len(batch))
+	}
 	for i := range batch {
-		if shape := batch[i].Shape; shape != o.shape && shape != nil && len(o.names) <= o.limit {
-			o.shape = shape
-			for _, name := range shape.Names {
-				if !o.names[name] {
-					o.names[string([]byte(name))] = true // a copy: the reader reuses its text
-				}
-			}
+		record := &batch[i]
+		if record.Shape != w.lastShape {
+			w.noteFields(record.Shape)
 		}
-		if len(o.head) < o.keep && batch[i].Line > 0 { // the rows of a database have no order
-			o.head = append(o.head, batch[i].Value().Clone())
+		// The rows of a database have no line and no order, so none of them is the first.
+		if len(w.head) < w.keep && record.Line > 0 {
+			w.head = append(w.head, record.Value().Clone())
 		}
 	}
-	for _, sink := range o.sinks {
+	for _, sink := range w.sinks {
 		if err := sink(batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (w *scanWorker) noteFields(shape *data.Shape) {
+	if shape == nil || len(w.fields) > w.maxFields {
+		return
+	}
+	w.lastShape = shape
+	for _, name := range shape.Names {
+		if !w.fields[name] {
+			w.fields[strings.Clone(name)] = true // the reader reuses its text
+		}
+	}
 }
 
 func (s *scanned) summary(kind string) reports.Summary {
@@ -96,20 +117,25 @@ func (s *scanned) summary(kind string) reports.Summary {
 // document returns the data set as a rule's path sees it: with its first records only, if it was streamed.
 func (s *scanned) document() data.Value {
 	list := data.Composite(data.List, &data.Parts{Items: s.head, Unread: s.records - len(s.head)})
-	streamed := func(v data.Value) bool { return v.Kind() == data.List && v.Len() > len(v.Items()) }
-	switch records := s.Document.Field("records"); {
-	case streamed(records):
+	records := s.Document.Field("records")
+	switch {
+	case wasStreamed(records):
 		at := records.Position("")
 		return s.Document.With("records", list.At(at.Line, at.Column))
-	case s.Document.Kind() == data.Absent || streamed(s.Document):
+	case s.Document.Kind() == data.Absent || wasStreamed(s.Document):
 		return list
 	default:
 		return s.Document
 	}
 }
 
+// wasStreamed reports whether a value is a list of which only the length was kept.
+func wasStreamed(v data.Value) bool { return v.Kind() == data.List && v.Len() > len(v.Items()) }
+
+// summaryOf describes the documents of one file.
 func summaryOf(kind string, documents []data.Value) reports.Summary {
-	switch first := documents[0]; {
+	first := documents[0]
+	switch {
 	case len(documents) > 1:
 		return reports.Summary{Kind: kind, Records: new(len(documents))}
 	case first.Kind() == data.Object:

@@ -8,13 +8,14 @@ import (
 	"sync"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
 // recordChanges holds what a contract finds in the parts of an edited file of records.
 type recordChanges struct {
 	// fresh is of the records that the base lacks. kept is of the others, and keptBefore of those as the base has them.
-	fresh, kept, keptBefore map[place]reports.Entry
+	fresh, kept, keptBefore map[entryKey]reports.Entry
 }
 
 // compareRecords returns nil for a file that is one document, now and at the base.
@@ -36,7 +37,7 @@ func (c *recordChanges) judgedBy(rule reports.Rule) bool {
 	if c == nil {
 		return false
 	}
-	for _, found := range []map[place]reports.Entry{c.fresh, c.kept} {
+	for _, found := range []map[entryKey]reports.Entry{c.fresh, c.kept} {
 		for at := range found {
 			if at.rule == rule.ID {
 				return true
@@ -47,39 +48,41 @@ func (c *recordChanges) judgedBy(rule reports.Rule) bool {
 }
 
 // split is splitOld, for an entry in which a fault is old only if the same record had it.
-func (c *recordChanges) split(entry reports.Entry) (parts []reports.Entry, doubt string) {
-	at := placeOf(entry)
+func (c *recordChanges) split(entry reports.Entry) (parts []reports.Entry, whyNot string) {
+	at := keyOf(entry)
 	fresh, kept := c.fresh[at], c.kept[at]
 	if fresh.Count+kept.Count != entry.Count {
 		return nil, "the file was edited, and these faults cannot be traced to single records"
 	} else if kept.Count == 0 {
 		return nil, "the records that have them are new or edited"
 	}
-	parts, doubt = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged)
+	parts, whyNot = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged)
 	if parts != nil && fresh.Count > 0 {
 		parts = append(parts, fresh)
 	}
-	return parts, doubt
+	return parts, whyNot
 }
 
 func (f jobFile) isOneDocument() bool {
 	if !f.HoldsDocuments() {
 		return false
 	}
-	documents, _ := f.job.plan.Feed().Documents(f.Artifact) // a file that cannot be read has no records to compare
+	// A file that cannot be read has no records to compare.
+	documents, _ := (projectFeed{f.job.env}).Documents(f.Artifact)
 	return len(documents) <= 1
 }
 
 // judgeSome judges the records of the file that keep chooses. keep is called from many goroutines.
-func (f jobFile) judgeSome(ctx context.Context, keep func(recordID) bool) map[place]reports.Entry {
-	run := f.job.start(f.job.plan.Feed(), reports.NewPart("", ""), &reports.Tally{})
+func (f jobFile) judgeSome(ctx context.Context, keep func(recordID) bool) map[entryKey]reports.Entry {
+	run := startRun(f.job, projectFeed{f.job.env}, reports.NewPart("", ""))
 	if run.loadLookups(ctx) {
-		run.feed, f.set = sieve{run.feed, keep}, "" // no set is judged, so nothing is held for one
-		run.judgeFiles(ctx, []Artifact{f.Artifact}, true)
+		run.feed = filteredFeed{run.feed, keep}
+		f.group = "" // no set is judged, so nothing is held for one
+		run.judgeFiles(ctx, []Artifact{f.Artifact}, run.rules)
 	}
-	found := map[place]reports.Entry{}
+	found := map[entryKey]reports.Entry{}
 	for _, entry := range run.part.Tally.Entries() {
-		found[placeOf(entry)] = entry
+		found[keyOf(entry)] = entry
 	}
 	return found
 }
@@ -106,13 +109,13 @@ func (s *recordSet) add(id recordID) {
 	s.ids[id] = true
 }
 
-// A sieve is a Feed of some records only.
-type sieve struct {
+// A filteredFeed is a Feed of some records only.
+type filteredFeed struct {
 	Feed
 	keep func(recordID) bool
 }
 
-func (s sieve) Documents(a Artifact) ([]data.Value, error) {
+func (s filteredFeed) Documents(a Artifact) ([]data.Value, error) {
 	documents, err := s.Feed.Documents(a)
 	documents = slices.DeleteFunc(documents, func(v data.Value) bool { return !s.keep(idOf(v)) })
 	if err == nil && len(documents) == 0 {
@@ -121,21 +124,21 @@ func (s sieve) Documents(a Artifact) ([]data.Value, error) {
 	return documents, err
 }
 
-func (s sieve) Open(ctx context.Context, a Artifact, columns []string) (Records, error) {
+func (s filteredFeed) Open(ctx context.Context, a Artifact, columns []string) (DataSet, error) {
 	records, err := s.Feed.Open(ctx, a, columns)
 	if err != nil {
 		return nil, err
 	}
-	return sievedRecords{records, s.keep}, nil
+	return filteredDataSet{records, s.keep}, nil
 }
 
-type sievedRecords struct {
-	Records
+type filteredDataSet struct {
+	DataSet
 	keep func(recordID) bool
 }
 
-func (r sievedRecords) Scan(ctx context.Context, newSink func() func(data.Batch) error) (Surroundings, error) {
-	return r.Records.Scan(ctx, func() func(data.Batch) error {
+func (r filteredDataSet) Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error) {
+	return r.DataSet.Scan(ctx, func() source.Sink {
 		sink := newSink()
 		var kept data.Batch
 		return func(batch data.Batch) error {

@@ -1,6 +1,6 @@
-// Package validator is the engine. It applies contracts to artifacts and returns
-// a Validation Report that is bound by SHA-256 to everything it read. It writes
-// nothing but its own temporary files.
+// Package engine applies contracts to artifacts. NewPlan turns a request into jobs, each job judges its
+// artifacts and gives one part of a report, and the plan assembles the parts. It writes nothing but its own
+// temporary files.
 package engine
 
 import (
@@ -21,8 +21,6 @@ type Options struct {
 	// Checks are more checks for rules to name, besides the built-in ones.
 	Checks []*checks.Check
 	Limits data.Limits
-	// Contracts, if set, spares runs over the same Files the loading of a contract that an earlier one has loaded.
-	Contracts *ContractCache
 	// Getenv finds the address of a database. Without it, none can be reached.
 	Getenv func(name string) string
 	// Base is an earlier state of the project. Faults of files that it had too are listed and do not block.
@@ -34,6 +32,8 @@ type Options struct {
 	Differences func(reconcile.Difference, reports.Violation)
 	// Progress, if set, is told of records as they are read, from many goroutines.
 	Progress func(records int)
+
+	cache *contractCache
 }
 
 // Run judges what a request names. Bad input gives a blocked report; the only error is that of ctx.
@@ -56,7 +56,7 @@ func OpenRoot(dir string) (Root, error) {
 	return root, nil
 }
 
-// OpenRootForCaller is OpenRoot, but for the paths in a request, which may lie anywhere.
+// OpenRootForCaller is OpenRoot, but the paths in a request may lie anywhere.
 // Those that a contract or project file names still stay inside.
 func OpenRootForCaller(dir string) (Root, error) {
 	root, err := tree.OpenDir(dir)
@@ -64,4 +64,11 @@ func OpenRootForCaller(dir string) (Root, error) {
 		return nil, err
 	}
 	return tree.Unconfined{Dir: root}, nil
+}
+
+// Blocked returns the report of a run that an error kept from starting.
+func Blocked(err error) *reports.Report {
+	part := reports.NewPart("", "")
+	part.Tally.AddError(InputValid.Rule(), reports.Unjudged, "", err)
+	return reports.Assemble(reports.Draft{Kind: reports.KindShape, Parts: []*reports.Part{part}})
 }

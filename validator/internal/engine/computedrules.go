@@ -21,9 +21,9 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	sets, leftOut := r.givenSets(*facts)
 	facts.Unreadable = leftOut
 	given := data.NewObject([]string{"sets", "left_out", "git"}, []data.Value{sets, textList(leftOut), git})
-	computed, err := r.Contract.Compute(given, r.plan.loader.Guard)
+	computed, err := r.Contract.Compute(given, r.env.guard)
 	if err != nil && (computed == nil || lacking == nil) { // else the rules that need git say why
-		r.once.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
 	}
 	if computed == nil {
 		return nil
@@ -38,21 +38,21 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 		case fault != nil:
 			reported, why := rule.Reported(), placed(cmp.Or(lacking, fault), rule.At)
 			reported.Fix = cmp.Or(why.Hint, reported.Fix)
-			r.once.Add(reported, reports.Unjudged, why)
+			r.part.Tally.Add(reported, reports.Unjudged, why)
 			explained = true
 		case items.Kind() == data.List && items.Len() == 0:
-			r.once.Entry(rule.Reported(), facts.Artifact, reports.NotApplicable)
+			r.part.Tally.Entry(rule.Reported(), facts.Artifact, reports.NotApplicable)
 		default:
 			filled = append(filled, written)
 		}
 	}
 	if err != nil && lacking != nil && !explained {
-		r.once.Add(ContractValid.Rule(), reports.Unjudged, placed(lacking, r.Contract.At("git_facts")))
+		r.part.Tally.Add(ContractValid.Rule(), reports.Unjudged, placed(lacking, r.Contract.At("git_facts")))
 	}
 	if watcher, ok := r.feed.(Watcher); ok {
 		watcher.Computed(filled)
 	}
-	return rules.Bind(filled, r.plan.known, r.once)
+	return rules.Bind(filled, r.env.checks, &r.part.Tally)
 }
 
 // placed describes the first error in err, at a position if it has none.
@@ -73,7 +73,7 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 			// Without this, a base that excuses the schema fault would let any edit of the file through.
 			rule := allApplied.Rule()
 			rule.Fix = "make each file listed meet its schema first"
-			r.once.Add(rule, reports.Unjudged, reports.Violation{
+			r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{
 				Position: reports.Position{Path: entry.Artifact},
 				Message:  "the rules over all files were not applied to this one",
 			})

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/tree"
+	"github.com/validator/validator/reports"
+)
+
+// found is what some locations stand for.
+type found struct {
+	artifacts []Artifact
+	// passedOver lists the files in a folder that can hold no data, such as pictures.
+	passedOver []string
+}
+
+// find returns an artifact like the given one for each file that the locations name, once.
+func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (found, error) {
+	like.Kind = cmp.Or(like.Kind, string(like.Role))
+	mayBeEmpty := c.AllowEmpty && like.Role == reports.RoleArtifact
+	var result found
+	var problems []error
+	seen := map[string]bool{}
+	for _, location := range locations {
+		names, passedOver, err := p.expand(p.name(location), like, c)
+		if len(names) == 0 && err == nil && !mayBeEmpty {
+			err = reports.Problemf(reports.Position{Path: location}, "no file matches").
+				WithHint("check the pattern: it starts at the project root, and ** crosses folders")
+		}
+		problems = append(problems, err)
+		result.passedOver = append(result.passedOver, passedOver...)
+		for _, name := range names {
+			if !seen[name] {
+				seen[name] = true
+				like.Path = name
+				result.artifacts = append(result.artifacts, like)
+			}
+		}
+	}
+	return result, errors.Join(problems...)
+}
+
+// expand returns the files that one location stands for.
+// One that does not exist is returned as it is, and blocks the run when it is read.
+func (p *Plan) expand(location string, like Artifact, c *contracts.Contract) (names, passedOver []string, err error) {
+	if source.ParseLocation(location).Part != "" {
+		return []string{location}, nil, nil
+	}
+	ref := tree.Ref{Path: location, Typed: like.origin == byCaller}
+	info, err := p.env.files.Stat(ref)
+	switch {
+	case err != nil && glob.IsPattern(location):
+		names, err = p.env.files.Glob(ref)
+		return names, nil, err
+	case err == nil && info.IsDir() && like.Role == reports.RoleArtifact:
+		return p.expandFolder(ref, like, c)
+	default:
+		return []string{location}, nil, nil
+	}
+}
+
+// expandFolder returns the files in a folder that are to be judged. A file of
+// an unknown format may hold data that the user expects to be judged, so it is an error.
+func (p *Plan) expandFolder(
+	folder tree.Ref,
+	like Artifact,
+	c *contracts.Contract,
+) (names, passedOver []string, err error) {
+	all, err := p.env.files.Below(folder, "**")
+	var unknown []string
+	for _, name := range all {
+		switch {
+		case name == c.Path:
+		case source.ParseLocation(name).IsKnown():
+			names = append(names, name)
+		case holdsNoData(name):
+			passedOver = append(passedOver, name)
+		case like.Format != "":
+			names = append(names, name)
+		default:
+			unknown = append(unknown, name)
+		}
+	}
+	if len(unknown) > 0 {
+		example := path.Join(folder.Path, "**", "*"+path.Ext(cmp.Or(append(names, ".json")...)))
+		err = reports.Problemf(reports.Position{Path: folder.Path},
+			"the folder holds files of no known format, which would go unjudged: %s", reports.Some(unknown)).
+			WithHint("name the files to judge with a pattern, such as '" + example + "', or give the contract a format")
+	}
+	return names, passedOver, err
+}
+
+// withoutData lists the extensions of pictures, sound, film, fonts and contracts.
+var withoutData = strings.Fields(
+	".png .jpg .jpeg .gif .svg .webp .avif .ico .mp3 .mp4 .mov .webm .woff .woff2 .ttf .otf .cue")
+
+// holdsNoData reports whether a file is one that no contract could be meant for. That includes .gitkeep and the like.
+func holdsNoData(name string) bool {
+	return strings.HasPrefix(path.Base(name), ".") || slices.Contains(withoutData, strings.ToLower(path.Ext(name)))
+}

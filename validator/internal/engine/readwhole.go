@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/reports"
+)
+
+// readWhole returns an artifact as one value: its document, or else the list of its documents or records.
+func (r *jobRun) readWhole(ctx context.Context, a Artifact, columns []string) (data.Value, reports.Summary, error) {
+	if a.HoldsDocuments() && !a.IsLookup() {
+		documents, err := r.feed.Documents(a)
+		if err != nil {
+			return data.Value{}, reports.Summary{}, err
+		}
+		if len(documents) > 1 {
+			return data.NewList(documents...), summaryOf(a.Kind, documents), nil
+		}
+		return documents[0], summaryOf(a.Kind, documents), nil
+	}
+	dataSet, err := r.feed.Open(ctx, a, columns)
+	if err != nil {
+		return data.Value{}, reports.Summary{}, err
+	}
+	defer dataSet.Close()
+	var held holder
+	result, err := r.scan(ctx, dataSet, 0, held.consumer(r.env.Limits, a.Path))
+	if err != nil {
+		return data.Value{}, reports.Summary{}, err
+	}
+	return data.NewList(held.records()...), result.summary(a.Kind), nil
+}
+
+// A holder keeps every record of a data set in memory, up to the limit on a document.
+type holder struct {
+	lists []*[]data.Value // one for each goroutine
+	bytes atomic.Int64
+}
+
+func (h *holder) consumer(limits data.Limits, path string) consumer {
+	limit := int64(limits.Of(data.DocumentBytes))
+	return func(*reports.Tally) source.Sink {
+		list := new([]data.Value)
+		h.lists = append(h.lists, list)
+		var text []byte
+		return func(batch data.Batch) error {
+			for i := range batch {
+				value := batch[i].Value()
+				text = value.AppendJSON(text[:0])
+				if h.bytes.Add(int64(len(text))) > limit {
+					at := reports.Position{Path: path}
+					return limits.Exceeded(data.DocumentBytes, at, "the data set is too large to hold whole")
+				}
+				*list = append(*list, value.Clone())
+			}
+			return nil
+		}
+	}
+}
+
+// records returns the records in file order or, from a database, in the order of their content.
+func (h *holder) records() []data.Value {
+	var all []data.Value
+	for _, list := range h.lists {
+		all = append(all, *list...)
+	}
+	slices.SortFunc(all, func(a, b data.Value) int {
+		if order := compareByPosition(a, b); order != 0 {
+			return order
+		}
+		return bytes.Compare(a.AppendJSON(nil), b.AppendJSON(nil))
+	})
+	return all
+}

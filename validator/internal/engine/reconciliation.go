@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/tree"
+	"github.com/validator/validator/reports"
+)
+
+// startReconciliation compiles the contract's mappings for the two sides. It returns nil if the job can go no further.
+func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSide *side) *reconcile.Run {
+	if !r.requireDistinctSides() {
+		return nil
+	}
+	contract := r.Contract
+	if contract.MapSameNames {
+		sourceNames := r.fieldsOf(ctx, sourceSide)
+		if !r.recordReading(sourceSide) {
+			return nil
+		}
+		derivedNames := r.fieldsOf(ctx, derivedSide)
+		if !r.recordReading(derivedSide) {
+			return nil
+		}
+		contract = reconcile.WithSameNames(contract, sourceNames, derivedNames)
+	}
+	hasCells := func(a Artifact) bool { return source.ParseLocation(a.Path).HasCells(source.As(a.Format)) }
+	comparison, err := reconcile.New(reconcile.Setup{
+		Contract: contract,
+		Policy:   r.job.Policy,
+		Tables:   r.tables,
+		Private:  r.screen.Private,
+		Typed:    !slices.ContainsFunc(r.job.Artifacts(), hasCells),
+		Shard:    r.env.shard,
+		Memory:   r.env.Limits.Of(data.Memory),
+		List:     r.env.Differences,
+	})
+	if err != nil {
+		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, contract.Path, err)
+		return nil
+	}
+	r.screen = comparison.Screen()
+	if watcher, ok := r.feed.(Watcher); ok {
+		watcher.Reconciling(comparison)
+	}
+	r.requireOwnSource()
+	return comparison
+}
+
+// requireDistinctSides fails derived data that is its own source or lookup. It reports whether all are distinct.
+func (r *dataRun) requireDistinctSides() bool {
+	distinct := true
+	for _, derived := range r.job.Derived {
+		r.part.Tally.Checked(reconcile.TruthSource.Rule(), derived.Path)
+		for _, truth := range slices.Concat(r.job.Source, r.Lookups) {
+			if !r.env.sameData(truth, derived) {
+				continue
+			}
+			distinct = false
+			r.add(reconcile.TruthSource, reports.Failed, reports.Violation{
+				Position: reports.Position{Path: derived.Path},
+				Related:  reports.Position{Path: truth.Path},
+				Message:  "the derived data is its own " + truth.Kind,
+			})
+		}
+	}
+	return distinct
+}
+
+// requireOwnSource reports a contract whose source_path is not the source that it was given.
+func (r *dataRun) requireOwnSource() {
+	own := Artifact{Path: r.Contract.SourceFile}
+	if own.Path == "" || slices.ContainsFunc(r.job.Source, func(a Artifact) bool { return r.env.sameData(a, own) }) {
+		return
+	}
+	r.add(allApplied, reports.Unsettled, reports.Violation{
+		Position: r.Contract.At("source_path"),
+		Field:    "source_path",
+		Expected: own.Path,
+		Observed: r.job.Source[0].Path,
+		Message:  "the contract is for another source",
+		Hint:     "give it that source, or correct its source_path",
+	})
+}
+
+// sameData reports whether two artifacts are one, by any spelling or link.
+// A file with no part named may be any of its parts.
+func (e *environment) sameData(a, b Artifact) bool {
+	one := source.ParseLocation(a.Path)
+	other := source.ParseLocation(b.Path)
+	switch {
+	case !source.SamePart(one.Part, other.Part):
+		return false
+	case one.File == "" && other.File == "":
+		return e.sameServer(one.Variable, other.Variable)
+	case one.File == "" || other.File == "":
+		return false
+	default:
+		refA := tree.Ref{Path: one.File, Typed: a.origin == byCaller}
+		refB := tree.Ref{Path: other.File, Typed: b.origin == byCaller}
+		return e.files.Among(refA, refB)
+	}
+}
+
+// sameServer reports whether two environment variables are one, or hold one address.
+func (e *environment) sameServer(a, b string) bool {
+	return a == b || e.Getenv != nil && e.Getenv(a) != "" && e.Getenv(a) == e.Getenv(b)
+}
