@@ -79,3 +79,6 @@ func FieldNames(
 ) (ofSource, ofDerived []string, err error) {
 	return engine.FieldNames(ctx, request, options)
 }
+
+// InputRule returns the rule that a request breaks when it cannot be followed.
+func InputRule() reports.Rule { return engine.InputValid.Rule() }

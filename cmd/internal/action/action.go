@@ -69,7 +69,7 @@ func (s *step) blocked(err error) *reports.Report {
 	if s.check != nil {
 		kind = reports.KindShape
 	}
-	rule := validator.InputValid.Rule()
+	rule := validator.InputRule()
 	rule.Fix = reports.Violations("", err)[0].Hint
 	part.Tally.AddError(rule, reports.Unjudged, "", err)
 	return reports.Assemble(reports.Draft{Kind: kind, Parts: []*reports.Part{part}})

@@ -97,9 +97,9 @@ func (p *Plan) expandFolder(
 	return names, passedOver, err
 }
 
-// withoutData lists the extensions of pictures, sound, film, fonts and contracts.
+// withoutData lists the extensions of pictures, sound, film, fonts, programs and contracts.
 var withoutData = strings.Fields(
-	".png .jpg .jpeg .gif .svg .webp .avif .ico .mp3 .mp4 .mov .webm .woff .woff2 .ttf .otf .cue")
+	".png .jpg .jpeg .gif .svg .webp .avif .ico .mp3 .mp4 .mov .webm .woff .woff2 .ttf .otf .bin .exe .pyc .cue")
 
 // holdsNoData reports whether a file is one that no contract could be meant for. That includes .gitkeep and the like.
 func holdsNoData(name string) bool {
