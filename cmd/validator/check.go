@@ -15,6 +15,7 @@ func checkCommand(a *app) *cobra.Command {
 	var request reports.Request
 	var base string
 	j := &judging{app: a}
+	builtins := contracts.BuiltinPrefix + strings.Join(contracts.Builtins(), ", "+contracts.BuiltinPrefix)
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Apply contracts to files, or to the whole project",
@@ -23,15 +24,13 @@ func checkCommand(a *app) *cobra.Command {
 With no argument it runs what validator.cue binds, and the contracts of each
 workflow that it finds. With paths and no contract, it runs those that judge them.
 
-Built-in contracts: ` + contracts.BuiltinPrefix + strings.Join(contracts.Builtins(), ", "+contracts.BuiltinPrefix) + ".",
+Built-in contracts: ` + builtins + ".",
 		Example: `  validator check
   validator check --contract adr.cue docs/adr
   validator check --contract builtin:result out/DOMAIN-007.result.json
   validator check --base origin/main`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := completeRequest(command, &request, paths); err != nil {
-				return err
-			}
+			request.Paths = paths
 			if base == "" {
 				return j.runPlan(command.Context(), request, nil)
 			}
@@ -52,24 +51,9 @@ func addRequestFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	flags.StringVar(&request.Contract, "contract", "", "a contract `file`, or builtin:NAME")
 	flags.StringVar(&request.Input, "input", "", "a Railyard validator input `file`")
-	flags.StringVar(
-		&request.Workflow,
-		"workflow",
-		"",
-		"check only the state of this `workflow`: "+strings.Join(validator.Workflows(), ", "),
-	)
+	workflows := strings.Join(validator.Workflows(), ", ")
+	flags.StringVar(&request.Workflow, "workflow", "", "check only the state of this `workflow`: "+workflows)
 	addReadingFlags(command, request)
-}
-
-func completeRequest(command *cobra.Command, request *reports.Request, paths []string) error {
-	request.Paths = paths
-	switch {
-	case request.Input != "" && len(paths) > 0:
-		return usagef("an input file names its own artifacts, so it takes no paths")
-	case request.Workflow != "" && request.Input+request.Contract != "":
-		return usagef("--workflow cannot go with --contract or --input")
-	}
-	return refuseEmpty(command, "contract", "input", "workflow", "base")
 }
 
 func withBase(ctx context.Context, options *validator.Options, root, ref string) (release func(), err error) {

@@ -55,12 +55,8 @@ func explainCommand(a *app) *cobra.Command {
 			}
 			check, hint := validator.Explain(args[0], allChecks())
 			if check == nil {
-				return usagef(
-					"no built-in check is named %q; a rule of your own is explained by its contract",
-					args[0],
-				).WithHint(
-					hint,
-				)
+				const unknown = "no built-in check is named %q; a rule of your own is explained by its contract"
+				return usagef(unknown, args[0]).WithHint(hint)
 			}
 			return a.printf("%s\n\n%s", check.ID, check.Explanation())
 		},

@@ -43,16 +43,9 @@ func parseSize(text string) (int64, error) {
 	return int64(size), nil
 }
 
-// maxShards is the size of the largest job matrix that GitHub runs.
-const maxShards = 256
-
 func addEncodingFlags(command *cobra.Command, request *reports.Request) {
-	command.Flags().StringVar(
-		&request.Encoding,
-		"encoding",
-		"",
-		"the `encoding` of the source, or of the checked files, such as windows-1252",
-	)
+	const usage = "the `encoding` of the source, or of the checked files, such as windows-1252"
+	command.Flags().StringVar(&request.Encoding, "encoding", "", usage)
 	command.Flags().StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
 }
 
@@ -60,33 +53,17 @@ func addEncodingFlags(command *cobra.Command, request *reports.Request) {
 func addReadingFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	addEncodingFlags(command, request)
-	flags.Func("decimal", "the source's decimal `mark`: . or ,", func(mark string) error {
-		request.Decimal = mark
-		if mark != "." && mark != "," {
-			return errors.New(`write "." or ","`)
-		}
-		return nil
-	})
+	flags.StringVar(&request.Decimal, "decimal", "", "the source's decimal `mark`: . or ,")
 	flags.StringVar(&request.DateFormat, "date-format", "", "the `spelling` of the source's dates, such as DD/MM/YYYY")
 	flags.StringVar(&request.Zone, "zone", "", "the `zone` of times with no offset, such as UTC or Europe/Berlin")
 	flags.Func("shard", "do slice `I/N` of the work, for validator merge to combine", func(text string) error {
 		index, count, _ := strings.Cut(text, "/")
-		shard := &request.Shard
-		shard.Index, _ = strconv.Atoi(index) // 0 is refused below
-		shard.Count, _ = strconv.Atoi(count)
-		if shard.Index < 1 || shard.Index > shard.Count || shard.Count > maxShards {
-			return fmt.Errorf("write I/N, with I from 1 to N and N at most %d", maxShards)
+		var indexErr, countErr error
+		request.Shard.Index, indexErr = strconv.Atoi(index)
+		request.Shard.Count, countErr = strconv.Atoi(count)
+		if indexErr != nil || countErr != nil || request.Shard.Count == 0 {
+			return errors.New("write I/N, with I from 1 to N")
 		}
 		return nil
 	})
-}
-
-// refuseEmpty keeps an unset variable in a script from changing what is judged.
-func refuseEmpty(command *cobra.Command, names ...string) error {
-	for _, name := range names {
-		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-			return usagef("--%s is empty", name).WithHint("if it comes from a variable, check that the variable is set")
-		}
-	}
-	return nil
 }

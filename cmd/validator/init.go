@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -54,11 +53,6 @@ in which what it cannot match is left unmapped and marked TODO.`,
 	addEncodingFlags(command, &request)
 	j.addRootFlag(command)
 	return command
-}
-
-func (j *judging) exists(name string) bool {
-	_, err := os.Lstat(j.onDisk(name))
-	return err == nil
 }
 
 func (j *judging) writeNew(name string, content []byte) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -35,14 +36,14 @@ func (j *judging) addFlags(command *cobra.Command, format string) {
 	j.addFormatFlag(command, format)
 	j.addAdvisoryFlag(command)
 	flags.StringVar(&j.output, "output", "", "also write the JSON report to this `file`")
-	flags.Var(limitFlag(j.limits), "limit", "raise or lower a limit on input: "+strings.Join(data.LimitNames(), ", "))
-	flags.Func(
-		"memory-limit",
-		"the `size` past which a reconciliation uses temporary files (default 1GiB)",
-		func(size string) error {
-			return limitFlag(j.limits).Set(string(data.Memory) + "=" + size)
-		},
-	)
+	j.addLimitFlag(command)
+	setMemory := func(size string) error { return limitFlag(j.limits).Set(string(data.Memory) + "=" + size) }
+	flags.Func("memory-limit", "the `size` past which a reconciliation uses temporary files (default 1GiB)", setMemory)
+}
+
+func (j *judging) addLimitFlag(command *cobra.Command) {
+	names := strings.Join(data.LimitNames(), ", ")
+	command.Flags().Var(limitFlag(j.limits), "limit", "raise or lower a limit on input: "+names)
 }
 
 func (j *judging) addRootFlag(command *cobra.Command) {
@@ -54,17 +55,15 @@ func (j *judging) addAdvisoryFlag(command *cobra.Command) {
 }
 
 func (j *judging) addFormatFlag(command *cobra.Command, format string) {
+	formats := render.Formats()
 	command.Flags().StringVar(
 		&j.format,
 		"format",
 		format,
-		"the `format` of standard output: "+strings.Join(render.Formats(), ", "),
+		"the `format` of standard output: "+strings.Join(formats, ", "),
 	)
-	// The flag exists.
-	_ = command.RegisterFlagCompletionFunc(
-		"format",
-		cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp),
-	)
+	completions := cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("format", completions) // it fails only for an unknown flag
 }
 
 func (j *judging) checkFormat() error {
@@ -74,9 +73,12 @@ func (j *judging) checkFormat() error {
 	return nil
 }
 
+// limitMemory has the collector work harder near the limit on memory. GOMEMLIMIT wins, unless a flag sets one.
 func (j *judging) limitMemory() {
-	if _, set := j.limits[data.Memory]; set || j.getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(j.limits.Of(data.Memory)) / 10 * 9)
+	_, isSet := j.limits[data.Memory]
+	if isSet || j.getenv("GOMEMLIMIT") == "" {
+		nineTenths := int64(j.limits.Of(data.Memory)) / 10 * 9
+		debug.SetMemoryLimit(nineTenths)
 	}
 }
 
@@ -90,19 +92,16 @@ func (j *judging) judge(
 	if err := j.checkFormat(); err != nil {
 		return err
 	}
+	if err := j.checkOutputs(); err != nil {
+		return err
+	}
 	j.limitMemory()
 	root, err := open(j.root)
 	if err != nil {
-		j.output = j.outputIfPlaced()
-		return j.deliverBlocked(
-			reports.Problemf(
-				reports.Position{},
-				"the project root cannot be opened: %v",
-				err,
-			).WithHint(
-				"check --project-root",
-			),
-		)
+		if !filepath.IsAbs(j.output) {
+			j.output = "" // it would lie in the root that is not there
+		}
+		return j.deliverBlocked(noRoot(err))
 	}
 	defer root.Close()
 	progress := j.startProgress()
@@ -119,9 +118,8 @@ func (j *judging) judge(
 	failed, isFailure := errors.AsType[failure](err)
 	switch {
 	case ctx.Err() != nil:
-		return j.deliverBlocked(
-			reports.Problemf(reports.Position{}, "the run was interrupted").WithHint("run it again"),
-		)
+		problem := reports.Problemf(reports.Position{}, "the run was interrupted")
+		return j.deliverBlocked(problem.WithHint("run it again"))
 	case isFailure:
 		return j.deliverBlocked(failed.error)
 	case err != nil:
@@ -130,11 +128,10 @@ func (j *judging) judge(
 	return j.deliver(report)
 }
 
-// deliverBlocked delivers the report of a run that may have ended before its inputs were
-// known. So that it replaces none of them, it replaces nothing but a report.
+// deliverBlocked delivers the report of a run that ended early. An old list of mismatches must not stay beside it.
 func (j *judging) deliverBlocked(err error) error {
-	if _, statErr := os.Lstat(j.onDisk(j.output)); statErr == nil && j.earlierReport() == nil {
-		j.output = ""
+	if j.exists(j.mismatches) {
+		err = errors.Join(err, unwritable(j.mismatches, os.Remove(j.onDisk(j.mismatches))))
 	}
 	return j.deliver(validator.Blocked(err))
 }
@@ -145,6 +142,9 @@ func (j *judging) runPlan(
 	request reports.Request,
 	adjust func(*validator.Options) (release func(), err error),
 ) error {
+	if err := validator.ValidateRequest(request); err != nil {
+		return err
+	}
 	return j.judge(ctx, validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
 		if adjust != nil {
 			release, err := adjust(&options)
@@ -157,12 +157,21 @@ func (j *judging) runPlan(
 		if j.mismatches != "" {
 			options.Differences = list.add
 		}
-		plan := validator.NewPlan(request, options)
-		if err := j.clearOutputs(plan.Reads); err != nil {
+		plan, err := j.plan(request, options)
+		if err != nil {
 			return nil, err
 		}
 		return list.during(ctx, func() (*reports.Report, error) { return plan.Run(ctx) })
 	})
+}
+
+// plan loads what a request needs, and clears the outputs.
+func (j *judging) plan(request reports.Request, options validator.Options) (plan *validator.Plan, err error) {
+	err = j.clearOutputsAround(func() func(string) bool {
+		plan = validator.NewPlan(request, options)
+		return plan.Reads
+	})
+	return plan, err
 }
 
 // deliver stores the report before it prints it, so that a closed stdout loses nothing.
@@ -183,11 +192,11 @@ func (j *judging) deliver(report *reports.Report) error {
 }
 
 func (a *app) print(report *reports.Report, format string) error {
-	own := isTerminal(a.stdout)
-	if own && format == "text" && !a.inCI() {
+	onTerminal := isTerminal(a.stdout)
+	if onTerminal && format == "text" && !a.inCI() {
 		report = report.Revealed()
 	}
-	color := own && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
+	color := onTerminal && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
 	if err := render.Write(a.stdout, format, report, render.Options{Color: color}); err != nil {
 		return failure{err}
 	}

@@ -2,26 +2,30 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/validator/validator/internal/startup"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)                            // a second signal ends the process at once
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed stdout is an error to report
-	os.Exit((&app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}).run(ctx, os.Args[1:]))
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	// With SIGPIPE caught, a closed stdout is an error that can be reported.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	program := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+	os.Exit(program.run(ctx, os.Args[1:]))
 }
 
 // An app is one run of the program.
@@ -30,6 +34,12 @@ type app struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	exitCode       int
+
+	line commandLine
+	// outputKind is what the command writes to --output.
+	outputKind fileKind
+	// readsEvidence is set for the commands that find the reports of tickets by themselves.
+	readsEvidence bool
 }
 
 // commands lists every command. A new one takes one file and one line here.
@@ -67,33 +77,46 @@ func (a *app) commandTree() *cobra.Command {
 	return root
 }
 
+// run runs a command line and returns the exit code.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.commandTree()
 	root.SetArgs(args)
+	command, rest, _ := root.Find(args) // executing it reports what is wrong
+	a.line = readCommandLine(command, rest)
+	a.outputKind = outputKindOf(command.Name())
+	a.readsEvidence = slices.Contains([]string{"gate", "verify", "ready", "status"}, command.Name())
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		return a.line.refuseIgnoredValues(command)
+	}
+
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return a.exitCode
 	}
-	failed, isFailure := errors.AsType[failure](err)
-	if isFailure {
-		err = failed.error
-	}
-	for _, v := range reports.Violations("", err) {
-		if v.Hint == "" && !isFailure {
-			v.Hint = "see `" + command.CommandPath() + " --help`"
+	if failed, ok := errors.AsType[failure](err); ok {
+		a.printError(failed.error, "")
+		if command == root {
+			return 1 // Railyard's form has one code for all but a pass
 		}
-		fmt.Fprintln(a.stderr, render.Plain("validator: "+v.String()))
-		if v.Hint != "" {
-			fmt.Fprintln(a.stderr, render.Plain("hint: "+v.Hint))
-		}
-	}
-	switch {
-	case !isFailure:
-		return reports.ExitUsage
-	case command == root: // Railyard's form has one code for all but a pass
-		return 1
-	default:
 		return reports.Blocked.ExitCode()
+	}
+	a.printError(err, "see `"+command.CommandPath()+" --help`")
+	if _, refused := errors.AsType[refusal](err); !refused {
+		a.printError(a.clearAfterWrongUsage(), "")
+	}
+	return reports.ExitUsage
+}
+
+// printError prints an error, if there is one. usualHint stands in where it brings no hint.
+func (a *app) printError(err error, usualHint string) {
+	if err == nil {
+		return
+	}
+	for _, violation := range reports.Violations("", err) {
+		fmt.Fprintln(a.stderr, render.Plain("validator: "+violation.String()))
+		if hint := cmp.Or(violation.Hint, usualHint); hint != "" {
+			fmt.Fprintln(a.stderr, render.Plain("hint: "+hint))
+		}
 	}
 }
 

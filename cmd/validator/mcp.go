@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -58,11 +57,9 @@ project root. They run no command, write no evidence and take no approval.`,
 					return process
 				}, timeout)
 			}
-			if err := server.Run(
-				command.Context(),
-				&sdk.StdioTransport{},
-			); err != nil &&
-				command.Context().Err() == nil {
+			err = server.Run(command.Context(), &sdk.StdioTransport{})
+			interrupted := command.Context().Err() != nil
+			if err != nil && !interrupted {
 				return failure{err}
 			}
 			return nil
@@ -72,7 +69,7 @@ project root. They run no command, write no evidence and take no approval.`,
 	j.addRootFlag(command)
 	addDatabaseFlag(command, &database)
 	flags.DurationVar(&timeout, "timeout", 5*time.Minute, "how long one call may take")
-	flags.Var(limitFlag(j.limits), "limit", "raise or lower a limit on input: "+strings.Join(data.LimitNames(), ", "))
+	j.addLimitFlag(command)
 	flags.BoolVar(&worker, "worker", false, "answer calls in this process")
 	_ = flags.MarkHidden("worker") // the flag exists
 	return command

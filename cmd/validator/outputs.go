@@ -1,165 +1,211 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/validator/validator/checks/reconcile"
-	"github.com/validator/validator/cmd/internal/difflist"
-	"github.com/validator/validator/internal/atomicfile"
 	"github.com/validator/validator/reports"
 )
 
-// onDisk returns where a path that the caller typed lies.
-func (j *judging) onDisk(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(j.root, name)
+// This file keeps two promises about --output and --mismatches. No input is ever replaced: only a file that
+// validator itself wrote may be, and only if this run does not read it. And no old pass outlives a run that
+// fails, is killed or is called wrongly.
+
+// An output is a file that the command line asks for.
+type output struct {
+	name string // as it was typed
+	kind fileKind
 }
 
-// outputIfPlaced returns --output unless it lies in the project root, for a run whose root is not there.
-func (j *judging) outputIfPlaced() string {
-	if filepath.IsAbs(j.output) {
-		return j.output
+// outputs lists the files that this run is to write.
+func (j *judging) outputs() []output {
+	var all []output
+	if j.output != "" {
+		all = append(all, output{j.output, j.outputKind})
 	}
-	return ""
+	if j.mismatches != "" {
+		all = append(all, output{j.mismatches, mismatchList})
+	}
+	return all
 }
 
-// earlierReport returns the report that lies at --output, or nil.
-func (j *judging) earlierReport() *reports.Report {
-	if info, err := os.Lstat(j.onDisk(j.output)); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	content, _ := os.ReadFile(j.onDisk(j.output)) // one that cannot be read is no report
-	report, err := reports.Decode(content)
-	if err != nil {
-		return nil
-	}
-	return report
+// A refusal is wrong usage that names an output which must stay as it is.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+func refuseInput(name string) error {
+	problem := usagef("%s is an input of this run, and would be overwritten", name)
+	return refusal{problem.WithHint("write to another file, outside what is checked")}
 }
 
-// clearOutputs removes what an earlier run wrote, so that no old pass outlives a crash. It refuses to touch an input.
-func (j *judging) clearOutputs(isInput func(name string) bool) error {
+// checkOutputs refuses outputs that are not ours to replace. It changes no file.
+func (j *judging) checkOutputs() error {
+	if j.output == os.DevNull {
+		j.output = ""
+	}
+	if j.mismatches == os.DevNull {
+		j.mismatches = ""
+	}
 	if j.output != "" && j.mismatches != "" && j.onDisk(j.output) == j.onDisk(j.mismatches) {
 		return usagef("--output and --mismatches name one file")
 	}
-	for _, name := range []*string{&j.output, &j.mismatches} {
-		if *name == os.DevNull {
-			*name = ""
-		}
-		// Replacing a link would leave its target as it was, and could remove /dev/stdout.
-		info, err := os.Lstat(j.onDisk(*name))
-		switch {
-		case *name == "" || err != nil:
-		case isInput(*name):
-			return usagef(
-				"%s is an input of this run, and would be overwritten",
-				*name,
-			).WithHint(
-				"write to another file, outside what is checked",
-			)
-		case !info.Mode().IsRegular():
-			return usagef(
-				"%s is not a file that can be replaced",
-				*name,
-			).WithHint(
-				"name a file, not a link to one; for standard output, use --format json",
-			)
-		default:
-			if err := os.Remove(j.onDisk(*name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return failure{unwritable(*name, err)}
-			}
+	for _, out := range j.outputs() {
+		if err := j.checkOutput(out); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (j *judging) create(name string) (*atomicfile.File, error) {
-	folder, base := filepath.Split(j.onDisk(name))
-	if err := os.MkdirAll(filepath.Clean(folder), 0o777); err != nil {
+func (j *judging) checkOutput(out output) error {
+	info, err := os.Lstat(j.onDisk(out.name))
+	if err != nil {
+		return nil // nothing is there to lose
+	}
+	if j.isNamedAsInput(out.name) {
+		return refuseInput(out.name)
+	}
+	// Replacing a link would leave its target as it was, and could remove /dev/stdout.
+	if !info.Mode().IsRegular() {
+		problem := usagef("%s is not a file that can be replaced", out.name)
+		return refusal{problem.WithHint("name a file, not a link to one; for standard output, use --format json")}
+	}
+	// An empty file holds nothing to lose, and is what mktemp makes.
+	if info.Size() > 0 && !out.kind.matches(j.onDisk(out.name)) {
+		problem := usagef("%s is not a %s of an earlier run, and would be overwritten", out.name, out.kind)
+		return refusal{problem.WithHint("write to another file, or remove this one first")}
+	}
+	return nil
+}
+
+// isNamedAsInput reports whether another word of the command line leads to a file, as a path or a pattern.
+func (j *judging) isNamedAsInput(name string) bool {
+	var named []string
+	for _, word := range j.line.inputs {
+		matches, _ := filepath.Glob(j.onDisk(word)) // a word that is no pattern matches nothing
+		named = append(named, word)
+		for _, match := range matches {
+			absolute, _ := filepath.Abs(match) // it fails only if the working folder is gone
+			named = append(named, absolute)
+		}
+	}
+	return j.isOneOf(named...)(name)
+}
+
+// isOneOf returns a test of whether a path leads to one of these files, by any spelling or link.
+func (j *judging) isOneOf(paths ...string) func(string) bool {
+	return func(name string) bool {
+		target, err := os.Stat(j.onDisk(name))
+		if err != nil {
+			return false
+		}
+		return slices.ContainsFunc(paths, func(path string) bool {
+			info, err := os.Stat(j.onDisk(path))
+			return err == nil && os.SameFile(info, target)
+		})
+	}
+}
+
+// clearOutputs removes what an earlier run wrote, so that no old pass outlives a crash.
+func (j *judging) clearOutputs(isInput func(name string) bool) error {
+	if err := j.checkOutputs(); err != nil {
+		return err
+	}
+	for _, out := range j.outputs() {
+		if isInput(out.name) {
+			return refuseInput(out.name)
+		}
+	}
+	for _, out := range j.outputs() {
+		if !j.exists(out.name) {
+			continue
+		}
+		err := os.Remove(j.onDisk(out.name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return failure{unwritable(out.name, err)}
+		}
+	}
+	return nil
+}
+
+// clearOutputsAround clears the outputs of a run whose inputs are known once load has returned.
+//
+// Loading contracts can take long enough for the process to be killed, so an old pass is emptied first. The
+// file stays, for patterns to find, and gets its content back if the run turns out to read it.
+func (j *judging) clearOutputsAround(load func() (isInput func(name string) bool)) error {
+	report, content := j.earlierReport()
+	isOldPass := report != nil && report.Verdict == reports.Pass
+	if isOldPass {
+		if err := j.write(j.output, nil); err != nil {
+			return failure{err}
+		}
+	}
+	isInput := load()
+	if isOldPass && isInput(j.output) {
+		if err := j.write(j.output, content); err != nil {
+			return failure{err}
+		}
+	}
+	return j.clearOutputs(isInput)
+}
+
+// replacing guards --output for a run whose inputs are known only once it has ended. An earlier report of the
+// same kind is no input, and goes first. Any other report stays until it is known to be none.
+func (j *judging) replacing(kind reports.Kind, run func() (*reports.Report, error)) (*reports.Report, error) {
+	old, _ := j.earlierReport()
+	switch {
+	case old != nil && old.Kind == kind:
+		if err := j.clearOutputs(j.isOneOf()); err != nil {
+			return nil, err
+		}
+	case j.exists(j.output) && isEvidenceReport(j.output):
+		return nil, refuseInput(j.output)
+	}
+	report, runErr := run()
+	var inputs []string
+	if runErr == nil {
+		for _, binding := range report.Bindings {
+			inputs = append(inputs, binding.Path)
+		}
+	}
+	if err := j.clearOutputs(j.isOneOf(inputs...)); err != nil {
 		return nil, err
 	}
-	return atomicfile.Create(filepath.Clean(folder), base)
+	return report, runErr
 }
 
-func (j *judging) write(name string, content []byte) error {
-	file, err := j.create(name)
+// isEvidenceReport reports whether a file is named like the report that a ticket's record points at.
+func isEvidenceReport(name string) bool { return strings.HasSuffix(name, ".validator-report.json") }
+
+// earlierReport returns the report that lies at --output with its bytes, or nil.
+func (j *judging) earlierReport() (*reports.Report, []byte) {
+	info, err := os.Lstat(j.onDisk(j.output))
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	content, _ := os.ReadFile(j.onDisk(j.output)) // one that cannot be read is no report
+	report, err := reports.Decode(content)
 	if err != nil {
-		return unwritable(name, err)
+		return nil, nil
 	}
-	defer file.Discard()
-	_, err = file.Write(content)
-	if err == nil {
-		err = file.Commit()
-	}
-	return unwritable(name, err)
+	return report, content
 }
 
-func unwritable(name string, err error) error {
-	if err == nil {
-		return nil
+// clearAfterWrongUsage removes the outputs of an earlier run, which a script could take for those of this one.
+func (a *app) clearAfterWrongUsage() error {
+	j := &judging{app: a, root: a.line.root, output: a.line.output, mismatches: a.line.mismatches}
+	var failures []error
+	for _, out := range j.outputs() {
+		// The gate reads a ticket's evidence, though no word of its command line names it.
+		mayBeRead := isEvidenceReport(out.name) && a.readsEvidence
+		if !mayBeRead && j.exists(out.name) && j.checkOutput(out) == nil {
+			failures = append(failures, unwritable(out.name, os.Remove(j.onDisk(out.name))))
+		}
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return reports.Problemf(
-		reports.Position{Path: name},
-		"the file cannot be written: %v",
-		err,
-	).WithHint(
-		"check the folder's permissions and free space",
-	)
-}
-
-func (j *judging) addMismatchesFlag(command *cobra.Command) {
-	command.Flags().StringVar(
-		&j.mismatches,
-		"mismatches",
-		"",
-		"write every differing, missing and orphaned row to this CSV `file`",
-	)
-}
-
-// differences is the file that --mismatches asks for.
-type differences struct {
-	*judging
-	list *difflist.List
-}
-
-func (d *differences) add(kind reconcile.Difference, violation reports.Violation) {
-	if d.list != nil {
-		d.list.Add(kind, violation)
-	}
-}
-
-// during writes the file while run runs. A run that compared nothing leaves none, since an empty list would
-// read as a pass.
-func (d *differences) during(ctx context.Context, run func() (*reports.Report, error)) (*reports.Report, error) {
-	if d.mismatches == "" {
-		return run()
-	}
-	file, err := d.create(d.mismatches)
-	if err != nil {
-		return nil, failure{unwritable(d.mismatches, err)}
-	}
-	defer file.Discard()
-	defer context.AfterFunc(ctx, file.Discard)() // an interrupted run may not be waited for
-	d.list = difflist.New(file, !d.inCI())
-	report, err := run()
-	if err != nil || report.Counts == nil {
-		return report, err
-	}
-	if err = d.list.Flush(); err == nil {
-		err = file.Commit()
-	}
-	if err != nil {
-		return nil, failure{unwritable(d.mismatches, err)}
-	}
-	return report, nil
+	return errors.Join(failures...)
 }

@@ -26,7 +26,9 @@ func (a *app) startProgress() *progress {
 	p.drawing.Go(func() {
 		ticker := time.NewTicker(progressInterval)
 		defer ticker.Stop()
-		for shown, width := int64(0), 0; ; {
+		var shown int64
+		var width int // of the line, to blank it at the end
+		for {
 			select {
 			case <-ticker.C:
 				if records := p.records.Load(); records > shown {

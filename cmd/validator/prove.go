@@ -23,20 +23,18 @@ No file is changed.`,
   validator prove --contract orders.cue
   validator prove --contract adr.cue docs/adr`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := completeRequest(command, &request, paths); err != nil {
+			request.Paths = paths
+			if err := validator.ValidateRequest(request); err != nil {
 				return err
 			}
-			return j.judge(
-				command.Context(),
-				validator.OpenRootForCaller,
-				func(options validator.Options) (*reports.Report, error) {
-					plan := validator.NewPlan(request, options)
-					if err := j.clearOutputs(plan.Reads); err != nil {
-						return nil, err
-					}
-					return prove.Report(command.Context(), plan)
-				},
-			)
+			ctx := command.Context()
+			return j.judge(ctx, validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
+				plan, err := j.plan(request, options)
+				if err != nil {
+					return nil, err
+				}
+				return prove.Report(ctx, plan)
+			})
 		},
 	}
 	addRequestFlags(command, &request)

@@ -30,22 +30,16 @@ A done definition is prose: it is listed for the Planner, and never checked.`,
   validator ready --release --db ../control/workflow.db`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := refuseEmpty(command, "epic", "db", "base"); err != nil {
-				return err
-			}
-			switch {
-			case release == (epic != ""):
+			if release == (epic != "") {
 				return usagef("give one of --epic ID and --release")
-			case release:
-				return w.judgeState(command.Context(), status.ReleaseReady)
-			default:
-				return w.judgeState(
-					command.Context(),
-					func(ctx context.Context, options status.Options) (*reports.Report, error) {
-						return status.EpicReady(ctx, epic, options)
-					},
-				)
 			}
+			if release {
+				return w.judgeState(command.Context(), status.ReleaseReady)
+			}
+			epicReady := func(ctx context.Context, options status.Options) (*reports.Report, error) {
+				return status.EpicReady(ctx, epic, options)
+			}
+			return w.judgeState(command.Context(), epicReady)
 		},
 	}
 	command.Flags().StringVar(&epic, "epic", "", "the `id` of the epic")
@@ -62,39 +56,25 @@ type workflow struct {
 
 func (w *workflow) addStateFlags(command *cobra.Command) {
 	addDatabaseFlag(command, &w.options.Database)
-	command.Flags().StringVar(
-		&w.options.Base,
-		"base",
-		"",
-		"with no database, the git `ref` whose done results count as accepted (default: the default branch)",
-	)
-	command.Flags().StringVar(
-		&w.options.ApprovedBy,
-		"approved-by",
-		"",
-		"the `name` of whoever accepts recorded evidence",
-	)
+	flags := command.Flags()
+	flags.StringVar(&w.options.Base, "base", "",
+		"with no database, the git `ref` whose done results count as accepted (default: the default branch)")
+	flags.StringVar(&w.options.ApprovedBy, "approved-by", "", "the `name` of whoever accepts recorded evidence")
 	w.addFlags(command, "text")
 }
 
 func addDatabaseFlag(command *cobra.Command, name *string) {
-	command.Flags().StringVar(
-		name,
-		"db",
-		"",
-		"Railyard's workflow database `file` (default: the one that its authority record names)",
-	)
+	const usage = "Railyard's workflow database `file` (default: the one that its authority record names)"
+	command.Flags().StringVar(name, "db", "", usage)
 }
 
 func (w *workflow) judgeState(
 	ctx context.Context,
 	job func(context.Context, status.Options) (*reports.Report, error),
 ) error {
-	if w.output != "" && w.isOneOf(w.options.Database)(w.output) {
-		return usagef("--output and --db name one file")
-	}
 	return w.judge(ctx, validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
-		w.options.Dir, w.options.Engine = w.root, engine
+		w.options.Dir = w.root
+		w.options.Engine = engine
 		return w.replacing(reports.KindReadiness, func() (*reports.Report, error) { return job(ctx, w.options) })
 	})
 }

@@ -25,21 +25,9 @@ for a table, and a pattern for several files.`,
   validator reconcile 'book.xlsx#Orders' 'pg:SHOP_DB#public.orders' --key 'Order ID=order_id' --ignore id,created_at`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			request.Source, request.Derived = args[:1], args[1:]
-			switch adHoc := len(request.Key)+len(request.Map)+len(request.Ignore) > 0 || request.Keyless; {
-			case args[0] == "" || args[1] == "":
-				return usagef(
-					"SOURCE or DERIVED is empty",
-				).WithHint(
-					"if it comes from a variable, check that the variable is set",
-				)
-			case request.Contract != "" && adHoc:
-				return usagef(
-					"--key, --keyless, --map and --ignore cannot go with --contract",
-				).WithHint(
-					"state them in the contract: record_key, keyless, field_mappings and ignore",
-				)
-			case request.Contract == "" && request.Keyless == (len(request.Key) > 0):
+			request.Source = args[:1]
+			request.Derived = args[1:]
+			if request.Contract == "" && !request.Keyless && len(request.Key) == 0 {
 				return usagef("give one of --contract FILE, --key COLUMNS and --keyless")
 			}
 			return j.runPlan(command.Context(), request, nil)

@@ -26,8 +26,9 @@ func recordCommand(a *app) *cobra.Command {
 
 This is Railyard's railyard.validator_report_reference.v1. It vouches for nothing:
 verify and gate decide what it is worth. SOURCE_DATE_EPOCH sets its time.`,
-		Example: `  validator record --ticket DOMAIN-007 --report evidence/DOMAIN-007.validator-report.json --producer architect`,
-		Args:    cobra.NoArgs,
+		Example: `  validator record --ticket DOMAIN-007 --producer architect \
+    --report evidence/DOMAIN-007.validator-report.json`,
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			now, err := a.now()
 			report = j.inRoot(report)
@@ -78,16 +79,13 @@ func (j *judging) readReport(name string) ([]byte, error) {
 		return nil, err
 	}
 	report, err := source.ParseOne(name, content, source.As("json"), nil)
-	switch verdict := report.Field("overall_verdict").Text(); {
+	verdict := report.Field("overall_verdict").Text()
+	switch {
 	case err != nil:
 		return nil, err
 	case verdict == "":
-		return nil, reports.Problemf(
-			reports.Position{Path: name},
-			"this is no report: it has no overall_verdict",
-		).WithHint(
-			"write one with `validator --input FILE --output REPORT`",
-		)
+		problem := reports.Problemf(reports.Position{Path: name}, "this is no report: it has no overall_verdict")
+		return nil, problem.WithHint("write one with `validator --input FILE --output REPORT`")
 	case verdict != string(reports.Pass):
 		fmt.Fprintln(j.stderr, render.Plain("warning: the report's verdict is "+verdict+", so no gate will accept it"))
 	case report.Field("independent_validator_evidence").Text() == "false":

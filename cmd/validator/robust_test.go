@@ -216,7 +216,12 @@ func TestAPanicOnAnyGoroutineBlocks(t *testing.T) {
 			o := newOrdeal(t)
 			var said strings.Builder
 			j := &judging{
-				app:    &app{stdout: &said, stderr: io.Discard, getenv: func(string) string { return "set" }},
+				app: &app{
+					stdout:     &said,
+					stderr:     io.Discard,
+					getenv:     func(string) string { return "set" },
+					outputKind: reportFile,
+				},
 				root:   o.dir,
 				output: "out.json",
 				format: "text",

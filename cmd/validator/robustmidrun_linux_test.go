@@ -95,7 +95,7 @@ func TestInterruptInACommand(t *testing.T) {
 		"run",
 		"tests",
 		"--output",
-		"out.json",
+		"receipt.json",
 		"--",
 		"sh",
 		"-c",

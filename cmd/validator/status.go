@@ -30,9 +30,6 @@ failed attempts, and no stray files. It then exits by its verdict.`,
   validator status --audit`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := refuseEmpty(command, "db", "base"); err != nil {
-				return err
-			}
 			switch {
 			case audit && len(args) > 0:
 				return usagef("--audit judges the whole database, so it takes no id")
@@ -41,36 +38,18 @@ failed attempts, and no stray files. It then exits by its verdict.`,
 			case w.format != "text" && w.format != "json":
 				return usagef("without --audit, the format is text or json")
 			case w.output != "" || w.advisory:
-				return usagef(
-					"--output and --advisory need --audit",
-				).WithHint(
-					"to keep the status, redirect the output of --format json",
-				)
+				problem := usagef("--output and --advisory need --audit")
+				return problem.WithHint("to keep the status, redirect the output of --format json")
+			case len(args) == 1:
+				return w.printBoard(command.Context(), args[0])
 			default:
-				return w.printBoard(command.Context(), append(args, "")[0])
+				return w.printBoard(command.Context(), "")
 			}
 		},
 	}
 	command.Flags().BoolVar(&audit, "audit", false, "judge the workflow database")
 	w.addStateFlags(command)
 	return command
-}
-
-// openRoot is for a command that ends in no report.
-func (j *judging) openRoot() (validator.Root, error) {
-	root, err := validator.OpenRoot(j.root)
-	if err != nil {
-		return nil, failure{
-			reports.Problemf(
-				reports.Position{},
-				"the project root cannot be opened: %v",
-				err,
-			).WithHint(
-				"check --project-root",
-			),
-		}
-	}
-	return root, nil
 }
 
 func (w *workflow) printBoard(ctx context.Context, id string) error {

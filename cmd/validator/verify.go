@@ -20,15 +20,12 @@ and today's run agrees. Whether that was the right run for a ticket is for gate 
 		Example: `  validator verify evidence/DOMAIN-007.validator-record.json`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return j.judge(
-				command.Context(),
-				validator.OpenRootForCaller,
-				func(options validator.Options) (*reports.Report, error) {
-					return j.replacing(reports.KindVerify, func() (*reports.Report, error) {
-						return gate.Verify(command.Context(), args[0], options)
-					})
-				},
-			)
+			ctx := command.Context()
+			return j.judge(ctx, validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
+				return j.replacing(reports.KindVerify, func() (*reports.Report, error) {
+					return gate.Verify(ctx, args[0], options)
+				})
+			})
 		},
 	}
 	j.addFlags(command, "text")

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// A commandLine says which files the arguments name. It is read apart from the flag parser, which stops at the
+// first mistake, because the outputs must be known after wrong usage too.
+type commandLine struct {
+	root, output, mismatches string
+	// inputs holds every other word that could be a path.
+	inputs []string
+	// values holds, for each flag that takes a value, all that it was given.
+	values map[string][]string
+}
+
+func readCommandLine(command *cobra.Command, args []string) commandLine {
+	line := commandLine{root: ".", values: map[string][]string{}}
+	for len(args) > 0 {
+		word := args[0]
+		args = args[1:]
+		if word == "--" {
+			line.inputs = append(line.inputs, args...)
+			break
+		}
+		name, value, hasValue := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+		flag := command.Flags().Lookup(name)
+		if !strings.HasPrefix(word, "--") || flag == nil {
+			line.inputs = append(line.inputs, word, value)
+			continue
+		}
+		takesValue := flag.NoOptDefVal == ""
+		if takesValue && !hasValue && len(args) > 0 {
+			value = args[0]
+			args = args[1:]
+		}
+		if takesValue {
+			line.add(name, value)
+		}
+	}
+	return line
+}
+
+func (l *commandLine) add(flag, value string) {
+	l.values[flag] = append(l.values[flag], value)
+	switch flag {
+	case "project-root":
+		l.root = value
+	case "output":
+		l.output = value
+	case "mismatches":
+		l.mismatches = value
+	case "contract", "input", "record", "report", "db":
+		l.inputs = append(l.inputs, value)
+	}
+}
+
+// refuseIgnoredValues refuses the values that the flag parser would drop in silence.
+func (l *commandLine) refuseIgnoredValues(command *cobra.Command) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if err == nil {
+			err = checkValues(flag, l.values[flag.Name])
+		}
+	})
+	return err
+}
+
+func checkValues(flag *pflag.Flag, values []string) error {
+	_, isList := flag.Value.(pflag.SliceValue)
+	_, isLimit := flag.Value.(limitFlag)
+	for _, value := range values {
+		// An empty --approved-by means what it says: nobody has approved.
+		if value == "" && flag.Name != "approved-by" {
+			problem := usagef("--%s is empty", flag.Name)
+			return problem.WithHint("if it comes from a variable, check that the variable is set")
+		}
+		if value != values[0] && !isList && !isLimit {
+			return usagef("--%s is given twice, and takes one value", flag.Name).WithHint("leave one of them out")
+		}
+	}
+	return nil
+}
+
+// refuseFlags refuses flags that would have no effect. why completes the sentence that starts with the flag.
+func refuseFlags(command *cobra.Command, why string, names ...string) error {
+	for _, name := range names {
+		flag := command.Flags().Lookup(name)
+		if flag.Changed && flag.Value.String() != "false" {
+			return usagef("--%s %s", name, why)
+		}
+	}
+	return nil
+}
