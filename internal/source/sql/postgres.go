@@ -5,155 +5,160 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/source/stream"
-	"github.com/validator/validator/reports"
 )
 
-// postgresTimeout bounds connecting, where the address sets no connect_timeout, and closing.
-const postgresTimeout = 10 * time.Second
+const postgresBegin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
-// postgresBegin pins every setting that changes how a value is spelt.
-const postgresBegin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+// postgresSettings pins every setting that changes how a value is spelt. It leaves lc_monetary alone, since that
+// one changes what a value is: it says whether money counts cents or yen.
+const postgresSettings = `
 SET LOCAL client_encoding = 'UTF8';
 SET LOCAL TimeZone = 'UTC';
 SET LOCAL DateStyle = 'ISO, YMD';
 SET LOCAL IntervalStyle = 'iso_8601';
 SET LOCAL extra_float_digits = 3;
 SET LOCAL bytea_output = 'hex';
-SET LOCAL lc_monetary = 'C';
 SET LOCAL standard_conforming_strings = on`
 
-func queryPostgres(ctx context.Context, from Location, options stream.Options) (_ *query, err error) {
-	if from.Part == "" {
-		return nil, reports.Problemf(
-			reports.Position{},
-			"a PostgreSQL location needs the name of an environment variable, a #, and a table or query",
-		).
-			WithHint(
-				"put the address in a variable, and write pg:DATABASE_URL#public.orders",
-			)
-	}
-	conn, begin, err := connectPostgres(ctx, from.Variable, options.Getenv)
+// postgresExport lets other connections share this one's snapshot, for as long as it stays open.
+const postgresExport = `SELECT pg_catalog.pg_export_snapshot(),
+pg_catalog.set_config('idle_in_transaction_session_timeout', '0', true)`
+
+// A postgresDatabase is a transaction on a PostgreSQL server.
+type postgresDatabase struct {
+	variable string
+	config   *pgconn.Config
+	limits   data.Limits
+
+	// first is the connection that took the snapshot. It reads the catalog, and the table if there is only one.
+	first *pgconn.PgConn
+	// catalogLock is held while first reads the catalog.
+	catalogLock sync.Mutex
+	// snapshot is set where each table is read by a connection of its own, which imports it.
+	snapshot string
+}
+
+func connectPostgres(ctx context.Context, from Location, getenv func(string) string, reads extent) (database, error) {
+	config, err := postgresConfig(from.Variable, getenv)
 	if err != nil {
 		return nil, err
 	}
-	hangUp := func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresTimeout)
-		defer cancel()
-		_ = conn.Close(ctx)
+	db := &postgresDatabase{variable: from.Variable, config: config, limits: from.Files.Limits()}
+	db.first, err = db.begin(ctx)
+	if err != nil {
+		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			hangUp()
+	if reads == manyTables {
+		exported := db.first.ExecParams(ctx, postgresExport, nil, nil, nil, nil).Read()
+		if exported.Err != nil || len(exported.Rows) != 1 {
+			db.close()
+			return nil, postgresFault(exported.Err)
 		}
-	}()
-	if err := conn.Exec(ctx, begin).Close(); err != nil {
+		db.snapshot = string(exported.Rows[0][0])
+	}
+	return db, nil
+}
+
+// begin opens a connection and starts its transaction, in the shared snapshot if there is one.
+func (db *postgresDatabase) begin(ctx context.Context) (*pgconn.PgConn, error) {
+	conn, err := pgconn.ConnectConfig(ctx, db.config.Copy())
+	if err != nil {
+		cause := postgresCause(err, "the server is unreachable, or TLS could not be set up")
+		return nil, problemf("cannot connect to the database in %s: %s", db.variable, cause).
+			WithHint("check that the server is running, and try the same address with psql")
+	}
+	statements := []string{postgresBegin}
+	if db.snapshot != "" {
+		statements = append(statements, "SET TRANSACTION SNAPSHOT "+quote(db.snapshot, "'"))
+	}
+	statements = append(statements, postgresSettings)
+	if db.config.RuntimeParams["row_security"] == "" {
+		// A policy that would hide rows is then an error.
+		statements = append(statements, "SET LOCAL row_security = off")
+	}
+	if err := conn.Exec(ctx, strings.Join(statements, ";")).Close(); err != nil {
+		hangUpPostgres(conn)
 		return nil, postgresFault(err)
 	}
-	statement := postgresStatement(from.Part)
+	return conn, nil
+}
+
+func (db *postgresDatabase) close() { hangUpPostgres(db.first) }
+
+// hangUpPostgres cancels any query that is still running, and closes the connection. A server that is busy
+// computing would not notice that its client has gone.
+func hangUpPostgres(conn *pgconn.PgConn) {
+	ctx, cancel := hangUpContext()
+	defer cancel()
+	if conn.IsBusy() {
+		_ = conn.CancelRequest(ctx) // it ends with the connection otherwise
+	}
+	_ = conn.Close(ctx)
+	// After an interrupt the driver cancels the query in the background. The process must not end before that.
+	select {
+	case <-conn.CleanupDone():
+	case <-ctx.Done():
+	}
+}
+
+func (db *postgresDatabase) query(ctx context.Context, part string) (*query, error) {
+	if db.snapshot == "" {
+		return preparePostgres(ctx, db.first, part, db.limits)
+	}
+	conn, err := db.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	prepared, err := preparePostgres(ctx, conn, part, db.limits)
+	if err != nil {
+		hangUpPostgres(conn)
+		return nil, err
+	}
+	prepared.close = func() { hangUpPostgres(conn) }
+	return prepared, nil
+}
+
+func preparePostgres(ctx context.Context, conn *pgconn.PgConn, part string, limits data.Limits) (*query, error) {
+	statement := part
+	if !IsQuery(part) {
+		statement = "SELECT * FROM " + postgresName(part)
+	}
 	described, err := conn.Prepare(ctx, "", statement, nil) // this protocol takes one statement only
 	if err != nil {
 		return nil, postgresQueryFault(err)
 	}
-	reader := &postgresReader{limits: from.Files.Limits()}
-	if err := reader.learnColumns(ctx, conn, described.Fields); err != nil {
+	if len(described.Fields) == 0 {
+		return nil, problemf("the query returns no columns").
+			WithHint("give a table's name, or one SELECT, after the #")
+	}
+	decoder, err := newPostgresDecoder(ctx, conn, described.Fields, limits)
+	if err != nil {
 		return nil, postgresFault(err)
 	}
-	if len(reader.names) == 0 {
-		return nil, reports.Problemf(
-			reports.Position{},
-			"the query returns no columns",
-		).WithHint(
-			"give a table's name, or one SELECT, after the #",
-		)
-	}
-	result := conn.ExecParams(ctx, statement, nil, nil, nil, nil)
+	var result *pgconn.ResultReader
 	next := func(row []data.Value) error {
+		if result == nil {
+			result = conn.ExecParams(ctx, statement, nil, nil, nil, nil)
+		}
 		if result.NextRow() {
-			return reader.row(row, result.Values())
+			return decoder.row(row, result.Values())
 		}
 		if _, err := result.Close(); err != nil {
 			return postgresFault(err)
 		}
 		return io.EOF
 	}
-	return &query{columns: reader.names, next: next, close: hangUp}, nil
+	return &query{columns: decoder.names, next: next, present: decoder.presenter(), close: func() {}}, nil
 }
 
-// connectPostgres also returns the statements that begin the transaction.
-func connectPostgres(
-	ctx context.Context,
-	variable string,
-	getenv func(string) string,
-) (_ *pgconn.PgConn, begin string, _ error) {
-	const hint = "set it to an address such as postgres://user:password@host:5432/database"
-	var address string
-	if getenv != nil {
-		address = strings.TrimSpace(getenv(variable))
-	}
-	if address == "" {
-		return nil, "", reports.Problemf(
-			reports.Position{},
-			"the environment variable %s is not set",
-			variable,
-		).WithHint(
-			hint,
-		)
-	}
-	config, err := pgconn.ParseConfig(address)
-	if err != nil {
-		return nil, "", reports.Problemf(
-			reports.Position{},
-			"the environment variable %s does not hold a usable PostgreSQL address",
-			variable,
-		).WithHint(
-			hint,
-		)
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresTimeout)
-	conn, err := pgconn.ConnectConfig(ctx, config)
-	if err != nil {
-		return nil, "", reports.Problemf(
-			reports.Position{},
-			"cannot connect to the database in %s: %s",
-			variable,
-			postgresCause(err, "the server is unreachable, or TLS could not be set up"),
-		).
-			WithHint(
-				"check that the server is running, and try the same address with psql",
-			)
-	}
-	begin = postgresBegin
-	if config.RuntimeParams["row_security"] == "" {
-		begin += ";SET LOCAL row_security = off" // a policy that would hide rows is then an error
-	}
-	return conn, begin, nil
-}
-
-var postgresNamePart = regexp.MustCompile(`(?:"[^"]*")+|[^.]+`)
-
-// postgresStatement returns a query as it is, and for a table the query that reads it. Each
-// part of the table's name is quoted, and so is taken in the letter case in which it is written.
-func postgresStatement(part string) string {
-	if queryStart.MatchString(part) {
-		return part
-	}
-	names := postgresNamePart.FindAllString(part, -1)
-	for i, name := range names {
-		if len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"' {
-			name = strings.ReplaceAll(name[1:len(name)-1], `""`, `"`)
-		}
-		names[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	return "SELECT * FROM " + strings.Join(names, ".")
-}
+// postgresName returns the name of a table as SQL.
+func postgresName(part string) string { return quoteAll(splitName(part), `"`, ".") }
 
 // postgresCauses words errors by their SQLSTATE or its class. The server's
 // own message can hold a value, a user's name or a host's.
@@ -163,6 +168,7 @@ var postgresCauses = map[string]string{
 	"28":    "the server refuses the user or the password",
 	"3D":    "the database does not exist",
 	"42501": "permission is denied",
+	"42704": "the server does not know a parameter or setting that was given to it",
 	"53":    "the server is out of connections, memory or disk",
 	"57":    "the server cancelled the query, or is starting or stopping",
 }
@@ -172,37 +178,28 @@ func postgresCause(err error, otherwise string) string {
 	if !ok || len(fault.Code) != len("00000") {
 		return otherwise
 	}
-	return cmp.Or(
-		postgresCauses[fault.Code],
-		postgresCauses[fault.Code[:2]],
-		"the server reports an error",
-	) + " (SQLSTATE " + fault.Code + ")"
+	class := fault.Code[:2]
+	cause := cmp.Or(postgresCauses[fault.Code], postgresCauses[class], "the server reports an error")
+	return cause + " (SQLSTATE " + fault.Code + ")"
 }
 
 func postgresFault(err error) error {
-	return reports.Problemf(
-		reports.Position{},
-		"the database cannot be read: %s",
-		postgresCause(err, "the connection was lost"),
-	).
-		WithHint(
-			"run the query with psql to see the server's full message",
-		)
+	return problemf("the database cannot be read: %s", postgresCause(err, "the connection was lost")).
+		WithHint("run the query with psql to see the server's full message")
 }
 
 // postgresQueryFault shows the server's message about a statement that has not run yet, which can quote only
 // that statement.
 func postgresQueryFault(err error) error {
+	const syntaxOrAccess = "42" // a class of SQLSTATE
 	fault, ok := errors.AsType[*pgconn.PgError](err)
 	if ok && fault.Routine == "check_enable_rls" {
-		return reports.Problemf(reports.Position{}, "row-level security may hide some rows from this user").
-			WithHint(
-				"connect as a user with BYPASSRLS, or add row_security=on to the address to " +
-					"judge only the rows that this user sees",
-			)
+		return problemf("row-level security may hide some rows from this user").
+			WithHint("connect as a user with BYPASSRLS, or add row_security=on to the address to " +
+				"judge only the rows that this user sees")
 	}
-	if ok && strings.HasPrefix(fault.Code, "42") {
-		return reports.Problemf(reports.Position{}, "PostgreSQL refuses the query: %s", fault.Message).
+	if ok && strings.HasPrefix(fault.Code, syntaxOrAccess) {
+		return problemf("PostgreSQL refuses the query: %s", fault.Message).
 			WithHint("after the #, give one SELECT, or schema.table in the letter case that the database has")
 	}
 	return postgresFault(err)

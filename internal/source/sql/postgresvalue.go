@@ -14,14 +14,15 @@ import (
 	"github.com/validator/validator/internal/source/typed"
 )
 
-// A postgresReader types the text in which PostgreSQL sends values.
-type postgresReader struct {
+// A postgresDecoder types the text in which PostgreSQL sends values.
+type postgresDecoder struct {
 	typed.Speller
 	limits   data.Limits
 	names    []string
 	types    []uint32
 	elements map[uint32]uint32 // the type of the elements of each array type
 	arrays   *pgtype.Map
+	currency currency // known only if a column holds money
 }
 
 // postgresArrays lists the array types, users' own among them, and their elements' types below any domain.
@@ -29,49 +30,71 @@ const postgresArrays = `SELECT a.oid, CASE e.typtype WHEN 'd' THEN e.typbasetype
 FROM pg_catalog.pg_type a JOIN pg_catalog.pg_type e ON e.typarray = a.oid
 WHERE e.typdelim = ',' AND a.oid = ANY ($1::pg_catalog.oid[])`
 
-func (r *postgresReader) learnColumns(
+func newPostgresDecoder(
 	ctx context.Context,
 	conn *pgconn.PgConn,
 	fields []pgconn.FieldDescription,
-) error {
-	var types []string
+	limits data.Limits,
+) (*postgresDecoder, error) {
+	d := &postgresDecoder{limits: limits, elements: map[uint32]uint32{}, arrays: pgtype.NewMap()}
+	var oids []string
 	for _, field := range fields {
-		r.names, r.types = append(r.names, field.Name), append(r.types, field.DataTypeOID)
-		types = append(types, strconv.FormatUint(uint64(field.DataTypeOID), 10))
+		d.names = append(d.names, field.Name)
+		d.types = append(d.types, field.DataTypeOID)
+		oids = append(oids, strconv.FormatUint(uint64(field.DataTypeOID), 10))
 	}
-	result := conn.ExecParams(
-		ctx,
-		postgresArrays,
-		[][]byte{[]byte("{" + strings.Join(types, ",") + "}")},
-		nil,
-		nil,
-		nil,
-	).Read()
-	r.elements, r.arrays = map[uint32]uint32{}, pgtype.NewMap()
+	oidList := []byte("{" + strings.Join(oids, ",") + "}")
+	result := conn.ExecParams(ctx, postgresArrays, [][]byte{oidList}, nil, nil, nil).Read()
+	if result.Err != nil {
+		return nil, result.Err
+	}
 	for _, row := range result.Rows {
-		array, _ := strconv.ParseUint(string(row[0]), 10, 32)
-		element, _ := strconv.ParseUint(string(row[1]), 10, 32)
-		r.elements[uint32(array)] = uint32(element)
+		array, badArray := strconv.ParseUint(string(row[0]), 10, 32)
+		element, badElement := strconv.ParseUint(string(row[1]), 10, 32)
+		if err := errors.Join(badArray, badElement); err != nil {
+			return nil, err
+		}
+		d.elements[uint32(array)] = uint32(element)
 	}
-	return result.Err
+	var err error
+	if len(d.columnsOf(moneyOID)) > 0 {
+		d.currency, err = askCurrency(ctx, conn)
+	}
+	return d, err
 }
 
-func (r *postgresReader) row(row []data.Value, cells [][]byte) (err error) {
+// columnsOf returns the places of the columns that hold a type, alone or in arrays.
+func (d *postgresDecoder) columnsOf(oid uint32) []int {
+	var columns []int
+	for i, held := range d.types {
+		if held == oid || d.elements[held] == oid {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
+
+func (d *postgresDecoder) row(row []data.Value, cells [][]byte) error {
 	if len(cells) != len(row) {
 		return postgresFault(nil)
 	}
 	for i, cell := range cells {
 		if cell == nil {
 			row[i] = data.NewNull()
-		} else if row[i], err = r.value(r.types[i], r.Keep(data.Text, append(r.Room(), cell...)).Text()); err != nil {
-			return typed.ErrInColumn(r.names[i], 0, err)
+			continue
+		}
+		text := d.Keep(data.Text, append(d.Room(), cell...)).Text() // a copy, since the driver reuses the cell
+		var err error
+		row[i], err = d.value(d.types[i], text)
+		if err != nil {
+			return typed.ErrInColumn(d.names[i], 0, err)
 		}
 	}
 	return nil
 }
 
 // value types one value. What JSON has no type for, such as NaN, a UUID or a date BC, stays text.
-func (r *postgresReader) value(oid uint32, text string) (data.Value, error) {
+func (d *postgresDecoder) value(oid uint32, text string) (data.Value, error) {
 	switch oid {
 	case pgtype.BoolOID:
 		return data.NewBool(text == "t"), nil
@@ -88,7 +111,7 @@ func (r *postgresReader) value(oid uint32, text string) (data.Value, error) {
 			bits = 32
 		}
 		if f, err := strconv.ParseFloat(text, bits); err == nil {
-			return r.Float(f, bits), nil
+			return d.Float(f, bits), nil
 		}
 	case pgtype.DateOID, pgtype.TimestampOID, pgtype.TimestamptzOID:
 		if wall, utc := strings.CutSuffix(text, "+00"); utc { // the spelling that parses fastest
@@ -98,29 +121,39 @@ func (r *postgresReader) value(oid uint32, text string) (data.Value, error) {
 			return moment.Value(), nil
 		}
 	case pgtype.JSONOID, pgtype.JSONBOID:
-		return typed.EmbeddedJSON(text, r.limits)
-	case pgtype.TextOID, pgtype.VarcharOID:
+		return typed.EmbeddedJSON(text, d.limits)
+	case moneyOID:
+		return d.currency.stored(text)
+	case pgtype.TextOID, pgtype.VarcharOID: // the usual case, which needs no look-up
 	default:
-		if element, isArray := r.elements[oid]; isArray {
-			return r.array(element, text)
+		if element, isArray := d.elements[oid]; isArray && !hasOwnBounds(text) {
+			return d.array(element, text)
 		}
 	}
 	return typed.CheckedText(text)
 }
 
-func (r *postgresReader) array(element uint32, text string) (_ data.Value, err error) {
+// hasOwnBounds reports whether an array does not count from 1, as in [0:1]={7,8}. A list could not say so.
+func hasOwnBounds(array string) bool { return strings.HasPrefix(array, "[") }
+
+func (d *postgresDecoder) array(element uint32, text string) (data.Value, error) {
 	var array pgtype.Array[pgtype.Text]
-	if r.arrays.Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, []byte(text), &array) != nil {
+	if d.arrays.Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, []byte(text), &array) != nil {
 		return data.Value{}, errors.New("an array that cannot be parsed")
 	}
 	items := make([]data.Value, len(array.Elements))
 	for i, item := range array.Elements {
 		if !item.Valid {
 			items[i] = data.NewNull()
-		} else if items[i], err = r.value(element, item.String); err != nil {
+			continue
+		}
+		var err error
+		items[i], err = d.value(element, item.String)
+		if err != nil {
 			return data.Value{}, err
 		}
 	}
+	// The elements come flat. Group them into lists, from the innermost dimension outwards.
 	for dimension := len(array.Dims) - 1; dimension > 0; dimension-- {
 		var lists []data.Value
 		for list := range slices.Chunk(items, max(int(array.Dims[dimension].Length), 1)) {
@@ -129,4 +162,35 @@ func (r *postgresReader) array(element uint32, text string) (_ data.Value, err e
 		items = lists
 	}
 	return data.NewList(items...), nil
+}
+
+// presenter returns what makes money a number and takes the padding off char(n), or nil if no column has either.
+func (d *postgresDecoder) presenter() func(row []data.Value) {
+	money := d.columnsOf(moneyOID)
+	padded := d.columnsOf(pgtype.BPCharOID)
+	if len(money)+len(padded) == 0 {
+		return nil
+	}
+	return func(row []data.Value) {
+		for _, i := range money {
+			row[i] = replaceTexts(row[i], d.currency.amount)
+		}
+		for _, i := range padded {
+			row[i] = replaceTexts(row[i], withoutPadding)
+		}
+	}
+}
+
+func withoutPadding(text string) data.Value { return data.NewText(strings.TrimRight(text, " ")) }
+
+// replaceTexts replaces a text, or each text in a list.
+func replaceTexts(value data.Value, replace func(text string) data.Value) data.Value {
+	if value.Kind() == data.Text {
+		return replace(value.Text())
+	}
+	items := value.Items()
+	for i, item := range items {
+		items[i] = replaceTexts(item, replace)
+	}
+	return value
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/catalog"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 )
@@ -20,7 +22,7 @@ type Location struct {
 	// Files opens File, and binds the rows. File has no path for a server, but has the role.
 	Files *tree.Tree
 	File  tree.Ref
-	// Part is the table or query.
+	// Part is a table, a query, or all the tables of a schema, as in sales.*.
 	Part string
 }
 
@@ -30,11 +32,36 @@ type kind struct {
 	// scheme starts a location of this kind. urlSchemes start the addresses that people type by mistake.
 	scheme     string
 	urlSchemes []string
-	query      func(ctx context.Context, from Location, options stream.Options) (*query, error)
+	// connect takes a snapshot.
+	connect func(ctx context.Context, from Location, getenv func(string) string, reads extent) (database, error)
+	// serial is set where a snapshot belongs to one connection, and so reads one table at a time.
+	serial bool
+}
+
+// A database is one snapshot of a database. Its errors never hold a value or an address.
+type database interface {
+	// tables lists the tables and views of a schema or, given "", of the whole database.
+	tables(ctx context.Context, schema string) ([]catalog.Table, error)
+	// table describes the table or view that the part of a location names.
+	table(ctx context.Context, part string) (catalog.Table, error)
+	// query prepares to read a table or query. The statement runs when the first row is asked for.
+	query(ctx context.Context, part string) (*query, error)
+	close()
+}
+
+// A query is the rows of a database as they arrive.
+type query struct {
+	columns []string
+	// next fills in a row as the digest takes it, or returns io.EOF.
+	next func(row []data.Value) error
+	// present, if set, turns such a row into the one that is judged. It is called from many goroutines.
+	present func(row []data.Value)
+	close   func()
 }
 
 var servers = []kind{
-	{name: "postgres", scheme: "pg", urlSchemes: []string{"postgres", "postgresql"}, query: queryPostgres},
+	{name: "postgres", scheme: "pg", urlSchemes: []string{"postgres", "postgresql"}, connect: connectPostgres},
+	{name: "mysql", scheme: "mysql", urlSchemes: []string{"mariadb"}, connect: connectMySQL, serial: true},
 }
 
 func kindOf(scheme string) kind {
@@ -43,7 +70,7 @@ func kindOf(scheme string) kind {
 			return server
 		}
 	}
-	return kind{name: "sqlite", query: querySQLite}
+	return kind{name: "sqlite", connect: connectSQLite}
 }
 
 // Kind names the kind of database that a scheme stands for. With no scheme it is SQLite.

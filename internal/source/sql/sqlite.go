@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"modernc.org/sqlite"
 
@@ -14,88 +17,123 @@ import (
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/source/typed"
 	"github.com/validator/validator/internal/tree"
-	"github.com/validator/validator/reports"
 )
 
-func querySQLite(ctx context.Context, from Location, _ stream.Options) (_ *query, err error) {
+// A sqliteDatabase is a private copy of a SQLite file.
+type sqliteDatabase struct {
+	pool *sql.DB
+	// names lists the tables and views.
+	names []string
+
+	// One connection can run several statements, but only on one core. So each goes to the least busy.
+	conns []*sql.Conn
+	mutex sync.Mutex
+	busy  []int
+}
+
+func connectSQLite(ctx context.Context, from Location, _ func(string) string, reads extent) (database, error) {
 	if stream.IsCompressed(from.File.Path) {
-		return nil, reports.Problemf(
-			reports.Position{},
-			"a compressed database cannot be read",
-		).WithHint(
-			"decompress it first",
-		)
+		return nil, problemf("a compressed database cannot be read").WithHint("decompress it first")
 	}
 	private, err := copySQLite(ctx, from.Files, from.File, (*tree.File).Unchanged)
 	if err != nil {
 		return nil, err
 	}
-	reader := &sqliteReader{db: sql.OpenDB(private)}
-	defer func() {
-		if err != nil {
-			reader.close()
+	connections := 1
+	if reads == manyTables {
+		connections = min(runtime.GOMAXPROCS(0), maxReaders)
+	}
+	db := &sqliteDatabase{pool: sql.OpenDB(private), busy: make([]int, connections)}
+	for range connections {
+		if err := db.addConnection(ctx); err != nil {
+			db.close()
+			return nil, err
 		}
-	}()
-	reader.conn, err = reader.db.Conn(ctx)
-	if err != nil {
-		return nil, sqliteFault(err)
 	}
-	tables, err := sqliteTables(ctx, reader.conn.QueryContext)
-	if err != nil {
-		return nil, err
-	}
-	_ = private.Close() // where open files can be unlinked, not even a kill leaves the copy behind
+	_ = private.Close() // where open files can be unlinked, not even a kill now leaves the copy behind
+	return db, nil
+}
 
-	statement := strings.TrimRight(from.Part, "; \t\r\n")
-	if !queryStart.MatchString(statement) {
-		table, err := stream.ChoosePart(strings.Trim(from.Part, `"`), "table", tables)
+// addConnection also reads through the connection, which makes it open all the files that it will need.
+func (db *sqliteDatabase) addConnection(ctx context.Context) error {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return sqliteFault(err)
+	}
+	db.conns = append(db.conns, conn)
+	db.names, err = sqliteNames(ctx, conn)
+	return err
+}
+
+func (db *sqliteDatabase) close() {
+	for _, conn := range db.conns {
+		_ = conn.Close()
+	}
+	_ = db.pool.Close()
+}
+
+// borrow returns the least busy connection, and the function that gives it back.
+func (db *sqliteDatabase) borrow() (*sql.Conn, func()) {
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	at := slices.Index(db.busy, slices.Min(db.busy))
+	db.busy[at]++
+	return db.conns[at], func() {
+		db.mutex.Lock()
+		defer db.mutex.Unlock()
+		db.busy[at]--
+	}
+}
+
+// tableNamed returns the table that the part of a location names, as the database spells it.
+func (db *sqliteDatabase) tableNamed(part string) (string, error) {
+	at, err := stream.ChoosePart(unquote(part), "table", db.names)
+	if err != nil {
+		return "", err
+	}
+	return db.names[at], nil
+}
+
+func (db *sqliteDatabase) query(ctx context.Context, part string) (*query, error) {
+	statement := withoutSemicolon(part)
+	if !IsQuery(statement) {
+		name, err := db.tableNamed(part)
 		if err != nil {
 			return nil, err
 		}
-		statement = `SELECT * FROM "` + strings.ReplaceAll(tables[table], `"`, `""`) + `"`
+		statement = "SELECT * FROM " + quote(name, `"`)
 	}
-	if err := reader.start(ctx, statement); err != nil {
+	conn, giveBack := db.borrow()
+	reader := &sqliteReader{conn: conn}
+	if err := reader.prepare(statement); err != nil {
+		giveBack()
 		return nil, err
 	}
-	return &query{columns: reader.columns, next: reader.next, close: reader.close}, nil
+	return &query{
+		columns: reader.columns,
+		next:    func(row []data.Value) error { return reader.next(ctx, row) },
+		close: func() {
+			reader.close()
+			giveBack()
+		},
+	}, nil
 }
 
-// sqliteTables lists the tables and views, and so shows that the file is a database.
-func sqliteTables(
-	ctx context.Context,
-	ask func(context.Context, string, ...any) (*sql.Rows, error),
-) (names []string, _ error) {
-	rows, err := ask(
-		ctx,
-		`SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name`,
-	)
-	if err != nil {
-		return nil, sqliteFault(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var name string
-		if err := rows.Scan(&name); err != nil {
-			return nil, sqliteFault(err)
-		}
-		names = append(names, name)
-	}
-	return names, sqliteFault(rows.Err())
-}
-
+// A sqliteReader reads one statement.
 type sqliteReader struct {
 	typed.Speller
-	db      *sql.DB
-	conn    *sql.Conn
+	conn      *sql.Conn
+	statement string
+	columns   []string
+
 	rows    *sql.Rows
-	columns []string
 	cells   []any
 	targets []any // the addresses of cells
 }
 
-// start runs a statement. The driver would turn the text in a DATE column into a
+// prepare wraps a statement in another. The driver would turn the text in a DATE column into a
 // time and lose its spelling, so each column is read through a unary plus, which has no declared type.
-func (r *sqliteReader) start(ctx context.Context, statement string) error {
+func (r *sqliteReader) prepare(statement string) error {
 	columns, err := r.describe(statement)
 	if err != nil {
 		return err
@@ -103,33 +141,16 @@ func (r *sqliteReader) start(ctx context.Context, statement string) error {
 	aliases := make([]string, len(columns))
 	r.cells = make([]any, len(columns))
 	for i, column := range columns {
-		aliases[i], r.columns, r.targets = fmt.Sprintf(
-			"c%d",
-			i,
-		), append(
-			r.columns,
-			column.Name,
-		), append(
-			r.targets,
-			&r.cells[i],
-		)
+		aliases[i] = fmt.Sprintf("c%d", i)
+		r.columns = append(r.columns, column.Name)
+		r.targets = append(r.targets, &r.cells[i])
 	}
-	statement = fmt.Sprintf(
-		"WITH validator_rows(%s) AS (%s\n) SELECT +%s FROM validator_rows",
-		strings.Join(aliases, ","),
-		statement,
-		strings.Join(aliases, ",+"),
-	)
-	if _, err := r.describe(statement); err != nil {
-		return reports.Problemf(
-			reports.Position{},
-			"the query is not a single SELECT",
-		).WithHint(
-			"give one statement that only reads",
-		)
+	const wrapper = "WITH validator_rows(%s) AS (%s\n) SELECT +%s FROM validator_rows"
+	r.statement = fmt.Sprintf(wrapper, strings.Join(aliases, ","), statement, strings.Join(aliases, ",+"))
+	if _, err := r.describe(r.statement); err != nil {
+		return problemf("the query is not a single SELECT").WithHint("give one statement that only reads")
 	}
-	r.rows, err = r.conn.QueryContext(ctx, statement) //nolint:rowserrcheck // next checks it
-	return sqliteFault(err)
+	return nil
 }
 
 // describe compiles a statement without running it, so its error can quote the statement but no value.
@@ -144,7 +165,13 @@ func (r *sqliteReader) describe(statement string) (columns []sqlite.ColumnInfo, 
 	return columns, stream.Damaged(err, "SQLite refuses the query", "give a table's name, or one SELECT, after the #")
 }
 
-func (r *sqliteReader) next(row []data.Value) (err error) {
+func (r *sqliteReader) next(ctx context.Context, row []data.Value) (err error) {
+	if r.rows == nil {
+		r.rows, err = r.conn.QueryContext(ctx, r.statement) //nolint:rowserrcheck // it is checked at the end, below
+		if err != nil {
+			return sqliteFault(err)
+		}
+	}
 	if !r.rows.Next() {
 		if err := r.rows.Err(); err != nil {
 			return sqliteFault(err)
@@ -164,13 +191,13 @@ func (r *sqliteReader) next(row []data.Value) (err error) {
 			row[i] = r.Binary(cell)
 		case string:
 			row[i], err = typed.CheckedText(cell)
-			if err != nil {
-				return typed.ErrInColumn(r.columns[i], 0, err)
-			}
 		case nil:
 			row[i] = data.NewNull()
 		default:
-			return typed.ErrInColumn(r.columns[i], 0, fmt.Errorf("a value of the type %T", cell))
+			err = fmt.Errorf("a value of the type %T", cell)
+		}
+		if err != nil {
+			return typed.ErrInColumn(r.columns[i], 0, err)
 		}
 	}
 	return nil
@@ -180,24 +207,15 @@ func (r *sqliteReader) close() {
 	if r.rows != nil {
 		_ = r.rows.Close()
 	}
-	if r.conn != nil {
-		_ = r.conn.Close()
-	}
-	_ = r.db.Close()
 }
 
 // sqliteFault words an error by its code alone, since SQLite's message can quote a value.
 func sqliteFault(err error) error {
+	const primaryCode = 0xff // the bits above it give a detail that has no words of its own
 	fault, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return err
 	}
-	return reports.Problemf(
-		reports.Position{},
-		"the database cannot be read: %s",
-		sqlite.ErrorCodeString[fault.Code()&0xff],
-	).
-		WithHint(
-			"check that this is a whole SQLite file, and run the query with sqlite3 to see its full message",
-		)
+	return problemf("the database cannot be read: %s", sqlite.ErrorCodeString[fault.Code()&primaryCode]).
+		WithHint("check that this is a whole SQLite file, and run the query with sqlite3 to see its full message")
 }

@@ -35,7 +35,8 @@ func TestSQLite(t *testing.T) {
 		INSERT INTO orders VALUES (9007199254740993, 0.1, '2026-01-02 03:04:05', x'ff00'), (2, 9e999, '', NULL);
 		CREATE VIEW "with ""all""" AS SELECT 'secret' AS text;`)
 	sourcetest.WatchTemporaryFiles(t)
-	const orders = `{"id":2,"price":"Infinity","day":"","raw":null} {"id":9007199254740993,"price":0.1,"day":"2026-01-02 03:04:05","raw":"\\xff00"}`
+	const orders = `{"id":2,"price":"Infinity","day":"","raw":null} ` +
+		`{"id":9007199254740993,"price":0.1,"day":"2026-01-02 03:04:05","raw":"\\xff00"}`
 	for part, want := range map[string]string{
 		"Orders":                                  orders,
 		"select * from orders;":                   orders,
@@ -44,6 +45,8 @@ func TestSQLite(t *testing.T) {
 		`SELECT text FROM "with ""all"""`:         `{"text":"secret"}`,
 		"SELECT value FROM json_each('[1]')":      `{"value":1}`,
 		"WITH a(n) AS (SELECT 1) SELECT n FROM a": `{"n":1}`,
+		`"with ""all"""`:                          `{"text":"secret"}`,
+		"SELECT x'' AS b, char(97, 0, 98) AS t":   `{"b":"\\x","t":"a\u0000b"}`,
 	} {
 		got, err := sourcetest.ScanAll(t, os.DirFS(folder), "app.db#"+part, source.Options{}, nil)
 		sourcetest.WantJSON(t, got.Records, err, want)
@@ -82,7 +85,8 @@ func TestSQLite(t *testing.T) {
 }
 
 func TestSQLiteReadsOnlyWhatIsCommitted(t *testing.T) {
-	const unfinished = `CREATE TABLE t (a); INSERT INTO t VALUES (1); PRAGMA cache_size = 1; BEGIN; INSERT INTO t VALUES (zeroblob(1000000))`
+	const unfinished = `CREATE TABLE t (a); INSERT INTO t VALUES (1);
+		PRAGMA cache_size = 1; BEGIN; INSERT INTO t VALUES (zeroblob(1000000))`
 	folder, _ := sqliteFolder(t, "PRAGMA journal_mode = wal;"+unfinished)
 	got, err := sourcetest.ScanAll(t, os.DirFS(folder), "app.db", source.Options{}, nil)
 	sourcetest.WantJSON(t, got.Records, err, `{"a":1}`)
@@ -110,7 +114,12 @@ func TestOpenSQLite(t *testing.T) {
 		t.Errorf("got %d, %s", a, name)
 	}
 	other := filepath.Join(folder, "other.db")
-	for _, statement := range []string{"DELETE FROM t", "PRAGMA query_only = 0", "ATTACH '" + other + "' AS o", "VACUUM INTO '" + other + "'"} {
+	for _, statement := range []string{
+		"DELETE FROM t",
+		"PRAGMA query_only = 0",
+		"ATTACH '" + other + "' AS o",
+		"VACUUM INTO '" + other + "'",
+	} {
 		if _, err := db.Exec(statement); err == nil {
 			t.Errorf("%s ran", statement)
 		}
@@ -123,38 +132,5 @@ func TestOpenSQLite(t *testing.T) {
 	}
 	if got := files.Bindings(); !slices.Equal(got, want) {
 		t.Errorf("bindings %v, want %v", got, want)
-	}
-}
-
-func TestRowDigest(t *testing.T) {
-	folder, _ := sqliteFolder(
-		t,
-		"CREATE TABLE t AS WITH RECURSIVE n(a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM n LIMIT 9000) SELECT a FROM n",
-	)
-	digest := func(query string) string {
-		got, err := sourcetest.ScanAll(t, os.DirFS(folder), "app.db#"+query, source.Options{}, nil)
-		sourcetest.Must(t, err)
-		return got.Bindings[0].SHA256
-	}
-	if digest("t") != digest("SELECT a FROM t ORDER BY a DESC") {
-		t.Error("the digest depends on the order of rows")
-	}
-	seen := map[string]string{}
-	for _, query := range []string{
-		"VALUES (1)", "VALUES ('1')", "VALUES ('')", "VALUES (NULL)", "SELECT 1 AS b", "SELECT 1 AS b WHERE 0", "SELECT 1 AS c WHERE 0",
-		"VALUES (1), (1), (1)", "VALUES (1), (2), (2)", "VALUES (1), (1), (2)", "VALUES (1), (3), (3)",
-		"VALUES ('ab', 'c')", "VALUES ('a', 'bc')", "VALUES (1, 2), (3, 4)", "VALUES (1, 4), (3, 2)",
-	} {
-		sum := digest(query)
-		if other, same := seen[sum]; same {
-			t.Errorf("%s and %s have one digest", query, other)
-		}
-		seen[sum] = query
-	}
-	// Stored reports hold such digests, so a change here makes them stale.
-	if got, want := digest(
-		"VALUES (1, 'a'), (2, NULL)",
-	), "9d6119c47ed6e9580ab0076ad6860ebf882b8326cbf0be09ae49af1b4622c21c"; got != want {
-		t.Errorf("digest %s, want %s", got, want)
 	}
 }

@@ -28,7 +28,7 @@ func OpenSQLite(ctx context.Context, files *tree.Tree, ref tree.Ref) (*sql.DB, e
 		return nil, reports.InFile(files.Name(ref.Path), err)
 	}
 	db := sql.OpenDB(private)
-	if _, err := sqliteTables(ctx, db.QueryContext); err != nil {
+	if _, err := sqliteNames(ctx, db); err != nil {
 		_ = db.Close()
 		return nil, reports.InFile(files.Name(ref.Path), err)
 	}
@@ -47,30 +47,32 @@ func copySQLite(
 	files *tree.Tree,
 	ref tree.Ref,
 	settle func(*tree.File) error,
-) (_ *sqliteCopy, err error) {
+) (*sqliteCopy, error) {
 	if files.IsLink(ref) {
-		return nil, reports.Problemf(
-			reports.Position{},
+		return nil, problemf(
 			"this is a link, and the newest rows of a database may lie in a -wal file beside its target",
 		).
 			WithHint(
 				"name the database file itself",
 			)
 	}
-	var stored []*tree.File
-	for _, suffix := range []string{"", "-wal"} {
-		file, err := files.Open(beside(ref, suffix))
-		if suffix != "" && errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return nil, err
+	main, err := files.Open(ref)
+	if err != nil {
+		return nil, err
+	}
+	defer main.Abandon()
+	if main.Size() == 0 {
+		return nil, stream.ErrEmpty()
+	}
+	stored := []*tree.File{main}
+	log, err := files.Open(beside(ref, "-wal"))
+	if err == nil {
+		defer log.Abandon()
+		if log.Size() > 0 {
+			stored = append(stored, log)
 		}
-		defer file.Abandon()
-		if file.Size() > 0 {
-			stored = append(stored, file)
-		} else if suffix == "" {
-			return nil, stream.ErrEmpty()
-		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
 	}
 	if err := checkJournal(files, beside(ref, "-journal")); err != nil {
 		return nil, err
@@ -80,22 +82,30 @@ func copySQLite(
 		return nil, stream.CopyFault(err)
 	}
 	private := &sqliteCopy{folder}
-	defer context.AfterFunc(ctx, func() { _ = private.Close() })() // an interrupted run may not wait for a long copy
-	for _, file := range stored {
-		if err == nil {
-			err = copyTo(filepath.Join(folder, sqliteCopyName+strings.TrimPrefix(file.Name, stored[0].Name)), file)
-		}
-	}
-	for _, file := range stored {
-		if err == nil {
-			err = settle(file)
-		}
-	}
-	if err != nil {
+	// An interrupted run may end without waiting for a long copy.
+	stopWatching := context.AfterFunc(ctx, func() { _ = private.Close() })
+	defer stopWatching()
+	if err := private.fill(stored, settle); err != nil {
 		_ = private.Close()
 		return nil, stream.CopyFault(err)
 	}
 	return private, nil
+}
+
+// fill copies a database, which comes first, and the files that lie beside it.
+func (c *sqliteCopy) fill(stored []*tree.File, settle func(*tree.File) error) error {
+	for _, file := range stored {
+		suffix := strings.TrimPrefix(file.Name, stored[0].Name)
+		if err := copyTo(filepath.Join(c.folder, sqliteCopyName+suffix), file); err != nil {
+			return err
+		}
+	}
+	for _, file := range stored {
+		if err := settle(file); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func beside(ref tree.Ref, suffix string) tree.Ref {
@@ -114,17 +124,12 @@ func checkJournal(files *tree.Tree, ref tree.Ref) error {
 	}
 	defer journal.Abandon()
 	var first [1]byte // zero until the database itself is written to, and again after the commit
-	if _, err := journal.Read(first[:]); first[0] == 0 && (err == nil || errors.Is(err, io.EOF)) {
+	_, err = journal.Read(first[:])
+	if first[0] == 0 && (err == nil || errors.Is(err, io.EOF)) {
 		return nil
 	}
-	return reports.Problemf(
-		reports.Position{},
-		"a write to the database is in progress, or was interrupted: %s is there",
-		journal.Name,
-	).
-		WithHint(
-			"wait for the writer, or run any query with sqlite3 to roll the write back",
-		)
+	return problemf("a write to the database is in progress, or was interrupted: %s is there", journal.Name).
+		WithHint("wait for the writer, or run any query with sqlite3 to roll the write back")
 }
 
 func copyTo(path string, from io.Reader) error {
@@ -139,9 +144,8 @@ func copyTo(path string, from io.Reader) error {
 // Connect implements driver.Connector. With _dqs off, a misspelt "column" is an error and not a string.
 func (c *sqliteCopy) Connect(context.Context) (driver.Conn, error) {
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(c.folder, sqliteCopyName)), "/")
-	conn, err := c.Driver().Open(
-		(&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}).String(),
-	)
+	address := url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}
+	conn, err := c.Driver().Open(address.String())
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,86 @@
+package sql_test
+
+import (
+	"context"
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/sourcetest"
+	"github.com/validator/validator/internal/tree"
+)
+
+func withAddress(address string) source.Options {
+	return source.Options{Getenv: func(name string) string { return map[string]string{"DB": address}[name] }}
+}
+
+func wantHidden(t *testing.T, err error, secrets ...string) {
+	t.Helper()
+	for _, secret := range secrets {
+		if err != nil && strings.Contains(err.Error(), secret) {
+			t.Errorf("%v shows %s", err, secret)
+		}
+	}
+}
+
+// serve listens on a loopback port until the test ends, and returns its host and port.
+func serve(t *testing.T, handle func(net.Conn)) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	sourcetest.Must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go func() {
+				defer conn.Close()
+				handle(conn)
+			}()
+		}
+	}()
+	return listener.Addr().String()
+}
+
+// rudeServer hangs up on everyone.
+func rudeServer(t *testing.T) string {
+	t.Helper()
+	return serve(t, func(net.Conn) {})
+}
+
+func waitUntil(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	deadline := time.Now().Add(time.Minute)
+	for !holds() {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// wantQueryEndsAtAnInterrupt reads a location whose query takes minutes. isRunning asks the server about it.
+func wantQueryEndsAtAnInterrupt(t *testing.T, location, address string, isRunning func() bool) {
+	t.Helper()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	set, err := source.Open(ctx, tree.New(nil, nil), tree.Ref{Path: location}, withAddress(address))
+	sourcetest.Must(t, err)
+	ended := make(chan error)
+	go func() {
+		_, err := set.Scan(ctx, func() source.Sink { return func(data.Batch) error { return nil } })
+		set.Close()
+		ended <- err
+	}()
+	waitUntil(t, "the query runs", isRunning)
+	interrupt()
+	if <-ended == nil {
+		t.Error("an interrupted read has no error")
+	}
+	waitUntil(t, "the query has stopped", func() bool { return !isRunning() })
+}

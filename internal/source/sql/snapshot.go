@@ -1,0 +1,119 @@
+package sql
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/reports"
+)
+
+const (
+	// maxReaders bounds the tables of one database that are read at once, since each takes a connection.
+	maxReaders = 8
+	// connectTimeout bounds connecting, where the address sets no time of its own.
+	connectTimeout = 10 * time.Second
+	// hangUpTimeout bounds cancelling a query and closing its connection.
+	hangUpTimeout = 3 * time.Second
+)
+
+// An extent says how much will be read from a snapshot.
+type extent int
+
+const (
+	oneTable extent = iota
+	manyTables
+)
+
+// A Snapshot is a database as it stood at one moment. All tables that are read through it are of that moment.
+type Snapshot struct {
+	// Readers is how many tables may be read at once.
+	Readers int
+
+	from     Location
+	database database
+}
+
+// Connect takes a snapshot of a database. The caller must Close it.
+func Connect(ctx context.Context, from Location, getenv func(string) string) (*Snapshot, error) {
+	return connect(ctx, from, getenv, manyTables)
+}
+
+func connect(ctx context.Context, from Location, getenv func(string) string, reads extent) (*Snapshot, error) {
+	kind := kindOf(from.Scheme)
+	database, err := kind.connect(ctx, from, getenv, reads)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := &Snapshot{Readers: maxReaders, from: from, database: database}
+	if kind.serial {
+		snapshot.Readers = 1
+	}
+	return snapshot, nil
+}
+
+// Close ends the snapshot. Close its streams first.
+func (s *Snapshot) Close() { s.database.close() }
+
+// Tables lists the tables and views that the snapshot's location stands for, by name, and binds that list.
+func (s *Snapshot) Tables(ctx context.Context) ([]catalog.Table, error) {
+	schema, _ := schemaOf(s.from.Part)
+	tables, err := s.database.tables(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(tables, func(a, b catalog.Table) int {
+		return cmp.Or(strings.Compare(a.Schema, b.Schema), strings.Compare(a.Name, b.Name))
+	})
+	for i := range tables {
+		sortConstraints(&tables[i])
+	}
+	name := s.from.Name
+	if s.from.Part == "" {
+		name += "#" + everyTable
+	}
+	return tables, s.from.Files.Bind(reports.Binding{Path: name, Role: s.from.File.Role, SHA256: catalogDigest(tables)})
+}
+
+// sortConstraints makes a table's description the same in whatever order its constraints were added.
+func sortConstraints(table *catalog.Table) {
+	slices.SortFunc(table.Unique, slices.Compare)
+	table.Unique = slices.CompactFunc(table.Unique, slices.Equal)
+	compare := func(a, b catalog.ForeignKey) int {
+		return cmp.Or(
+			slices.Compare(a.Columns, b.Columns),
+			strings.Compare(a.ParentSchema, b.ParentSchema),
+			strings.Compare(a.Parent, b.Parent),
+			slices.Compare(a.ParentColumns, b.ParentColumns),
+		)
+	}
+	slices.SortFunc(table.ForeignKeys, compare)
+	table.ForeignKeys = slices.CompactFunc(table.ForeignKeys, func(a, b catalog.ForeignKey) bool {
+		return compare(a, b) == 0
+	})
+}
+
+// addressIn returns the address that an environment variable holds. hint says what one looks like.
+func addressIn(variable string, getenv func(string) string, hint string) (string, error) {
+	var address string
+	if getenv != nil {
+		address = strings.TrimSpace(getenv(variable))
+	}
+	if address == "" {
+		return "", problemf("the environment variable %s is not set", variable).WithHint(hint)
+	}
+	return address, nil
+}
+
+// hangUpContext bounds the end of a connection, which must go on after an interrupt.
+func hangUpContext() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.Background(), hangUpTimeout)
+}
+
+// problemf returns a Problem that the caller places at its location.
+func problemf(format string, args ...any) *reports.Problem {
+	return reports.Problemf(reports.Position{}, format, args...)
+}

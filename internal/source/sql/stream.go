@@ -1,0 +1,133 @@
+package sql
+
+import (
+	"context"
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/internal/source/header"
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/reports"
+)
+
+// A Stream is the rows of one table or query. It digests them as it hands them over, and binds the digest at the end.
+type Stream struct {
+	*stream.Rows
+	from     Location
+	snapshot *Snapshot
+	query    *query
+	digests  []*rowDigest
+	// ownsSnapshot is set where the snapshot was taken for this stream alone.
+	ownsSnapshot bool
+}
+
+// Open starts reading a table or query, in a snapshot of its own.
+func Open(ctx context.Context, from Location, options stream.Options) (*Stream, error) {
+	if from.Scheme != "" && IsWhole(from.Part) {
+		return nil, problemf("this location is a whole database, and here one table is needed").
+			WithHint("name a table or query after a #, as in " + from.Scheme + ":" + from.Variable + "#orders")
+	}
+	snapshot, err := connect(ctx, from, options.Getenv, oneTable)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := snapshot.Open(ctx, from, options)
+	if err != nil {
+		snapshot.Close()
+		return nil, err
+	}
+	opened.ownsSnapshot = true
+	return opened, nil
+}
+
+// Open starts reading a table or query of the snapshot's database.
+func (s *Snapshot) Open(ctx context.Context, from Location, options stream.Options) (*Stream, error) {
+	query, err := s.database.query(ctx, from.Part)
+	if err != nil {
+		return nil, err
+	}
+	limits := from.Files.Limits()
+	shape, err := header.Shape(query.columns, 0, options.Wanted, limits)
+	if err != nil {
+		query.close()
+		return nil, err
+	}
+	width := len(query.columns)
+	maxBytes := limits.Of(data.RecordBytes)
+	next := func(record *data.Record) error {
+		record.Shape = shape
+		record.Values = slices.Grow(record.Values[:0], width)[:width]
+		if err := query.next(record.Values); err != nil {
+			return err
+		}
+		if textBytes(record.Values) > maxBytes {
+			return stream.ErrLongRow(limits, 0)
+		}
+		return nil
+	}
+	return &Stream{Rows: &stream.Rows{Shape: shape, Next: next}, from: from, snapshot: s, query: query}, nil
+}
+
+func textBytes(values []data.Value) (size int) {
+	for _, v := range values {
+		size += len(v.Text())
+		if v.Len() > 0 {
+			size += textBytes(v.Items())
+		}
+	}
+	return size
+}
+
+// Table returns what the database declares of the table, and nothing for a query. Call it before reading a row.
+func (s *Stream) Table(ctx context.Context) (catalog.Table, error) {
+	if IsQuery(s.from.Part) {
+		return catalog.Table{}, nil
+	}
+	table, err := s.snapshot.database.table(ctx, s.from.Part)
+	sortConstraints(&table)
+	return table, err
+}
+
+// Cursor implements stream.Stream.
+func (s *Stream) Cursor() stream.Cursor {
+	cursor := &digestCursor{Cursor: s.Rows.Cursor(), present: s.query.present}
+	s.digests = append(s.digests, &cursor.digest)
+	return cursor
+}
+
+// Finish implements stream.Stream.
+func (s *Stream) Finish() (stream.Facts, error) {
+	var all rowDigest
+	for _, digest := range s.digests {
+		all.merge(digest)
+	}
+	binding := reports.Binding{Path: s.from.Name, Role: s.from.File.Role, SHA256: all.sum(s.query.columns)}
+	return stream.Facts{}, s.from.Files.Bind(binding)
+}
+
+// Close implements stream.Stream. It stops a query that is still running on the server.
+func (s *Stream) Close() {
+	s.query.close()
+	if s.ownsSnapshot {
+		s.snapshot.Close()
+	}
+}
+
+type digestCursor struct {
+	stream.Cursor
+	digest  rowDigest
+	present func(row []data.Value)
+}
+
+func (c *digestCursor) Decode(emit stream.Sink) error {
+	return c.Cursor.Decode(func(batch data.Batch) error {
+		for i := range batch {
+			c.digest.add(batch[i].Values)
+			if c.present != nil {
+				c.present(batch[i].Values)
+			}
+		}
+		return emit(batch)
+	})
+}
