@@ -55,6 +55,14 @@ type Contract struct {
 	Totals            []Total           `json:"totals"`
 	Transforms        map[string]string `json:"transforms"`
 	Lookups           map[string]Lookup `json:"lookups"`
+	// Tolerance applies to every number that has none of its own.
+	Tolerance   *Tolerance   `json:"tolerance"`
+	Comparisons []Comparison `json:"-"`
+	// Accepted is the path of a table of known differences.
+	Accepted   string      `json:"accepted"`
+	References []Reference `json:"references"`
+	// Table names the table that the contract is for, in a run that compares several.
+	Table string `json:"-"`
 
 	Scope      string   `json:"validation_scope"`
 	SourceFile string   `json:"source_path"`
@@ -80,7 +88,7 @@ func (c *Contract) Reconciles() bool {
 // HasCheck reports whether the contract asks for anything at all.
 func (c *Contract) HasCheck() bool {
 	return c.Reconciles() || c.Schema.Exists() || c.Has("json_schema") ||
-		len(c.Rules)+len(c.Assertions)+c.Document.Field("claims").Len() > 0 ||
+		len(c.Rules)+len(c.Assertions)+len(c.References)+c.Document.Field("claims").Len() > 0 ||
 		slices.ContainsFunc(c.Document.Field("sets").Items(), func(set data.Value) bool {
 			return !set.Field("contract").IsEmpty()
 		})
@@ -116,6 +124,7 @@ type Side struct {
 	DateFormat string   `json:"date_format"`
 	Zone       string   `json:"zone"`
 	NullValues []string `json:"null_values"`
+	Where      string   `json:"where"`
 }
 
 // A Mapping says how one derived field comes from the source. Railyard's aliases are resolved.
@@ -135,6 +144,10 @@ type Mapping struct {
 	Decimal      string           `json:"decimal"`
 	DateFormat   string           `json:"format"`
 	Zone         string           `json:"zone"`
+	// DerivedTransforms are applied to the derived value before it is compared.
+	DerivedTransforms Texts `json:"derived_transform"`
+	// Comparison is the contract's entry for the derived field under compare, once a run has found it.
+	Comparison *Comparison `json:"-"`
 	// Inferred marks a mapping between fields of the same name. An absent value is then a value like any other.
 	Inferred bool `json:"-"`
 }
@@ -180,6 +193,9 @@ type Lookup struct {
 	Values data.Value       `json:"-"`
 	Path   string           `json:"path"`
 	Key    string           `json:"key"`
+	// Summaries, if set, makes each entry the aggregates of the records with its key that Where selects.
+	Summaries map[string]Summary `json:"aggregates"`
+	Where     string             `json:"where"`
 	Storage
 }
 

@@ -43,6 +43,15 @@ func decodeContract(file loaded, path string) (*Contract, error) {
 	for i, written := range document.Field("assertions").Items() {
 		c.Assertions[i].At = written.Position(path)
 	}
+	for i, written := range document.Field("references").Items() {
+		c.References[i].At = written.Position(path)
+	}
+	c.Where = cmp.Or(c.Where, c.Source.Where)
+	comparisons, err := decodeComparisons(document.Field("compare"), path)
+	if err != nil {
+		return nil, err
+	}
+	c.Comparisons = comparisons
 	c.Rules = decodeRules(document.Field("rules"), path)
 	if c.Mappings == nil && !c.Has("map_same_names") {
 		c.MapSameNames = c.Keyless || c.RecordKey != nil
@@ -77,6 +86,20 @@ func (c *Contract) resolveLookups() error {
 					WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`),
 			)
 		}
+		if inline && len(written.Items()[i].Names()) > 1 && lookup.Path+lookup.Key == "" {
+			problems = append(
+				problems,
+				reports.Problemf(lookup.At, "the lookup %q has values, so it takes nothing else", name).
+					WithHint("its other settings are for a lookup with a path"),
+			)
+		}
+		if lookup.Where != "" && len(lookup.Summaries) == 0 {
+			problems = append(
+				problems,
+				reports.Problemf(lookup.At, "where has no effect in a lookup with no aggregates").
+					WithHint("test the entry in the formula that reads it"),
+			)
+		}
 		c.Lookups[name] = lookup
 	}
 	return errors.Join(problems...)
@@ -108,42 +131,4 @@ func (c *Contract) checkRuleIDs() error {
 		declare(assertion.ID, assertion.At)
 	}
 	return errors.Join(problems...)
-}
-
-// checkEffects refuses settings that would have no effect, since they would read as checked.
-func (c *Contract) checkEffects() error {
-	if c.Keyless && c.RecordKey != nil {
-		return reports.Problemf(
-			c.At("keyless"),
-			"a contract cannot have both record_key and keyless",
-		).WithHint(
-			"remove one of them",
-		)
-	}
-	for _, field := range []string{"where", "totals", "record_key", "record_selector", "ignore", "dropped", "allowed_mismatches"} {
-		if c.Has(field) && !c.Reconciles() {
-			return reports.Problemf(c.At(field), "%s has no effect in a contract that compares no fields", field).
-				WithHint("add field_mappings, or record_key to compare the fields that have the same name")
-		}
-	}
-	if c.Has("files") && c.Reconciles() {
-		return reports.Problemf(
-			c.At("files"),
-			"files has no effect in a contract that compares two data sets",
-		).WithHint(
-			"name them as source: path: and derived: path:",
-		)
-	}
-	for _, field := range []string{"schema", "json_schema", "assertions", "files", "field_mappings", "record_key", "keyless"} {
-		if len(c.Sets) > 0 && (c.Has(field) || field == "schema" && c.Schema.Exists()) {
-			return reports.Problemf(
-				c.At("sets"),
-				"%s has no effect beside sets",
-				field,
-			).WithHint(
-				"move it to a contract of its own, and name that as the set's contract",
-			)
-		}
-	}
-	return nil
 }

@@ -72,3 +72,15 @@ func (t *Tolerance) Allows(expected, observed data.Decimal) bool {
 	share, err := expected.Abs().Mul(t.Relative.Decimal)
 	return err == nil && gap.Cmp(share) <= 0
 }
+
+// String spells the tolerance for a report.
+func (t *Tolerance) String() string {
+	switch {
+	case t.Relative.Sign() == 0:
+		return t.Absolute.String()
+	case t.Absolute.Sign() == 0:
+		return t.Relative.String() + " relative"
+	default:
+		return t.Absolute.String() + " or " + t.Relative.String() + " relative"
+	}
+}

@@ -169,7 +169,9 @@ func (e Entry) finding() Finding {
 		finding.Status, finding.NeedsReview = StatusInconclusive, true
 	}
 	if e.Outcome != Passed && e.Outcome != NotApplicable {
-		finding.Message, finding.Fix = "required: "+e.Rule.Title, e.Rule.Fix
+		finding.Message = requiredLabel + e.Rule.Title
+		finding.Title = e.Rule.Title
+		finding.Fix = e.Rule.Fix
 	}
 	return finding
 }
@@ -210,7 +212,7 @@ func (r *Report) advise() {
 		}
 		if finding.Status != StatusFail {
 			r.MissingEvidence = append(r.MissingEvidence, MissingEvidence{
-				Expected: strings.TrimPrefix(finding.Message, "required: "),
+				Expected: finding.RuleTitle(),
 				Impact:   what,
 			})
 		}

@@ -14,7 +14,7 @@ func (r *Report) Parts() []*Part {
 			rule := Rule{
 				ID:       finding.RuleID,
 				Severity: finding.Severity,
-				Title:    strings.TrimPrefix(finding.Message, "required: "),
+				Title:    finding.RuleTitle(),
 				Fix:      finding.Fix,
 			}
 			outcome := Outcome(finding.Status)

@@ -37,6 +37,8 @@ type Finding struct {
 	NeedsReview bool `json:"needs_review,omitzero"`
 	// Message states the rule, or sums up how it was broken.
 	Message string `json:"message"`
+	// Title states the rule alone, where Message says more. Read it with RuleTitle.
+	Title string `json:"title,omitempty"`
 	// Evidence is the first violation on one line, for readers of Railyard's shape.
 	Evidence *string `json:"evidence"`
 	// Fix is the next step when the finding is not a pass.
@@ -44,6 +46,18 @@ type Finding struct {
 	// Count is the exact number of violations; Violations holds the first few in file order.
 	Count      int         `json:"count"`
 	Violations []Violation `json:"violations"`
+}
+
+// requiredLabel starts the message of a finding whose rule does not hold.
+const requiredLabel = "required: "
+
+// RuleTitle returns what holds when the finding's rule passes.
+func (f *Finding) RuleTitle() string {
+	if f.Title != "" {
+		return f.Title
+	}
+	// A pass has no label, and a stored report need not have the key title.
+	return strings.TrimPrefix(f.Message, requiredLabel)
 }
 
 // Verdict returns what this finding alone makes of a run.
@@ -111,6 +125,8 @@ func (p Position) Compare(q Position) int {
 // A Violation is one place where a rule is broken.
 type Violation struct {
 	Position
+	// Table is the name of the source's table, in a run that compares several.
+	Table    string `json:"table,omitempty"`
 	Key      string `json:"key,omitempty"`
 	Field    string `json:"field,omitempty"`
 	Expected string `json:"expected,omitempty"`

@@ -74,6 +74,7 @@ var WarningPolicy = Rule{
 // settled returns the part's entries with its budget and warning policy applied.
 func (p *Part) settled() []Entry {
 	entries := p.Tally.Entries()
+	entries = append(entries, p.Reconciliation.staleEntries(entries)...)
 	var policy Tally
 	for i, entry := range entries {
 		switch {

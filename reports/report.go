@@ -173,18 +173,27 @@ func (r *Report) Revealed() *Report {
 	for i := range revealed.Results {
 		revealed.Results[i].Findings = revealFindings(r.Results[i].Findings)
 	}
+	revealed.Reconciliations = slices.Clone(r.Reconciliations)
+	for i, reconciliation := range r.Reconciliations {
+		revealed.Reconciliations[i] = reconciliation.revealed()
+	}
 	return &revealed
 }
 
 func revealFindings(findings []Finding) []Finding {
 	findings = slices.Clone(findings)
 	for i := range findings {
-		findings[i].Violations = slices.Clone(findings[i].Violations)
-		for j, v := range findings[i].Violations {
-			if v.Private != nil {
-				findings[i].Violations[j] = *v.Private
-			}
-		}
+		findings[i].Violations = revealViolations(findings[i].Violations)
 	}
 	return findings
+}
+
+func revealViolations(violations []Violation) []Violation {
+	violations = slices.Clone(violations)
+	for i, v := range violations {
+		if v.Private != nil {
+			violations[i] = *v.Private
+		}
+	}
+	return violations
 }

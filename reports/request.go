@@ -23,6 +23,8 @@ type Request struct {
 	Keyless bool `json:"keyless,omitzero"`
 	// Ignore lists columns that are not compared.
 	Ignore []string `json:"ignore,omitempty"`
+	// Tolerance is the absolute tolerance of every number, as a decimal.
+	Tolerance string `json:"tolerance,omitempty"`
 
 	// Encoding, Decimal, DateFormat and Zone settle what a file leaves ambiguous,
 	// where the contract does not. In a reconciliation the first three are the source's.

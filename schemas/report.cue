@@ -52,6 +52,8 @@ schema: #FullReport
 #FullFinding: railyard.#Finding & {
 	// Only a person can settle this inconclusive finding.
 	needs_review?: bool
+	// The rule alone, where the message says more.
+	title?: string
 	// The next step.
 	fix?: string
 	// The exact number of violations.
@@ -71,6 +73,8 @@ schema: #FullReport
 
 // One place where a rule is broken.
 #Violation: #Position & {
+	// The source's table, in a run that compares several.
+	table?:    string
 	key?:      string
 	field?:    string
 	expected?: string
@@ -104,6 +108,7 @@ schema: #FullReport
 	map?: [...string]
 	keyless?: bool
 	ignore?: [...string]
+	tolerance?:        string
 	encoding?:         string
 	decimal?:          string
 	date_format?:      string
@@ -123,6 +128,10 @@ schema: #FullReport
 	orphaned!:        #Count
 	duplicates!:      #Count
 	filtered!:        #Count
+	// Derived records that the derived side's own filter left out.
+	filtered_derived?: #Count
+	// Pairs and single records whose every difference is an accepted one.
+	accepted?: #Count
 	...
 }
 
@@ -140,7 +149,39 @@ schema: #FullReport
 	allowed_mismatches?: #Count
 	// The contract's own names for the rule that the budget covers.
 	budgeted_rules?: [...string]
-	totals?: [...{name!: string, source!: string, derived!: string, equal!: bool, ...}]
+	totals?: [...{name!: string, source!: string, derived!: string, equal!: bool, tolerance?: string, difference?: string, ...}]
+	// The source's table, in a run that compares several.
+	table?: string
+	causes?: [...#Cause]
+	// The tolerance of every number that has none of its own.
+	tolerance?: string
+	allowances?: [...#Allowance]
+	accepted?: [...#Violation & {reason!: string, occurs!: bool, ...}]
+	...
+}
+
+// The differences of one field that have one explanation. Whole records have the field "".
+#Cause: {
+	field!: string
+	cause!: string
+	count!: #Count
+	// Exact decimals with no sign.
+	smallest_difference?: string
+	largest_difference?:  string
+	unit?:                "seconds"
+	examples!: [...#Violation]
+	// The line of a contract that would allow these differences.
+	accept?: string
+	...
+}
+
+// A field that is compared loosely, and what its tolerance let pass.
+#Allowance: {
+	field!:              string
+	tolerance?:          string
+	absorbed?:           #Count
+	largest_difference?: string
+	derived_transforms?: [...string]
 	...
 }
 

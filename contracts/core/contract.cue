@@ -60,12 +60,20 @@ package core
 	map_same_names?: bool
 	// What a derived field with no mapping makes of the run.
 	missing_mapping_policy?: "inconclusive" | "fail" | "human_review_required" | null
-	// Derived fields that are not checked, such as load times.
+	// Derived fields that are not checked, such as load times. In a name, * stands for any text.
 	ignore?: [...#Text]
 	// Source fields that are left behind on purpose.
 	dropped?: [...#Text]
 	// How many records may differ in their values.
 	allowed_mismatches?: int & >=0 & <=1000000000000
+	// The tolerance of every number that has none of its own.
+	tolerance?: #Tolerance
+	// How single derived fields are compared, by their names.
+	compare?: [string]: #Comparison
+	// A table of known differences, with the columns key, field, expected, observed and reason.
+	accepted?: #Text
+	// Foreign keys.
+	references?: [...#Reference]
 	totals?: [...#Total]
 	// Named transforms: expressions over `value`.
 	transforms?: [string]: #Text
@@ -98,6 +106,8 @@ package core
 	zone?: #Text
 	// Texts that mean null in every field.
 	null_values?: [...string]
+	// An expression that selects the records that are compared.
+	where?: #Text
 }
 
 #Storage: {
@@ -115,7 +125,9 @@ package core
 	// An expression over the source record, in place of source_path.
 	formula?: #Text
 	// Sums up the source records that share a key.
-	aggregate?: "sum" | "count" | "count_distinct" | "min" | "max" | "avg"
+	aggregate?: #Aggregate
+	// As transform, for the derived value.
+	derived_transform?: #Text | [#Text, ...#Text]
 
 	required?:      bool | null
 	preserve_sign?: bool | null
@@ -142,6 +154,27 @@ package core
 	[=~"^x_"]: _
 }
 
+#Aggregate: "sum" | "count" | "count_distinct" | "min" | "max" | "avg"
+
+// A looser way to compare one field. Every key but tolerance names a transform that both sides go through.
+#Comparison: {
+	tolerance?: #Tolerance
+
+	[!~"^tolerance$"]: true
+}
+
+// A foreign key: the fields of each record of one data set are the key of a record of another.
+#Reference: {
+	// The data set that refers. By default it is the derived data.
+	from?:   #Text
+	fields!: #Text | [#Text, ...#Text]
+	// The data set that is referred to. By default it is the same one.
+	to?:  #Text
+	key!: #Text | [#Text, ...#Text]
+	// The fields that name a referring record in the report.
+	record_key?: #Text | [#Text, ...#Text]
+}
+
 // The largest difference that still matches: a bare number is absolute.
 #Tolerance: number & >=0 | {absolute?: number & >=0, relative?: number & >=0}
 
@@ -163,6 +196,14 @@ package core
 	values?: {...}
 	path?: #Text
 	key?:  #Text
+	// With aggregates a key may repeat, and its entry sums up the records that have it.
+	aggregates?: [string]: {
+		aggregate!: #Aggregate
+		// An expression over a record of the lookup. A count of records has none.
+		formula?: #Text
+	}
+	// An expression that selects the records that the aggregates sum up.
+	where?: #Text
 	#Storage
 }
 

@@ -116,6 +116,7 @@ func findings(report *reports.Report) []reports.Finding {
 			Status:   reports.StatusBlocked,
 			Count:    1,
 			Message:  "required: the findings account for the verdict",
+			Title:    "the findings account for the verdict",
 			Fix:      "write the report again",
 			Violations: []reports.Violation{
 				{Message: "the verdict is " + headline(report.Verdict) + ", and no finding says why"},
@@ -131,7 +132,7 @@ func blocks(finding reports.Finding) bool {
 
 // title states the rule of a finding, whatever became of it.
 func title(finding reports.Finding) string {
-	return cmp.Or(strings.TrimPrefix(finding.Message, "required: "), finding.RuleID)
+	return cmp.Or(finding.RuleTitle(), finding.RuleID)
 }
 
 // noteworthy returns the findings that did not pass, or passed with violations, worst first.
