@@ -17,7 +17,7 @@ const module = "github.com/validator/validator/"
 // layers lists the packages from the top down. A package is in the layer of its longest prefix here.
 var layers = [][]string{
 	{"cmd", "bench", "release", "schemas", "examples"},
-	{"validator", "internal/proc"},
+	{"validator"},
 	{"checks"},
 	{"internal"},
 	{"contracts"},

@@ -14,11 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
 )
 
 func main() {
+	proc.Supervise()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -13,12 +13,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and generated docs")
 
 func TestMain(m *testing.M) {
+	proc.Supervise() // testscript would not know the supervisor's name, and would run the tests
 	testscript.Main(m, map[string]func(){"validator": main})
 }
 

@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/validator/validator/internal/git"
-	"github.com/validator/validator/internal/proc"
-	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/gate"
-	"github.com/validator/validator/validator/receipt"
 )
 
 func runCommand(a *app) *cobra.Command {
-	var wanted receipt.Command
+	var wanted gate.CommandRequest
 	j := &judging{app: a}
 	command := &cobra.Command{
 		Use:   "run NAME [flags] -- COMMAND...",
@@ -31,8 +26,10 @@ to standard error. A command that cannot start or is killed is blocked; a red on
 			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
 				return usagef("write a name, then --, then the command")
 			}
-			wanted.Name, wanted.Argv, wanted.Dir = args[0], args[1:], j.root
-			usual, err := receipt.Path(wanted.Name)
+			wanted.Name = args[0]
+			wanted.Argv = args[1:]
+			wanted.Dir = j.root
+			usual, err := gate.ReceiptPath(wanted.Name)
 			if err = cmp.Or(err, j.checkFormat()); err != nil {
 				return err
 			}
@@ -41,17 +38,17 @@ to standard error. A command that cannot start or is killed is blocked; a red on
 		},
 	}
 	flags := command.Flags()
-	flags.DurationVar(&wanted.Caps.Timeout, "timeout", 0, "the cap on wall time, such as 10m")
-	flags.DurationVar(&wanted.Caps.CPU, "cpu", 0, "the cap on CPU time")
+	flags.DurationVar(&wanted.Timeout, "timeout", 0, "the cap on wall time, such as 10m")
+	flags.DurationVar(&wanted.CPU, "cpu", 0, "the cap on CPU time")
 	flags.Func("memory", "the cap on memory: a `size` such as 2GiB", func(size string) (err error) {
-		wanted.Caps.Memory, err = parseSize(size)
+		wanted.Memory, err = parseSize(size)
 		return err
 	})
 	flags.StringVar(
 		&wanted.Tests,
 		"tests",
 		"",
-		"`where` the command leaves JUnit XML or go test -json output: a pattern, or stdout",
+		"`where` the command leaves its test results: a path, a pattern, or stdout",
 	)
 	flags.StringVar(&j.output, "output", "", "the receipt's `file` (default evidence/NAME.receipt.json)")
 	j.addRootFlag(command)
@@ -60,44 +57,22 @@ to standard error. A command that cannot start or is killed is blocked; a red on
 	return command
 }
 
-func (j *judging) runAndRecord(ctx context.Context, command receipt.Command) error {
-	if err := j.clearOutputs(j.isOneOf(command.Argv...)); err != nil {
+func (j *judging) runAndRecord(ctx context.Context, request gate.CommandRequest) error {
+	if err := j.clearOutputs(j.isOneOf(request.Argv...)); err != nil {
 		return err
 	}
-	treeID, err := j.treeID(ctx)
-	if err != nil {
-		return failure{err}
+	request.Output = j.commandOutput()
+	request.Receipt = j.inRoot(j.output)
+	report, receipt, err := gate.RunCommand(ctx, request)
+	if unusable, ok := errors.AsType[gate.CommandError](err); ok {
+		return unusable.Unwrap()
 	}
-	command.Output = j.commandOutput()
-	ran, err := receipt.Run(ctx, proc.Run, command, treeID)
-	if err != nil {
-		return err
-	}
-	content, err := reports.Encode(ran)
 	if err == nil && j.output != "" {
-		err = j.write(j.output, content)
+		err = j.write(j.output, receipt)
 	}
 	if err != nil {
 		return failure{err}
 	}
-	name, part := j.inRoot(j.output), reports.NewPart("", "")
-	part.Read(name, reports.Summary{Kind: "receipt"})
-	part.Commands = []string{fmt.Sprintf("%q", command.Argv)}
-	receipt.Judge(&part.Tally, ran, name)
 	j.output = "" // it holds the receipt, not the report
-	return j.deliver(reports.Assemble(reports.Draft{
-		Kind: reports.KindCommand, Parts: []*reports.Part{part},
-		Bindings: []reports.Binding{{Path: name, Role: reports.RoleReceipt, SHA256: reports.Digest(content)}},
-	}))
-}
-
-// treeID returns the git tree of the work as it is now, or "" outside git.
-func (j *judging) treeID(ctx context.Context) (string, error) {
-	repository, err := git.Open(ctx, j.root)
-	if errors.Is(err, git.ErrNoRepository) {
-		return "", nil
-	} else if err != nil {
-		return "", err
-	}
-	return repository.WorkTreeID(gate.IsWorkflowFile)
+	return j.deliver(report)
 }

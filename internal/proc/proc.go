@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 // grace is how long clearing up after a command may take.
@@ -31,10 +29,10 @@ type job struct {
 	Memory    int64
 }
 
-// Run is a [receipt.Runner]. The command has no standard input and no terminal. A nil Env is this
+// Run is a [Runner]. The command has no standard input and no terminal. A nil Env is this
 // program's environment after [Scrub]; any other is used as it is. However the command ends,
 // and also when ctx does, everything that it started is killed before Run returns.
-func Run(ctx context.Context, command receipt.Command) receipt.Outcome {
+func Run(ctx context.Context, command Command) Outcome {
 	j, err := preflight(command)
 	if err != nil {
 		return notStarted(err)
@@ -53,16 +51,16 @@ func Run(ctx context.Context, command receipt.Command) receipt.Outcome {
 	}
 	outcome := j.run(ctx, stdout, command.Output)
 	switch {
-	case outcome.Status != receipt.Killed || outcome.KilledBy != "" || ctx.Err() == nil:
+	case outcome.Status != Killed || outcome.KilledBy != "" || ctx.Err() == nil:
 		return outcome
 	case errors.Is(context.Cause(ctx), errTimeout):
-		return overCap(receipt.CapTimeout)
+		return overCap(CapTimeout)
 	default:
 		return stopped("the run was interrupted")
 	}
 }
 
-func preflight(command receipt.Command) (*job, error) {
+func preflight(command Command) (*job, error) {
 	if len(command.Argv) == 0 {
 		return nil, errors.New("it names no program")
 	}
@@ -135,35 +133,35 @@ func (j *job) command(stdout, stderr io.Writer) *exec.Cmd {
 }
 
 // passed returns the cap that a measure of use is past, if any.
-func (j *job) passed(cpu time.Duration, memory int64) receipt.Cap {
+func (j *job) passed(cpu time.Duration, memory int64) Cap {
 	switch {
 	case j.Memory > 0 && memory > j.Memory:
-		return receipt.CapMemory
+		return CapMemory
 	case j.CPU > 0 && cpu > j.CPU:
-		return receipt.CapCPU
+		return CapCPU
 	default:
 		return ""
 	}
 }
 
-func exited(code int) receipt.Outcome {
+func exited(code int) Outcome {
 	if code == 0 {
-		return receipt.Outcome{Status: receipt.Green}
+		return Outcome{Status: Green}
 	}
-	return receipt.Outcome{Status: receipt.Red, ExitCode: code}
+	return Outcome{Status: Red, ExitCode: code}
 }
 
-func overCap(passed receipt.Cap) receipt.Outcome {
-	return receipt.Outcome{Status: receipt.Killed, ExitCode: -1, KilledBy: passed}
+func overCap(passed Cap) Outcome {
+	return Outcome{Status: Killed, ExitCode: -1, KilledBy: passed}
 }
 
-func stopped(reason string) receipt.Outcome {
-	return receipt.Outcome{Status: receipt.Killed, ExitCode: -1, Reason: reason}
+func stopped(reason string) Outcome {
+	return Outcome{Status: Killed, ExitCode: -1, Reason: reason}
 }
 
-func notStarted(err error) receipt.Outcome {
+func notStarted(err error) Outcome {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok { // it holds an absolute path
 		err = fmt.Errorf("the program or its #! interpreter cannot be run: %w", pathError.Err)
 	}
-	return receipt.Outcome{Status: receipt.NotStarted, ExitCode: -1, Reason: err.Error()}
+	return Outcome{Status: NotStarted, ExitCode: -1, Reason: err.Error()}
 }

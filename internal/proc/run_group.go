@@ -6,14 +6,12 @@ import (
 	"context"
 	"io"
 	"syscall"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 // A process group can be killed as one, but not measured.
 const measuresUse = false
 
-func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome {
+func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
 	command := j.command(stdout, stderr)
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := command.Start(); err != nil {

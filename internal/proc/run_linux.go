@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,8 +11,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 const measuresUse = true
@@ -19,7 +18,10 @@ const measuresUse = true
 // run has a second copy of this program supervise the command. Orphans go to the supervisor, so
 // its descendants are exactly the command's processes, whatever else this program runs meanwhile.
 // It clears up when its standard input closes, and so even if this program is killed.
-func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome {
+func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
+	if !canSupervise.Load() {
+		return notStarted(errors.New("this program does not call proc.Supervise"))
+	}
 	if err := hideSelf(); err != nil {
 		return notStarted(err)
 	}
@@ -45,7 +47,7 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome
 	defer supervisor.Wait() //nolint:errcheck // the supervisor's news says how it went
 
 	var leader int
-	var outcome receipt.Outcome
+	var outcome Outcome
 	decoder := gob.NewDecoder(news)
 	if gob.NewEncoder(orders).Encode(j) == nil && decoder.Decode(&leader) == nil && decoder.Decode(&outcome) == nil {
 		return outcome

@@ -14,12 +14,11 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 // TestMain lets the test binary play the programs that tests need.
 func TestMain(m *testing.M) {
+	Supervise()
 	switch os.Args[min(1, len(os.Args)-1)] {
 	case "hold": // 100 MiB, for a time
 		held := make([]byte, 100<<20)
@@ -31,7 +30,7 @@ func TestMain(m *testing.M) {
 		runtime.KeepAlive(held)
 	case "run": // a script, as the validator would
 		fmt.Println(
-			Run(context.Background(), receipt.Command{
+			Run(context.Background(), Command{
 				Argv:   []string{"sh", "-c", os.Args[2]},
 				Dir:    "/",
 				Output: os.Stdout,
@@ -43,10 +42,10 @@ func TestMain(m *testing.M) {
 }
 
 // shell runs a script in which $0 is the test binary.
-func shell(ctx context.Context, script string, caps receipt.Caps) (receipt.Outcome, string) {
+func shell(ctx context.Context, script string, caps Caps) (Outcome, string) {
 	var output strings.Builder
 	self, _ := os.Executable()
-	outcome := Run(ctx, receipt.Command{Argv: []string{"sh", "-c", script, self}, Caps: caps, Output: &output})
+	outcome := Run(ctx, Command{Argv: []string{"sh", "-c", script, self}, Caps: caps, Output: &output})
 	return outcome, output.String()
 }
 
@@ -73,24 +72,24 @@ func wantGone(t *testing.T, output string) {
 
 func TestOutcomesAndNothingLeft(t *testing.T) {
 	const spin = `sh -c 'i=0; while [ $i -lt 2000 ]; do i=$((i+1)); done'`
-	cpu := receipt.Caps{CPU: 300 * time.Millisecond, Timeout: time.Minute}
-	memory := func(mib int64) receipt.Caps { return receipt.Caps{Memory: mib << 20, Timeout: time.Minute} }
+	cpu := Caps{CPU: 300 * time.Millisecond, Timeout: time.Minute}
+	memory := func(mib int64) Caps { return Caps{Memory: mib << 20, Timeout: time.Minute} }
 	for name, test := range map[string]struct {
 		script string
-		caps   receipt.Caps
-		want   receipt.Outcome
+		caps   Caps
+		want   Outcome
 	}{
-		"green":                 {"cat; test ! -e /proc/$$/fd/3", receipt.Caps{}, exited(0)},
-		"red":                   {"exit 3", receipt.Caps{}, exited(3)},
-		"crash":                 {"ulimit -c 0; kill -SEGV $$", receipt.Caps{}, exited(139)},
-		"signals its own group": {"kill 0", receipt.Caps{}, stopped("it received SIGTERM")},
-		"timeout":               {"sleep 300", receipt.Caps{Timeout: 3 * time.Second}, overCap(receipt.CapTimeout)},
-		"idle under caps":       {"sleep 0.5", receipt.Caps{CPU: 300 * time.Millisecond, Memory: 16 << 20}, exited(0)},
-		"cpu of a daemon":       {"(setsid sh -c 'while :; do :; done' &); sleep 300", cpu, overCap(receipt.CapCPU)},
-		"cpu of brief children": {"while :; do " + spin + "; done", cpu, overCap(receipt.CapCPU)},
-		"cpu of brief orphans":  {"while :; do (setsid " + spin + " &) | cat; done", cpu, overCap(receipt.CapCPU)},
-		"memory added up":       {`for i in 1 2 3; do (setsid "$0" hold 5m &); done; sleep 300`, memory(250), overCap(receipt.CapMemory)},
-		"memory for a moment":   {`"$0" hold 0s`, memory(99), overCap(receipt.CapMemory)},
+		"green":                 {"cat; test ! -e /proc/$$/fd/3", Caps{}, exited(0)},
+		"red":                   {"exit 3", Caps{}, exited(3)},
+		"crash":                 {"ulimit -c 0; kill -SEGV $$", Caps{}, exited(139)},
+		"signals its own group": {"kill 0", Caps{}, stopped("it received SIGTERM")},
+		"timeout":               {"sleep 300", Caps{Timeout: 3 * time.Second}, overCap(CapTimeout)},
+		"idle under caps":       {"sleep 0.5", Caps{CPU: 300 * time.Millisecond, Memory: 16 << 20}, exited(0)},
+		"cpu of a daemon":       {"(setsid sh -c 'while :; do :; done' &); sleep 300", cpu, overCap(CapCPU)},
+		"cpu of brief children": {"while :; do " + spin + "; done", cpu, overCap(CapCPU)},
+		"cpu of brief orphans":  {"while :; do (setsid " + spin + " &) | cat; done", cpu, overCap(CapCPU)},
+		"memory added up":       {`for i in 1 2 3; do (setsid "$0" hold 5m &); done; sleep 300`, memory(250), overCap(CapMemory)},
+		"memory for a moment":   {`"$0" hold 0s`, memory(99), overCap(CapMemory)},
 		"memory under the cap":  {`"$0" hold 200ms`, memory(500), exited(0)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,16 +117,16 @@ func TestCancel(t *testing.T) {
 	reader, writer := io.Pipe()
 	started := make(chan string, 1)
 	go func() { started <- readLines(reader, 3); cancel() }()
-	command := receipt.Command{
+	command := Command{
 		Argv:   []string{"sh", "-c", strays + "sleep 300"},
-		Caps:   receipt.Caps{Timeout: time.Hour},
+		Caps:   Caps{Timeout: time.Hour},
 		Output: writer,
 	}
 	if got := Run(ctx, command); got != stopped("the run was interrupted") {
 		t.Errorf("got %+v", got)
 	}
 	wantGone(t, <-started)
-	if got := Run(ctx, command); got.Status != receipt.NotStarted {
+	if got := Run(ctx, command); got.Status != NotStarted {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -146,7 +145,7 @@ func TestNothingOutlivesAKilledValidator(t *testing.T) {
 }
 
 func TestLosingTheSupervisorIsNeverGreen(t *testing.T) {
-	if got, _ := shell(t.Context(), "kill -KILL $PPID", receipt.Caps{}); got != stopped("its supervisor was killed") {
+	if got, _ := shell(t.Context(), "kill -KILL $PPID", Caps{}); got != stopped("its supervisor was killed") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -174,7 +173,7 @@ func TestPreflight(t *testing.T) {
 		}
 	}
 	t.Chdir(dir)
-	for want, command := range map[string]receipt.Command{
+	for want, command := range map[string]Command{
 		"it names no program":                                                        {},
 		"the folder to run it in does not exist":                                     {Argv: []string{"true"}, Dir: "none"},
 		`the program "tool" is not on PATH`:                                          {Argv: []string{"tool"}, Env: []string{"PATH=:.:../" + filepath.Base(dir)}},
@@ -182,14 +181,14 @@ func TestPreflight(t *testing.T) {
 		strconv.Quote(os.DevNull) + " is not an executable file":                     {Argv: []string{os.DevNull}},
 		"the program or its #! interpreter cannot be run: no such file or directory": {Argv: []string{"./orphan"}},
 	} {
-		if got := Run(t.Context(), command); got.Status != receipt.NotStarted || got.Reason != want {
+		if got := Run(t.Context(), command); got.Status != NotStarted || got.Reason != want {
 			t.Errorf("got %+v, want %q", got, want)
 		}
 	}
 	t.Chdir("/")
 	for _, program := range []string{"./tool", "tool"} {
 		var stdout, stderr strings.Builder
-		got := Run(t.Context(), receipt.Command{
+		got := Run(t.Context(), Command{
 			Argv:   []string{program, "a $b\xff"},
 			Dir:    dir,
 			Env:    []string{"PATH=" + dir},

@@ -11,8 +11,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 const (
@@ -21,7 +19,7 @@ const (
 )
 
 // run keeps the command in a job object, which no child can leave and which dies with this program.
-func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome {
+func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
 	object, err := newJobObject()
 	if err != nil {
 		return notStarted(fmt.Errorf("make a job object: %w", err))
@@ -40,7 +38,7 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome
 		_ = command.Process.Kill() // in case it never joined the job
 		_ = command.Wait()
 	}()
-	var outcome receipt.Outcome
+	var outcome Outcome
 	err = command.Process.WithHandle(func(handle uintptr) {
 		if err := enlist(object, windows.Handle(handle), uint32(command.Process.Pid)); err != nil {
 			outcome = notStarted(fmt.Errorf("put it in a job object: %w", err))
@@ -54,7 +52,7 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) receipt.Outcome
 	return outcome
 }
 
-func (j *job) watch(ctx context.Context, object, process windows.Handle) receipt.Outcome {
+func (j *job) watch(ctx context.Context, object, process windows.Handle) Outcome {
 	for ctx.Err() == nil {
 		event, waitErr := windows.WaitForSingleObject(process, sampleEvery)
 		cpu, memory, useErr := use(object)

@@ -6,12 +6,10 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 // ended tells a crash, which is the command's own failure, from being stopped by another.
-func ended(status syscall.WaitStatus) receipt.Outcome {
+func ended(status syscall.WaitStatus) Outcome {
 	if !status.Signaled() {
 		return exited(status.ExitStatus())
 	}

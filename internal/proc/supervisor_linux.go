@@ -7,12 +7,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/validator/validator/validator/receipt"
 )
 
 const (
@@ -21,9 +20,13 @@ const (
 	sampleEvery    = 25 * time.Millisecond
 )
 
-// init turns the process into a supervisor before main runs, so that any program
-// that imports this package, a test too, can run commands.
-func init() {
+// canSupervise says that this program calls Supervise, so that a copy of it can be a supervisor.
+var canSupervise atomic.Bool
+
+// Supervise must be the first call of a main, or a TestMain, whose program uses [Run]. In the copy of the program
+// that Run starts, it supervises the command and exits. In any other process it returns at once.
+func Supervise() {
+	canSupervise.Store(true)
 	if len(os.Args) != 1 || os.Args[0] != supervisorName {
 		return
 	}
@@ -56,7 +59,8 @@ func (j *job) supervise(news *gob.Encoder) error {
 	leader := command.Process.Pid
 	err = news.Encode(leader)
 
-	status, empty := make(chan syscall.WaitStatus, 1), make(chan struct{})
+	status := make(chan syscall.WaitStatus, 1)
+	empty := make(chan struct{})
 	go reap(leader, status, empty)
 	outcome := j.watch(status, stop)
 	if !killAll(leader, empty) {
@@ -82,13 +86,13 @@ func reap(leader int, ended chan<- syscall.WaitStatus, empty chan<- struct{}) {
 	}
 }
 
-func (j *job) watch(status <-chan syscall.WaitStatus, stop <-chan os.Signal) receipt.Outcome {
+func (j *job) watch(status <-chan syscall.WaitStatus, stop <-chan os.Signal) Outcome {
 	var samples <-chan time.Time
 	if j.CPU > 0 || j.Memory > 0 {
 		samples = time.Tick(sampleEvery)
 	}
 	var use meter
-	var before receipt.Cap
+	var before Cap
 	for {
 		select {
 		case s := <-status:

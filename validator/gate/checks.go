@@ -3,7 +3,7 @@ package gate
 import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator/receipt"
+	"github.com/validator/validator/validator/internal/evidence/receipt"
 )
 
 const approve = "have an approver review the change (on your own machine: --approved-by NAME)"

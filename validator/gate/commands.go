@@ -12,9 +12,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator/receipt"
+	"github.com/validator/validator/validator/internal/evidence/receipt"
 )
 
 // defaultTimeout keeps a command that policy gives no cap from hanging the gate.
@@ -96,16 +97,16 @@ func (g *gate) runCommand(ctx context.Context, name string, required contracts.C
 	if err != nil {
 		return err
 	}
-	head, err := receipt.Run(ctx, g.Runner, command, treeID)
+	head, _, err := receipt.Run(ctx, g.Runner, command, treeID)
 	if err != nil {
 		return err
 	}
 	receipt.Judge(&g.own.Tally, head, path)
-	g.own.Commands = append(g.own.Commands, commandLine(required.Run))
+	g.own.Commands = append(g.own.Commands, commandLine(head.Argv))
 	content, err := reports.Encode(head)
 	// The receipt holds the command's output, which varies, so the report is not bound to it.
 	g.evidence = append(g.evidence, file{path, content})
-	if err != nil || head.Status != receipt.Green || !required.RedOnBase && !required.NoFewerTests {
+	if err != nil || head.Status != proc.Green || !required.RedOnBase && !required.NoFewerTests {
 		return err
 	}
 	return g.compareWithBase(ctx, command, required, head, path)
@@ -139,7 +140,7 @@ func (g *gate) weighReceipt(name string, required contracts.Command, path, treeI
 	switch {
 	case err != nil:
 		v.Message = reports.Violations("", err)[0].Message
-	case r.Name != name || !slices.Equal(r.Argv, required.Run):
+	case r.Name != name || !r.IsOf(required.Run):
 		v.Expected, v.Observed, v.Message = commandLine(
 			required.Run,
 		), commandLine(

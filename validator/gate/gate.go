@@ -11,10 +11,10 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
-	"github.com/validator/validator/validator/receipt"
 )
 
 // A Decision is what the reviewer means to record.
@@ -50,7 +50,7 @@ type Options struct {
 	// Engine holds the options of every run, but for its files.
 	Engine engine.Options
 	// Runner runs commands under Request.Run. Without it, none is run, and receipts must stand in.
-	Runner receipt.Runner
+	Runner proc.Runner
 	// Output receives what commands print.
 	Output io.Writer
 	// Write stores evidence at a path from the project root. Without it, none is kept.

@@ -9,8 +9,9 @@ import (
 	"path"
 
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/validator/receipt"
+	"github.com/validator/validator/validator/internal/evidence/receipt"
 )
 
 // compareWithBase applies red_on_base and no_fewer_tests to a command that is green on the change.
@@ -32,7 +33,7 @@ func (g *gate) compareWithBase(
 		if err != nil {
 			return err
 		}
-		anyRed = base.Status == receipt.Red
+		anyRed = base.Status == proc.Red
 		if !anyRed {
 			refuse(reports.Failed, reports.Violation{
 				Message: "the command is green on the base too, so it does not show that the change fixes anything",
@@ -46,7 +47,7 @@ func (g *gate) compareWithBase(
 		if err != nil {
 			return err
 		}
-		anyRed = anyRed || base.Status == receipt.Red
+		anyRed = anyRed || base.Status == proc.Red
 		switch ran, before := head.Tests.Passed+head.Tests.Failed, base.Tests.Passed+base.Tests.Failed; {
 		case base.Tests.Unreadable != "":
 			refuse(reports.Unjudged, reports.Violation{
@@ -66,7 +67,7 @@ func (g *gate) compareWithBase(
 	}
 	// Red says something of the base only if the change is green under the same conditions.
 	control, err := g.runOnBase(ctx, command, []string{"."})
-	if err == nil && control.Status != receipt.Green {
+	if err == nil && control.Status != proc.Green {
 		refuse(reports.Unjudged, reports.Violation{
 			Message: "in a temporary folder the command is red with the change too, so " +
 				"its result on the base says nothing",
@@ -101,8 +102,8 @@ func (g *gate) runOnBase(ctx context.Context, command receipt.Command, patterns 
 	if err := g.copyChanges(command.Dir, patterns); err != nil {
 		return nil, err
 	}
-	ran, err := receipt.Run(ctx, g.Runner, command, "")
-	if err == nil && ran.Status != receipt.Green && ran.Status != receipt.Red {
+	ran, _, err := receipt.Run(ctx, g.Runner, command, "")
+	if err == nil && ran.Status != proc.Green && ran.Status != proc.Red {
 		return nil, reports.Problemf(
 			reports.Position{},
 			"on the base the command %s did not start, or did not finish within its caps",

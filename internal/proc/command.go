@@ -1,6 +1,4 @@
-// Package receipt records what became of a command and judges that record.
-// It starts no process itself: a [Runner] is handed in.
-package receipt
+package proc
 
 import (
 	"context"
@@ -8,22 +6,15 @@ import (
 	"time"
 )
 
-// Stdout as a Command's Tests means that the results are on its standard output.
-const Stdout = "stdout"
-
 // A Command is a program to run, with no shell around it.
 type Command struct {
-	Name string // see Path for what a name may be
 	Argv []string
 	Dir  string   // where it runs; empty is the current folder
 	Env  []string // nil leaves the choice to the Runner
 	Caps Caps
-	// Tests says where the command leaves JUnit XML or `go test -json` output: Stdout, or a
-	// slash-separated path or pattern inside Dir. If it is empty, no tests are counted.
-	Tests string
 	// Output, if not nil, receives standard output and standard error as they are written.
 	Output io.Writer
-	// Stdout, if not nil, receives standard output in Output's place. It is for Runners: Run sets it.
+	// Stdout, if not nil, receives standard output in Output's place.
 	Stdout io.Writer
 }
 

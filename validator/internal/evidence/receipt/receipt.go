@@ -1,13 +1,16 @@
+// Package receipt records what became of a command and judges that record.
+// It starts no process itself: a [proc.Runner] is handed in.
 package receipt
 
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 )
 
@@ -19,11 +22,11 @@ const Format = 1
 type Receipt struct {
 	ReceiptFormat int      `json:"receipt_format"`
 	Name          string   `json:"name"`
-	Argv          []string `json:"argv"`
+	Argv          []string `json:"argv"` // with secrets masked: see IsOf
 	Caps          Caps     `json:"caps"`
 	// Tree is the id of the git tree that was tested. It is empty outside git.
 	Tree string `json:"tree"`
-	Outcome
+	proc.Outcome
 	Tests  *Tests `json:"tests,omitzero"` // nil unless the command was told where its results are
 	Output Output `json:"output"`
 }
@@ -36,9 +39,25 @@ type Tests struct {
 	Skipped int    `json:"skipped"`
 	// Unreadable says why the results could not be counted.
 	Unreadable string `json:"unreadable,omitempty"`
+	// Missing says what there was in place of results, if there were none at all.
+	Missing string `json:"missing,omitempty"`
+	// Hint says what to change, beside Unreadable or Missing.
+	Hint string `json:"hint,omitempty"`
+	// Failures holds the first failing tests, by id.
+	Failures []Failure `json:"failures,omitempty"`
 }
 
-// Output describes a command's standard output and standard error together.
+// A Failure is a test that failed, or a package or file that failed outside any test.
+type Failure struct {
+	ID      string `json:"id"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message,omitempty"`
+	Broken  bool   `json:"broken,omitzero"`
+}
+
+// Output describes a command's log: its standard output and standard error together, with secrets masked and
+// with a runner's JSON or XML put into words.
 type Output struct {
 	SHA256 string `json:"sha256"`
 	Bytes  int64  `json:"bytes"`
@@ -64,20 +83,15 @@ func Decode(content []byte) (*Receipt, error) {
 	err := json.Unmarshal(content, &r)
 	switch {
 	case r.ReceiptFormat > Format:
-		return nil, problemf(
-			"receipt format %d is newer than this release reads (%d)",
-			r.ReceiptFormat,
-			Format,
-		).WithHint(
-			"upgrade validator",
-		)
+		return nil, problemf("receipt format %d is newer than this release reads (%d)", r.ReceiptFormat, Format).
+			WithHint("upgrade validator")
 	case err != nil:
 		return nil, problemf("not a receipt: %s", reports.JSONFault(err)).WithHint(again)
 	case r.ReceiptFormat < 1:
 		return nil, problemf("not a receipt: it has no receipt_format").WithHint(again)
 	case !validName.MatchString(r.Name) || len(r.Argv) == 0:
 		return nil, problemf("the receipt has no valid name and argv").WithHint(again)
-	case !slices.Contains([]Status{Green, Red, Killed, NotStarted}, r.Status):
+	case !slices.Contains([]proc.Status{proc.Green, proc.Red, proc.Killed, proc.NotStarted}, r.Status):
 		return nil, problemf("the receipt has the unknown outcome %q", r.Status).WithHint(again)
 	case r.Tests != nil && min(r.Tests.Passed, r.Tests.Failed, r.Tests.Skipped) < 0:
 		return nil, problemf("the receipt has a negative count of tests").WithHint(again)
@@ -85,29 +99,29 @@ func Decode(content []byte) (*Receipt, error) {
 	return &r, nil
 }
 
-// storedCaps is Caps with the durations spelt as the flags take them.
-type storedCaps struct {
+// IsOf reports whether the receipt is of a command line. What was masked as a secret stands for any text,
+// because the machine that asks may have other secrets than the one that ran the command.
+func (r *Receipt) IsOf(argv []string) bool {
+	return slices.EqualFunc(r.Argv, argv, func(stored, wanted string) bool {
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(stored), regexp.QuoteMeta(reports.Redacted), ".+")
+		matched, _ := regexp.MatchString("(?s)^"+pattern+"$", wanted) // only invalid UTF-8 is an error
+		return stored == wanted || matched
+	})
+}
+
+// Caps are the caps that a command ran under.
+type Caps struct {
 	Timeout duration `json:"timeout,omitzero"`
 	CPU     duration `json:"cpu,omitzero"`
 	Memory  int64    `json:"memory_bytes,omitzero"`
 }
 
-// MarshalJSONTo implements json.MarshalerTo.
-func (c Caps) MarshalJSONTo(encoder *jsontext.Encoder) error {
-	return json.MarshalEncode(encoder, storedCaps{duration(c.Timeout), duration(c.CPU), c.Memory})
-}
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (c *Caps) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	var stored storedCaps
-	err := json.UnmarshalDecode(decoder, &stored)
-	*c = Caps{time.Duration(stored.Timeout), time.Duration(stored.CPU), stored.Memory}
-	return err
-}
-
+// A duration is stored as the flags take it, such as 1m30s.
 type duration time.Duration
 
-func (d duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+func (d duration) String() string { return time.Duration(d).String() }
+
+func (d duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 func (d *duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))

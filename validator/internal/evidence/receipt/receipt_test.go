@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 )
 
@@ -31,12 +32,12 @@ func same[T any](t *testing.T, got, want T) {
 }
 
 // runWith returns the receipt of a green command that does work.
-func runWith(t *testing.T, command Command, work func(Command)) *Receipt {
+func runWith(t *testing.T, command Command, work func(proc.Command)) *Receipt {
 	t.Helper()
 	command.Name, command.Argv = "unit", []string{"make", "test"}
-	r, err := Run(
+	r, _, err := Run(
 		t.Context(),
-		func(_ context.Context, c Command) Outcome { work(c); return Outcome{Status: Green} },
+		func(_ context.Context, c proc.Command) proc.Outcome { work(c); return proc.Outcome{Status: proc.Green} },
 		command,
 		"tree",
 	)
@@ -47,7 +48,7 @@ func runWith(t *testing.T, command Command, work func(Command)) *Receipt {
 func TestOutputIsDigestedEchoedAndBounded(t *testing.T) {
 	var echo strings.Builder
 	output := strings.Repeat("é", 10_000) + "end"
-	r := runWith(t, Command{Output: &echo, Caps: Caps{Timeout: time.Minute, Memory: 5}}, func(c Command) {
+	r := runWith(t, Command{Output: &echo, Caps: proc.Caps{Timeout: time.Minute, Memory: 5}}, func(c proc.Command) {
 		_, _ = io.WriteString(c.Output, output[:5])
 		_, _ = io.WriteString(c.Output, output[5:])
 	})
@@ -65,12 +66,12 @@ func TestOutputIsDigestedEchoedAndBounded(t *testing.T) {
 }
 
 func TestResultsOnStdout(t *testing.T) {
-	r := runWith(t, Command{Tests: Stdout}, func(c Command) {
+	r := runWith(t, Command{Tests: Stdout}, func(c proc.Command) {
 		_, _ = io.WriteString(c.Output, onePass)
 		_, _ = io.WriteString(c.Stdout, onePass)
 	})
 	same(t, r.Tests, &Tests{From: Stdout, Passed: 1})
-	r = runWith(t, Command{Tests: Stdout}, func(c Command) {
+	r = runWith(t, Command{Tests: Stdout}, func(c proc.Command) {
 		_, _ = io.WriteString(c.Stdout, "<testsuite></oops>\n"+strings.Repeat("more\n", 1<<18))
 	})
 	same(t, strings.Contains(r.Tests.Unreadable, "closed by </oops>"), true)
@@ -83,28 +84,29 @@ func TestOnlyFilesOfThisRunCount(t *testing.T) {
 		write(name, onePass)
 		check(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(time.Hour)))
 	}
-	same(t, runWith(t, Command{Dir: dir, Tests: "old.xml"}, func(Command) {}).Tests, &Tests{From: "old.xml"})
-	same(t, runWith(t, Command{Dir: dir, Tests: "no/such.xml"}, func(Command) {}).Tests, &Tests{From: "no/such.xml"})
-	same(t, runWith(t, Command{Dir: dir, Tests: "**/*.xml"}, func(Command) {
+	counted := func(pattern string, work func()) *Tests {
+		return runWith(t, Command{Dir: dir, Tests: pattern}, func(proc.Command) { work() }).Tests
+	}
+	same(t, counted("old.xml", func() {}).Missing, "old.xml is from an earlier run")
+	same(t, counted("no/such.xml", func() {}).Missing, `no file matches "no/such.xml"`)
+	same(t, counted("*.txt", func() { write("a.txt", "fine") }).Missing, "a.txt is in no format of test results")
+	same(t, counted("**/*.xml", func() {
 		write("again.xml", onePass)
 		write("new.xml", onePass)
+		write("coverage.xml", `<?xml version="1.0" ?><coverage/>`)
 		check(t, os.Symlink("new.xml", filepath.Join(dir, "latest.xml")))
-	}).Tests, &Tests{From: "**/*.xml", Passed: 2})
-	same(
-		t,
-		runWith(t, Command{Dir: dir, Tests: "./cut.xml"}, func(Command) { write("cut.xml", onePass[:31]) }).Tests,
-		&Tests{
-			From:       "./cut.xml",
-			Unreadable: "cut.xml: the JUnit XML cannot be read: XML syntax error on line 1: unexpected EOF",
-		},
-	)
+	}), &Tests{From: "**/*.xml", Passed: 2})
+	same(t, counted("./cut.xml", func() { write("cut.xml", onePass[:31]) }), &Tests{
+		From:       "./cut.xml",
+		Unreadable: "cut.xml: the JUnit XML cannot be read: XML syntax error on line 1: unexpected EOF",
+	})
 }
 
 func TestUnusableCommandIsNotRun(t *testing.T) {
 	argv := []string{"true"}
 	commands := map[string]Command{
 		"names no program": {Name: "a"},
-		"negative cap":     {Name: "a", Argv: argv, Caps: Caps{CPU: -1}},
+		"negative cap":     {Name: "a", Argv: argv, Caps: proc.Caps{CPU: -1}},
 		"lie outside":      {Name: "a", Argv: argv, Tests: "../r.xml"},
 		"valid file":       {Name: "a", Argv: argv, Tests: "[.xml"},
 		"not a file":       {Name: "a", Argv: argv, Tests: "testdata"},
@@ -113,7 +115,7 @@ func TestUnusableCommandIsNotRun(t *testing.T) {
 		commands[problemf("%q cannot name", name).Message] = Command{Name: name, Argv: argv}
 	}
 	for want, command := range commands {
-		if _, err := Run(t.Context(), nil, command, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Run(t.Context(), nil, command, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -123,34 +125,35 @@ func TestUnusableCommandIsNotRun(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	green, red := Outcome{Status: Green}, Outcome{Status: Red, ExitCode: 2}
+	green, red := proc.Outcome{Status: proc.Green}, proc.Outcome{Status: proc.Red, ExitCode: 2}
 	for _, test := range []struct {
-		outcome Outcome
+		outcome proc.Outcome
 		tests   *Tests
 		want    string
 	}{
 		{green, nil, "pass command_finished; pass command_green"},
 		{green, &Tests{Passed: 1, Skipped: 4}, "pass command_finished; pass command_green; pass command_tests"},
 		{red, &Tests{}, "fail command_green exited with 2"},
-		{Outcome{Status: Green, ExitCode: 1}, nil, "fail command_green exited with 1"},
+		{proc.Outcome{Status: proc.Green, ExitCode: 1}, nil, "fail command_green exited with 1"},
 		{green, &Tests{Passed: 3, Failed: 1}, "fail command_tests had failing tests: 1 failed, 3 passed"},
 		{green, &Tests{}, "inconclusive command_tests ran no tests, which proves nothing"},
 		{green, &Tests{Skipped: 2}, "inconclusive command_tests skipped every test (2), which proves nothing"},
 		{green, &Tests{Passed: 1, Unreadable: "cut"}, "blocked command_tests left results that cannot be counted: cut"},
-		{Outcome{Status: NotStarted, Reason: "no make"}, nil, "blocked command_finished could not start: no make"},
-		{Outcome{Status: Killed, KilledBy: CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at " +
+		{proc.Outcome{Status: proc.NotStarted, Reason: "no make"}, nil, "blocked command_finished could not start: no make"},
+		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at " +
 			"its timeout cap of 1m0s"},
-		{Outcome{Status: Killed, KilledBy: CapCPU}, nil, "blocked command_finished was killed at its cpu cap of 1s"},
-		{Outcome{Status: Killed, KilledBy: CapMemory}, nil, "blocked command_finished was killed at its " +
+		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapCPU}, nil, "blocked command_finished was killed " +
+			"at its cpu cap of 1s"},
+		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapMemory}, nil, "blocked command_finished was killed at its " +
 			"memory cap of 1.0 GiB"},
-		{Outcome{}, nil, "blocked command_finished was stopped: no reason is recorded"},
+		{proc.Outcome{}, nil, "blocked command_finished was stopped: no reason is recorded"},
 	} {
 		var tally reports.Tally
 		Judge(
 			&tally,
 			&Receipt{
 				Name:    "unit",
-				Caps:    Caps{time.Minute, time.Second, 1 << 30},
+				Caps:    Caps{duration(time.Minute), duration(time.Second), 1 << 30},
 				Outcome: test.outcome,
 				Tests:   test.tests,
 			},
@@ -182,9 +185,9 @@ func TestStoredReceiptsStayReadable(t *testing.T) {
 		ReceiptFormat: 1,
 		Name:          "unit",
 		Argv:          []string{"make", "test"},
-		Caps:          Caps{10 * time.Minute, 90 * time.Second, 1 << 30},
+		Caps:          Caps{duration(10 * time.Minute), duration(90 * time.Second), 1 << 30},
 		Tree:          "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
-		Outcome:       Outcome{Status: Green},
+		Outcome:       proc.Outcome{Status: proc.Green},
 		Tests:         &Tests{From: "build/*.xml", Passed: 12, Skipped: 1},
 		Output:        Output{SHA256: reports.Digest([]byte("ok\n")), Bytes: 3, Tail: "ok\n"},
 	})
