@@ -30,7 +30,7 @@ inputs:
     description: The project root, from the workspace
     default: .
   token:
-    description: Fetches the base and reads approvals; it needs read access to contents and pull requests
+    description: Fetches the base and reads approvals; it needs read access to contents and pull requests, and to members if an approver is a team
     default: ${{ github.token }}
   binary:
     description: A validator executable to use, in place of building one
@@ -45,6 +45,9 @@ outputs:
   report-sha256:
     description: The SHA-256 of the report
     value: ${{ steps.judge.outputs.report-sha256 }}
+  statement-path:
+    description: The report as an in-toto Statement, ready to sign
+    value: ${{ steps.judge.outputs.statement-path }}
   record-path:
     description: The record of each ticket that has one, one a line
     value: ${{ steps.judge.outputs.record-path }}
@@ -73,14 +76,14 @@ runs:
     - name: Restore the build
       id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ steps.source.outputs.binary }}
 
     - name: Install Go on a runner that has none
       if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true' && steps.source.outputs.go == ''
-      uses: actions/setup-go@v7
+      uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -104,7 +107,7 @@ runs:
     # Now, not at the end of the job: by then the change's own commands could have replaced it.
     - name: Save the build
       if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ steps.source.outputs.binary }}
@@ -129,10 +132,20 @@ runs:
       run: exec "$VALIDATOR_ACTION_BINARY" action
 
     - name: Upload the report and the records
+      id: upload
       if: ${{ !cancelled() && steps.judge.outputs.upload == 'true' }}
-      uses: actions/upload-artifact@v7
+      continue-on-error: true # a full quota, or Enterprise Server, is no reason to change the verdict
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ steps.judge.outputs.artifact-name }}
         path: ${{ steps.judge.outputs.artifact-path }}
         include-hidden-files: true
         if-no-files-found: error
+
+    - name: Warn of a failed upload
+      if: ${{ !cancelled() && steps.upload.outcome == 'failure' }}
+      shell: bash
+      run: |
+        message="The artifact could not be uploaded. The verdict stands. To skip the upload, set the input upload to false."
+        echo "::warning title=validator::$message"
+        echo "$message" >>"$GITHUB_STEP_SUMMARY"

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/cmd/internal/action"
@@ -20,6 +23,8 @@ func actionCommand(a *app) *cobra.Command {
 			(&judging{app: a}).limitMemory()
 			a.exitCode, err = action.Run(command.Context(), action.Options{
 				Getenv:        a.getenv,
+				Setenv:        os.Setenv,
+				Backoff:       time.Second,
 				Log:           a.stdout,
 				CommandOutput: a.commandOutput(),
 				Now:           now,

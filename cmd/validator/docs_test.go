@@ -16,6 +16,7 @@ import (
 var (
 	fencedBlock = regexp.MustCompile("(?ms)(?:^<!-- file: (\\S+) -->\n)?^```(\\w*)\n(.*?)^```$")
 	pageLink    = regexp.MustCompile(`\]\(([^)#:]+)[#)]`)
+	neededTools = regexp.MustCompile(`<!-- needs: (.*) -->`)
 	shellWord   = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 )
 
@@ -50,11 +51,37 @@ func TestDocs(t *testing.T) {
 			for _, block := range fencedBlock.FindAllStringSubmatch(string(content), -1) {
 				s.add(t, block[1], block[2], block[3])
 			}
+			for _, needed := range neededTools.FindAllStringSubmatch(string(content), -1) {
+				needTools(t, strings.Fields(needed[1])...)
+			}
 			if len(s.wanted) > 0 {
 				s.run(t, strings.TrimSuffix(name, "README.md"))
 			}
 		})
 	}
+}
+
+// needTools skips a test on a machine that lacks a program, but never in CI.
+func needTools(t *testing.T, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		_, err := exec.LookPath(name)
+		if err != nil && os.Getenv("CI") == "true" {
+			t.Fatal(err)
+		}
+		if err != nil {
+			t.Skip(name + " is not on PATH")
+		}
+	}
+}
+
+// toolEnvironment gives the programs that a test starts a home of their own, and Go the cache that it has filled.
+func toolEnvironment(t *testing.T) []string {
+	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GOCACHE=" + strings.TrimSpace(string(cache))}
 }
 
 // A session is a shell script, and the output that each of its commands must show.
@@ -68,22 +95,20 @@ const nextCommand = "@@ next command"
 
 func (s *session) add(t *testing.T, file, language, body string) {
 	if file != "" {
-		s.script += fmt.Sprintf(
-			"mkdir -p %s; cat > %s <<'END OF FILE'\n%sEND OF FILE\n",
-			filepath.Dir(file),
-			file,
-			body,
-		)
+		const write = "mkdir -p %s; cat > %s <<'END OF FILE'\n%sEND OF FILE\n"
+		s.script += fmt.Sprintf(write, filepath.Dir(file), file, body)
 	}
 	for line := range strings.Lines(body) {
 		line = strings.TrimSuffix(line, "\n")
-		switch command, typed := strings.CutPrefix(line, "$ "); {
+		command, typed := strings.CutPrefix(line, "$ ")
+		switch {
 		case language == "sh" && strings.HasPrefix(line, "validator "):
 			checkFlags(t, line)
 		case language != "console":
 		case typed:
 			s.script += "echo " + nextCommand + "\n" + command + "\n"
-			s.commands, s.wanted = append(s.commands, command), append(s.wanted, nil)
+			s.commands = append(s.commands, command)
+			s.wanted = append(s.wanted, nil)
 		default:
 			s.wanted[len(s.wanted)-1] = append(s.wanted[len(s.wanted)-1], line)
 		}
@@ -118,7 +143,7 @@ func (s *session) run(t *testing.T, folder string) {
 			t.Fatal(err)
 		}
 	}
-	shell.Env = append(gitEnvironment(shell.Dir), "PATH="+os.Getenv("PATH"))
+	shell.Env = append(gitEnvironment(shell.Dir), toolEnvironment(t)...)
 	if strings.HasPrefix(folder, "examples/") {
 		shell.Dir = filepath.Join(shell.Dir, folder)
 	}
@@ -137,7 +162,8 @@ func (s *session) run(t *testing.T, folder string) {
 // shows reports whether output starts with the wanted lines, among which … stands for any. With none wanted, it
 // must be empty.
 func shows(output string, wanted []string) bool {
-	lines, skipping := strings.Split(output, "\n"), false
+	lines := strings.Split(output, "\n")
+	skipping := false
 	for _, line := range wanted {
 		if line == "…" {
 			skipping = true
@@ -147,7 +173,8 @@ func shows(output string, wanted []string) bool {
 		if at < 0 || at > 0 && !skipping {
 			return false
 		}
-		lines, skipping = lines[at+1:], false
+		lines = lines[at+1:]
+		skipping = false
 	}
 	return len(wanted) > 0 || output == ""
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/render"
 	"github.com/validator/validator/reports/suggest"
@@ -188,19 +189,32 @@ func (j *judging) deliver(report *reports.Report) error {
 			return failure{err}
 		}
 	}
-	return j.print(report, j.format)
+	return j.print(report)
 }
 
-func (a *app) print(report *reports.Report, format string) error {
-	onTerminal := isTerminal(a.stdout)
-	if onTerminal && format == "text" && !a.inCI() {
+func (j *judging) print(report *reports.Report) error {
+	onTerminal := isTerminal(j.stdout)
+	if onTerminal && j.format == "text" && !j.inCI() {
 		report = report.Revealed()
 	}
-	color := onTerminal && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
-	if err := render.Write(a.stdout, format, report, render.Options{Color: color}); err != nil {
+	options := render.Options{Color: onTerminal && j.getenv("NO_COLOR") == "" && j.getenv("TERM") != "dumb"}
+	if j.format == "sarif" {
+		options.Folder = j.folderInRepository()
+	}
+	if err := render.Write(j.stdout, j.format, report, options); err != nil {
 		return failure{err}
 	}
 	return nil
+}
+
+// folderInRepository returns the project root from the top of its repository, or "" if it lies in none.
+func (j *judging) folderInRepository() string {
+	// The report of an interrupted run is printed too, so the run's context will not do.
+	repository, err := git.Open(context.Background(), j.root)
+	if err != nil {
+		return ""
+	}
+	return repository.Prefix()
 }
 
 func (a *app) inCI() bool { return a.getenv("CI") != "" || a.getenv("GITHUB_ACTIONS") != "" }

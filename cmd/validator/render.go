@@ -35,7 +35,7 @@ It judges nothing and exits with 0 whatever the verdict; see verify for that.`,
 			if err != nil {
 				return failure{reports.InFile(args[0], err)}
 			}
-			return a.print(report, j.format)
+			return j.print(report)
 		},
 	}
 	j.addRootFlag(command)

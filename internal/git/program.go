@@ -21,9 +21,12 @@ const (
 		"actions/checkout, without filter and sparse-checkout)"
 )
 
+// nullDevice is spelt the same on Windows: git knows this name there, and some builds of it die on NUL.
+const nullDevice = "/dev/null"
+
 // overrides outrank every configuration file.
 var overrides = []string{
-	"-c", "core.hooksPath=" + os.DevNull,
+	"-c", "core.hooksPath=" + nullDevice,
 	"-c", "core.fsmonitor=false",
 	"-c", "core.useReplaceRefs=false",
 	"-c", "core.commitGraph=false",
@@ -49,7 +52,7 @@ func userEnvironment() []string {
 		return strings.HasPrefix(variable, "GIT_") &&
 			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
-	return append(env, "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE="+os.DevNull,
+	return append(env, "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE="+nullDevice,
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
 }
 

@@ -31,7 +31,7 @@ func (r *Repo) newScratch(autoCRLF string) (*scratch, error) {
 		return nil, fmt.Errorf("make a temporary repository: %w", err)
 	}
 	s := &scratch{dir: dir}
-	s.writer = r.git.with("GIT_DIR="+dir, "GIT_WORK_TREE="+r.git.dir, "GIT_CONFIG_GLOBAL="+os.DevNull,
+	s.writer = r.git.with("GIT_DIR="+dir, "GIT_WORK_TREE="+r.git.dir, "GIT_CONFIG_GLOBAL="+nullDevice,
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=")
 	s.reader = s.writer.with("GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(r.objects))
 	config := fmt.Sprintf(

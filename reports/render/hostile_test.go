@@ -131,7 +131,7 @@ func structure(t *testing.T, format, out string) string {
 	switch format {
 	case "text":
 		return strings.Repeat("line ", strings.Count(out, "\n"))
-	case "json", "sarif":
+	case "json", "sarif", "intoto":
 		if !jsontext.Value(out).IsValid() {
 			t.Errorf("invalid JSON:\n%s", out)
 		}

@@ -14,6 +14,8 @@ import (
 type Options struct {
 	// Color adds terminal colours to the text format.
 	Color bool
+	// Folder is the project root from the top of its repository, where the paths of SARIF start.
+	Folder string
 }
 
 var formats = []struct {
@@ -26,6 +28,7 @@ var formats = []struct {
 	{"sarif", renderSARIF},
 	{"junit", renderJUnit},
 	{"html", renderHTML},
+	{"intoto", renderStatement},
 }
 
 // Formats lists the names that Write accepts, the default first.

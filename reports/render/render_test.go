@@ -24,7 +24,7 @@ var pageAssets = regexp.MustCompile(`(?s)<style>.*</style>|<script>.*</script>|s
 func TestGolden(t *testing.T) {
 	for name, report := range samples() {
 		for _, format := range Formats() {
-			if format == "json" && name != "review" {
+			if (format == "json" || format == "intoto") && name != "review" {
 				continue // one pins the stored form; the others only add length
 			}
 			t.Run(name+"."+format, func(t *testing.T) {
@@ -71,7 +71,8 @@ func TestUnknownFormat(t *testing.T) {
 	if err == nil || err.Error() != `unknown format "yaml"` {
 		t.Fatalf("got %v", err)
 	}
-	if hint := reports.Violations("", err)[0].Hint; hint != "use one of text, json, markdown, sarif, junit, html" {
+	hint := reports.Violations("", err)[0].Hint
+	if hint != "use one of text, json, markdown, sarif, junit, html, intoto" {
 		t.Errorf("hint: %s", hint)
 	}
 }

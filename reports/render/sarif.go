@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/validator/validator/reports"
@@ -57,7 +58,8 @@ type sarifResult struct {
 	Locations    []sarifLocation `json:"locations"`
 	Related      []sarifLocation `json:"relatedLocations,omitempty"`
 	Fingerprints struct {
-		Line string `json:"primaryLocationLineHash"`
+		// The key primaryLocationLineHash is left to upload-sarif, which computes it and warns of any other value.
+		Identity string `json:"validatorIdentity/v1"`
 	} `json:"partialFingerprints"`
 }
 
@@ -77,10 +79,10 @@ type sarifRegion struct {
 	EndColumn   int `json:"endColumn"`
 }
 
-func renderSARIF(report *reports.Report, _ Options) ([]byte, error) {
+func renderSARIF(report *reports.Report, options Options) ([]byte, error) {
 	var run sarifRun
 	driver := sarifDriver{Name: "validator", Version: Plain(report.ValidatorVersion)}
-	fallback := sarifFallback(report)
+	fallback := sarifFallback(report, options.Folder)
 	rules, _ := first(findings(report), sarifRules)
 	for i, finding := range rules {
 		statement := sarifText(title(finding))
@@ -89,7 +91,7 @@ func renderSARIF(report *reports.Report, _ Options) ([]byte, error) {
 			Short: statement, Full: statement, Help: sarifText(cmp.Or(finding.Fix, title(finding))),
 		}
 		driver.Rules = append(driver.Rules, rule)
-		for _, result := range sarifResultsOf(finding, fallback) {
+		for _, result := range sarifResultsOf(finding, fallback, options.Folder) {
 			result.RuleID, result.RuleIndex = rule.ID, i
 			run.Results = append(run.Results, result)
 		}
@@ -99,7 +101,7 @@ func renderSARIF(report *reports.Report, _ Options) ([]byte, error) {
 	return reports.Encode(&sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func sarifResultsOf(finding reports.Finding, fallback reports.Position) []sarifResult {
+func sarifResultsOf(finding reports.Finding, fallback reports.Position, folder string) []sarifResult {
 	if clean(finding) {
 		return nil
 	}
@@ -110,9 +112,11 @@ func sarifResultsOf(finding reports.Finding, fallback reports.Position) []sarifR
 	var results []sarifResult
 	seen := map[string]int{}
 	for i, v := range violations {
-		at, text := v.Position, v.Detail()
+		at := fromTop(folder, v.Position)
+		text := v.Detail()
 		if !inRepository(at) {
-			at, text = fallback, v.String()
+			at = fallback
+			text = v.String()
 		}
 		text = cmp.Or(text, finding.Message, finding.RuleID) + labelled("; hint: ", v.Hint)
 		if more := finding.Count - len(violations); more > 0 && i == len(violations)-1 {
@@ -123,13 +127,13 @@ func sarifResultsOf(finding reports.Finding, fallback reports.Position) []sarifR
 			Message:   sarifText(text),
 			Locations: []sarifLocation{sarifLocationOf(at)},
 		}
-		if inRepository(v.Related) {
-			result.Related = []sarifLocation{sarifLocationOf(v.Related)}
+		if related := fromTop(folder, v.Related); inRepository(related) {
+			result.Related = []sarifLocation{sarifLocationOf(related)}
 		}
 		// The line is left out, so that an alert follows its record when rows move.
 		identity := reports.Digest(fmt.Appendf(nil, "%q", []string{finding.RuleID, v.Path, v.Key, v.Field}))
 		seen[identity]++
-		result.Fingerprints.Line = fmt.Sprintf("%.16s:%d", identity, seen[identity])
+		result.Fingerprints.Identity = fmt.Sprintf("%.16s:%d", identity, seen[identity])
 		results = append(results, result)
 	}
 	return results
@@ -153,19 +157,28 @@ func sarifText(text string) sarifMessage {
 	return sarifMessage{reports.Clip(Plain(sarifSyntax.Replace(visible(text))), sarifTextBytes)}
 }
 
+// fromTop turns a position in the project, whose root is folder, into one in the repository.
+func fromTop(folder string, at reports.Position) reports.Position {
+	if at.Path != "" && at.Path != "." && !path.IsAbs(at.Path) {
+		at.Path = path.Join(folder, at.Path)
+	}
+	return at
+}
+
 // inRepository reports whether GitHub can place an alert at a position.
 func inRepository(at reports.Position) bool {
 	return at.Path != "." && fs.ValidPath(at.Path)
 }
 
 // sarifFallback is where a violation with no file of its own is shown, since GitHub requires a place.
-func sarifFallback(report *reports.Report) reports.Position {
+func sarifFallback(report *reports.Report, folder string) reports.Position {
 	for _, binding := range report.Bindings {
-		if at := (reports.Position{Path: binding.Path}); binding.Role == reports.RoleContract && inRepository(at) {
+		at := fromTop(folder, reports.Position{Path: binding.Path})
+		if binding.Role == reports.RoleContract && inRepository(at) {
 			return at
 		}
 	}
-	return reports.Position{Path: "validator.cue"}
+	return fromTop(folder, reports.Position{Path: "validator.cue"})
 }
 
 func sarifLocationOf(at reports.Position) sarifLocation {

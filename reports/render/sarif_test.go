@@ -48,10 +48,10 @@ func TestSARIFMeetsGitHubsTerms(t *testing.T) {
 				t.Fatalf("%s: bad location %+v", name, place)
 			}
 			if result.Message.Text == "" || rules[result.RuleIndex].ID != result.RuleID ||
-				fingerprints[result.Fingerprints.Line] {
+				fingerprints[result.Fingerprints.Identity] {
 				t.Fatalf("%s: bad result %+v", name, result)
 			}
-			fingerprints[result.Fingerprints.Line] = true
+			fingerprints[result.Fingerprints.Identity] = true
 		}
 	}
 }

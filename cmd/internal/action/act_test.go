@@ -56,12 +56,16 @@ func source(t *testing.T) *gittest.Repo {
 
 // standIns take the place of GitHub's own actions. Each says what it was asked to do.
 var standIns = map[string]string{
-	"actions/setup-go@v7/action.yml": standIn(
+	"actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e/action.yml": standIn(
 		`echo "set up Go"; echo "$REAL_GO" >>"$GITHUB_PATH"; echo GOTOOLCHAIN=local >>"$GITHUB_ENV"`,
 	),
-	"actions/cache@v5/restore/action.yml":   standIn(`echo "restore $KEY"`),
-	"actions/cache@v5/save/action.yml":      standIn(`test -x "$FILES" && echo "save $KEY"`),
-	"actions/upload-artifact@v7/action.yml": standIn(`cd "$FILES" && echo upload evidence/*`),
+	"actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae/restore/action.yml": standIn(`echo "restore $KEY"`),
+	"actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae/save/action.yml": standIn(
+		`test -x "$FILES" && echo "save $KEY"`,
+	),
+	"actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f/action.yml": standIn(
+		`cd "$FILES" && echo upload evidence/*`,
+	),
 }
 
 func standIn(script string) string {

@@ -3,6 +3,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path"
@@ -22,6 +23,10 @@ import (
 // Options holds what the step is handed.
 type Options struct {
 	Getenv func(name string) string
+	// Setenv sets a variable for the programs that the step starts. It may be nil.
+	Setenv func(name, value string) error
+	// Backoff is the pause before a failed request to GitHub is first repeated.
+	Backoff time.Duration
 	// Log receives the report and the annotations.
 	Log io.Writer
 	// CommandOutput receives what the policy's commands print. It must make that inert.
@@ -65,7 +70,8 @@ func Run(ctx context.Context, options Options) (int, error) {
 }
 
 func (s *step) blocked(err error) *reports.Report {
-	part, kind := reports.NewPart("", ""), reports.KindGate
+	part := reports.NewPart("", "")
+	kind := reports.KindGate
 	if s.check != nil {
 		kind = reports.KindShape
 	}
@@ -81,6 +87,9 @@ func (s *step) judge(ctx context.Context) (report *reports.Report, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.trustWorkspace(); err != nil {
+		return nil, err
+	}
 	if s.check != nil {
 		return s.runCheck(ctx)
 	}
@@ -88,7 +97,8 @@ func (s *step) judge(ctx context.Context) (report *reports.Report, err error) {
 }
 
 func (s *step) findChange(ctx context.Context) (*change, error) {
-	clone, err := openCheckout(ctx, s.dir, gitCredentials(s.Getenv, s.token))
+	backoff := github.Backoff(s.Backoff)
+	clone, err := openCheckout(ctx, s.dir, gitCredentials(s.Getenv, s.token), backoff)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +106,7 @@ func (s *step) findChange(ctx context.Context) (*change, error) {
 		URL:        s.Getenv("GITHUB_API_URL"),
 		Repository: s.Getenv("GITHUB_REPOSITORY"),
 		Token:      s.token,
+		Backoff:    backoff,
 	})
 }
 
@@ -126,7 +137,7 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := gate.Request{Base: base, Tickets: s.tickets, Run: s.run}
+	request := gate.Request{Base: cmp.Or(base.ref, base.commit), Tickets: s.tickets, Run: s.run}
 	if s.record != "" {
 		request.Record = path.Clean(filepath.ToSlash(s.record))
 	}
@@ -138,7 +149,7 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 		KeepsEvidence: true,
 		Now:           s.Now,
 		Approver: func(ctx context.Context, policy contracts.Policy) (string, error) {
-			return change.approver(ctx, base, policy)
+			return change.approver(ctx, base.commit, policy)
 		},
 	}
 	if !s.event.privileged() {
@@ -149,7 +160,8 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 
 // databaseAddress keeps a contract from the variables that a command may not see, and a stranger's contract from all.
 func (s *step) databaseAddress(variable string) string {
-	if s.event.privileged() || len(proc.Scrub([]string{variable + "="})) == 0 {
+	isWithheld := len(proc.Scrub([]string{variable + "="})) == 0
+	if s.event.privileged() || isWithheld {
 		return ""
 	}
 	return s.Getenv(variable)

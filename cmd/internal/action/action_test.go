@@ -21,7 +21,8 @@ func TestTheArtifactUnpacksOntoTheProject(t *testing.T) {
 	if want := filepath.Join(made.outputs["artifact-path"], recordFile); made.outputs["record-path"] != want {
 		t.Errorf("record-path is %q, want %q", made.outputs["record-path"], want)
 	}
-	for _, text := range []string{"PASS", "DOMAIN-002", "replayed", made.outputs["report-sha256"], made.outputs["artifact-name"]} {
+	texts := []string{"PASS", "DOMAIN-002", "replayed", made.outputs["report-sha256"], made.outputs["artifact-name"]}
+	for _, text := range texts {
 		if !strings.Contains(made.summary, text) {
 			t.Errorf("the summary lacks %q:\n%s", text, made.summary)
 		}
@@ -126,47 +127,20 @@ func TestTheMostUsefulTenComeFirst(t *testing.T) {
 		}
 		return list
 	}
-	many, few := finding(
-		"many",
-		reports.Error,
-		reports.StatusFail,
-		20,
-	), finding(
-		"few",
-		reports.Error,
-		reports.StatusBlocked,
-		2,
-	)
-	warning, tolerated := finding(
-		"warn",
-		reports.Warn,
-		reports.StatusFail,
-		1,
-	), finding(
-		"tolerated",
-		reports.Error,
-		reports.StatusPass,
-		3,
-	)
+	many := finding("many", reports.Error, reports.StatusFail, 20)
+	few := finding("few", reports.Error, reports.StatusBlocked, 2)
+	warning := finding("warn", reports.Warn, reports.StatusFail, 1)
+	tolerated := finding("tolerated", reports.Error, reports.StatusPass, 3)
+	info := finding("info", reports.Info, reports.StatusFail, 1)
 	want := []string{
-		"error many:1",
-		"error few:1",
-		"error many:2",
-		"error few:2",
-		"error many:3",
-		"error many:4",
-		"error many:5",
-		"error many:6",
-		"error many:7",
-		"error many:8",
+		"error many:1", "error few:1", "error many:2", "error few:2", "error many:3",
+		"error many:4", "error many:5", "error many:6", "error many:7", "error many:8",
 	}
 	if diff := cmp.Diff(want, listed(many, few, warning)); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff(
-		[]string{"error few:1", "error few:2", "warning warn:1"},
-		listed(few, warning, tolerated, finding("info", reports.Info, reports.StatusFail, 1)),
-	); diff != "" {
+	want = []string{"error few:1", "error few:2", "warning warn:1"}
+	if diff := cmp.Diff(want, listed(few, warning, tolerated, info)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -183,7 +157,12 @@ func TestUsersTextIsInert(t *testing.T) {
 		h.Write("docs/domain/inbox/a,line=9::b%0A.md", "x")
 		h.Write("docs/domain/inbox/c\n::notice::##[group].md", "x")
 	}))
-	for _, o := range []*outcome{j.run().is(reports.Fail), j.with("TICKET=\x1b[2J##[group]").run(), j.with("RUN=a\n::notice::b").run()} {
+	outcomes := []*outcome{
+		j.run().is(reports.Fail),
+		j.with("TICKET=\x1b[2J##[group]").run(),
+		j.with("RUN=a\n::notice::b").run(),
+	}
+	for _, o := range outcomes {
 		for _, command := range o.commands() {
 			if !strings.HasPrefix(command, "::error title=") || strings.Contains(command, "##[") ||
 				strings.Contains(strings.SplitN(command, "::", 3)[1], ",line=9") {
@@ -218,16 +197,18 @@ func TestDatabaseValuesStayHidden(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "outputs-and-summary")
 	s := &step{Options: Options{Log: &log}, artifact: t.TempDir(), inputs: inputs{dir: t.TempDir()}}
 	s.runner.Log, s.runner.Getenv = &log, func(string) string { return file }
-	must(
-		t,
-		s.deliver(
-			t.Context(),
-			reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{part}}),
-		),
-	)
+	report := reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{part}})
+	must(t, s.deliver(t.Context(), report))
 	for _, written := range []string{log.String(), readFile(t, file), readFile(t, s.kept(reportFile))} {
 		if strings.Contains(written, "salary") || !strings.Contains(written, "hidden") {
 			t.Errorf("the value is not hidden in:\n%s", written)
 		}
 	}
+}
+
+func TestAnAnnotationCarriesItsColumn(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	p := h.open(1, func() { h.Write(contractFile, "contract_id: \"prices\"\nschema: price: nmber\n") })
+	h.pullJob("pull_request", p).with("CONTRACT="+contractFile).run().is(reports.Blocked, ",line=2,col=16::")
 }

@@ -21,7 +21,7 @@ const (
 func annotations(report *reports.Report, place func(path string) string) []runner.Annotation {
 	type ranked struct {
 		runner.Annotation
-		turn int
+		turn int // 0 for the first violation of a rule, 1 for the second
 	}
 	var all []ranked
 	for _, finding := range report.Findings {
@@ -56,7 +56,10 @@ func annotate(level runner.Level, finding reports.Finding, v reports.Violation, 
 		Message: line(cmp.Or(v.String(), finding.Message)),
 	}
 	if file != "" && file == render.Plain(file) {
-		a.File, a.Line, a.Message = file, v.Line, line(cmp.Or(v.Detail(), finding.Message))
+		a.File = file
+		a.Line = v.Line
+		a.Column = v.Column
+		a.Message = line(cmp.Or(v.Detail(), finding.Message))
 	}
 	if finding.Count > 1 {
 		a.Title += fmt.Sprintf(" (one of %d)", finding.Count)

@@ -38,31 +38,33 @@ func (c *change) approver(ctx context.Context, base string, policy contracts.Pol
 func (c *change) origins(ctx context.Context, base string) ([]github.PullRequest, error) {
 	var pull github.PullRequest
 	var err error
-	switch e := c.event; {
+	switch {
 	case c.pull != nil:
-		pull, err = c.api.PullRequest(ctx, c.pull.Number)
-		if err == nil && pull.Head.SHA != c.pull.Head.SHA {
-			err = fmt.Errorf(
-				"pull request %d has moved on to %.12s, and the run for that commit counts",
-				pull.Number,
-				pull.Head.SHA,
-			)
-		}
-	case e.name == "merge_group":
+		pull, err = c.currentPullRequest(ctx)
+	case c.event.name == "merge_group":
 		pull, err = c.queued(ctx, base)
-	case e.name == "push" && e.onDefaultBranch():
+	case c.event.name == "push" && c.event.onDefaultBranch():
 		return c.merged(ctx, base)
 	default:
-		pull, err = c.pullRequestOf(
-			ctx,
-			c.head,
-			"is the head of no pull request into the default branch",
-			func(p github.PullRequest) bool {
-				return p.Head.SHA == c.head
-			},
-		)
+		hasHead := func(p github.PullRequest) bool { return p.Head.SHA == c.head }
+		pull, err = c.pullRequestOf(ctx, c.head, hasHead, "is the head of no pull request into the default branch")
 	}
 	return []github.PullRequest{pull}, err
+}
+
+// currentPullRequest returns the event's pull request as it is now, if that is still what this run has judged.
+func (c *change) currentPullRequest(ctx context.Context) (github.PullRequest, error) {
+	pull, err := c.api.PullRequest(ctx, c.pull.Number)
+	switch {
+	case err != nil:
+		return pull, err
+	case pull.Head.SHA != c.pull.Head.SHA:
+		const moved = "pull request %d has moved on to %.12s, and the run for that commit counts"
+		return pull, fmt.Errorf(moved, pull.Number, pull.Head.SHA)
+	case pull.Base.Ref != c.pull.Base.Ref:
+		return pull, fmt.Errorf("pull request %d is now for the branch %s", pull.Number, pull.Base.Ref)
+	}
+	return pull, nil
 }
 
 var queueRef = regexp.MustCompile(`^(?:refs/heads/)?gh-readonly-queue/(.+)/pr-([0-9]{1,9})-[0-9a-f]+$`)
@@ -96,13 +98,12 @@ func (c *change) merged(ctx context.Context, base string) (pulls []github.PullRe
 	}
 	for last := len(line) - 1; last > 0; {
 		commit := line[last]
+		isItsMerge := func(p github.PullRequest) bool { return p.MergedAt != "" && p.MergeCommit == commit }
 		pull, err := c.pullRequestOf(
 			ctx,
 			commit,
+			isItsMerge,
 			"was pushed directly, and is the merge of no pull request",
-			func(p github.PullRequest) bool {
-				return p.MergedAt != "" && p.MergeCommit == commit
-			},
 		)
 		if err == nil {
 			last, err = c.start(commit, line[:last], pull)
@@ -116,22 +117,24 @@ func (c *change) merged(ctx context.Context, base string) (pulls []github.PullRe
 }
 
 // pullRequestOf returns the pull request into the default branch that fits a commit. otherwise says what it
-// means that none does.
+// means that none does. It asks more than once, since GitHub lists none for some seconds after a merge.
 func (c *change) pullRequestOf(
-	ctx context.Context,
-	commit, otherwise string,
-	fits func(github.PullRequest) bool,
-) (github.PullRequest, error) {
-	pulls, err := c.api.PullRequestsOf(ctx, commit)
-	if err != nil {
-		return github.PullRequest{}, err
-	}
-	for _, pull := range pulls {
-		if pull.Base.Ref == c.event.Repository.DefaultBranch && fits(pull) {
-			return pull, nil
+	ctx context.Context, commit string, fits func(github.PullRequest) bool, otherwise string,
+) (found github.PullRequest, err error) {
+	err = c.api.Backoff.Retry(ctx, func() error {
+		pulls, err := c.api.PullRequestsOf(ctx, commit)
+		if err != nil {
+			return err
 		}
-	}
-	return github.PullRequest{}, fmt.Errorf("the commit %.12s %s", commit, otherwise)
+		for _, pull := range pulls {
+			if pull.Base.Ref == c.event.Repository.DefaultBranch && fits(pull) {
+				found = pull
+				return nil
+			}
+		}
+		return github.Temporary{Err: fmt.Errorf("the commit %.12s %s", commit, otherwise)}
+	})
+	return found, err
 }
 
 // start returns the first of bases onto which merging a pull request gives exactly the files of a commit.

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/validator/validator/reports"
@@ -46,10 +47,11 @@ func TestALoneMaintainerApprovesByComment(t *testing.T) {
 	comment := func(p *pull, path string) {
 		h.answer(path, []object{
 			{
-				"user":      object{"login": "author"},
-				"state":     "COMMENTED",
-				"commit_id": p.head,
-				"body":      "/approve " + p.head,
+				"user":         object{"login": "author"},
+				"state":        "COMMENTED",
+				"commit_id":    p.head,
+				"submitted_at": "2026-03-02T12:00:00Z",
+				"body":         "/approve " + p.head,
 			},
 		})
 	}
@@ -133,5 +135,30 @@ func TestAPushCannotBorrowApproval(t *testing.T) {
 			test.push(h, p)
 			h.pushJob("main", before).run().is(reports.HumanReview, test.reason)
 		})
+	}
+}
+
+func TestThePullRequestOfAFreshMergeIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	before := h.Git("rev-parse", "main")
+	p := h.open(1, h.moveGoalposts)
+	h.approve(p)
+	h.land(p, "squash")
+	h.lags["commits/"+h.Git("rev-parse", "main")+"/pulls"] = 3
+	h.pushJob("main", before).run().is(reports.Pass, approved)
+}
+
+func TestTheSummarySaysWhatToPress(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	p := h.open(1, h.moveGoalposts)
+	waiting := h.pullJob("pull_request", p).run().is(reports.HumanReview)
+	h.approve(p)
+	reviewed := h.pullJob("pull_request_review", p).run().is(reports.Pass)
+	for _, o := range []*outcome{waiting, reviewed} {
+		if !strings.Contains(o.summary, "**Re-run jobs**") {
+			t.Errorf("the summary names no button:\n%s", o.summary)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -12,7 +13,7 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-func TestPullRequestTakesTheMergesFirstParent(t *testing.T) {
+func TestPullRequestTakesTheTipOfItsBaseBranch(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
 	p := h.open(1, h.doWork)
@@ -34,24 +35,9 @@ func TestAnAuthorsOwnMergeSetsNoTerms(t *testing.T) {
 	h := newHub(t, "")
 	tip, loose, p := h.Git("rev-parse", "main"), h.open(1, h.moveGoalposts), h.open(2, h.addNote("a"))
 	h.approve(p)
-	h.pullJob(
-		"pull_request",
-		p,
-	).in(
-		h.checkOut(h.mergeOnto(loose.head, p)),
-	).run().is(
-		reports.Blocked,
-		"neither the head",
-	)
-	h.pullJob(
-		"pull_request",
-		p,
-	).in(
-		h.checkOut(h.mergeOnto("main", p, h.moveGoalposts)),
-	).run().is(
-		reports.Blocked,
-		"neither the head",
-	)
+	for _, merge := range []string{h.mergeOnto(loose.head, p), h.mergeOnto("main", p, h.moveGoalposts)} {
+		h.pullJob("pull_request", p).in(h.checkOut(merge)).run().is(reports.Blocked, "neither the head")
+	}
 
 	merging := h.open(3, func() {
 		h.Git("merge", "--quiet", loose.head)
@@ -69,16 +55,8 @@ func TestPrivilegedEvents(t *testing.T) {
 		h.privilegedJob(event, p).run().is(reports.Blocked, "neither the head")
 		h.privilegedJob(event, p).with("PATHS=.").run().is(reports.Blocked, "neither the head")
 		h.privilegedJob(event, p).with("BASE=main").run().is(reports.Blocked, "neither the head")
-		h.privilegedJob(
-			event,
-			p,
-		).in(
-			h.checkOut(p.head),
-		).run().is(
-			reports.Fail,
-			"9.59",
-			"nothing shows that the command ran",
-		)
+		atHead := h.privilegedJob(event, p).in(h.checkOut(p.head))
+		atHead.run().is(reports.Fail, "9.59", "nothing shows that the command ran")
 		h.privilegedJob(event, p).in(h.checkOut(h.mergeOnto("main", p))).run().is(reports.Fail, "9.59")
 		if _, err := os.Stat(ran); err == nil {
 			t.Fatal("a command ran under", event)
@@ -137,12 +115,8 @@ func TestOtherEventsTakeTheDefaultBranch(t *testing.T) {
 	h.job("workflow_dispatch", "refs/heads/main", tip, object{}).run().is(reports.Pass).hasBase(tip)
 	h.job("workflow_dispatch", "refs/heads/work-1", p.head, object{}).run().is(reports.HumanReview).hasBase(tip)
 	h.job("push", "refs/tags/main", p.head, object{"before": p.head}).run().is(reports.HumanReview).hasBase(tip)
-	h.job("issue_comment", "refs/heads/main", tip, object{
-		"issue": object{"number": 7},
-	}).run().is(
-		reports.Blocked,
-		"not about a pull request",
-	)
+	comment := h.job("issue_comment", "refs/heads/main", tip, object{"issue": object{"number": 7}})
+	comment.run().is(reports.Blocked, "not about a pull request")
 }
 
 func TestNamedBase(t *testing.T) {
@@ -164,16 +138,8 @@ func TestFetchCredentials(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
 	p := h.open(1, h.doWork)
-	h.pullJob(
-		"pull_request",
-		p,
-	).with(
-		"TOKEN=ghs_expiredToken",
-	).run().is(
-		reports.Blocked,
-		"cannot be fetched",
-		"fetch-depth: 0",
-	)
+	expired := h.pullJob("pull_request", p).with("TOKEN=ghs_expiredToken")
+	expired.run().is(reports.Blocked, "cannot be fetched", "fetch-depth: 0")
 
 	persisted := h.pullJob("pull_request", p)
 	persisted.clone.Git("config", "http."+h.url+"/.extraheader", "AUTHORIZATION: basic "+basic("of the checkout"))
@@ -194,4 +160,62 @@ func TestFetchCredentials(t *testing.T) {
 	complete.Git("switch", "--quiet", "--detach", p.head)
 	complete.Git("remote", "set-url", "origin", other.URL+"/"+repository)
 	h.pullJob("pull_request", p).in(complete).run().is(reports.Pass)
+}
+
+func TestARetargetedPullRequestIsNotJudgedByItsOldBase(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	stacked := h.open(1, h.moveGoalposts)
+	p := h.open(2, func() { h.Git("merge", "--quiet", stacked.head) }, h.addNote("a"))
+	staleMerge := h.mergeOnto(stacked.head, p)
+	retargeted := h.job("pull_request", "refs/pull/2/merge", staleMerge, object{"pull_request": p.json})
+	retargeted.run().is(reports.Blocked, "the base branch has changed", "--allow-empty")
+
+	// The event of the run from before the change still names the old base.
+	earlier := maps.Clone(p.json)
+	earlier["base"] = object{"ref": "work-1"}
+	old := h.job("pull_request", "refs/pull/2/merge", staleMerge, object{"pull_request": earlier})
+	old.run().is(reports.Pass).hasBase(stacked.head)
+	old.env["GITHUB_RUN_ATTEMPT"] = "2"
+	old.run().is(reports.Blocked, "the base branch has changed")
+	old.env["GITHUB_API_URL"] = ""
+	old.run().is(reports.Blocked, "must look up the base branch")
+}
+
+func TestAMergeIntoAnOldCommitGetsTodaysTerms(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	p := h.open(1, h.addNote("a"))
+	j := h.pullJob("pull_request", p)
+	h.setPolicy(`protected: ["notes/**"]`)
+	j.run().is(reports.HumanReview, "notes/a.txt").hasBase(h.Git("rev-parse", "main"))
+}
+
+func TestTheTestMergeOfAnEarlierHead(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, "")
+	stale := h.mergeOnto("main", h.open(1, h.addNote("a")))
+	j := h.job("pull_request", "refs/pull/2/merge", stale, object{"pull_request": h.open(2, h.addNote("b")).json})
+	j.run().is(reports.Blocked, "that of an earlier head")
+}
+
+func TestAWorkspaceWithAnotherOwner(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can give a folder away, as the runner of a container job does")
+	}
+	h := newHub(t, "")
+	j := h.pullJob("pull_request", h.open(1, h.doWork))
+	const nobody = 65534
+	must(t, os.Chown(j.clone.Dir, nobody, nobody))
+	env := maps.Clone(j.env)
+	env["GITHUB_WORKSPACE"] = j.clone.Dir
+	if o := j.start(env, nil); o.report.Verdict != reports.Blocked {
+		t.Fatalf("git does not mind the owner:\n%s", o.log)
+	}
+	setenv := func(name, value string) error {
+		t.Setenv(name, value)
+		env[name] = value
+		return nil
+	}
+	j.start(env, setenv).is(reports.Pass)
 }

@@ -4,11 +4,10 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/validator/validator/cmd/internal/action/github"
 	"github.com/validator/validator/internal/git"
 )
 
@@ -17,56 +16,47 @@ var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 // A checkout is the job's clone. It fetches what it is asked about and lacks.
 type checkout struct {
 	*git.Repo
-	head        string
-	credentials []string
+	head string
+	// fetch gets commits from origin. A depth of 0 is the whole history.
+	fetch func(depth int, refspec string) error
 }
 
-func openCheckout(ctx context.Context, dir string, credentials []string) (*checkout, error) {
+func openCheckout(ctx context.Context, dir string, credentials []string, backoff github.Backoff) (*checkout, error) {
 	repo, err := git.Open(ctx, dir)
 	if errors.Is(err, git.ErrNoRepository) {
-		return nil, problemf(
-			"the workspace holds no git repository",
-		).WithHint(
-			"run actions/checkout first, on a runner that has git",
-		)
-	} else if err != nil {
+		problem := problemf("the workspace holds no git repository")
+		return nil, problem.WithHint("run actions/checkout first, on a runner that has git")
+	}
+	if err != nil {
 		return nil, err
 	}
+	fetch := func(depth int, refspec string) error {
+		request := git.FetchRequest{Remote: "origin", Refspecs: []string{refspec}, Depth: depth, Env: credentials}
+		return backoff.Retry(ctx, func() error {
+			if err := repo.Fetch(request); err != nil {
+				problem := problemf("the history that the gate needs cannot be fetched: %v", err)
+				problem.Hint = "give the token `contents: read`, or set `fetch-depth: 0` in actions/checkout"
+				return github.Temporary{Err: problem}
+			}
+			return nil
+		})
+	}
 	head, err := repo.Resolve("HEAD")
-	return &checkout{Repo: repo, head: head, credentials: credentials}, err
+	return &checkout{Repo: repo, head: head, fetch: fetch}, err
 }
 
-// gitCredentials returns variables that give git the token for one server, after any settings that the job
-// passes in the same way.
+// gitCredentials returns variables that give git the token for one server.
 func gitCredentials(getenv func(string) string, token string) []string {
 	if token == "" {
 		return nil
 	}
 	header := "http." + strings.TrimSuffix(getenv("GITHUB_SERVER_URL"), "/") + "/.extraHeader"
-	count, _ := strconv.Atoi(getenv("GIT_CONFIG_COUNT")) // unset is none
-	var env []string
-	for _, setting := range [][2]string{
-		{header, ""}, // drops the one that actions/checkout may have left: GitHub refuses two
-		{header, "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))},
-		{"http.followRedirects", "false"}, // git would take the header along
-	} {
-		env = append(
-			env,
-			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting[0]),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting[1]),
-		)
-		count++
-	}
-	return append(env, fmt.Sprint("GIT_CONFIG_COUNT=", count))
-}
-
-func (c *checkout) fetch(depth int, refspecs ...string) error {
-	err := c.Fetch(git.FetchRequest{Remote: "origin", Refspecs: refspecs, Depth: depth, Env: c.credentials})
-	if err != nil {
-		return problemf("the history that the gate needs cannot be fetched: %v", err).
-			WithHint("give the token `contents: read`, or set `fetch-depth: 0` in actions/checkout")
-	}
-	return nil
+	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
+	return gitVariables(getenv,
+		gitSetting{header, ""}, // drops the one that actions/checkout may have left: GitHub refuses two
+		gitSetting{header, "Authorization: Basic " + basic},
+		gitSetting{"http.followRedirects", "false"}, // git would take the header along
+	)
 }
 
 // complete makes sure that the clone has the whole history of a commit and of HEAD.
@@ -74,15 +64,20 @@ func (c *checkout) complete(commit string) error {
 	if !commitID.MatchString(commit) {
 		return problemf("the event names %q where a commit belongs", commit).WithHint("set the input base")
 	}
-	return c.fetchUnlessComplete(commit, commit)
+	return c.fetchUnlessComplete(commit, commit, 0)
 }
 
-func (c *checkout) fetchUnlessComplete(ref, refspec string) error {
+// fetchUnlessComplete fetches a refspec, unless the clone has all its history and has ref.
+func (c *checkout) fetchUnlessComplete(ref, refspec string, depth int) error {
 	shallow, err := c.Shallow()
-	if _, missing := c.Resolve(ref); err == nil && (shallow || missing != nil) {
-		return c.fetch(0, refspec)
+	if err != nil {
+		return err
 	}
-	return err
+	_, missing := c.Resolve(ref)
+	if shallow || missing != nil {
+		return c.fetch(depth, refspec)
+	}
+	return nil
 }
 
 // descendsFrom reports whether a commit is in the history of HEAD. For a parent, it fetches no more than that.
@@ -104,26 +99,19 @@ func (c *checkout) descendsFrom(commit string) (bool, error) {
 }
 
 // tip returns the commit at a branch of origin, with its whole history.
-func (c *checkout) tip(branch string) (string, error) {
+func (c *checkout) tip(branch string) (base, error) { return c.fetchTip(branch, 0) }
+
+// shallowTip is tip, but adds no history to a shallow clone.
+func (c *checkout) shallowTip(branch string) (base, error) { return c.fetchTip(branch, 1) }
+
+func (c *checkout) fetchTip(branch string, depth int) (base, error) {
 	if branch == "" {
-		return "", problemf("the event does not name the branch that sets the terms").WithHint("set the input base")
+		return base{}, problemf("the event does not name the branch that sets the terms").WithHint("set the input base")
 	}
 	ref := "refs/remotes/origin/" + branch
-	if err := c.fetchUnlessComplete(ref, "+refs/heads/"+branch+":"+ref); err != nil {
-		return "", err
+	if err := c.fetchUnlessComplete(ref, "+refs/heads/"+branch+":"+ref, depth); err != nil {
+		return base{}, err
 	}
-	return c.Resolve(ref)
-}
-
-// named returns the commit that the input base names.
-func (c *checkout) named(base string) (string, error) {
-	if commitID.MatchString(base) {
-		_, err := c.descendsFrom(base)
-		return base, err
-	}
-	branch := strings.TrimPrefix(strings.TrimPrefix(base, "refs/heads/"), "origin/")
-	if branch == "HEAD" || strings.ContainsAny(branch, "~^:*{ ") {
-		return "", problemf("the input base is %q", base).WithHint("name a branch, or give a full commit id")
-	}
-	return c.tip(branch)
+	commit, err := c.Resolve(ref)
+	return base{commit: commit, ref: ref}, err
 }

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,8 +20,11 @@ import (
 	"github.com/validator/validator/reports/render"
 )
 
-// reportFile lies under evidence/, so that it is no part of the change once the artifact is unpacked onto the project.
-const reportFile = "evidence/validator-action.json"
+// These lie under evidence/, so that they are no part of the change once the artifact is unpacked onto the project.
+const (
+	reportFile    = "evidence/validator-action.json"
+	statementFile = "evidence/validator-action.intoto.json"
+)
 
 // makeArtifact makes a folder outside the work tree. Its name is the artifact's, which no other in the run may share.
 func (s *step) makeArtifact() error {
@@ -47,16 +51,30 @@ func (s *step) deliver(ctx context.Context, report *reports.Report) error {
 	if err != nil {
 		return err
 	}
+	var statement bytes.Buffer
+	if err := render.Write(&statement, "intoto", report, render.Options{}); err != nil {
+		return err
+	}
+	if err := s.keep(statementFile, statement.Bytes()); err != nil {
+		return err
+	}
 	records, err := s.keepRecords(report)
 	if err != nil {
 		return err
 	}
-	for _, output := range [][2]string{
-		{"verdict", string(report.Verdict)}, {"report-path", s.kept(reportFile)}, {"report-sha256", reports.Digest(content)},
+	outputs := []struct{ name, value string }{
+		{"verdict", string(report.Verdict)},
+		{"report-path", s.kept(reportFile)},
+		{"report-sha256", reports.Digest(content)},
+		{"statement-path", s.kept(statementFile)},
 		{"record-path", strings.Join(records, "\n")},
-		{"upload", strconv.FormatBool(s.upload)}, {"artifact-name", filepath.Base(s.artifact)}, {"artifact-path", s.artifact},
-	} {
-		if err := s.runner.SetOutput(output[0], output[1]); err != nil {
+		// The rest are for the step of action.yml that uploads.
+		{"upload", strconv.FormatBool(s.upload)},
+		{"artifact-name", filepath.Base(s.artifact)},
+		{"artifact-path", s.artifact},
+	}
+	for _, output := range outputs {
+		if err := s.runner.SetOutput(output.name, output.value); err != nil {
 			return err
 		}
 	}
@@ -108,6 +126,7 @@ func (s *step) summarize(report *reports.Report, content []byte, hasRecords bool
 	if err := render.Write(&summary, "markdown", report, render.Options{}); err != nil {
 		return err
 	}
+	summary.WriteString(s.whatToPress(report))
 	fmt.Fprintf(&summary, "\nSHA-256 of the report: `%s`\n", reports.Digest(content))
 	if s.upload {
 		fmt.Fprintf(&summary, "\nThe artifact `%s` holds it as `%s`.\n", filepath.Base(s.artifact), reportFile)
@@ -124,6 +143,23 @@ func (s *step) summarize(report *reports.Report, content []byte, hasRecords bool
 		summary.WriteString("\nThis step is advisory, so its verdict does not fail the job.\n")
 	}
 	return s.runner.AddSummary(summary.String())
+}
+
+// whatToPress says how a check turns green after an approval, where the workflow cannot see to that itself.
+func (s *step) whatToPress(report *reports.Report) string {
+	wasApproved := report.Gate != nil && report.Gate.ApprovedBy != ""
+	switch {
+	case report.Gate == nil || !s.event.aboutPullRequest():
+		return ""
+	case report.Verdict == reports.HumanReview:
+		return "\nAn approver settles this under **Files changed**, with **Submit review** and **Approve**. If this " +
+			"check is still red a few minutes later, press **Re-run jobs** at the top of this page.\n"
+	case wasApproved && s.event.name != "pull_request":
+		return "\nIf the pull request still shows an earlier run of this check as failed, open that run and press " +
+			"**Re-run jobs**.\n"
+	default:
+		return ""
+	}
 }
 
 // placer returns a function that gives the path from the top of the repository of a project's file, or "" for

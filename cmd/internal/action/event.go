@@ -3,6 +3,7 @@ package action
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,6 +16,8 @@ type event struct {
 	name string
 	// ref and commit are what actions/checkout takes by default.
 	ref, commit string
+	// isRerun is set when somebody has had the job run again.
+	isRerun bool
 
 	PullRequest *github.PullRequest `json:"pull_request"`
 	Issue       struct {
@@ -36,13 +39,12 @@ type event struct {
 
 func readEvent(getenv func(string) string) (event, error) {
 	e := event{name: getenv("GITHUB_EVENT_NAME"), ref: getenv("GITHUB_REF"), commit: getenv("GITHUB_SHA")}
+	attempt := getenv("GITHUB_RUN_ATTEMPT")
+	e.isRerun = attempt != "" && attempt != "1"
 	payload, err := os.ReadFile(getenv("GITHUB_EVENT_PATH"))
 	if err != nil || json.Unmarshal(payload, &e, jsontext.AllowInvalidUTF8(true)) != nil {
-		return e, problemf(
-			"the event at GITHUB_EVENT_PATH cannot be read",
-		).WithHint(
-			"outside a workflow, run `validator gate`",
-		)
+		problem := problemf("the event at GITHUB_EVENT_PATH cannot be read")
+		return e, problem.WithHint("outside a workflow, run `validator gate`")
 	}
 	return e, nil
 }
@@ -54,16 +56,7 @@ func (e event) privileged() bool {
 
 // aboutPullRequest reports whether the work to judge is that of a pull request.
 func (e event) aboutPullRequest() bool {
-	return slices.Contains(
-		[]string{
-			"pull_request",
-			"pull_request_target",
-			"pull_request_review",
-			"pull_request_review_comment",
-			"issue_comment",
-		},
-		e.name,
-	)
+	return strings.HasPrefix(e.name, "pull_request") || e.name == "issue_comment"
 }
 
 // onDefaultBranch also holds for a schedule, whose payload may not name that branch.

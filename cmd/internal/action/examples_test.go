@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,22 +109,33 @@ func testGitLabExample(h *hub, binary string) {
 		After     []string `yaml:"after_script"`
 		Artifacts struct{ Reports struct{ JUnit string } }
 	}](h.t, "examples/ci/gitlab-ci.yml")["validator"]
+	server := h.t.TempDir()
+	must(h.t, os.Symlink(h.Dir, filepath.Join(server, "shop.git")))
 	for i, test := range []struct {
 		edit     func()
 		approver string
 		want     reports.Verdict
-	}{{h.doWork, "", reports.Pass}, {h.doWrongWork, "", reports.Fail}, {h.moveGoalposts, "", reports.HumanReview}, {h.moveGoalposts, "architect", reports.Pass}} {
-		h.open(i, test.edit)
-		clone := h.Clone(fmt.Sprint("--branch=work-", i))
-		runScript(
-			h.t,
-			test.want.ExitCode(),
-			binary,
-			clone.Dir,
-			job.Script,
+	}{
+		{h.doWork, "", reports.Pass},
+		{h.doWrongWork, "", reports.Fail},
+		{h.moveGoalposts, "", reports.HumanReview},
+		{h.moveGoalposts, "architect", reports.Pass},
+	} {
+		p := h.open(i, test.edit)
+		// The pipeline is a fork's, whose own main holds the change already.
+		fork := h.Clone(fmt.Sprint("--branch=work-", i))
+		fork.Git("branch", "--force", "main", p.head)
+		clone := fork.Clone()
+		variables := []string{
+			"CI_REPOSITORY_URL=" + server + "/fork.git",
+			"CI_PROJECT_PATH=fork",
+			"CI_MERGE_REQUEST_PROJECT_PATH=shop",
 			"CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main",
-			"APPROVED_BY="+test.approver,
-		)
+			"CI_COMMIT_SHA=" + p.head,
+			"APPROVED_" + p.head + "=" + test.approver,
+			"APPROVED_" + h.Git("rev-parse", "main") + "=architect",
+		}
+		runScript(h.t, test.want.ExitCode(), binary, clone.Dir, job.Script, variables...)
 		runScript(h.t, 0, binary, clone.Dir, job.After)
 		if results := readFile(h.t, clone.Path(job.Artifacts.Reports.JUnit)); !strings.Contains(results, "<testsuite") {
 			h.t.Errorf("no JUnit XML:\n%s", results)
@@ -139,5 +151,17 @@ func testHooks(h *hub, binary string) {
 	h.doWrongWork()
 	for _, hook := range hooks {
 		runScript(h.t, reports.Fail.ExitCode(), binary, h.Dir, []string{hook.Entry})
+	}
+}
+
+func TestNestedActionsArePinnedByCommit(t *testing.T) {
+	uses := regexp.MustCompile(`uses: \S+@(\S+)`).FindAllStringSubmatch(readFile(t, "../../../action.yml"), -1)
+	for _, use := range uses {
+		if !commitID.MatchString(use[1]) {
+			t.Errorf("%s is not pinned by commit", use[0])
+		}
+	}
+	if len(uses) == 0 {
+		t.Error("action.yml uses no action")
 	}
 }

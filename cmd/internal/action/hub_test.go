@@ -41,10 +41,12 @@ type hub struct {
 
 	mutex   sync.Mutex
 	answers map[string]any
+	// lags holds, by path, how many more requests come before the answer is known.
+	lags map[string]int
 }
 
 func newHub(t *testing.T, folder string) *hub {
-	h := &hub{Repo: gittest.New(t), t: t, folder: folder, answers: map[string]any{}}
+	h := &hub{Repo: gittest.New(t), t: t, folder: folder, answers: map[string]any{}, lags: map[string]int{}}
 	must(t, os.CopyFS(h.Path(folder), os.DirFS("../../../examples/railyard")))
 	h.Remove(folder + resultFile)
 	h.Git("config", "uploadpack.allowAnySHA1InWant", "true")
@@ -61,6 +63,10 @@ func newHub(t *testing.T, folder string) *hub {
 		path, isAPI := strings.CutPrefix(r.URL.Path, "/api/repos/"+repository+"/")
 		h.mutex.Lock()
 		answer, known := h.answers[path]
+		if h.lags[path] > 0 {
+			h.lags[path]--
+			known = false
+		}
 		h.mutex.Unlock()
 		switch given := strings.Join(r.Header.Values("Authorization"), ","); {
 		case !isAPI && given == "Basic "+basic(token):
@@ -69,7 +75,7 @@ func newHub(t *testing.T, folder string) *hub {
 			http.Error(w, "refused "+given, http.StatusForbidden)
 		case known:
 			_ = json.MarshalWrite(w, answer)
-		case strings.HasSuffix(path, "s"): // a list
+		case strings.HasSuffix(path, "s"), strings.HasSuffix(path, "timeline"): // a list
 			fmt.Fprint(w, "[]")
 		default:
 			http.NotFound(w, r)
@@ -161,6 +167,7 @@ func (h *hub) open(number int, edits ...func()) *pull {
 	}
 	h.answer(fmt.Sprint("pulls/", number), p.json)
 	h.answer("commits/"+p.head+"/pulls", []object{p.json})
+	h.answer("git/commits/"+p.head, object{"committer": object{"date": "2026-03-02T11:00:00Z"}})
 	return p
 }
 

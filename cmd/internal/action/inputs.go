@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator"
 )
 
 // inputs are those of action.yml.
@@ -32,17 +33,13 @@ func readInputs(getenv func(string) string) (inputs, error) {
 	boolean := func(name string, unset bool) bool {
 		value := strings.ToLower(input(name))
 		if value != "" && value != "true" && value != "false" {
-			problems = append(
-				problems,
-				problemf("the input %s is %q", name, input(name)).WithHint("write true or false"),
-			)
+			problem := problemf("the input %s is %q", name, input(name))
+			problems = append(problems, problem.WithHint("write true or false"))
 		}
 		return value == "true" || value == "" && unset
 	}
 	in := inputs{
-		tickets: strings.Fields(
-			strings.ReplaceAll(input("ticket"), ",", " "),
-		),
+		tickets:  strings.Fields(strings.ReplaceAll(input("ticket"), ",", " ")),
 		record:   input("record"),
 		base:     input("base"),
 		token:    input("token"),
@@ -67,32 +64,17 @@ func readInputs(getenv func(string) string) (inputs, error) {
 func (in *inputs) conflict() error {
 	switch {
 	case in.check != nil && (len(in.tickets) > 0 || in.record != "" || in.base != ""):
-		return problemf(
-			"the inputs ticket, record and base are for the gate, and input, " +
-				"contract and paths run a check in its place",
-		).
-			WithHint(
-				"use the action twice, once for each",
-			)
-	case in.check != nil && in.check.Input != "" && len(in.check.Paths) > 0:
-		return problemf(
-			"an input file names its own artifacts, so it takes no paths",
-		).WithHint(
-			"remove the input paths",
-		)
+		problem := problemf("the inputs ticket, record and base are for the gate, " +
+			"and input, contract and paths run a check in its place")
+		return problem.WithHint("use the action twice, once for each")
+	case in.check != nil:
+		return validator.ValidateRequest(*in.check)
 	case in.record != "" && len(in.tickets) != 1:
-		return problemf(
-			"the input record needs exactly one ticket",
-		).WithHint(
-			"set the input ticket to the id that the record is for",
-		)
+		problem := problemf("the input record needs exactly one ticket")
+		return problem.WithHint("set the input ticket to the id that the record is for")
 	case in.record != "" && !filepath.IsLocal(in.record):
-		return problemf(
-			"the record %s lies outside the project",
-			in.record,
-		).WithHint(
-			"give its path from working-directory",
-		)
+		problem := problemf("the record %s lies outside the project", in.record)
+		return problem.WithHint("give its path from working-directory")
 	}
 	return nil
 }
@@ -104,24 +86,17 @@ func (in *inputs) locate(workspace, folder string) error {
 	}
 	folder = filepath.Clean(cmp.Or(folder, "."))
 	if !filepath.IsLocal(folder) {
-		return problemf(
-			"the working-directory %s lies outside the workspace",
-			folder,
-		).WithHint(
-			"give its path from the workspace",
-		)
+		problem := problemf("the working-directory %s lies outside the workspace", folder)
+		return problem.WithHint("give its path from the workspace")
 	}
 	for name := folder; name != "."; name = filepath.Dir(name) {
 		if info, err := os.Lstat(filepath.Join(workspace, name)); err != nil || !info.IsDir() {
-			return problemf(
-				"the working-directory %s is missing, or is a file or a link",
-				filepath.ToSlash(name),
-			).WithHint(
-				"run actions/checkout first, and name a folder",
-			)
+			problem := problemf("the working-directory %s is missing, or is a file or a link", filepath.ToSlash(name))
+			return problem.WithHint("run actions/checkout first, and name a folder")
 		}
 	}
-	in.folder, in.dir = filepath.ToSlash(folder), filepath.Join(workspace, folder)
+	in.folder = filepath.ToSlash(folder)
+	in.dir = filepath.Join(workspace, folder)
 	return nil
 }
 

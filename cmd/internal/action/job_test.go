@@ -95,8 +95,21 @@ type outcome struct {
 
 // run runs the step, and requires what must hold whatever the verdict.
 func (j *job) run() *outcome {
-	t, env, files := j.t, maps.Clone(j.env), j.t.TempDir()
+	t := j.t
 	t.Helper()
+	before := j.clone.Git("status", "--porcelain", "--ignored")
+	o := j.start(maps.Clone(j.env), nil)
+	if after := j.clone.Git("status", "--porcelain", "--ignored"); after != before {
+		t.Errorf("the work tree has changed:\n%s", after)
+	}
+	return o
+}
+
+// start runs the step with the variables env.
+func (j *job) start(env map[string]string, setenv func(name, value string) error) *outcome {
+	t := j.t
+	t.Helper()
+	files := t.TempDir()
 	for _, name := range []string{"GITHUB_EVENT_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"} {
 		env[name] = filepath.Join(files, name)
 	}
@@ -106,10 +119,10 @@ func (j *job) run() *outcome {
 	payload, err := json.Marshal(j.payload)
 	must(t, err)
 	must(t, os.WriteFile(env["GITHUB_EVENT_PATH"], payload, 0o666))
-	before := j.clone.Git("status", "--porcelain", "--ignored")
 	var log strings.Builder
 	code, err := Run(t.Context(), Options{
 		Getenv:        func(name string) string { return env[name] },
+		Setenv:        setenv,
 		Log:           &log,
 		CommandOutput: render.Inert(&log),
 		Now:           time.Unix(1e9, 0),
@@ -130,8 +143,8 @@ func (j *job) run() *outcome {
 		!strings.HasPrefix(o.outputs["report-path"], env["RUNNER_TEMP"]) {
 		t.Errorf("the outputs are not those of the report: %v", o.outputs)
 	}
-	if after := j.clone.Git("status", "--porcelain", "--ignored"); after != before {
-		t.Errorf("the work tree has changed:\n%s", after)
+	if statement := readFile(t, o.outputs["statement-path"]); !strings.Contains(statement, "in-toto.io/Statement") {
+		t.Errorf("this is no statement:\n%s", statement)
 	}
 	given := env["VALIDATOR_ACTION_TOKEN"]
 	all := o.log + o.summary + content + readFile(t, j.clone.Path(".git/config"))

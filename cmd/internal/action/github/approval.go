@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +32,11 @@ func (s statement) madeAt() time.Time {
 	return s.SubmittedAt
 }
 
+func (s statement) startsWith(line string) bool {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(s.Body), "\n")
+	return strings.TrimSpace(firstLine) == line
+}
+
 // approvingLine names the whole commit, since an author can make another with the same short id.
 func approvingLine(commit string) string { return "/approve " + commit }
 
@@ -42,12 +46,19 @@ func (c Client) Approver(ctx context.Context, pull PullRequest, policy contracts
 	if err != nil {
 		return "", err
 	}
-	objections := objectionsTo(statements, pull, policy)
+	var lastChange time.Time
+	if len(statements) > 0 {
+		lastChange, err = c.lastChange(ctx, pull)
+		if err != nil {
+			return "", err
+		}
+	}
+	objections := objectionsTo(statements, pull, lastChange, policy)
 	var reasons []string
 	for _, login := range slices.Sorted(maps.Keys(objections)) {
 		objection := objections[login]
 		if objection == "" {
-			objection, err = c.objectionToRole(ctx, login, policy)
+			objection, err = c.objectionToRole(ctx, login, policy.Approvers)
 			if err != nil {
 				return "", err
 			}
@@ -63,9 +74,9 @@ func (c Client) Approver(ctx context.Context, pull PullRequest, policy contracts
 // statements returns what was said on a pull request, oldest first.
 func (c Client) statements(ctx context.Context, number int, withComments bool) ([]statement, error) {
 	var comments []statement
-	reviews, err := list[statement](ctx, c, fmt.Sprintf("pulls/%d/reviews", number))
+	reviews, err := list[statement](ctx, c, c.inRepository("pulls/%d/reviews", number))
 	if err == nil && withComments {
-		comments, err = list[statement](ctx, c, fmt.Sprintf("issues/%d/comments", number))
+		comments, err = list[statement](ctx, c, c.inRepository("issues/%d/comments", number))
 	}
 	all := slices.Concat(comments, reviews) // within one second, a request for changes has the last word
 	slices.SortStableFunc(all, func(a, b statement) int { return a.madeAt().Compare(b.madeAt()) })
@@ -73,14 +84,20 @@ func (c Client) statements(ctx context.Context, number int, withComments bool) (
 }
 
 // objectionsTo holds, for each person who took a stand, why the last one is no approval, or "" if it is.
-func objectionsTo(statements []statement, pull PullRequest, policy contracts.Policy) map[string]string {
+func objectionsTo(
+	statements []statement, pull PullRequest, lastChange time.Time, policy contracts.Policy,
+) map[string]string {
 	objections := map[string]string{}
 	for _, s := range statements {
 		login := s.User.Login
-		firstLine, _, _ := strings.Cut(strings.TrimSpace(s.Body), "\n")
-		approves := policy.ApproveByComment && strings.TrimSpace(firstLine) == approvingLine(pull.Head.SHA)
+		hasLine := policy.ApproveByComment && s.startsWith(approvingLine(pull.Head.SHA))
+		isReviewOfHead := s.Commit == pull.Head.SHA
+		isComment := s.State == ""
+		approves := s.State == "APPROVED" && isReviewOfHead ||
+			s.State == "COMMENTED" && isReviewOfHead && hasLine ||
+			isComment && s.UpdatedAt.Equal(s.CreatedAt) && hasLine
 		objection, spoke := objections[login]
-		stands := spoke && objection == ""
+		hasApproved := spoke && objection == ""
 		switch {
 		case login == "": // the account was deleted
 		case s.State == "CHANGES_REQUESTED":
@@ -89,41 +106,18 @@ func objectionsTo(statements []statement, pull PullRequest, policy contracts.Pol
 			objections[login] = "had a review dismissed"
 		case s.State == "APPROVED" && strings.EqualFold(login, pull.Author.Login):
 			objections[login] = "is the author"
-		case s.State == "APPROVED" && s.Commit == pull.Head.SHA,
-			s.State == "COMMENTED" && s.Commit == pull.Head.SHA && approves,
-			s.State == "" && s.UpdatedAt.Equal(s.CreatedAt) && approves:
+		case approves && !s.madeAt().After(lastChange):
+			objections[login] = "approved before the last push or change of base branch, and must approve again"
+		case approves:
 			objections[login] = ""
-		case stands:
+		case hasApproved: // a later remark withdraws nothing
 		case s.State == "APPROVED":
 			objections[login] = fmt.Sprintf("approved another commit, %.12s", s.Commit)
-		case s.State == "" && approves: // anyone with write access can edit a comment
+		case isComment && hasLine: // anyone with write access can edit a comment
 			objections[login] = "has an approving comment that was edited, and must write a new one"
 		}
 	}
 	return objections
-}
-
-// objectionToRole returns why a person may not approve, or "".
-func (c Client) objectionToRole(ctx context.Context, login string, policy contracts.Policy) (string, error) {
-	if len(policy.Approvers) > 0 {
-		if slices.ContainsFunc(policy.Approvers, func(name string) bool {
-			return strings.EqualFold(strings.TrimPrefix(name, "@"), login)
-		}) {
-			return "", nil
-		}
-		return "is not among the approvers", nil
-	}
-	access, _, err := get[struct {
-		Permission string `json:"permission"`
-	}](ctx, c, "collaborators/"+url.PathEscape(login)+"/permission", "")
-	switch {
-	case err != nil && !errors.Is(err, errNotFound):
-		return "", err
-	case access.Permission == "admin" || access.Permission == "write":
-		return "", nil
-	default:
-		return "has no write access", nil
-	}
 }
 
 // wanted says what would approve a pull request.

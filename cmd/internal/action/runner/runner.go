@@ -48,11 +48,12 @@ const (
 	Warning Level = "warning"
 )
 
-// An Annotation is a message on a line of a file. File, from the top of the repository, and Line may be zero.
+// An Annotation is a message on a line of a file. File, from the top of the repository, Line and Column may
+// be zero.
 type Annotation struct {
 	Level                Level
 	Title, Message, File string
-	Line                 int
+	Line, Column         int
 }
 
 var (
@@ -67,6 +68,9 @@ func (s Step) Annotate(a Annotation) error {
 		properties += ",file=" + propertyEscaper.Replace(a.File)
 		if a.Line > 0 {
 			properties += ",line=" + strconv.Itoa(a.Line)
+		}
+		if a.Line > 0 && a.Column > 0 {
+			properties += ",col=" + strconv.Itoa(a.Column)
 		}
 	}
 	_, err := fmt.Fprintf(s.Log, "::%s %s::%s\n", a.Level, properties, dataEscaper.Replace(a.Message))
