@@ -20,7 +20,7 @@ const measuresUse = true
 // It clears up when its standard input closes, and so even if this program is killed.
 func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
 	if !canSupervise.Load() {
-		return notStarted(errors.New("this program does not call proc.Supervise"))
+		return notStarted(errors.New("this program does not call Supervise at the start of main"))
 	}
 	if err := hideSelf(); err != nil {
 		return notStarted(err)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -101,7 +102,11 @@ func Read(dir, name string, content io.Reader) (*Report, error) {
 	report := &Report{}
 	for _, listedName := range slices.Sorted(maps.Keys(listed.files)) {
 		if file, ok := listed.resolve(finder, listedName, path.Dir(name)); ok {
-			report.add(file, listed.files[listedName])
+			lines := listed.files[listedName]
+			if listed.isGo {
+				dropLinesWithoutCode(lines, filepath.Join(dir, file))
+			}
+			report.add(file, lines)
 		} else {
 			report.Foreign = append(report.Foreign, listedName)
 		}

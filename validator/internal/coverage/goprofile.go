@@ -2,7 +2,11 @@ package coverage
 
 import (
 	"bufio"
+	"go/scanner"
+	"go/token"
 	"io"
+	"maps"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -51,4 +55,27 @@ func readGoProfile(content io.Reader) (*listing, error) {
 		}
 	}
 	return listed, lines.Err()
+}
+
+// dropLinesWithoutCode takes out the blank lines, comments and closing brackets that a block spans, so that
+// a comment in code that no test runs is not an uncovered line. A file that cannot be read keeps them.
+func dropLinesWithoutCode(lines Lines, name string) {
+	source, err := os.ReadFile(name)
+	if err != nil {
+		return
+	}
+	file := token.NewFileSet().AddFile(name, -1, len(source))
+	var tokens scanner.Scanner
+	tokens.Init(file, source, nil, 0)
+	hasCode := map[int]bool{}
+	for {
+		switch position, kind, _ := tokens.Scan(); kind {
+		case token.EOF:
+			maps.DeleteFunc(lines, func(line int, _ bool) bool { return !hasCode[line] })
+			return
+		case token.RBRACE, token.RPAREN, token.COMMA, token.SEMICOLON:
+		default:
+			hasCode[file.PositionFor(position, false).Line] = true
+		}
+	}
 }

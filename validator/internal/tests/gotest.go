@@ -35,6 +35,8 @@ type goTest struct {
 	status  Status
 	running bool
 	output  excerpt
+	// described says that output is that of an earlier run, which failed.
+	described bool
 	// partial is the start of a line. The runner sends a long line in several events.
 	partial string
 }
@@ -110,7 +112,7 @@ func (f *goFormat) apply(event goEvent) {
 		if test.running && !isPackage {
 			test.status = Failed // its last run never ended
 		}
-		test.running = true
+		test.start()
 	case "output":
 		if line := test.addOutput(event.Output); isPackage {
 			f.reader.echo(line)
@@ -127,6 +129,15 @@ func (f *goFormat) apply(event goEvent) {
 	}
 }
 
+// start begins a run of the test. Of several runs, the first that failed is described, or else the last.
+func (t *goTest) start() {
+	t.running = true
+	t.described = t.status == Failed
+	if !t.described {
+		t.output = excerpt{}
+	}
+}
+
 // addOutput keeps a piece of output, and returns the line that it completes if that is worth reading.
 func (t *goTest) addOutput(piece string) string {
 	line := t.partial + piece
@@ -138,7 +149,9 @@ func (t *goTest) addOutput(piece string) string {
 	if goProgress.MatchString(line) {
 		return ""
 	}
-	t.output.add(line)
+	if !t.described {
+		t.output.add(line)
+	}
 	return line
 }
 
@@ -219,7 +232,7 @@ func markParent(parent *Result, subtests []Status) {
 	parent.Parent = true
 	parent.Uncounted = parent.Status != Failed || slices.Contains(subtests, Failed)
 	if parent.Status == Passed && !slices.Contains(subtests, Passed) {
-		parent.Status = worse(Skipped, slices.Min(subtests))
+		parent.Status = Skipped
 	}
 }
 

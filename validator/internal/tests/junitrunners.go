@@ -135,7 +135,8 @@ func (f *junitFormat) vitestResults(cases []junitCase) []Result {
 func isJestJUnit(root *element, cases []junitCase) bool {
 	hasClass := func(c junitCase) bool {
 		class := c.attribute("classname")
-		return class != "" && class != c.attribute("name")
+		// Surefire names the case of a class that could not be set up after the class, as it does the suite.
+		return class != "" && (class != c.attribute("name") || class == c.suite().attribute("name"))
 	}
 	return root.attribute("name") == "jest tests" || !slices.ContainsFunc(cases, hasClass)
 }
@@ -237,6 +238,9 @@ func (f *junitFormat) nodeResult(c junitCase) Result {
 		c.children = slices.DeleteFunc(c.children, (*element).isFailure)
 	}
 	result := f.result(c, c.attribute("file"), arrow, name)
+	if result.Message == "true" { // skip: true gives no reason
+		result.Message = ""
+	}
 	if _, failure := c.status(); result.Status == Failed {
 		text := failure.attribute("message")
 		if cause := nodeCause.FindSubmatch(failure.text); cause != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/validator/validator/reports"
@@ -146,7 +147,8 @@ type input struct {
 
 func newInput(content io.Reader) *input {
 	// PowerShell's > writes UTF-16. Bytes of any other encoding can only lie in names and messages.
-	decoded := transform.NewReader(content, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	decoder := transform.Chain(unicode.BOMOverride(transform.Nop), runes.ReplaceIllFormed())
+	decoded := transform.NewReader(content, decoder)
 	return &input{rest: bufio.NewReaderSize(decoded, longestLine)}
 }
 

@@ -34,13 +34,13 @@ func same[T any](t *testing.T, got, want T) {
 // runWith returns the receipt of a green command that does work.
 func runWith(t *testing.T, command Command, work func(proc.Command)) *Receipt {
 	t.Helper()
-	command.Name, command.Argv = "unit", []string{"make", "test"}
-	r, _, err := Run(
-		t.Context(),
-		func(_ context.Context, c proc.Command) proc.Outcome { work(c); return proc.Outcome{Status: proc.Green} },
-		command,
-		"tree",
-	)
+	command.Name = "unit"
+	command.Argv = append([]string{"make", "test"}, command.Argv...)
+	runner := func(_ context.Context, c proc.Command) proc.Outcome {
+		work(c)
+		return proc.Outcome{Status: proc.Green}
+	}
+	r, _, err := Run(t.Context(), runner, command, "tree")
 	check(t, err)
 	return r
 }
@@ -125,7 +125,9 @@ func TestUnusableCommandIsNotRun(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	green, red := proc.Outcome{Status: proc.Green}, proc.Outcome{Status: proc.Red, ExitCode: 2}
+	green := proc.Outcome{Status: proc.Green}
+	killedBy := func(passed proc.Cap) proc.Outcome { return proc.Outcome{Status: proc.Killed, KilledBy: passed} }
+	const killed = "blocked command_finished was killed at its "
 	for _, test := range []struct {
 		outcome proc.Outcome
 		tests   *Tests
@@ -133,32 +135,22 @@ func TestJudge(t *testing.T) {
 	}{
 		{green, nil, "pass command_finished; pass command_green"},
 		{green, &Tests{Passed: 1, Skipped: 4}, "pass command_finished; pass command_green; pass command_tests"},
-		{red, &Tests{}, "fail command_green exited with 2"},
+		{proc.Outcome{Status: proc.Red, ExitCode: 2}, &Tests{}, "fail command_green exited with 2"},
 		{proc.Outcome{Status: proc.Green, ExitCode: 1}, nil, "fail command_green exited with 1"},
 		{green, &Tests{Passed: 3, Failed: 1}, "fail command_tests had failing tests: 1 failed, 3 passed"},
 		{green, &Tests{}, "inconclusive command_tests ran no tests, which proves nothing"},
+		{green, &Tests{Missing: "none"}, "inconclusive command_tests left no test results: none"},
 		{green, &Tests{Skipped: 2}, "inconclusive command_tests skipped every test (2), which proves nothing"},
 		{green, &Tests{Passed: 1, Unreadable: "cut"}, "blocked command_tests left results that cannot be counted: cut"},
-		{proc.Outcome{Status: proc.NotStarted, Reason: "no make"}, nil, "blocked command_finished could not start: no make"},
-		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapTimeout}, &Tests{Failed: 1}, "blocked command_finished was killed at " +
-			"its timeout cap of 1m0s"},
-		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapCPU}, nil, "blocked command_finished was killed " +
-			"at its cpu cap of 1s"},
-		{proc.Outcome{Status: proc.Killed, KilledBy: proc.CapMemory}, nil, "blocked command_finished was killed at its " +
-			"memory cap of 1.0 GiB"},
+		{proc.Outcome{Status: proc.NotStarted, Reason: "no"}, nil, "blocked command_finished could not start: no"},
+		{killedBy(proc.CapTimeout), &Tests{Failed: 1}, killed + "timeout cap of 1m0s"},
+		{killedBy(proc.CapCPU), nil, killed + "cpu cap of 1s"},
+		{killedBy(proc.CapMemory), nil, killed + "memory cap of 1.0 GiB"},
 		{proc.Outcome{}, nil, "blocked command_finished was stopped: no reason is recorded"},
 	} {
+		caps := Caps{duration(time.Minute), duration(time.Second), 1 << 30}
 		var tally reports.Tally
-		Judge(
-			&tally,
-			&Receipt{
-				Name:    "unit",
-				Caps:    Caps{duration(time.Minute), duration(time.Second), 1 << 30},
-				Outcome: test.outcome,
-				Tests:   test.tests,
-			},
-			"r.json",
-		)
+		Judge(&tally, &Receipt{Name: "unit", Caps: caps, Outcome: test.outcome, Tests: test.tests}, "r.json")
 		var passes, others []string
 		for _, entry := range tally.Entries() {
 			line := string(entry.Outcome) + " " + entry.Rule.ID
@@ -200,10 +192,8 @@ func TestStoredReceiptsStayReadable(t *testing.T) {
 		{`"10m0s"`, `"soon"`, "/caps/timeout"},
 		{`"failed": 0`, `"failed": -1`, "negative"},
 	} {
-		if _, err := Decode(
-			[]byte(strings.Replace(string(stored), damage[0], damage[1], 1)),
-		); err == nil ||
-			!strings.Contains(err.Error(), damage[2]) {
+		_, err := Decode([]byte(strings.Replace(string(stored), damage[0], damage[1], 1)))
+		if err == nil || !strings.Contains(err.Error(), damage[2]) {
 			t.Errorf("got %v, want %q", err, damage[2])
 		}
 	}

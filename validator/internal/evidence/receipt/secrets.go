@@ -17,6 +17,8 @@ const (
 	shortestSecret = 4
 	// shortWord is the length below which a secret is masked only where it is not a part of a longer word.
 	shortWord = 8
+	// longestURL is how far into a URL credentials are looked for.
+	longestURL = 4 << 10
 )
 
 var (
@@ -107,13 +109,7 @@ func (s secrets) spans(text string) []span {
 	for _, secret := range s {
 		found = append(found, occurrences(text, secret)...)
 	}
-	if strings.Contains(text, "://") {
-		for _, pattern := range urlCredentials {
-			for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-				found = append(found, span{match[2], match[3]})
-			}
-		}
-	}
+	found = append(found, credentialsInURLs(text)...)
 	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var joined []span
 	for _, next := range found {
@@ -124,6 +120,22 @@ func (s secrets) spans(text string) []span {
 		}
 	}
 	return joined
+}
+
+func credentialsInURLs(text string) []span {
+	var found []span
+	for _, scheme := range occurrences(text, "://") {
+		address := text[scheme.start:min(len(text), scheme.start+longestURL)]
+		if end := strings.IndexAny(address, " \t\r\n\""); end >= 0 {
+			address = address[:end]
+		}
+		for _, pattern := range urlCredentials {
+			for _, match := range pattern.FindAllStringSubmatchIndex(address, -1) {
+				found = append(found, span{scheme.start + match[2], scheme.start + match[3]})
+			}
+		}
+	}
+	return found
 }
 
 func occurrences(text, secret string) []span {
@@ -163,9 +175,9 @@ func (s secrets) mask(text string) string {
 
 // safeCut returns a place at or near the wanted one where text can be cut and each part masked by itself.
 func (s secrets) safeCut(text string, wanted int) int {
-	// A URL is recognised only as a whole, and holds no space.
-	if space := strings.LastIndexAny(text[:wanted], " \t\""); space > 0 && space > wanted-heldBack {
-		wanted = space
+	// A credential is recognised only together with the start of its URL.
+	if start := strings.LastIndex(text[:wanted+len("://")], "://"); start > 0 && start > wanted-longestURL {
+		wanted = start
 	}
 	for _, secret := range s.spans(text) {
 		if secret.start < wanted && wanted < secret.end {
