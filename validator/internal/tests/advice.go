@@ -15,7 +15,7 @@ const SawResults = "test results"
 // runners is tried in order.
 var runners = []runner{
 	{
-		regexp.MustCompile(`(?m)^\{"Time":.*"Action":|^\{"num\w+":|^<\?xml |^<testsuite|^test result: `),
+		regexp.MustCompile(`(?m)^\{("Time":.*)?"Action":|^\{"num\w+":|^<\?xml |^<testsuite|^test result: `),
 		SawResults, `set tests to "stdout"`,
 	},
 	{
