@@ -30,9 +30,8 @@ type Contract struct {
 	AllowEmpty       bool   `json:"allow_empty"`
 	ShowValues       bool   `json:"show_values"`
 
-	Files      []string       `json:"files"`
-	Format     string         `json:"format"`
-	Encoding   string         `json:"encoding"`
+	Files []string `json:"files"`
+	Storage
 	Sets       map[string]Set `json:"sets"`
 	Detect     []string       `json:"detect"`
 	DetectText string         `json:"detect_text"`

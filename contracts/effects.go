@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -55,7 +56,7 @@ func (c *Contract) checkKeyless() error {
 // checkComparing refuses the settings of a reconciliation in any other contract, and the reverse.
 func (c *Contract) checkComparing() error {
 	if c.Reconciles() {
-		field := c.firstSet("files", "format", "encoding")
+		field := c.firstSet(append([]string{"files"}, c.Storage.Given()...)...)
 		if field == "" {
 			return nil
 		}
@@ -120,8 +121,9 @@ func (c *Contract) checkSides() error {
 func (c *Contract) checkBesideSets() error {
 	field := c.firstSet(
 		"schema", "json_schema", "assertions", "files", "field_mappings", "record_key", "keyless",
-		"format", "encoding", "references", "lookups",
+		"references", "lookups",
 	)
+	field = cmp.Or(field, c.firstSet(c.Storage.Given()...))
 	if c.Schema.Exists() {
 		field = "schema"
 	}

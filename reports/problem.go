@@ -1,8 +1,10 @@
 package reports
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 )
 
 // A Problem is an error that says where it is and what to try. It is the one
@@ -11,11 +13,43 @@ type Problem struct {
 	Position
 	Message string
 	Hint    string // empty unless there is a concrete next step
+
+	withoutValues string // the message, with every argument hidden that could be a value
 }
 
 // Problemf returns a Problem at a position.
 func Problemf(at Position, format string, args ...any) *Problem {
-	return &Problem{Position: at, Message: fmt.Sprintf(format, args...)}
+	hidden := make([]any, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case int, Plain:
+			hidden[i] = arg
+		default:
+			hidden[i] = hiddenValue{}
+		}
+	}
+	return &Problem{Position: at, Message: fmt.Sprintf(format, args...), withoutValues: fmt.Sprintf(format, hidden...)}
+}
+
+// Plain marks an argument of Problemf as text that never comes from the content of a file.
+type Plain string
+
+type hiddenValue struct{}
+
+// Format implements fmt.Formatter.
+func (hiddenValue) Format(out fmt.State, _ rune) { _, _ = io.WriteString(out, Redacted) }
+
+// WithoutValues returns a reader's error with nothing in its message that came from the file. Only
+// counts and Plain arguments stay, so a parser that quotes its input cannot leak it.
+// An error of any other type is its owner's to word, and is returned as it is.
+func WithoutValues(err error) error {
+	problem, ok := err.(*Problem) //nolint:errorlint // see above
+	if !ok {
+		return err
+	}
+	hidden := *problem
+	hidden.Message = cmp.Or(problem.withoutValues, "the file cannot be read")
+	return &hidden
 }
 
 // WithHint sets the next step and returns p.

@@ -68,14 +68,16 @@ type Report struct {
 
 // A Summary describes one artifact that was read.
 type Summary struct {
-	Kind           string   `json:"kind"`
-	Status         string   `json:"status"` // "read" or "blocked"
-	Records        *int     `json:"records,omitzero"`
-	Fields         []string `json:"fields,omitempty"`
-	SkippedRows    int      `json:"skipped_rows,omitzero"` // title rows and empty rows
+	Kind    string   `json:"kind"`
+	Status  string   `json:"status"` // "read" or "blocked"
+	Records *int     `json:"records,omitzero"`
+	Fields  []string `json:"fields,omitempty"`
+	Skipped
 	TopLevelFields []string `json:"top_level_fields,omitempty"`
 	JSONType       string   `json:"json_type,omitempty"`
 	Error          string   `json:"error,omitempty"`
+	// Hint names a setting that a table may need, such as footer_rows for a row of totals.
+	Hint string `json:"hint,omitempty"`
 }
 
 // MissingEvidence names something that a verdict needed and lacked.
@@ -115,6 +117,8 @@ type Binding struct {
 	Path   string `json:"path"`
 	Role   Role   `json:"role"`
 	SHA256 string `json:"sha256"`
+	// Piped is set for standard input or a pipe. No one can read that again, so the report cannot be replayed.
+	Piped bool `json:"piped,omitzero"`
 }
 
 // Digest returns the SHA-256 of content in lower-case hex.

@@ -34,6 +34,9 @@ type Request struct {
 	Zone       string `json:"zone,omitempty"`
 	// DerivedEncoding is Encoding for the derived side.
 	DerivedEncoding string `json:"derived_encoding,omitempty"`
+	// Storage says how the source, or the checked files, were saved. DerivedStorage is for the derived side.
+	Storage        Storage `json:"storage,omitzero"`
+	DerivedStorage Storage `json:"derived_storage,omitzero"`
 
 	// Also lists more contracts or inputs to judge in the same report.
 	Also []Request `json:"also,omitempty"`

@@ -40,8 +40,14 @@ schema: #FullReport
 	status!:  "read" | "blocked"
 	records?: #Count
 	fields?: [...string]
-	// Title rows and empty rows.
+	// Rows that are not records. Those that held something are also counted as title or footer rows.
 	skipped_rows?: #Count
+	title_rows?:   #Count
+	footer_rows?:  #Count
+	// Prose, such as a README, beside the only table of an archive.
+	skipped_files?: [...string]
+	// A setting that the table may need.
+	hint?: string
 	top_level_fields?: [...string]
 	json_type?: string
 	error?:     string
@@ -92,6 +98,8 @@ schema: #FullReport
 	role!: "input" | "contract" | "import" | "policy" | "source" | "derived" | "evidence" |
 			"artifact" | "record" | "report" | "receipt"
 	sha256!: =~"^[0-9a-f]{64}$"
+	// It came from standard input or a pipe, so the report cannot be replayed.
+	piped?: bool
 	...
 }
 
@@ -114,6 +122,9 @@ schema: #FullReport
 	date_format?:      string
 	zone?:             string
 	derived_encoding?: string
+	// How the source or the checked files, and the derived data, were saved.
+	storage?: {...}
+	derived_storage?: {...}
 	shard?: {index!: int, count!: int, ...}
 	...
 }

@@ -4,7 +4,7 @@ package data
 //
 //   - Text equals text byte for byte.
 //   - Numbers compare as exact decimals; text equals a number only in plain spelling.
-//   - A Time equals a time, or ISO 8601 text, of the same moment.
+//   - A Time equals a time, or ISO 8601 text, of the same moment or time of day.
 //   - Null, empty text, absent and false all differ. Only an empty Cell, which
 //     cannot tell the first three apart, equals each of them.
 //   - A Cell spelt true or false, in any letter case, equals that Bool.
@@ -28,7 +28,10 @@ func Equal(a, b Value) bool {
 	case b.Kind() == Time && a.IsText():
 		x, okA := ParseISO(a.text)
 		y, okB := ParseISO(b.text)
-		return a.text == b.text || okA && okB && x.Zoned == y.Zoned && x.Time.Equal(y.Time)
+		if !okB {
+			return a.text == b.text || sameClock(a.text, b.text)
+		}
+		return okA && x.Zoned == y.Zoned && x.Time.Equal(y.Time)
 	default:
 		return (a.Kind() == b.Kind() || a.IsText() && b.IsText()) && a.text == b.text
 	}

@@ -63,6 +63,14 @@ func (l Limits) Of(limit Limit) int {
 
 // Exceeded returns the error for input that is past a limit. what is a clause such as "this row is too long".
 func (l Limits) Exceeded(limit Limit, at reports.Position, what string) *reports.Problem {
-	return reports.Problemf(at, "%s: the limit %s is %d", strings.TrimSpace(what), limit, l.Of(limit)).
-		WithHint(fmt.Sprintf("if the input is right, raise it with --limit %s=N", limit))
+	return reports.Problemf(
+		at,
+		"%s: the limit %s is %d",
+		reports.Plain(strings.TrimSpace(what)),
+		reports.Plain(limit),
+		l.Of(limit),
+	).
+		WithHint(
+			fmt.Sprintf("if the input is right, raise it with --limit %s=N", limit),
+		)
 }

@@ -49,10 +49,34 @@ func addEncodingFlags(command *cobra.Command, request *reports.Request) {
 	command.Flags().StringVar(&request.DerivedEncoding, "derived-encoding", "", "the `encoding` of the derived file")
 }
 
+// addTableFlags adds the flags that say how the tables of one side were saved.
+func addTableFlags(command *cobra.Command, prefix, table string, storage *reports.Storage) {
+	flags := command.Flags()
+	flags.Func(prefix+"header-row", "the `line` on which "+table+" has its header", func(text string) (err error) {
+		storage.HeaderRow, err = strconv.Atoi(text)
+		if err != nil || storage.HeaderRow < 1 {
+			return errors.New("write the number of a line, from 1")
+		}
+		return nil
+	})
+	flags.IntVar(&storage.FooterRows, prefix+"footer-rows", 0, "how many `rows` "+table+" has below its records")
+	flags.StringSliceVar(
+		&storage.Columns,
+		prefix+"columns",
+		nil,
+		"the `names` of the columns, if "+table+" has no header",
+	)
+	flags.StringVar((*string)(&storage.Quoting), prefix+"quoting", "",
+		"the `way` that "+table+" quotes cells: double, backslash or none")
+	flags.StringVar(&storage.Separator, prefix+"separator", "", "the `character` that "+table+" has between cells")
+}
+
 // addReadingFlags adds the flags that settle what a file leaves ambiguous, and --shard.
 func addReadingFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	addEncodingFlags(command, request)
+	addTableFlags(command, "", "the source, or a checked table,", &request.Storage)
+	addTableFlags(command, "derived-", "the derived table", &request.DerivedStorage)
 	flags.StringVar(&request.Decimal, "decimal", "", "the source's decimal `mark`: . or ,")
 	flags.StringVar(&request.DateFormat, "date-format", "", "the `spelling` of the source's dates, such as DD/MM/YYYY")
 	flags.StringVar(&request.Zone, "zone", "", "the `zone` of times with no offset, such as UTC or Europe/Berlin")

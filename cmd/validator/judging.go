@@ -147,6 +147,12 @@ func (j *judging) runPlan(
 		return err
 	}
 	return j.judge(ctx, validator.OpenRootForCaller, func(options validator.Options) (*reports.Report, error) {
+		pipes, err := j.spoolPipes(request, options.Files)
+		if err != nil {
+			return nil, failure{err}
+		}
+		defer pipes.Release()
+		options.Files = pipes
 		if adjust != nil {
 			release, err := adjust(&options)
 			if err != nil {

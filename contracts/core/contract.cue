@@ -26,9 +26,8 @@ package core
 
 	// The files to check, where the command line and validator.cue name none.
 	files?: [...#Text]
-	// How to read those files, in place of their extension.
-	format?:   #Text
-	encoding?: #Text
+	// How those files were saved.
+	#Storage
 	// Several kinds of file that are judged together, by name.
 	sets?: [string]: #Set
 	// For a built-in workflow: patterns for files that show that a project uses it.
@@ -110,10 +109,22 @@ package core
 	where?: #Text
 }
 
+// How a data set was saved.
 #Storage: {
-	format?:    #Text
-	encoding?:  #Text
+	// The format, in place of the file's extension.
+	format?: #Text
+	// The encoding of text that is not Unicode, such as windows-1252.
+	encoding?: #Text
+	// The character that parts cells.
 	separator?: =~"^[\\t -!#-~]$"
+	// How a cell that holds a separator or a quote is written.
+	quoting?: "double" | "backslash" | "none"
+	// The line of the header, from 1.
+	header_row?: int & >=1 & <=1000000000
+	// How many rows at the end are not records.
+	footer_rows?: int & >=0 & <=1000000000
+	// The names of the columns, where there is no header. With header_row, they replace its names.
+	columns?: [#Text, ...#Text]
 }
 
 // How one derived field comes from the source.

@@ -1,11 +1,8 @@
 package source
 
 import (
-	"cmp"
-
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/document"
-	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -24,6 +21,9 @@ func Documents(files *tree.Tree, ref tree.Ref, options Options) ([]data.Value, e
 		return nil, err
 	}
 	documents, err := parse(parser, location.File, content, options, files.Limits())
+	if options.HidesValues {
+		err = reports.WithoutValues(err)
+	}
 	return documents, reports.InFile(location.String(), err)
 }
 
@@ -66,7 +66,7 @@ func (l Location) parser(options Options) (stream.Parser, error) {
 	}
 	if format.Documents == nil {
 		at := reports.Position{Path: l.String()}
-		name := cmp.Or(format.Name, sql.Kind(l.Scheme))
+		name := format.Name
 		return nil, reports.Problemf(at, "the format %s holds records, and a document is needed here", name).
 			WithHint("name a JSON, YAML, TOML or Markdown file")
 	}
@@ -80,11 +80,14 @@ func parse(
 	options Options,
 	limits data.Limits,
 ) ([]data.Value, error) {
+	if err := refusePointer(stored); err != nil {
+		return nil, err
+	}
 	content, err := stream.DecompressAll(name, stored, limits)
 	if err != nil {
 		return nil, err
 	}
-	text, err := stream.DecodeAll(content, options.Encoding)
+	text, err := stream.DecodeAll(content, options)
 	if err != nil {
 		return nil, err
 	}

@@ -52,8 +52,29 @@ func formatOfFile(file string) (stream.Format, bool) {
 	return stream.Format{}, false
 }
 
-// format returns the format in which to read a location, or says why it cannot be read. A database has none.
+// format returns the format in which to read a location, or says why it cannot be read so.
+// That of a database or an archive has only a name.
 func (l Location) format(options Options) (stream.Format, error) {
+	format, err := l.chooseFormat(options)
+	if err != nil || isZip(l.File) { // the member of an archive takes the settings
+		return format, err
+	}
+	for _, setting := range options.Given() {
+		takes := setting == "format" || slices.Contains(format.Settings, setting)
+		if setting == "encoding" {
+			// Files that are checked together share one encoding, and only some of them may be text.
+			takes = !format.IsBinary && !l.IsDatabase() || options.Side.Role == reports.RoleArtifact
+		}
+		if !takes {
+			at := reports.Position{Path: l.String()}
+			return format, reports.Problemf(at, "the setting %s has no effect on %s", setting, format.Name).
+				WithHint("remove it, or give it only to the data that it describes")
+		}
+	}
+	return format, nil
+}
+
+func (l Location) chooseFormat(options Options) (stream.Format, error) {
 	if err := l.Check(); err != nil {
 		return stream.Format{}, err
 	}
@@ -63,7 +84,10 @@ func (l Location) format(options Options) (stream.Format, error) {
 			return stream.Format{}, reports.Problemf(at, "a database cannot be read as %s", options.Format).
 				WithHint("remove the format setting")
 		}
-		return stream.Format{}, nil
+		return stream.Format{Name: sql.Kind(l.Scheme)}, nil
+	}
+	if isZip(l.File) {
+		return stream.Format{Name: "zip"}, nil
 	}
 	name := cmp.Or(l.Format, options.Format)
 	if name == "" {
@@ -100,9 +124,16 @@ func (l Location) errUnknownFormat() error {
 	if scheme := schemeOf(l.File); scheme != "" {
 		return errUnknownScheme(at, scheme)
 	}
+	if isStandardInput(l.File) {
+		return reports.Problemf(at, "standard input has no extension to give its format").
+			WithHint("put the format before it, as in csv:- or jsonl:-")
+	}
 	message := "the file's name has no extension, so its format is not known"
 	if extension := stream.Extension(l.File); extension != "" {
 		message = fmt.Sprintf("the extension %s names no format that can be read", extension)
+	}
+	if slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, stream.Extension(l.File)) {
+		return reports.Problemf(at, "%s", message).WithHint("save the workbook as .xlsx")
 	}
 	return reports.Problemf(at, "%s", message).WithHint(fmt.Sprintf(
 		`put the format before the path, as in json:%s, or write format: "json" in the contract; the formats are %s`,

@@ -79,7 +79,8 @@ func ParseLocation(text string) Location {
 	return location
 }
 
-// cutPart cuts File at the first # that follows the name of a workbook or database. Any other # is in the name.
+// cutPart cuts File at the first # that follows the name of a workbook, archive or database.
+// Any other # is in the name.
 func (l Location) cutPart() (file, part string) {
 	for at, char := range l.File {
 		if char != '#' {
@@ -156,7 +157,7 @@ func (l Location) HasParts() bool {
 	if !named {
 		format, _ = formatOfFile(l.File)
 	}
-	return format.HasParts || l.IsDatabase()
+	return format.HasParts || l.IsDatabase() || isZip(l.File)
 }
 
 // IsKnown reports whether the location says by itself how to read it.
@@ -171,10 +172,11 @@ func (l Location) HoldsDocuments(options Options) bool {
 	return format.Documents != nil
 }
 
-// HasCells reports whether the location is a CSV file or a workbook, in which null and empty text are one.
+// HasCells reports whether the location may give cells, in which null and empty text are one:
+// CSV files, workbooks and name=value folders do.
 func (l Location) HasCells(options Options) bool {
 	format, _ := l.format(options) // an unknown format is refused when it is read
-	return format.HasCells
+	return format.HasCells || isZip(l.File) || !l.IsDatabase() && len(partitionsOf(l.File, options)) > 0
 }
 
 // database returns what the package sql needs to read the location. file names its file, if it has one.

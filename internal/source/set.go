@@ -1,10 +1,13 @@
 package source
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/validator/validator/checks/data"
@@ -23,6 +26,8 @@ type Set struct {
 
 	stream stream.Stream
 	file   *tree.File // nil where the stream binds itself
+
+	hidesValues bool
 }
 
 // Open opens a data set and reads as far as its header. The caller must Close it.
@@ -36,19 +41,22 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	ref.Path = location.File
 	if location.IsDatabase() {
 		set.stream, err = sql.Open(ctx, location.database(files, ref), options)
-	} else {
-		set.file, err = files.Open(ref)
 		if err != nil {
-			return nil, err
+			return nil, set.bind(cmp.Or(refuseStoredPointer(files, ref), err))
 		}
-		set.stream, err = openFile(ctx, format, stream.Input{
-			Reader:  set.file,
-			Name:    set.file.Name,
-			Part:    location.Part,
-			Size:    set.file.Size(),
-			Limits:  files.Limits(),
-			Options: options,
-		})
+		return set, nil
+	}
+	set.file, err = files.Open(ref)
+	if err != nil {
+		return nil, err
+	}
+	set.hidesValues = options.HidesValues
+	in := inputOf(set.file, files, options)
+	in.Part = location.Part
+	if isZip(location.File) {
+		set.stream, err = openZip(ctx, location, in)
+	} else {
+		set.stream, err = openFile(ctx, format, in)
 	}
 	if err != nil {
 		return nil, set.bind(err)
@@ -56,11 +64,53 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	return set, nil
 }
 
-func openFile(ctx context.Context, format stream.Format, in stream.Input) (_ stream.Stream, err error) {
-	in.Reader, err = stream.Decompress(in.Name, in.Reader, in.Size, in.Limits)
+func inputOf(file *tree.File, files *tree.Tree, options Options) stream.Input {
+	return stream.Input{Reader: file, Name: file.Name, Size: file.Size(), Limits: files.Limits(), Options: options}
+}
+
+// unpack turns the stored bytes of an input into those of its format.
+func unpack(in stream.Input) (stream.Input, error) {
+	stored := bufio.NewReaderSize(in.Reader, len(lfsPointerStart))
+	start, err := stored.Peek(len(lfsPointerStart))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return in, err
+	}
+	if err := refusePointer(start); err != nil {
+		return in, err
+	}
+	in.Reader, err = stream.Decompress(in.Name, stored, in.Size, in.Limits)
+	return in, err
+}
+
+func openZip(ctx context.Context, location Location, in stream.Input) (stream.Stream, error) {
+	in, err := unpack(in)
 	if err != nil {
 		return nil, err
 	}
+	records, err := openMember(ctx, location, in)
+	if err != nil {
+		return nil, err
+	}
+	return withPartitions(records, partitionsOf(in.Name, in.Options)), nil
+}
+
+func openFile(ctx context.Context, format stream.Format, in stream.Input) (stream.Stream, error) {
+	in, err := unpack(in)
+	if err != nil {
+		return nil, err
+	}
+	partitions := partitionsOf(in.Name, in.Options)
+	in.Redacted = slices.DeleteFunc(slices.Clone(in.Redacted), func(name string) bool {
+		return slices.ContainsFunc(partitions, func(column partition) bool { return column.name == name })
+	})
+	records, err := openRecords(ctx, format, in)
+	if err != nil {
+		return nil, err
+	}
+	return withPartitions(records, partitions), nil
+}
+
+func openRecords(ctx context.Context, format stream.Format, in stream.Input) (stream.Stream, error) {
 	if format.Records != nil {
 		return format.Records(ctx, in)
 	}
@@ -111,6 +161,9 @@ func (s *Set) bind(err error) error {
 		if closeErr := s.file.Close(); closeErr != nil {
 			return closeErr
 		}
+	}
+	if s.hidesValues {
+		err = reports.WithoutValues(err)
 	}
 	return reports.InFile(s.Name, err)
 }

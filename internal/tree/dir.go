@@ -50,11 +50,15 @@ type Unconfined struct{ *Dir }
 
 // OpenTyped implements Opener.
 func (d Unconfined) OpenTyped(name string) (fs.File, error) {
+	return asFile(os.OpenFile(d.onDisk(name), openFlags, 0))
+}
+
+func (d Unconfined) onDisk(name string) string {
 	name = filepath.FromSlash(name)
-	if !filepath.IsAbs(name) {
-		name = d.path + string(filepath.Separator) + name
+	if filepath.IsAbs(name) {
+		return name
 	}
-	return asFile(os.OpenFile(name, openFlags, 0))
+	return d.path + string(filepath.Separator) + name
 }
 
 // Relative implements Opener.

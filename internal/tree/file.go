@@ -46,7 +46,7 @@ func (t *Tree) Open(ref Ref) (*File, error) {
 			at,
 			"this is a pipe or a device, not a file that can be read again",
 		).WithHint(
-			"save the data to a file",
+			"save the data to a file or, on the command line, put its format before the pipe, as in csv:PIPE",
 		)
 	}
 	if err != nil {
@@ -81,7 +81,9 @@ func (f *File) Close() error {
 	if err := f.Unchanged(); err != nil {
 		return err
 	}
-	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: hex.EncodeToString(f.hash.Sum(nil))})
+	_, piped := f.file.(Piped)
+	digest := hex.EncodeToString(f.hash.Sum(nil))
+	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: digest, Piped: piped})
 }
 
 // Unchanged hashes what was left unread, and fails if the file has changed since it was opened.

@@ -68,6 +68,12 @@ func (t *Tree) open(name string, typed bool) (file fs.File, err error) {
 	default:
 		file, err = t.files.Open(name)
 	}
+	if _, piped := file.(Piped); name == StandardInput && !piped {
+		if err == nil {
+			_ = file.Close()
+		}
+		return nil, errNoStandardInput()
+	}
 	if err != nil {
 		return nil, explain(name, err)
 	}

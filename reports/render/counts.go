@@ -49,9 +49,9 @@ func fieldRemarks(r reports.Reconciliation) []string {
 	return []string{"mismatches by field: " + list(fields)}
 }
 
-// remarks lists the budget, control totals, ignored fields and skipped rows of a reconciliation.
-func remarks(report *reports.Report, r reports.Reconciliation) []string {
-	var lines, skipped []string
+// remarks lists the budget, control totals and ignored fields of a reconciliation.
+func remarks(_ *reports.Report, r reports.Reconciliation) []string {
+	var lines []string
 	if r.AllowedMismatches > 0 {
 		lines = append(
 			lines,
@@ -70,14 +70,6 @@ func remarks(report *reports.Report, r reports.Reconciliation) []string {
 	}
 	if len(r.Ignored) > 0 {
 		lines = append(lines, "ignored fields: "+list(r.Ignored))
-	}
-	for _, path := range slices.Concat(r.Source, r.Derived) {
-		if rows := report.ArtifactSummary[path].SkippedRows; rows > 0 {
-			skipped = append(skipped, number(rows)+" in "+path)
-		}
-	}
-	if len(skipped) > 0 {
-		lines = append(lines, "skipped title or empty rows: "+list(skipped))
 	}
 	return lines
 }

@@ -25,6 +25,7 @@ type junitSuite struct {
 	junitCounts
 	Skipped int         `xml:"skipped,attr"`
 	Cases   []junitCase `xml:"testcase"`
+	Output  string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -64,6 +65,9 @@ func renderJUnit(report *reports.Report, _ Options) ([]byte, error) {
 		}
 		suite.Cases = append(suite.Cases, test)
 		suite.Tests++
+	}
+	for _, note := range notes(report) {
+		suite.Output += Plain("note: "+note) + "\n"
 	}
 	all := junitSuites{junitCounts: suite.junitCounts, Suite: suite}
 	all.Name = "validator"

@@ -44,7 +44,7 @@ var values = rule(
 
 func migration(counts reports.Counts, fields ...reports.FieldCount) *reports.Part {
 	part := reports.NewPart("orders-migration", "1.0.0")
-	part.Read(source, reports.Summary{Kind: "csv", SkippedRows: 2})
+	part.Read(source, reports.Summary{Kind: "csv", Skipped: reports.Skipped{Rows: 2, TitleRows: 1}})
 	part.Read(derived, reports.Summary{Kind: "jsonl"})
 	part.Reconciliation = &reports.Reconciliation{
 		ContractID: part.ContractID, Source: []string{source}, Derived: []string{derived}, Key: []string{"id"},

@@ -230,9 +230,9 @@ func nextCommands(report *reports.Report) []string {
 
 func notes(report *reports.Report) []string {
 	if report.Notes == nil || *report.Notes == "" {
-		return nil
+		return readingNotes(report)
 	}
-	return strings.Split(*report.Notes, "\n")
+	return append(readingNotes(report), strings.Split(*report.Notes, "\n")...)
 }
 
 // terms says what the gate judged against, and who approved.

@@ -2,11 +2,9 @@
 package csv
 
 import (
+	"bytes"
 	"context"
-	"slices"
-	"strings"
-	"sync/atomic"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/header"
@@ -19,227 +17,104 @@ func Format() stream.Format {
 	return stream.Format{
 		Name:       "csv",
 		Extensions: []string{".csv", ".tsv", ".psv", ".tab", ".txt"},
-		Records:    openCSV,
+		Records:    open,
 		HasCells:   true,
+		Settings:   []string{"separator", "quoting", "header_row", "footer_rows", "columns"},
 	}
 }
 
-// headBytes is how much of a file is searched for its separator and header.
-const headBytes = 1 << 20
-
-const usualSeparators = ",;\t|"
-
-type csvStream struct {
+// A table is the rows below the header of a file.
+type table struct {
 	dialect
-	feeder  *stream.Feeder
-	shape   *data.Shape
-	skipped atomic.Int64
+	options     stream.Options
+	feeder      *stream.Feeder
+	shape       *data.Shape
+	headerLine  int // 0 if there is no header
+	headerWidth int // its cells, empty ones too
+	// secondTableLine is where most of the first rows start to have another width than the header, or 0.
+	secondTableLine int
+	// rowWidths are the counts of cells that a row may have. Cells past the last column must be empty.
+	rowWidths [2]int
+
+	mutex    sync.Mutex
+	skipped  reports.Skipped
+	lastLine int  // of the last record so far
+	isTotals bool // whether that record looks like totals
 }
 
-func openCSV(_ context.Context, in stream.Input) (stream.Stream, error) {
+func open(_ context.Context, in stream.Input) (stream.Stream, error) {
 	if in.Separator != "" && !isSeparator(in.Separator) {
-		return nil, reports.Problemf(
-			reports.Position{},
-			"%q cannot be the separator",
-			in.Separator,
-		).WithHint(
-			`give one ASCII character, such as ";" or "\t", that is no quote or line end`,
-		)
+		return nil, reports.Problemf(reports.Position{}, "%q cannot be the separator", reports.Plain(in.Separator)).
+			WithHint(`give one ASCII character, such as ";" or "\t", that is no quote or line end`)
 	}
 	text, err := in.Text()
 	if err != nil {
 		return nil, err
 	}
-	s := &csvStream{feeder: stream.NewFeeder(text, in, nil)}
-	s.feeder.Carry, err = s.feeder.Fill(nil, headBytes)
+	t := &table{options: in.Options, feeder: stream.NewFeeder(text, in, nil)}
+	names, err := t.readHeader(in)
 	if err != nil {
 		return nil, err
 	}
-	head := stream.View(s.feeder.Carry)
-	if at := strings.IndexByte(head[:min(len(head), 4)], 0); at >= 0 {
-		return nil, reports.Problemf(
-			reports.Position{Line: 1},
-			"the file has NUL bytes: it is UTF-16 with no byte order mark, or not text",
-		).
-			WithHint(
-				"declare its encoding: " + in.Side.Setting("encoding", "utf-16le"),
-			)
+	if in.FooterRows > 0 {
+		t.cutFooter(len(names.Cells) == 1)
 	}
-	s.eol = lineEnd(head)
-	s.feeder.EOL = s.eol
-	separators, declaration := separatorsOf(head, in)
-	best := s.tryHeader(head, len(declaration), separators[0], in.Wanted)
-	for _, separator := range separators[1:] {
-		if strings.IndexByte(head, separator) < 0 {
-			continue
-		}
-		if try := s.tryHeader(head, len(declaration), separator, in.Wanted); try.betterThan(best) {
-			best = try
-		}
-	}
-	if best.index < 0 && best.err != nil {
-		return nil, best.err
-	}
-	if best.index < 0 && !s.feeder.Drained {
-		return nil, reports.Problemf(
-			reports.Position{Line: 1},
-			"no whole header was found in the first %d rows or the first MiB of the file",
-			header.SearchedRows,
-		).
-			WithHint(
-				"move the header to the top, and keep it under 1 MiB",
-			)
-	}
-	s.shape, err = header.ShapeAt(best.rows, best.index, in.Wanted, in.Limits)
+	columns, err := t.measure(names)
 	if err != nil {
 		return nil, err
 	}
-	above := head[:best.ends[best.index]]
-	if err := s.feeder.CheckText(above, 1); err != nil {
-		return nil, err
-	}
-	s.separator, s.feeder.Cut = best.separator, s.cutRows
-	s.skipped.Store(int64(best.index))
-	s.feeder.Advance(above)
-	s.feeder.Carry = s.feeder.Carry[len(above):]
-	return s, nil
+	t.feeder.Cut = t.cutRows
+	t.shape, err = header.NumberedShape(names.Cells[:columns], t.headerLine, in.Wanted, in.Limits)
+	return t, err
 }
 
-// lineEnd returns the byte that ends lines: CR only where the first line ends in that alone.
-func lineEnd(head string) byte {
-	for i := 0; i < len(head); i++ {
-		switch c := head[i]; {
-		case c == '"' && (i == 0 || strings.IndexByte(usualSeparators, head[i-1]) >= 0):
-			i = closingQuote(head, i+1)
-		case c == '\n':
-			return '\n'
-		case c == '\r':
-			if strings.HasPrefix(strings.TrimLeft(head[i:], "\r"), "\n") {
-				return '\n'
-			}
-			return '\r'
-		}
+func (t *table) Columns() *data.Shape  { return t.shape }
+func (t *table) Cursor() stream.Cursor { return &cursor{table: t} }
+func (t *table) Close()                {}
+
+func (t *table) Finish() (stream.Facts, error) {
+	totalsLine := 0
+	if t.isTotals {
+		totalsLine = t.lastLine
 	}
-	return '\n'
+	return stream.Facts{Skipped: t.skipped, Hint: header.Hint(t.shape, totalsLine, t.options)}, nil
 }
 
-func isSeparator(text string) bool {
-	return len(text) == 1 && text[0] < utf8.RuneSelf && !strings.ContainsAny(text, "\"\r\n")
-}
-
-// separatorsOf lists the separators to try, likeliest first, and Excel's sep= line if there is one.
-func separatorsOf(head string, in stream.Input) (separators []byte, declaration string) {
-	separators = []byte(usualSeparators)
-	if ext := stream.Extension(in.Name); ext == ".tsv" || ext == ".tab" {
-		separators = []byte("\t,;|")
-	}
-	if end := strings.IndexAny(head, "\r\n"); end > 0 {
-		line := strings.Trim(head[:end], `"`)
-		if len(line) > 4 && strings.EqualFold(line[:4], "sep=") && isSeparator(line[4:]) {
-			separators, declaration = []byte{line[4]}, head[:len(head)-len(strings.TrimPrefix(head[end+1:], "\n"))]
-		}
-	}
-	if in.Separator != "" {
-		separators = []byte{in.Separator[0]}
-	}
-	return separators, declaration
-}
-
-// A headerTry is the top of a file as one separator reads it.
-type headerTry struct {
-	separator    byte
-	rows         []header.Row
-	ends         []int // where each row ends
-	index, named int   // as from findHeader
-	regular      int   // rows from the header on that are as wide as it is
-	err          error // what ended the rows early
-}
-
-func (s *csvStream) tryHeader(head string, from int, separator byte, wanted []string) headerTry {
-	try := headerTry{separator: separator}
-	scanner := rowScanner{
-		dialect: dialect{separator, s.eol},
-		text:    head,
-		at:      from,
-		line:    stream.PositionIn(head, from, 1, 1, s.eol).Line,
-	}
-	for len(try.rows) < header.SearchedRows && scanner.at < len(head) {
-		row := header.Row{Line: scanner.line}
-		scanner.values = scanner.values[:0]
-		try.err = scanner.quotedRow()
-		if try.err != nil || scanner.at >= len(head) && !s.feeder.Drained {
-			break
-		}
-		for _, cell := range scanner.values {
-			row.Cells = append(row.Cells, cell.Text())
-		}
-		try.rows, try.ends = append(try.rows, row), append(try.ends, min(scanner.at, len(head)))
-	}
-	try.index, try.named = header.Find(try.rows, wanted)
-	if try.index >= 0 && try.rows[try.index].Filled() > 1 {
-		for _, row := range try.rows[try.index:] {
-			if len(row.Cells) == len(try.rows[try.index].Cells) {
-				try.regular++
-			}
-		}
-	}
-	return try
-}
-
-func (t headerTry) betterThan(other headerTry) bool {
-	return t.regular > 0 && slices.Compare([]int{t.named, t.regular}, []int{other.named, other.regular}) > 0
-}
-
-func (s *csvStream) Columns() *data.Shape  { return s.shape }
-func (s *csvStream) Cursor() stream.Cursor { return &csvCursor{stream: s} }
-func (s *csvStream) Close()                {}
-
-func (s *csvStream) Finish() (stream.Facts, error) {
-	return stream.Facts{SkippedRows: int(s.skipped.Load())}, nil
-}
-
-type csvCursor struct {
-	stream  *csvStream
+type cursor struct {
+	table   *table
 	chunk   stream.Chunk
 	scanner rowScanner
 	batch   data.Batch
+
+	// atEnd is set if the file has no more after the chunk than lastLine, which has no line end.
+	atEnd    bool
+	lastLine string
 }
 
-func (c *csvCursor) Take() error { return c.stream.feeder.Next(&c.chunk) }
-
-func (c *csvCursor) Decode(emit stream.Sink) error {
-	shape, scanner := c.stream.shape, &c.scanner
-	if err := c.stream.feeder.CheckText(c.chunk.Text, c.chunk.Line); err != nil {
+func (c *cursor) Take() error {
+	feeder := c.table.feeder
+	if err := feeder.Next(&c.chunk); err != nil {
 		return err
 	}
-	scanner.reset(c.stream.dialect, &c.chunk)
-	for scanner.more() {
-		c.batch, scanner.values, scanner.unquoted = c.batch[:0], scanner.values[:0], scanner.unquoted[:0]
-		for scanner.more() && len(scanner.values) < stream.BatchValues {
-			start, line, quoted := len(scanner.values), scanner.line, scanner.text[scanner.at] == '"'
-			if err := scanner.row(); err != nil {
-				return err
-			}
-			cells := scanner.values[start:]
-			// A lone "" is how a one-column file writes an empty value, so it is a record.
-			if blank(cells) && (len(shape.Names) > 1 || !quoted) {
-				c.stream.skipped.Add(1)
-				scanner.values = scanner.values[:start]
-				continue
-			}
-			if len(cells) != len(shape.Names) && (len(cells) < len(shape.Names) || !blank(cells[len(shape.Names):])) {
-				return reports.Problemf(
-					reports.Position{Line: line},
-					"this row has %d cells and the header has %d",
-					len(cells),
-					len(shape.Names),
-				).
-					WithHint(
-						"quote any cell that holds the separator, and check that the file was not cut short",
-					)
-			}
-			c.batch = append(c.batch, data.Record{Shape: shape, Values: cells[:len(shape.Names)], Line: line})
+	c.atEnd = feeder.Drained && bytes.IndexByte(feeder.Carry, feeder.EOL) < 0
+	if c.atEnd {
+		c.lastLine = string(feeder.Carry)
+	}
+	return nil
+}
+
+func (c *cursor) Decode(emit stream.Sink) error {
+	c.chunk.Text = c.table.withoutFinalLF(c.chunk.Text)
+	if err := c.table.feeder.CheckText(c.chunk.Text, c.chunk.Line); err != nil {
+		return err
+	}
+	c.scanner.reset(c.table.dialect, &c.chunk)
+	for c.scanner.more() {
+		emptyRows, err := c.fillBatch()
+		if err != nil {
+			return err
 		}
+		c.table.account(c.batch, emptyRows, !c.scanner.more())
 		if err := emit(c.batch); err != nil {
 			return err
 		}
@@ -247,10 +122,64 @@ func (c *csvCursor) Decode(emit stream.Sink) error {
 	return nil
 }
 
-// blank reports whether cells say nothing: they are empty, or are one cell of spaces.
-func blank(cells []data.Value) bool {
+func (c *cursor) fillBatch() (emptyRows int, _ error) {
+	t, scanner := c.table, &c.scanner
+	width := len(t.shape.Names)
+	c.batch = c.batch[:0]
+	scanner.recycle()
+	for scanner.more() && len(scanner.values) < stream.BatchValues {
+		first, offset, line := len(scanner.values), scanner.at, scanner.line
+		if err := scanner.row(); err != nil {
+			return 0, t.explainQuote(err, scanner.text[offset:])
+		}
+		cells := scanner.values[first:]
+		if scanner.line > line+1 && t.mayJoinRows(scanner.text[offset:min(scanner.at, len(scanner.text))]) {
+			return 0, t.errJoinedRows(line)
+		}
+		// In a table of one column, an empty row is how a null is written.
+		isEmpty := isBlank(cells)
+		if isEmpty && width > 1 {
+			emptyRows++
+			scanner.values = scanner.values[:first]
+			continue
+		}
+		if !isEmpty && !t.fits(cells) {
+			return 0, c.errWidth(cells, offset, line)
+		}
+		c.batch = append(c.batch, data.Record{Shape: t.shape, Values: cells[:width], Line: line})
+	}
+	return emptyRows, nil
+}
+
+// fits reports whether a row has a cell for each column, and nothing besides.
+func (t *table) fits(cells []data.Value) bool {
+	if len(cells) != t.rowWidths[0] && len(cells) != t.rowWidths[1] {
+		return false
+	}
+	return isBlank(cells[len(t.shape.Names):])
+}
+
+// account counts the empty rows of a batch. At the end of a chunk it also looks at what may be the last record.
+func (t *table) account(batch data.Batch, emptyRows int, endsChunk bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.skipped.Rows += emptyRows
+	if !endsChunk || len(batch) == 0 {
+		return
+	}
+	if last := batch[len(batch)-1]; last.Line > t.lastLine {
+		t.lastLine = last.Line
+		t.isTotals = header.IsTotals(last.Values)
+	}
+}
+
+// isBlank reports whether cells say nothing: they are empty, or are one cell of spaces.
+func isBlank(cells []data.Value) bool {
+	if len(cells) == 1 {
+		return header.IsBlank(cells[0].Text())
+	}
 	for _, cell := range cells {
-		if text := cell.Text(); text != "" && (len(cells) > 1 || strings.TrimSpace(text) != "") {
+		if cell.Text() != "" {
 			return false
 		}
 	}

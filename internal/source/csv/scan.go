@@ -14,44 +14,6 @@ import (
 // This scanner stands in for encoding/csv, which is a fifth as fast and turns a
 // quoted CRLF into LF. It is fuzzed against that package.
 
-// A dialect is how a delimited file was saved.
-type dialect struct {
-	separator, eol byte
-}
-
-// cutRows returns the length of the whole rows at the start of text.
-func (d *dialect) cutRows(text string) int {
-	end := 0
-	for at := 0; ; {
-		quote := stream.IndexFrom(text, at, '"')
-		if last := strings.LastIndexByte(text[at:quote], d.eol); last >= 0 {
-			end = at + last + 1
-		}
-		at = quote + 1
-		if at >= len(text) {
-			return end
-		}
-		if quote > 0 && text[quote-1] != d.separator && text[quote-1] != d.eol {
-			continue // a quote inside a cell is an ordinary character
-		}
-		at = closingQuote(text, at) + 1
-		if at >= len(text) {
-			return end
-		}
-	}
-}
-
-// closingQuote returns the offset of the quote that ends a cell, or the length of text.
-func closingQuote(text string, from int) int {
-	for {
-		at := stream.IndexFrom(text, from, '"')
-		if at+1 >= len(text) || text[at+1] != '"' {
-			return at
-		}
-		from = at + 2
-	}
-}
-
 // A rowScanner appends the cells of one row after another to values.
 type rowScanner struct {
 	dialect
@@ -59,61 +21,81 @@ type rowScanner struct {
 	marks     []uint64 // a bit for each byte of text that is a separator
 	at, line  int
 	nextQuote int
+	spaces    int // how many spaces after a separator were passed over
 
 	values   []data.Value
-	unquoted []byte // the cells that had doubled quotes
+	unquoted []byte // the cells that had doubled quotes or escapes
 }
 
-func (s *rowScanner) reset(d dialect, c *stream.Chunk) {
-	s.dialect, s.text = d, c.Text
-	s.at, s.line, s.nextQuote = 0, c.Line, -1
-	blocks := len(c.Text)/blockBytes + 1
+// blockBytes is how much text one word of marks describes.
+const blockBytes = stream.ChunkSlack
+
+func (s *rowScanner) reset(d dialect, chunk *stream.Chunk) {
+	s.dialect = d
+	s.text = chunk.Text
+	s.at = 0
+	s.line = chunk.Line
+	s.nextQuote = -1
+	blocks := len(chunk.Text)/blockBytes + 1
 	s.marks = slices.Grow(s.marks[:0], blocks)[:blocks]
-	padded, separators := c.Buffer[:blocks*blockBytes], uint64(d.separator)*stream.EachByte
+	padded := chunk.Buffer[:blocks*blockBytes]
+	separators := uint64(d.separator) * stream.EachByte
 	for i := range s.marks {
 		s.marks[i] = marksOf((*[blockBytes]byte)(padded[i*blockBytes:]), separators)
 	}
 }
 
-func (s *rowScanner) more() bool { return s.at < len(s.text) }
+// recycle lets the next batch use the room of the last.
+func (s *rowScanner) recycle() {
+	s.values = s.values[:0]
+	s.unquoted = s.unquoted[:0]
+}
 
-// blockBytes is how much text one word of marks describes.
-const blockBytes = stream.ChunkSlack
+func (s *rowScanner) more() bool { return s.at < len(s.text) }
 
 // marksOf returns a bit for each byte of a block that is the one which wanted repeats. It looks at eight at a time.
 func marksOf(block *[blockBytes]byte, wanted uint64) uint64 {
 	eight := func(at int) uint64 {
-		word := binary.LittleEndian.Uint64(block[at:]) ^ wanted
-		return (^((word&^stream.HighBits + ^uint64(stream.HighBits)) | word) & stream.HighBits) * 0x0002040810204081 >> 56 << at
+		return packHighBits(zeroBytes(binary.LittleEndian.Uint64(block[at:])^wanted)) << at
 	}
 	return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 }
 
-// row scans one row.
+// zeroBytes sets the high bit of each byte of a word that is zero, and no other bit. Adding 0x7F to the low
+// seven bits of a byte carries into its high bit unless they are all zero.
+func zeroBytes(word uint64) uint64 {
+	const lowBits = ^uint64(stream.HighBits)
+	return ^((word&lowBits + lowBits) | word) & stream.HighBits
+}
+
+// packHighBits gathers the high bits of eight bytes into one byte. The product shifts each to its place at the top.
+func packHighBits(word uint64) uint64 { return word * 0x0002040810204081 >> 56 }
+
+// row scans one row, quickly if it has nothing but cells and separators.
 func (s *rowScanner) row() error {
 	text, start := s.text, s.at
 	end := stream.IndexFrom(text, start, s.eol)
 	if s.nextQuote < start {
 		s.nextQuote = stream.IndexFrom(text, start, '"')
 	}
-	if s.nextQuote < end {
-		return s.quotedRow()
+	if s.nextQuote < end || s.spaced || s.quoting == reports.QuotingBackslash {
+		return s.anyRow()
 	}
-	s.at, s.line = end+1, s.line+1
-	for block, keep := start/blockBytes, ^uint64(0)<<(start%blockBytes); block*blockBytes < end; block, keep = block+1, ^uint64(0) {
+	s.at = end + 1
+	s.line++
+	const wholeBlock = ^uint64(0)
+	inRow := wholeBlock << (start % blockBytes) // the bits of a block's marks that belong to this row
+	for block := start / blockBytes; block*blockBytes < end; block++ {
 		if rest := end - block*blockBytes; rest < blockBytes {
-			keep &= 1<<rest - 1
+			inRow &= 1<<rest - 1
 		}
 		used := len(s.values)
 		s.values = slices.Grow(s.values, blockBytes+1)
-		count, next := cutCells(
-			(*[blockBytes]data.Value)(s.values[used:used+blockBytes]),
-			text,
-			start,
-			block*blockBytes,
-			s.marks[block]&keep,
-		)
-		s.values, start = s.values[:used+count], next
+		room := (*[blockBytes]data.Value)(s.values[used : used+blockBytes])
+		count, next := cutCells(room, text, start, block*blockBytes, s.marks[block]&inRow)
+		s.values = s.values[:used+count]
+		start = next
+		inRow = wholeBlock
 	}
 	s.values = append(s.values, data.Scalar(data.Cell, trimCR(text[start:end])))
 	return nil
@@ -123,9 +105,12 @@ func (s *rowScanner) row() error {
 //
 //go:noinline
 func cutCells(cells *[blockBytes]data.Value, text string, start, offset int, marks uint64) (count, next int) {
-	for ; marks != 0; marks, count = marks&(marks-1), count+1 {
+	for marks != 0 {
 		at := offset + bits.TrailingZeros64(marks)
-		cells[count&(blockBytes-1)], start = data.Scalar(data.Cell, text[start:at]), at+1
+		cells[count&(blockBytes-1)] = data.Scalar(data.Cell, text[start:at]) // the mask spares a bounds check
+		start = at + 1
+		count++
+		marks &= marks - 1 // clears the lowest mark
 	}
 	return count, start
 }
@@ -138,32 +123,42 @@ func trimCR(cell string) string {
 	return cell
 }
 
-// quotedRow scans any row.
-func (s *rowScanner) quotedRow() error {
+// anyRow scans a row of any dialect, cell by cell.
+func (s *rowScanner) anyRow() error {
 	text := s.text
-	for end := -1; ; {
+	lineEnd := -1
+	for {
 		var cell string
-		if s.at < len(text) && text[s.at] == '"' {
-			var err error
+		var err error
+		isQuoted := s.at < len(text) && text[s.at] == '"'
+		switch {
+		case s.quoting == reports.QuotingBackslash:
+			cell, err = s.escapedCell(isQuoted)
+		case isQuoted && s.quoting != reports.QuotingNone:
 			cell, err = s.quotedCell()
-			if err != nil {
-				return err
+		default:
+			if lineEnd < s.at {
+				lineEnd = stream.IndexFrom(text, s.at, s.eol)
 			}
-		} else {
-			if end < s.at {
-				end = stream.IndexFrom(text, s.at, s.eol)
-			}
-			stop := stream.IndexFrom(text[:end], s.at, s.separator)
-			cell, s.at = text[s.at:stop], stop
-			if stop == end {
+			stop := stream.IndexFrom(text[:lineEnd], s.at, s.separator)
+			cell = text[s.at:stop]
+			s.at = stop
+			if stop == lineEnd {
 				cell = trimCR(cell)
 			}
+		}
+		if err != nil {
+			return err
 		}
 		s.values = append(s.values, data.Scalar(data.Cell, cell))
 		s.at++
 		if s.at > len(text) || text[s.at-1] == s.eol {
 			s.line++
 			return nil
+		}
+		if s.spaced && s.at < len(text) && text[s.at] == ' ' {
+			s.at++
+			s.spaces++
 		}
 	}
 }
@@ -177,32 +172,74 @@ func (s *rowScanner) quotedCell() (string, error) {
 		closing = closingQuote(text, closing)
 	}
 	if closing == len(text) {
-		return "", reports.Problemf(reports.Position{Line: s.line}, "a quote opens on this line and is never closed").
-			WithHint("check that the file was not cut short; inside a quoted cell, write a quote twice")
+		return "", &quoteFault{line: s.line, unclosed: true}
 	}
 	cell := text[s.at+1 : closing]
 	if strings.IndexByte(cell, s.eol) >= 0 {
 		s.line += strings.Count(cell, string(s.eol))
 	}
-	s.at = closing + 1
-	for s.eol == '\n' && s.at < len(text) && text[s.at] == '\r' && (s.at+1 == len(text) || text[s.at+1] == '\r' || text[s.at+1] == '\n') {
-		s.at++
-	}
-	if s.at < len(text) && text[s.at] != s.separator && text[s.at] != s.eol {
-		return "", reports.Problemf(reports.Position{Line: s.line}, "text follows the closing quote of a cell").
-			WithHint("inside a quoted cell, write a quote twice")
-	}
-	if !doubled {
-		return cell, nil
+	if err := s.passClosingQuote(closing); err != nil || !doubled {
+		return cell, err
 	}
 	start := len(s.unquoted)
-	for after, found := cell, true; found; {
-		var before string
-		before, after, found = strings.Cut(after, `""`)
+	for {
+		before, after, found := strings.Cut(cell, `""`)
 		s.unquoted = append(s.unquoted, before...)
-		if found {
-			s.unquoted = append(s.unquoted, '"')
+		if !found {
+			return stream.View(s.unquoted[start:]), nil
+		}
+		s.unquoted = append(s.unquoted, '"')
+		cell = after
+	}
+}
+
+// passClosingQuote moves to the separator or line end that must follow a quoted cell.
+func (s *rowScanner) passClosingQuote(closing int) error {
+	text := s.text
+	s.at = closing + 1
+	if s.eol == '\n' && s.at < len(text) && text[s.at] == '\r' {
+		rest := strings.TrimLeft(text[s.at:], "\r")
+		if rest == "" || rest[0] == '\n' {
+			s.at = len(text) - len(rest)
 		}
 	}
-	return stream.View(s.unquoted[start:]), nil
+	if s.at < len(text) && text[s.at] != s.separator && text[s.at] != s.eol {
+		return &quoteFault{line: s.line}
+	}
+	return nil
+}
+
+// escapedCell scans a cell of QuotingBackslash. A backslash before a quote, a backslash, the separator
+// or a line end stands for that character. Before any other it is kept, as in \N and C:\temp.
+func (s *rowScanner) escapedCell(isQuoted bool) (string, error) {
+	text, firstLine, start := s.text, s.line, len(s.unquoted)
+	if isQuoted {
+		s.at++
+	}
+	for ; s.at < len(text); s.at++ {
+		char := text[s.at]
+		switch {
+		case char == '\\' && s.at+1 < len(text) && s.isEscapable(text[s.at+1]):
+			s.at++
+			char = text[s.at]
+		case isQuoted && char == '"':
+			return stream.View(s.unquoted[start:]), s.passClosingQuote(s.at)
+		case !isQuoted && char == s.separator:
+			return stream.View(s.unquoted[start:]), nil
+		case !isQuoted && char == s.eol:
+			return trimCR(stream.View(s.unquoted[start:])), nil
+		}
+		if char == s.eol {
+			s.line++
+		}
+		s.unquoted = append(s.unquoted, char)
+	}
+	if isQuoted {
+		return "", &quoteFault{line: firstLine, unclosed: true}
+	}
+	return trimCR(stream.View(s.unquoted[start:])), nil
+}
+
+func (s *rowScanner) isEscapable(char byte) bool {
+	return char == '"' || char == '\\' || char == s.separator || char == s.eol
 }

@@ -2,10 +2,8 @@
 package header
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/stream"
@@ -25,149 +23,149 @@ type Row struct {
 func (r Row) Filled() int {
 	count := 0
 	for _, cell := range r.Cells {
-		if strings.TrimSpace(cell) != "" {
+		if !IsBlank(cell) {
 			count++
 		}
 	}
 	return count
 }
 
-// couldBeData reports whether a row is too full to be a title above a table this wide.
-func (r Row) couldBeData(width int) bool {
-	filled := r.Filled()
-	return filled >= width || filled > 2 && filled*2 > width
-}
-
-// namesAllButIndex reports whether a row is a header as pandas and R write it, with no name over the row labels.
-func (r Row) namesAllButIndex(width int) bool {
-	return width > 1 && len(r.Cells) == width && r.Cells[0] == "" && r.Filled() == width-1
-}
-
-// resembles reports whether a sparse row has, in each column that it fills, the same sort of
-// text as a row of data. A lone cell must hold a digit, and be one word or
-// as long and as spaced as the data. A label that ends in a colon is a title.
-func (r Row) resembles(record Row) bool {
-	sortOf := func(cell string) (sort [2]bool) {
-		return [2]bool{strings.ContainsFunc(cell, unicode.IsDigit), strings.ContainsFunc(cell, unicode.IsLetter)}
+// Width counts the cells up to the last that holds something.
+func (r Row) Width() int {
+	width := len(r.Cells)
+	for width > 0 && IsBlank(r.Cells[width-1]) {
+		width--
 	}
-	telling := r.Filled() > 1
-	for i, cell := range r.Cells {
-		cell = strings.TrimSpace(cell)
-		if cell == "" {
-			continue
-		}
-		if i >= len(record.Cells) || sortOf(cell) != sortOf(record.Cells[i]) || strings.HasSuffix(cell, ":") {
-			return false
-		}
-		spaces := strings.Count(cell, " ")
-		telling = telling ||
-			sortOf(cell)[0] &&
-				(spaces == 0 || len(cell) == len(record.Cells[i]) && spaces == strings.Count(record.Cells[i], " "))
-	}
-	return telling
+	return width
 }
 
-// Find returns the row that names the most wanted columns, and how many
-// it names. If none names any, it is the first row that is no title. It is -1 if all rows are empty.
+// IsBlank reports whether a cell holds nothing but spaces.
+func IsBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+// Find returns the row that names the most wanted columns, and how many it names.
+// If none names any, it is the first row that is full enough for a header. It is -1 if all rows are empty.
 func Find(rows []Row, wanted []string) (index, named int) {
-	folded := map[string]bool{}
-	for _, name := range wanted {
-		folded[data.FoldName(name)] = true
-	}
-	index = -1
+	distinct := len(foldedSet(wanted))
 	for i, row := range rows {
-		found := map[string]bool{}
-		for _, cell := range row.Cells {
-			if name := data.FoldName(cell); name != "" && folded[name] {
-				found[name] = true
-			}
+		count := row.countNamed(wanted)
+		isFuller := count == named && named > 0 && row.Filled() > rows[index].Filled()
+		if count > named || isFuller {
+			index, named = i, count
 		}
-		if len(found) > named || len(found) == named && named > 0 && row.Filled() > rows[index].Filled() {
-			index, named = i, len(found)
-		}
-		if named == len(folded) && named > 1 {
+		if named == distinct && named > 1 {
 			break
 		}
 	}
 	if named > 0 {
 		return index, named
 	}
-	var widths []int
+	usual := usualFill(rows)
+	return slices.IndexFunc(rows, func(row Row) bool { return row.couldBeHeader(usual) }), 0
+}
+
+func foldedSet(names []string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		if !IsBlank(name) {
+			set[data.FoldName(name)] = true
+		}
+	}
+	return set
+}
+
+// countNamed counts the names that some cell of the row spells.
+func (r Row) countNamed(names []string) int {
+	if len(names) == 0 {
+		return 0
+	}
+	cells := foldedSet(r.Cells)
+	count := 0
+	for name := range foldedSet(names) {
+		if cells[name] {
+			count++
+		}
+	}
+	return count
+}
+
+// usualFill returns the median count of filled cells, among the rows that have any.
+func usualFill(rows []Row) int {
+	var counts []int
 	for _, row := range rows {
-		if row.Filled() > 0 {
-			widths = append(widths, row.Filled())
+		if filled := row.Filled(); filled > 0 {
+			counts = append(counts, filled)
 		}
 	}
-	if len(widths) == 0 {
-		return -1, 0
+	if len(counts) == 0 {
+		return 0
 	}
-	slices.Sort(widths)
-	usual := widths[len(widths)/2]
-	return slices.IndexFunc(rows, func(row Row) bool {
-		return row.couldBeData(usual) || row.namesAllButIndex(usual)
-	}), 0
+	slices.Sort(counts)
+	return counts[len(counts)/2]
 }
 
-// ShapeAt makes the shape of a table whose header is rows[index].
-// It refuses to skip a row above the header that could be data.
-func ShapeAt(rows []Row, index int, wanted []string, limits data.Limits) (*data.Shape, error) {
-	if index < 0 {
-		return nil, stream.ErrEmpty()
-	}
-	header := rows[index]
+// couldBeHeader reports whether a row names most columns of a table this wide.
+func (r Row) couldBeHeader(width int) bool {
+	filled := r.Filled()
+	// pandas and R write no name over the labels of the rows.
+	namesAllButLabels := len(r.Cells) == width && filled == width-1 && filled > 0 && r.Cells[0] == ""
+	// Two cells that stop short of the table's width are a title with a separator in it.
+	namesMost := filled*2 > width && (filled > 2 || filled == 2 && len(r.Cells) >= width && !r.isLabelled())
+	return filled > 0 && (filled >= width || namesMost || namesAllButLabels)
+}
+
+// Check holds a header that was found, and not set, to what lies around it. It refuses to skip a row
+// that could be a record, and to take a record for the names of the columns.
+func Check(rows []Row, index int, options stream.Options) error {
+	header, records := rows[index], rows[index+1:]
 	for _, row := range rows[:index] {
-		if row.couldBeData(header.Filled()) || slices.ContainsFunc(rows[index+1:], row.resembles) {
-			return nil, reports.Problemf(
-				reports.Position{Line: row.Line},
-				"this row could be data, and it is above the header on line %d",
-				header.Line,
-			).
-				WithHint(
-					"move it below the header, or delete it",
-				)
+		if row.Filled() > 0 && !row.isTitle(header, records) {
+			return errRecordAbove(row, header, options.Side)
 		}
 	}
-	names := header.Cells
-	for strings.TrimSpace(names[len(names)-1]) == "" {
-		names = names[:len(names)-1]
+	if header.countNamed(options.Wanted) == 0 && header.looksLikeRecord(records) {
+		at := reports.Position{Line: header.Line}
+		return reports.Problemf(at, "this row looks like a record, so the table may have no header").WithHint(
+			"if it has none, name its columns: " + ColumnsSetting(options.Side) +
+				"; if this row is the header, say so: " + RowSetting(options.Side, header.Line))
 	}
-	return Shape(names, header.Line, wanted, limits)
+	return nil
 }
 
-// Shape names a table's columns, in the contract's spelling where that differs only in case or spaces.
-func Shape(names []string, line int, wanted []string, limits data.Limits) (*data.Shape, error) {
-	at := reports.Position{Line: line}
-	if len(names) > limits.Of(data.Columns) {
-		return nil, limits.Exceeded(data.Columns, at, "the table has too many columns")
+func errRecordAbove(row, header Row, side stream.Side) error {
+	at := reports.Position{Line: row.Line}
+	return reports.Problemf(at, "this row could be data, and it is above the header on line %d", header.Line).WithHint(
+		"if it is a record, move it below the header; else say which line is the header: " +
+			RowSetting(side, header.Line))
+}
+
+// CheckRedacted refuses a header that lacks a redacted column. It may be a record, and its names would be shown.
+func CheckRedacted(header Row, options stream.Options) error {
+	lacksRedacted := header.countNamed(options.Redacted) < len(foldedSet(options.Redacted))
+	namesNothing := options.HidesValues && len(options.Wanted) > 0 && header.countNamed(options.Wanted) == 0
+	if !lacksRedacted && !namesNothing {
+		return nil
 	}
-	spelling := map[string]string{}
-	for _, name := range slices.Backward(wanted) {
-		spelling[data.FoldName(name)] = name
+	lacked := options.Wanted
+	if lacksRedacted {
+		lacked = slices.DeleteFunc(slices.Clone(options.Redacted), func(name string) bool {
+			return header.countNamed([]string{name}) > 0
+		})
 	}
-	shape, seen := &data.Shape{Columns: true}, map[string]int{}
-	for i, name := range names {
-		name = strings.Clone(strings.TrimSpace(name))
-		if name == "" {
-			name = fmt.Sprintf("column_%d", i+1)
+	at := reports.Position{Line: header.Line}
+	const message = "the header has no column %q, so it may be a record with a redacted value, and is not shown"
+	return reports.Problemf(at, message, reports.Plain(lacked[0])).
+		WithHint(
+			"check the column's name; if the table has no header, name its columns: " + ColumnsSetting(options.Side),
+		)
+}
+
+// CountTitles counts the rows that hold something.
+func CountTitles(above []Row) int {
+	count := 0
+	for _, row := range above {
+		if row.Filled() > 0 {
+			count++
 		}
-		folded := data.FoldName(name)
-		if first, repeated := seen[folded]; repeated {
-			return nil, reports.Problemf(
-				at,
-				"the column %q is repeated: columns %d and %d have the same name, letter case aside",
-				name,
-				first+1,
-				i+1,
-			).
-				WithHint(
-					"rename or remove one of them",
-				)
-		}
-		seen[folded] = i
-		if respelt, ok := spelling[folded]; ok {
-			name = respelt
-		}
-		shape.Names = append(shape.Names, name)
 	}
-	return shape, nil
+	return count
 }

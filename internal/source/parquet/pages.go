@@ -20,7 +20,7 @@ import (
 var errPages = errors.New("its pages do not match their description")
 
 // measurePages reads the header of every page, since those and not the footer say what the library will allocate.
-func (s *parquetStream) measurePages(groups []parquetformat.RowGroup) error {
+func (s *table) measurePages(groups []parquetformat.RowGroup) error {
 	pages := stream.Expansion{Stored: s.expansion.Stored, Limits: s.limits}
 	buffer := bufio.NewReaderSize(nil, 512)
 	for _, group := range groups {
@@ -37,7 +37,7 @@ func (s *parquetStream) measurePages(groups []parquetformat.RowGroup) error {
 	return nil
 }
 
-func (s *parquetStream) measureChunk(
+func (s *table) measureChunk(
 	chunk *parquetformat.ColumnMetaData,
 	buffer *bufio.Reader,
 	pages *stream.Expansion,
@@ -46,7 +46,8 @@ func (s *parquetStream) measureChunk(
 	if chunk.DictionaryPageOffset != 0 {
 		at = chunk.DictionaryPageOffset
 	}
-	end, missing := min(at+chunk.TotalCompressedSize, s.private.Size), chunk.NumValues
+	end := min(at+chunk.TotalCompressedSize, s.private.Size)
+	missing := chunk.NumValues
 	for at < end {
 		buffer.Reset(io.NewSectionReader(s.private, at, end-at))
 		reader := new(thrift.CompactProtocol).NewReader(buffer)
@@ -56,13 +57,14 @@ func (s *parquetStream) measureChunk(
 		}
 		values := int64(page.DataPageHeader.V.NumValues) + int64(page.DataPageHeaderV2.V.NumValues)
 		entries := int64(page.DictionaryPageHeader.V.NumValues)
-		at, missing = at+int64(reader.BytesRead())+int64(page.CompressedPageSize), missing-values
-		if min(values, entries, int64(page.CompressedPageSize), int64(page.UncompressedPageSize)) < 0 ||
-			at > s.private.Size ||
-			page.DictionaryPageHeader.Valid && entries == 0 && page.UncompressedPageSize > 0 {
+		stored, expanded := int64(page.CompressedPageSize), int64(page.UncompressedPageSize)
+		at += int64(reader.BytesRead()) + stored
+		missing -= values
+		hidesEntries := page.DictionaryPageHeader.Valid && entries == 0 && expanded > 0
+		if min(values, entries, stored, expanded) < 0 || at > s.private.Size || hidesEntries {
 			return errPages
 		}
-		if err := pages.Add(uint64(max(int64(page.UncompressedPageSize), values, entries))); err != nil {
+		if err := pages.Add(uint64(max(expanded, values, entries))); err != nil {
 			return err
 		}
 	}
@@ -74,7 +76,23 @@ func (s *parquetStream) measureChunk(
 
 // boundedCodecs stop at the size that a page declares. The library's own go on, and these two formats can
 // expand almost without end.
-var boundedCodecs = parquet.FileCompressionCodecs(boundedZstd{&parquet.Zstd}, boundedBrotli{&parquet.Brotli})
+var boundedCodecs = parquet.FileCompressionCodecs(
+	allowingEmpty{boundedZstd{&parquet.Zstd}},
+	allowingEmpty{boundedBrotli{&parquet.Brotli}},
+	allowingEmpty{&parquet.Snappy},
+	allowingEmpty{&parquet.Gzip},
+	allowingEmpty{&parquet.Lz4Raw},
+)
+
+// allowingEmpty reads no bytes as no bytes. A V2 page of only nulls has no values, and writers do not compress those.
+type allowingEmpty struct{ compress.Codec }
+
+func (c allowingEmpty) Decode(page, stored []byte) ([]byte, error) {
+	if len(stored) == 0 {
+		return page[:0], nil
+	}
+	return c.Codec.Decode(page, stored)
+}
 
 type boundedZstd struct{ compress.Codec }
 

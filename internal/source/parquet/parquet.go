@@ -17,17 +17,23 @@ import (
 
 // Format reads a Parquet file.
 func Format() stream.Format {
-	return stream.Format{Name: "parquet", Extensions: []string{".parquet"}, Records: openParquet}
+	return stream.Format{
+		Name:       "parquet",
+		Extensions: []string{".parquet", ".pq", ".parq"},
+		Records:    open,
+		IsBinary:   true,
+	}
 }
 
-// A parquetStream deals out row groups, which decode side by side.
-type parquetStream struct {
-	private *stream.PrivateCopy
-	shape   *data.Shape
-	fields  []*parquetField
-	leaves  int
-	limits  data.Limits
-	ctx     context.Context // a row group can be a whole file, so it is checked between batches
+// A table deals out row groups, which decode side by side.
+type table struct {
+	private  *stream.PrivateCopy
+	shape    *data.Shape
+	fields   []*field
+	leaves   int
+	calendar calendar
+	limits   data.Limits
+	ctx      context.Context // a row group can be a whole file, so it is checked between batches
 
 	expansion stream.Expansion // of the values, since a dictionary repeats them at almost no cost
 
@@ -35,26 +41,26 @@ type parquetStream struct {
 	line   int                // the rows in the groups that were
 }
 
-func openParquet(ctx context.Context, in stream.Input) (stream.Stream, error) {
+func open(ctx context.Context, in stream.Input) (stream.Stream, error) {
 	private, err := stream.NewPrivateCopy(in)
 	if err != nil {
 		return nil, err
 	}
-	s := &parquetStream{
+	s := &table{
 		private:   private,
 		limits:    in.Limits,
 		ctx:       ctx,
 		expansion: stream.Expansion{Stored: in.Size, Limits: in.Limits},
 	}
-	if err := guardParquet(func() error { return s.readFooter(in) }); err != nil {
+	if err := guarded(func() error { return s.readFooter(in) }); err != nil {
 		private.Remove()
 		return nil, err
 	}
 	return s, nil
 }
 
-// guardParquet words the library's errors, and its panics on a damaged file.
-func guardParquet(read func() error) (err error) {
+// guarded words the library's errors, and its panics on a damaged file.
+func guarded(read func() error) (err error) {
 	defer func() {
 		if recover() != nil {
 			err = errors.New("its data does not match its description")
@@ -68,7 +74,7 @@ func guardParquet(read func() error) (err error) {
 	return read()
 }
 
-func (s *parquetStream) readFooter(in stream.Input) error {
+func (s *table) readFooter(in stream.Input) error {
 	file, err := parquet.OpenFile(
 		s.private,
 		s.private.Size,
@@ -89,29 +95,38 @@ func (s *parquetStream) readFooter(in stream.Input) error {
 	if err := s.measurePages(file.Metadata().RowGroups); err != nil {
 		return err
 	}
-	var names []string
-	for _, column := range file.Root().Columns() {
-		names, s.fields = append(names, column.Name()), append(s.fields, newParquetField(column, &s.leaves))
+	inArrow, err := arrowLeaves(file)
+	if err != nil {
+		return err
 	}
+	var names []string
+	var schema schemaReader
+	for _, column := range file.Root().Columns() {
+		schema.inArrow = inArrow[column.Name()]
+		names = append(names, column.Name())
+		s.fields = append(s.fields, schema.field(column))
+	}
+	s.leaves = schema.leaves
+	s.calendar = calendarOf(file)
 	s.groups = file.RowGroups()
-	s.shape, err = header.Shape(names, 0, in.Wanted, in.Limits)
+	s.shape, err = header.NumberedShape(names, 0, in.Wanted, in.Limits)
 	return err
 }
 
-func (s *parquetStream) Columns() *data.Shape        { return s.shape }
-func (*parquetStream) Finish() (stream.Facts, error) { return stream.Facts{}, nil }
-func (s *parquetStream) Close()                      { s.private.Remove() }
+func (s *table) Columns() *data.Shape        { return s.shape }
+func (*table) Finish() (stream.Facts, error) { return stream.Facts{}, nil }
+func (s *table) Close()                      { s.private.Remove() }
 
-func (s *parquetStream) Cursor() stream.Cursor {
-	return &parquetCursor{
-		stream:    s,
+func (s *table) Cursor() stream.Cursor {
+	return &cursor{
+		table:     s,
 		rows:      make([]parquet.Row, max(stream.BatchValues/max(s.leaves, 1), 1)),
-		assembler: rowAssembler{limits: s.limits, leaves: make([][]parquet.Value, s.leaves)},
+		assembler: rowAssembler{limits: s.limits, calendar: s.calendar, leaves: make([][]parquet.Value, s.leaves)},
 	}
 }
 
-type parquetCursor struct {
-	stream    *parquetStream
+type cursor struct {
+	table     *table
 	group     parquet.RowGroup
 	line, end int // the last row that was read, and the last of the group
 
@@ -121,37 +136,44 @@ type parquetCursor struct {
 	batch     data.Batch
 }
 
-func (c *parquetCursor) Take() error {
-	s := c.stream
+func (c *cursor) Take() error {
+	s := c.table
 	if len(s.groups) == 0 {
 		return io.EOF
 	}
-	c.group, s.groups = s.groups[0], s.groups[1:]
-	c.line, c.end = s.line, s.line+int(c.group.NumRows())
+	c.group = s.groups[0]
+	s.groups = s.groups[1:]
+	c.line = s.line
+	c.end = s.line + int(c.group.NumRows())
 	s.line = c.end
 	return nil
 }
 
-func (c *parquetCursor) Decode(emit stream.Sink) error {
+func (c *cursor) Decode(emit stream.Sink) error {
 	var rows parquet.Rows
-	if err := guardParquet(func() error { rows = c.group.Rows(); return nil }); err != nil {
+	err := guarded(func() error {
+		rows = c.group.Rows()
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	for c.stream.ctx.Err() == nil {
-		if err := guardParquet(func() error { return c.fill(rows) }); err != nil || len(c.batch) == 0 {
+	for c.table.ctx.Err() == nil {
+		if err := guarded(func() error { return c.fill(rows) }); err != nil || len(c.batch) == 0 {
 			return err
 		}
 		if err := emit(c.batch); err != nil {
 			return err
 		}
 	}
-	return context.Cause(c.stream.ctx)
+	return context.Cause(c.table.ctx)
 }
 
 // measure holds rows to the limits before their values are spelt out. A value counts as at least one byte.
-func (c *parquetCursor) measure(rows []parquet.Row) error {
-	total, longest := 0, c.stream.limits.Of(data.RecordBytes)
+func (c *cursor) measure(rows []parquet.Row) error {
+	longest := c.table.limits.Of(data.RecordBytes)
+	total := 0
 	for i, row := range rows {
 		size := len(row)
 		for j := range row {
@@ -161,14 +183,14 @@ func (c *parquetCursor) measure(rows []parquet.Row) error {
 		}
 		total += size
 		if size > longest {
-			return stream.ErrLongRow(c.stream.limits, c.line+i+1)
+			return stream.ErrLongRow(c.table.limits, c.line+i+1)
 		}
 	}
-	return c.stream.expansion.Add(uint64(total))
+	return c.table.expansion.Add(uint64(total))
 }
 
 // fill reads the next batch, which is empty at the end of the group.
-func (c *parquetCursor) fill(rows parquet.Rows) error {
+func (c *cursor) fill(rows parquet.Rows) error {
 	count, err := rows.ReadRows(c.rows)
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a fault
 		return err
@@ -184,13 +206,13 @@ func (c *parquetCursor) fill(rows parquet.Rows) error {
 		c.line++
 		start := len(c.values)
 		c.assembler.start(row)
-		for i, field := range c.stream.fields {
+		for i, field := range c.table.fields {
 			c.values = append(c.values, c.assembler.field(field))
 			if c.assembler.err != nil {
-				return typed.ErrInColumn(c.stream.shape.Names[i], c.line, c.assembler.err)
+				return typed.ErrInColumn(c.table.shape.Names[i], c.line, c.assembler.err)
 			}
 		}
-		c.batch = append(c.batch, data.Record{Shape: c.stream.shape, Values: c.values[start:], Line: c.line})
+		c.batch = append(c.batch, data.Record{Shape: c.table.shape, Values: c.values[start:], Line: c.line})
 	}
 	return nil
 }

@@ -4,64 +4,19 @@ import (
 	"errors"
 
 	"github.com/parquet-go/parquet-go"
-	parquetformat "github.com/parquet-go/parquet-go/format"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/json"
 	"github.com/validator/validator/internal/source/typed"
 )
 
-// A parquetField is a node of a file's schema.
-type parquetField struct {
-	repeated               bool
-	definition, repetition int // the levels at which it is present, and at which it repeats
-	firstLeaf, endLeaf     int
-
-	scalar   parquetScalar // nil for a group
-	names    []string
-	children []*parquetField
-	wrapper  bool // a group that stands for its only child, as the layers of a LIST do
-	isMap    bool
-}
-
-// newParquetField describes a column, and counts its leaves.
-func newParquetField(column *parquet.Column, leaves *int) *parquetField {
-	f := &parquetField{
-		repeated:   column.Repeated(),
-		definition: column.MaxDefinitionLevel(),
-		repetition: column.MaxRepetitionLevel(),
-		firstLeaf:  *leaves,
-	}
-	if column.Leaf() {
-		f.scalar = parquetScalarOf(column.Type())
-		*leaves++
-	}
-	for _, child := range column.Columns() {
-		f.names, f.children = append(f.names, child.Name()), append(f.children, newParquetField(child, leaves))
-	}
-	f.endLeaf = *leaves
-	if len(f.children) != 1 || !f.children[0].repeated {
-		return f
-	}
-	switch entry := f.children[0]; logicalType(column.Type()).(type) {
-	case *parquetformat.ListType:
-		// In the older two-level form, the repeated group is itself the element.
-		f.wrapper = true
-		entry.wrapper = entry.wrapper ||
-			len(entry.children) == 1 && !entry.children[0].repeated && f.names[0] != "array" &&
-				f.names[0] != column.Name()+"_tuple"
-	case *parquetformat.MapType:
-		f.wrapper, f.isMap = true, len(entry.children) == 2 && entry.children[0].scalar != nil
-	}
-	return f
-}
-
 // A rowAssembler rebuilds nested values from the definition and repetition levels of a row's leaves.
 type rowAssembler struct {
 	typed.Speller
-	limits data.Limits
-	leaves [][]parquet.Value // what is left of each leaf in this row
-	err    error
+	limits   data.Limits
+	calendar calendar
+	leaves   [][]parquet.Value // what is left of each leaf in this row
+	err      error
 }
 
 func (a *rowAssembler) start(row parquet.Row) {
@@ -70,11 +25,12 @@ func (a *rowAssembler) start(row parquet.Row) {
 		for end < len(row) && row[end].Column() == leaf {
 			end++
 		}
-		a.leaves[leaf], row = row[:end], row[end:]
+		a.leaves[leaf] = row[:end]
+		row = row[end:]
 	}
 }
 
-func (a *rowAssembler) field(f *parquetField) data.Value {
+func (a *rowAssembler) field(f *field) data.Value {
 	if a.leaves[f.firstLeaf][0].DefinitionLevel() < f.definition {
 		for leaf := f.firstLeaf; leaf < f.endLeaf; leaf++ {
 			a.leaves[leaf] = a.leaves[leaf][1:]
@@ -95,7 +51,7 @@ func (a *rowAssembler) field(f *parquetField) data.Value {
 }
 
 // present reads one occurrence of a field that is known to be there.
-func (a *rowAssembler) present(f *parquetField) data.Value {
+func (a *rowAssembler) present(f *field) data.Value {
 	switch {
 	case f.scalar != nil:
 		stored := a.leaves[f.firstLeaf][0]
@@ -120,7 +76,8 @@ func (a *rowAssembler) present(f *parquetField) data.Value {
 func (a *rowAssembler) object(entries []data.Value) data.Value {
 	names, items := make([]string, len(entries)), make([]data.Value, len(entries))
 	for i, entry := range entries {
-		names[i], items[i] = entry.Items()[0].Text(), entry.Items()[1]
+		names[i] = entry.Items()[0].Text()
+		items[i] = entry.Items()[1]
 	}
 	return a.distinct(names, items)
 }

@@ -1,14 +1,15 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
 	"github.com/validator/validator/checks/data"
@@ -16,14 +17,8 @@ import (
 	"github.com/validator/validator/internal/source/typed"
 )
 
-// A parquetScalar reads the values of one leaf column.
-type parquetScalar func(*rowAssembler, parquet.Value) data.Value
-
-const (
-	secondsPerDay = 24 * 60 * 60
-	// julianEpoch is the Julian day of 1 January 1970.
-	julianEpoch = 2440588
-)
+// A scalar reads the values of one leaf column.
+type scalar func(*rowAssembler, parquet.Value) data.Value
 
 func logicalType(t parquet.Type) parquetformat.LogicalTypeValue {
 	if logical := t.LogicalType(); logical != nil {
@@ -32,46 +27,59 @@ func logicalType(t parquet.Type) parquetformat.LogicalTypeValue {
 	return nil
 }
 
-func parquetScalarOf(t parquet.Type) parquetScalar {
+// scalarOf picks how to read a leaf. inArrow is its type in Arrow's schema, if the file has one.
+func scalarOf(t parquet.Type, inArrow arrowType) scalar {
+	if converted := t.ConvertedType(); converted != nil && *converted == deprecated.Interval {
+		return (*rowAssembler).interval
+	}
 	switch logical := logicalType(t).(type) {
 	case *parquetformat.StringType, *parquetformat.EnumType:
-		return func(a *rowAssembler, v parquet.Value) data.Value {
-			return a.checked(typed.CheckedText(stream.View(v.ByteArray())))
-		}
+		return (*rowAssembler).text
 	case *parquetformat.JsonType:
-		return func(a *rowAssembler, v parquet.Value) data.Value {
-			return a.checked(typed.EmbeddedJSON(stream.View(v.ByteArray()), a.limits))
-		}
+		return (*rowAssembler).json
 	case *parquetformat.UUIDType:
-		return func(_ *rowAssembler, v parquet.Value) data.Value {
-			return data.NewText(uuid.UUID(v.ByteArray()).String())
-		}
+		return (*rowAssembler).uuid
 	case *parquetformat.DecimalType:
 		return func(a *rowAssembler, v parquet.Value) data.Value { return a.decimal(v, int(logical.Scale)) }
 	case *parquetformat.Float16Type:
-		return func(a *rowAssembler, v parquet.Value) data.Value { return a.Float(halfFloat(v.ByteArray()), 32) }
+		return (*rowAssembler).halfFloat
 	case *parquetformat.DateType:
-		return func(_ *rowAssembler, v parquet.Value) data.Value {
-			return data.Moment{Time: time.Unix(signed(v)*secondsPerDay, 0).UTC(), DateOnly: true}.Value()
-		}
+		return dates(day)
 	case *parquetformat.TimestampType:
-		return func(_ *rowAssembler, v parquet.Value) data.Value {
-			return data.Moment{Time: sinceEpoch(signed(v), logical.Unit), Zoned: logical.IsAdjustedToUTC}.Value()
-		}
+		return timestamps(unitOf(logical.Unit), logical.IsAdjustedToUTC)
 	case *parquetformat.TimeType:
-		return func(_ *rowAssembler, v parquet.Value) data.Value {
-			clock := sinceEpoch(signed(v), logical.Unit)
-			if clock.Equal(time.Unix(secondsPerDay, 0)) {
-				return data.NewText("24:00:00")
-			}
-			return data.NewText(clock.Format(typed.ClockLayout))
-		}
+		return timesOfDay(unitOf(logical.Unit))
 	case *parquetformat.IntType:
 		if !logical.IsSigned {
 			return (*rowAssembler).unsigned
 		}
 	}
+	if t.Kind() != parquet.Int32 && t.Kind() != parquet.Int64 {
+		return (*rowAssembler).physical
+	}
+	switch inArrow.tag {
+	case arrowDuration:
+		return durations(inArrow.unit)
+	case arrowTimestamp:
+		return timestamps(inArrow.unit, inArrow.zoned)
+	case arrowTime:
+		return timesOfDay(inArrow.unit)
+	case arrowDate:
+		return dates(inArrow.unit)
+	}
 	return (*rowAssembler).physical
+}
+
+func (a *rowAssembler) text(v parquet.Value) data.Value {
+	return a.checked(typed.CheckedText(stream.View(v.ByteArray())))
+}
+
+func (a *rowAssembler) json(v parquet.Value) data.Value {
+	return a.checked(typed.EmbeddedJSON(stream.View(v.ByteArray()), a.limits))
+}
+
+func (*rowAssembler) uuid(v parquet.Value) data.Value {
+	return data.NewText(uuid.UUID(v.ByteArray()).String())
 }
 
 // physical reads a value that has no logical type.
@@ -85,11 +93,8 @@ func (a *rowAssembler) physical(v parquet.Value) data.Value {
 		return a.Float(float64(v.Float()), 32)
 	case parquet.Double:
 		return a.Float(v.Double(), 64)
-	case parquet.Int96: // the timestamp of Impala, Hive and Spark: nanoseconds, then a Julian day
-		words := v.Int96()
-		return data.Moment{
-			Time: time.Unix((int64(words[2])-julianEpoch)*secondsPerDay, int64(words[1])<<32|int64(words[0])).UTC(),
-		}.Value()
+	case parquet.Int96:
+		return a.int96(v)
 	default:
 		return a.Binary(v.ByteArray())
 	}
@@ -107,17 +112,6 @@ func (a *rowAssembler) unsigned(v parquet.Value) data.Value {
 		return a.Integer(int64(v.Uint32()))
 	}
 	return a.Keep(data.Number, strconv.AppendUint(a.Room(), v.Uint64(), 10))
-}
-
-func sinceEpoch(count int64, unit parquetformat.TimeUnit) time.Time {
-	switch unit.Value.(type) {
-	case *parquetformat.MilliSeconds:
-		return time.UnixMilli(count).UTC()
-	case *parquetformat.MicroSeconds:
-		return time.UnixMicro(count).UTC()
-	default:
-		return time.Unix(0, count).UTC()
-	}
 }
 
 // decimal spells a whole number, or big-endian two's complement bytes, with scale digits after the point.
@@ -148,23 +142,48 @@ func (a *rowAssembler) decimal(v parquet.Value, scale int) data.Value {
 	return a.Keep(data.Number, digits)
 }
 
-// halfFloat reads a little-endian IEEE 754 number of 16 bits.
-func halfFloat(stored []byte) float64 {
-	sign, exponent, fraction := 1-2*float64(
-		stored[1]>>7,
-	), int(
-		stored[1]>>2&0x1f,
-	), float64(
-		int(stored[1]&3)<<8|int(stored[0]),
-	)
+// halfFloat reads an IEEE 754 number of 16 bits.
+func (a *rowAssembler) halfFloat(v parquet.Value) data.Value {
+	return a.Float(shortestHalf(binary.LittleEndian.Uint16(v.ByteArray())), 64)
+}
+
+// The fields of a number of 16 bits.
+const (
+	halfSign         = 0x8000
+	halfInfinity     = 0x7c00 // every bit of the exponent
+	halfFractionBits = 10
+)
+
+// shortestHalf returns the decimal of the fewest digits that rounds to a number of 16 bits.
+func shortestHalf(bits uint16) float64 {
 	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 0x1f:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return math.Inf(int(sign))
-	default:
+	case bits&halfSign != 0:
+		return -shortestHalf(bits &^ halfSign)
+	case bits == 0:
+		return 0
+	case bits == halfInfinity:
+		return math.Inf(1)
+	case bits > halfInfinity:
 		return math.NaN()
 	}
+	exact := exactHalf(bits)
+	low := (exact + exactHalf(bits-1)) / 2
+	high := (exact + exactHalf(bits+1)) / 2
+	winsTies := bits%2 == 0
+	for decimals := 0; ; decimals++ {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'e', decimals, 64), 64)
+		if low < short && short < high || winsTies && (short == low || short == high) {
+			return short
+		}
+	}
+}
+
+func exactHalf(bits uint16) float64 {
+	const leadingOne, bias = 1 << halfFractionBits, 15
+	exponent := int(bits >> halfFractionBits)
+	fraction := float64(bits % leadingOne)
+	if exponent == 0 { // a subnormal number has no leading one
+		return math.Ldexp(fraction, 1-bias-halfFractionBits)
+	}
+	return math.Ldexp(leadingOne+fraction, exponent-bias-halfFractionBits)
 }

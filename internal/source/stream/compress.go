@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"archive/zip"
 	"bytes"
 	"io"
 	"path"
@@ -116,4 +117,17 @@ func Extension(name string) string {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return strings.ToLower(path.Ext(name))
+}
+
+// CheckArchive refuses an archive whose members expand too far. The zip reader itself refuses
+// a member that is longer than it declares.
+func CheckArchive(archive *zip.Reader, stored int64, limits data.Limits) error {
+	const largest = 1 << 62 // so that the sum cannot wrap around
+	members := Expansion{Stored: stored, Limits: limits}
+	for _, member := range archive.File {
+		if err := members.Add(min(member.UncompressedSize64, largest)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,11 +3,13 @@ package stream
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"io"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,38 +19,60 @@ import (
 
 const utf8Mark = "\ufeff"
 
-// decoder returns the length of the byte order mark in head, and what turns the rest
+// decoder returns the length of the byte order mark at the start of a file, and what turns the rest
 // into UTF-8: nil if it is that already. A mark wins over a declared encoding.
-func decoder(head []byte, encoding string) (mark int, _ transform.Transformer, _ error) {
+func decoder(start []byte, options Options) (mark int, _ transform.Transformer, _ error) {
 	switch {
-	case bytes.HasPrefix(head, []byte(utf8Mark)):
+	case bytes.HasPrefix(start, []byte(utf8Mark)):
 		return len(utf8Mark), nil, nil
-	case bytes.HasPrefix(head, []byte("\xff\xfe")):
-		mark, encoding = 2, "utf-16le"
-	case bytes.HasPrefix(head, []byte("\xfe\xff")):
-		mark, encoding = 2, "utf-16be"
-	case encoding == "":
-		return 0, nil, nil
+	case bytes.HasPrefix(start, []byte("\xff\xfe")):
+		return 2, strictUTF16{order: binary.LittleEndian}, nil
+	case bytes.HasPrefix(start, []byte("\xfe\xff")):
+		return 2, strictUTF16{order: binary.BigEndian}, nil
 	}
-	declared, err := htmlindex.Get(encoding)
+	declared, err := htmlindex.Get(cmp.Or(options.Encoding, "utf-8"))
 	if err != nil {
-		return 0, nil, reports.Problemf(
-			reports.Position{},
-			"unknown encoding %q",
-			encoding,
-		).WithHint(
-			`use a name such as "windows-1252", "shift_jis" or "utf-16le"`,
-		)
+		return 0, nil, reports.Problemf(reports.Position{}, "unknown encoding %q", reports.Plain(options.Encoding)).
+			WithHint(`use a name such as "windows-1252", "shift_jis" or "utf-16le"`)
 	}
 	switch declared {
-	case unicode.UTF8:
-		return 0, nil, nil
 	case unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM):
-		return mark, strictUTF16{order: binary.LittleEndian}, nil
+		return 0, strictUTF16{order: binary.LittleEndian}, nil
 	case unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM):
-		return mark, strictUTF16{order: binary.BigEndian}, nil
+		return 0, strictUTF16{order: binary.BigEndian}, nil
+	}
+	if err := refuseBinary(start, options.Side); err != nil || declared == unicode.UTF8 {
+		return 0, nil, err
+	}
+	if table, isTable := declared.(*charmap.Charmap); isTable {
+		return 0, singleByte{table: table}, nil
 	}
 	return 0, transform.Chain(declared.NewDecoder(), undecodable{}), nil
+}
+
+// singleByte decodes a code page as Windows and the WHATWG standard do: a byte from 0x80 to 0x9F that has
+// no character is the control character of that number. The library's decoder gives U+FFFD for them all.
+type singleByte struct {
+	transform.NopResetter
+	table *charmap.Charmap
+}
+
+func (d singleByte) Transform(dst, src []byte, _ bool) (written, read int, _ error) {
+	const lastControl = 0x9f
+	for ; read < len(src); read++ {
+		char := d.table.DecodeByte(src[read])
+		if char == utf8.RuneError {
+			if src[read] > lastControl {
+				return written, read, errUndecodable()
+			}
+			char = rune(src[read])
+		}
+		if len(dst)-written < utf8.RuneLen(char) {
+			return written, read, transform.ErrShortDst
+		}
+		written += utf8.EncodeRune(dst[written:], char)
+	}
+	return written, read, nil
 }
 
 func errUndecodable() error {
@@ -107,27 +131,30 @@ func (d strictUTF16) Transform(dst, src []byte, atEOF bool) (written, read int, 
 
 // Text returns the file as UTF-8 with no byte order mark. Whoever reads it must check that it is valid.
 func (in Input) Text() (io.Reader, error) {
-	buffered := bufio.NewReaderSize(in.Reader, 16)
-	head, err := buffered.Peek(len(utf8Mark) + 1)
+	buffered := bufio.NewReaderSize(in.Reader, signatureBytes)
+	start, err := buffered.Peek(signatureBytes)
 	if err != nil && err != io.EOF { //nolint:errorlint // Peek returns the reader's own error
 		return nil, err
 	}
-	mark, decode, err := decoder(head, in.Encoding)
+	mark, decode, err := decoder(start, in.Options)
 	if err != nil {
 		return nil, err
 	}
-	if len(head) == mark {
+	if len(start) == mark {
 		return nil, ErrEmpty()
 	}
-	if _, err := buffered.Discard(mark); err != nil || decode == nil {
-		return buffered, err
+	if _, err := buffered.Discard(mark); err != nil {
+		return nil, err
+	}
+	if decode == nil {
+		return buffered, nil
 	}
 	return transform.NewReader(buffered, decode), nil
 }
 
 // DecodeAll is Input.Text for a file that is held whole.
-func DecodeAll(content []byte, encoding string) (string, error) {
-	mark, decode, err := decoder(content, encoding)
+func DecodeAll(content []byte, options Options) (string, error) {
+	mark, decode, err := decoder(content, options)
 	content = content[mark:]
 	if decode != nil {
 		content, _, err = transform.Bytes(decode, content)

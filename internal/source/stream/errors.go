@@ -49,5 +49,5 @@ func Damaged(err error, what, hint string) error {
 	if _, worded := errors.AsType[*reports.Problem](err); worded || err == nil {
 		return err
 	}
-	return reports.Problemf(reports.Position{}, "%s: %v", what, err).WithHint(hint)
+	return reports.Problemf(reports.Position{}, "%s: %v", reports.Plain(what), err).WithHint(hint)
 }

@@ -22,6 +22,10 @@ type Format struct {
 	HasParts bool
 	// HasCells is set where null and empty text are stored alike.
 	HasCells bool
+	// IsBinary is set where a file is not text, and so has no encoding.
+	IsBinary bool
+	// Settings names those of reports.Storage that the format takes, besides format and encoding.
+	Settings []string
 }
 
 // A Parser parses a whole file, given as valid UTF-8 with no byte order mark.
@@ -46,6 +50,13 @@ type Options struct {
 	// Wanted are the names that the contract or key uses. They find the header
 	// of a table, and respell those of its columns that differ only in case or spaces.
 	Wanted []string
+	// Folder is the folder that the user spelt out for the whole data set. The name=value folders
+	// below it are columns.
+	Folder string
+	// HidesValues is set where a contract redacts a field. No error may then quote the file.
+	HidesValues bool
+	// Redacted are the redacted columns that a table must have. A header without them may be a row of data.
+	Redacted []string
 	// Getenv finds a database's address. It may be nil.
 	Getenv func(name string) string
 }

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,42 +9,25 @@ import (
 )
 
 // ChoosePart finds a sheet or table among names, in any letter case. With no name given, there must be only one.
-func ChoosePart(part, kind string, names []string) (int, error) {
+func ChoosePart(part string, kind reports.Plain, names []string) (int, error) {
 	at := slices.Index(names, part)
 	if at < 0 {
 		at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, part) })
 	}
+	var wholeFile reports.Position
 	switch {
 	case at >= 0:
 		return at, nil
 	case len(names) == 0:
-		return 0, reports.Problemf(
-			reports.Position{},
-			"the file has no %ss",
-			kind,
-		).WithHint(
-			"check that the step which writes it has run",
-		)
+		return 0, reports.Problemf(wholeFile, "the file has no %ss", kind).
+			WithHint("check that the step which writes it has run")
 	case part != "":
-		return 0, reports.Problemf(
-			reports.Position{},
-			"there is no %s %q",
-			kind,
-			part,
-		).WithHint(
-			suggest.Hint(part, names),
-		)
+		return 0, reports.Problemf(wholeFile, "there is no %s %q", kind, reports.Plain(part)).
+			WithHint(suggest.Hint(part, names))
 	case len(names) > 1:
-		return 0, reports.Problemf(
-			reports.Position{},
-			"the file has %d %ss: %s",
-			len(names),
-			kind,
-			strings.Join(names, ", "),
-		).
-			WithHint(
-				fmt.Sprintf("name one after the path, as in #%s", names[0]),
-			)
+		listed := reports.Plain(strings.Join(names, ", "))
+		return 0, reports.Problemf(wholeFile, "the file has %d %ss: %s", len(names), kind, listed).
+			WithHint("name one after the path, as in #" + names[0])
 	}
 	return 0, nil
 }

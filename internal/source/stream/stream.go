@@ -2,7 +2,10 @@
 // and the steps between stored bytes and text.
 package stream
 
-import "github.com/validator/validator/checks/data"
+import (
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
+)
 
 // BatchValues bounds a batch, so that it stays in a core's cache while checks go over it.
 const BatchValues = 2048
@@ -31,8 +34,10 @@ type Cursor interface {
 type Facts struct {
 	// Document is the JSON or YAML around the records. A list of records that was streamed has its length only.
 	Document data.Value
-	// SkippedRows counts title rows and empty rows.
-	SkippedRows int
+	// Skipped says what was read and is not among the records.
+	Skipped reports.Skipped
+	// Hint names a setting that the table may need. It is shown if the run does not pass.
+	Hint string
 }
 
 // A Sink is fed batches of records by one goroutine.

@@ -15,18 +15,22 @@ func CheckText(text string, line int, eol byte, side Side) error {
 	if utf8.ValidString(text) {
 		return nil
 	}
-	at := 0
+	offset := 0
 	for {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		if r == utf8.RuneError && size == 1 {
+		char, size := utf8.DecodeRuneInString(text[offset:])
+		if char == utf8.RuneError && size == 1 {
 			break
 		}
-		at += size
+		offset += size
 	}
-	return reports.Problemf(PositionIn(text, at, line, 1, eol), "byte 0x%02X is not valid UTF-8", text[at]).
-		WithHint(
-			"save the file as UTF-8, or declare its encoding: " + side.Setting("encoding", "windows-1252"),
-		)
+	at := PositionIn(text, offset, line, 1, eol)
+	problem := reports.Problemf(at, "byte 0x%02X is not valid UTF-8", text[offset])
+	if strings.Contains(text, "\x00") {
+		return problem.WithHint("the file has NUL bytes, so it is not text: " + checkTheFormat)
+	}
+	return problem.WithHint(
+		"save the file as UTF-8, or declare its encoding: " + side.Setting("encoding", "windows-1252"),
+	)
 }
 
 // PositionIn returns the place of an offset in text that starts at a line and column.

@@ -18,13 +18,9 @@ import (
 // alike in all of them. It cuts their text from blocks that it never reuses.
 type Speller struct{ block []byte }
 
-const (
-	spellerBlock = 16 << 10
-	// ClockLayout spells a time of day that has no date.
-	ClockLayout = "15:04:05.999999999"
-)
+const spellerBlock = 16 << 10
 
-// room returns an empty buffer to append a spelling to.
+// Room returns an empty buffer to append a spelling to.
 func (s *Speller) Room() []byte {
 	if cap(s.block) < spellerBlock/16 {
 		s.block = make([]byte, 0, spellerBlock)
@@ -32,17 +28,18 @@ func (s *Speller) Room() []byte {
 	return s.block
 }
 
-// keep makes a value of a spelling that was appended to room.
+// Keep makes a value of a spelling that was appended to room.
 func (s *Speller) Keep(kind data.Kind, spelling []byte) data.Value {
 	s.block = spelling[len(spelling):]
 	return data.Scalar(kind, stream.View(spelling))
 }
 
+// Integer returns a whole number.
 func (s *Speller) Integer(n int64) data.Value {
 	return s.Keep(data.Number, strconv.AppendInt(s.Room(), n, 10))
 }
 
-// float returns the shortest decimal that reads back as f. What is no number is text, as PostgreSQL spells it.
+// Float returns the shortest decimal that reads back as f. What is no number is text, as PostgreSQL spells it.
 func (s *Speller) Float(f float64, bits int) data.Value {
 	notation := byte('f')
 	switch size := math.Abs(f); {
@@ -58,18 +55,20 @@ func (s *Speller) Float(f float64, bits int) data.Value {
 	return s.Keep(data.Number, strconv.AppendFloat(s.Room(), f, notation, -1, bits))
 }
 
-// binary spells bytes as PostgreSQL does: \x and hexadecimal digits.
+// Binary spells bytes as PostgreSQL does: \x and hexadecimal digits.
 func (s *Speller) Binary(content []byte) data.Value {
 	return s.Keep(data.Text, hex.AppendEncode(append(s.Room(), `\x`...), content))
 }
 
 // These errors never quote the value, which may be from a database.
 var (
+	// ErrLongNumber refuses a number that is too long to compute with.
 	ErrLongNumber = errors.New("a number of more than " + strconv.Itoa(data.MaxDigits) + " digits")
 	errNotUTF8    = errors.New("text that is not valid UTF-8")
 	errNotJSON    = errors.New("JSON that is invalid, repeats a key or is past a limit")
 )
 
+// CheckedText returns text as a value, if it is UTF-8.
 func CheckedText(text string) (data.Value, error) {
 	if !utf8.ValidString(text) {
 		return data.Value{}, errNotUTF8
@@ -96,14 +95,9 @@ func unplaced(v data.Value) data.Value {
 	return v.At(0, 0)
 }
 
-// ErrInColumn says which column holds a value that cannot be read.
+// ErrInColumn says which column holds a value that cannot be read. err must not quote the value.
 func ErrInColumn(name string, line int, err error) error {
-	return reports.Problemf(
-		reports.Position{Line: line},
-		"the column %q holds %v",
-		name,
-		err,
-	).WithHint(
-		"repair the value, or leave the column out of the export or query",
-	)
+	at := reports.Position{Line: line}
+	return reports.Problemf(at, "the column %q holds %s", reports.Plain(name), reports.Plain(err.Error())).
+		WithHint("repair the value, or leave the column out of the export or query")
 }

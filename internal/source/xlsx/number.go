@@ -8,7 +8,6 @@ import (
 	"github.com/xuri/nfp"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/source/typed"
 )
 
 // A numberStyle says what a cell's format shows of a number. That alone makes it a date.
@@ -97,7 +96,7 @@ func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) 
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	switch {
 	case days == 0 && style.clock && (!style.date || !b.from1904):
-		return data.NewText(epoch.Add(clock).Format(typed.ClockLayout)), true
+		return data.NewClock(clock), true
 	case b.from1904:
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	case b.fromCalc:

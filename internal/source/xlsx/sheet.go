@@ -213,7 +213,7 @@ func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 		return data.Value{}, reports.Problemf(
 			at,
 			"the formula in cell %s has never been computed",
-			cellName(r.column, r.line),
+			reports.Plain(cellName(r.column, r.line)),
 		).
 			WithHint(
 				"open the workbook in a spreadsheet program, recalculate and save it, " +

@@ -49,11 +49,8 @@ func openWorkbook(file *stream.PrivateCopy, stored int64, limits data.Limits) (*
 		return nil, err
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	parts := stream.Expansion{Stored: stored, Limits: limits}
-	for _, part := range archive.File { // the zip reader refuses a part that is longer than it declares
-		if err := parts.Add(min(part.UncompressedSize64, 1<<62)); err != nil {
-			return nil, err
-		}
+	if err := stream.CheckArchive(archive, stored, limits); err != nil {
+		return nil, err
 	}
 	book := &workbook{archive: archive, limits: limits}
 	roots, err := book.relationships("")

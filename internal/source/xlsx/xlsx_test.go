@@ -75,7 +75,7 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c s="6"><v>61</v></c>`, data.Time, "1900-03-01"},
 		{from1904, `<c s="1"><v>44562</v></c>`, data.Time, "2026-01-02"},
 		{from1904, `<c s="1"><v>0</v></c>`, data.Time, "1904-01-01"},
-		{"", `<c s="3"><v>0.75</v></c>`, data.Text, "18:00:00"},
+		{"", `<c s="3"><v>0.75</v></c>`, data.Time, "18:00:00"},
 		{"", `<c s="4"><v>1.5</v></c>`, data.Number, "1.5"},
 		{"", `<c s="5"><v>2</v></c>`, data.Number, "2"},
 		{"", `<c t="d"><v>2026-01-02T03:04:05</v></c>`, data.Time, "2026-01-02T03:04:05"},
@@ -88,8 +88,6 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c t="s"><v>7</v></c>`, data.Absent, "cell A2 does not hold what its type says"},
 		{"", `<c r="A2"><v>1</v></c><c r="A2"><v>2</v></c>`, data.Absent, "out of order"},
 		{"", `<c><v>1</v></c></row><row r="2"><c><v>2</v></c>`, data.Absent, "out of order"},
-		{"", `<c><v>1</v></c><c><v>2</v></c>`, data.Absent, "f.xlsx:2: cell B2 holds a value, and its " +
-			"column has no header"},
 		{"", `<c><v>1</v>`, data.Absent, "not a readable .xlsx"},
 		{"", strings.Repeat(" ", stream.FreeExpansion), data.Absent, "limit expansion"},
 	} {
@@ -161,8 +159,8 @@ func TestXLSX(t *testing.T) {
 
 	got, err := sourcetest.ScanFile(t, "f.xlsx", plain, source.Options{}, nil)
 	sourcetest.Must(t, err)
-	if got.Facts.SkippedRows != 3 || got.Records[1].Field("zip").Kind() != data.Cell {
-		t.Errorf("%d skipped rows, records %v", got.Facts.SkippedRows, got.Records)
+	if got.Facts.Skipped.Rows != 3 || got.Records[1].Field("zip").Kind() != data.Cell {
+		t.Errorf("%d skipped rows, records %v", got.Facts.Skipped.Rows, got.Records)
 	}
 	sourcetest.WantPlace(t, got.Records[1], 6, 0)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
@@ -21,6 +22,9 @@ type Artifact struct {
 
 	origin origin
 	group  string // the set or lookup that it belongs to
+	// folder is what the locations of its data set spell out. The name=value folders below that are columns.
+	folder    string
+	redaction redaction
 }
 
 // HoldsDocuments reports whether the artifact is judged whole outside a reconciliation, and not record by record.
@@ -71,7 +75,16 @@ func (f projectFeed) options(a Artifact, columns []string) source.Options {
 	if a.IsLookup() {
 		side.Lookup = a.group
 	}
-	return source.Options{Storage: a.Storage, Side: side, Wanted: columns, Getenv: f.env.Getenv}
+	isNoColumn := func(name string) bool { return !slices.Contains(columns, name) }
+	return source.Options{
+		Storage:     a.Storage,
+		Side:        side,
+		Wanted:      columns,
+		Folder:      a.folder,
+		HidesValues: a.redaction.inForce,
+		Redacted:    slices.DeleteFunc(slices.Clone(a.redaction.columns), isNoColumn),
+		Getenv:      f.env.Getenv,
+	}
 }
 
 func (f projectFeed) Documents(a Artifact) ([]data.Value, error) {
@@ -84,4 +97,8 @@ func (f projectFeed) Open(ctx context.Context, a Artifact, columns []string) (Da
 		return nil, err
 	}
 	return set, nil
+}
+
+func (a Artifact) isSame(other Artifact) bool {
+	return a.Path == other.Path && a.Role == other.Role && a.Kind == other.Kind
 }

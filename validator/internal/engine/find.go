@@ -24,6 +24,8 @@ type found struct {
 // find returns an artifact like the given one for each file that the locations name, once.
 func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (found, error) {
 	like.Kind = cmp.Or(like.Kind, string(like.Role))
+	like.folder = source.CommonFolder(p.env.files, like.ref(), locations)
+	like.redaction = redactionOf(c, like.Role)
 	mayBeEmpty := c.AllowEmpty && like.Role == reports.RoleArtifact
 	var result found
 	var problems []error
@@ -49,21 +51,30 @@ func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (f
 
 // expand returns the files that one location stands for.
 // One that does not exist is returned as it is, and blocks the run when it is read.
-func (p *Plan) expand(location string, like Artifact, c *contracts.Contract) (names, passedOver []string, err error) {
-	if source.ParseLocation(location).Part != "" {
-		return []string{location}, nil, nil
+func (p *Plan) expand(text string, like Artifact, c *contracts.Contract) (names, passedOver []string, err error) {
+	location := source.ParseLocation(text)
+	if location.File == "" {
+		return []string{text}, nil, nil
 	}
-	ref := tree.Ref{Path: location, Typed: like.origin == byCaller}
+	ref := tree.Ref{Path: location.File, Typed: like.origin == byCaller}
 	info, err := p.env.files.Stat(ref)
+	isFolder := err == nil && info.IsDir() && location.Part == ""
 	switch {
-	case err != nil && glob.IsPattern(location):
+	case err != nil && glob.IsPattern(location.File):
 		names, err = p.env.files.Glob(ref)
-		return names, nil, err
-	case err == nil && info.IsDir() && like.Role == reports.RoleArtifact:
-		return p.expandFolder(ref, like, c)
+	case isFolder && like.Role == reports.RoleArtifact:
+		like.Format = cmp.Or(like.Format, location.Format)
+		names, passedOver, err = p.expandFolder(ref, like, c)
+	case isFolder:
+		names, err = source.FilesOfTable(p.env.files, ref)
 	default:
-		return []string{location}, nil, nil
+		return []string{text}, nil, nil
 	}
+	for i, name := range names {
+		location.File = name
+		names[i] = location.String()
+	}
+	return names, passedOver, err
 }
 
 // expandFolder returns the files in a folder that are to be judged. A file of
@@ -80,7 +91,7 @@ func (p *Plan) expandFolder(
 		case name == c.Path:
 		case source.ParseLocation(name).IsKnown():
 			names = append(names, name)
-		case holdsNoData(name):
+		case holdsNoData(name), source.IsMarker(name):
 			passedOver = append(passedOver, name)
 		case like.Format != "":
 			names = append(names, name)

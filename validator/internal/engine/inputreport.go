@@ -15,7 +15,7 @@ const evidenceKind = "evidence"
 func (r *dataRun) reportUnjudgedArtifacts() {
 	for _, a := range r.job.Evidence {
 		judged := slices.ContainsFunc(r.job.jobsOfInput, func(j *DataJob) bool {
-			return !j.Contract.Reconciles() && slices.Contains(j.subjects(), a)
+			return !j.Contract.Reconciles() && slices.ContainsFunc(j.subjects(), a.isSame)
 		})
 		switch {
 		case judged || r.scope.Used(a.Path):

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/validator/validator/contracts"
@@ -99,7 +100,12 @@ func defaultID(c *contracts.Contract) string {
 func (p *Plan) newJob(terms JobTerms, r reports.Request, from origin) (Job, error) {
 	c := terms.Contract
 	hasSides := len(r.Source)+len(r.Derived)+len(c.Source.Paths)+len(c.Derived.Paths) > 0
+	// --encoding is written to the contract's files and to its source alike, so ask what the contract itself says.
+	ownStorage := slices.DeleteFunc(c.Storage.Given(), func(name string) bool { return !c.Has(name) })
 	switch {
+	case hasSides && len(r.Paths) == 0 && len(ownStorage) > 0:
+		return nil, reports.Problemf(c.At(ownStorage[0]), "%s has no effect on source or derived", ownStorage[0]).
+			WithHint("write it under source: or derived:")
 	case c.Reconciles() && len(r.Paths) > 0:
 		return nil, reports.Problemf(c.At("field_mappings"),
 			"this contract compares derived data with its source, so it takes no list of files").
@@ -133,8 +139,7 @@ func (p *Plan) newFileJob(terms JobTerms, locations []string, from origin) (Job,
 		return nil, reports.Problemf(c.At(""), "no files were named for this contract").
 			WithHint("name them after it on the command line, or as files: [...] in validator.cue")
 	}
-	storage := contracts.Storage{Format: c.Format, Encoding: c.Encoding}
-	found, err := p.find(locations, Artifact{Role: reports.RoleArtifact, Storage: storage, origin: from}, c)
+	found, err := p.find(locations, Artifact{Role: reports.RoleArtifact, Storage: c.Storage, origin: from}, c)
 	return &FileJob{JobTerms: terms, Files: found.artifacts, passedOver: found.passedOver}, err
 }
 
@@ -202,6 +207,7 @@ func (p *Plan) locateLookups(c *contracts.Contract) []Artifact {
 		p.Named.Lookups = append(p.Named.Lookups, location)
 		artifacts = append(artifacts, Artifact{
 			Path: location, Role: reports.RoleSource, Kind: lookupKind, Storage: lookup.Storage, group: name,
+			redaction: redactionOf(c, ""),
 		})
 	}
 	return artifacts

@@ -77,7 +77,8 @@ func emptyContract() *compiled {
 // newMember returns the job that judges each file of a set on its own.
 func (p *Plan) newMember(contract *compiled, set, format string, paths []string) *FileJob {
 	member := &FileJob{JobTerms: p.newTerms(contract, reports.Request{})}
-	storage := contracts.Storage{Format: cmp.Or(format, contract.Format), Encoding: contract.Encoding}
+	storage := contract.Storage
+	storage.Format = cmp.Or(format, storage.Format)
 	for _, name := range paths {
 		member.Files = append(member.Files, Artifact{
 			Path: name, Role: reports.RoleArtifact, Kind: cmp.Or(contract.ID, set), Storage: storage, group: set,

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -72,7 +73,7 @@ func validateFields(r reports.Request) error {
 	case !slices.Contains([]string{"", ".", ","}, r.Decimal):
 		return requestProblem("the decimal mark is neither a point nor a comma", `write "." or ","`)
 	}
-	return nil
+	return cmp.Or(r.Storage.Check(), r.DerivedStorage.Check())
 }
 
 func requestProblem(message, hint string) error {

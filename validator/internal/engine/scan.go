@@ -111,7 +111,7 @@ func (w *scanWorker) noteFields(shape *data.Shape) {
 }
 
 func (s *scanned) summary(kind string) reports.Summary {
-	return reports.Summary{Kind: kind, Records: &s.records, Fields: s.fields, SkippedRows: s.SkippedRows}
+	return reports.Summary{Kind: kind, Records: &s.records, Fields: s.fields, Skipped: s.Skipped, Hint: s.Hint}
 }
 
 // document returns the data set as a rule's path sees it: with its first records only, if it was streamed.

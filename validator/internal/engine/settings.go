@@ -75,6 +75,7 @@ func valueFields(c *contracts.Contract, ofSource, ofDerived *string) []*string {
 
 // applySettings fills in what a contract leaves open from the request, and notes each setting that is then in force.
 func (p *Plan) applySettings(c *contracts.Contract, r reports.Request) {
+	p.applyStorage(c, r)
 	for _, s := range settings {
 		value := s.value(r)
 		if value == "" {
@@ -95,12 +96,16 @@ func (p *Plan) refuseUnusedSettings() {
 		return
 	}
 	for _, r := range slices.Concat([]reports.Request{p.request}, p.request.Also) {
+		unused := p.unusedStorageFlags(r)
 		for _, s := range settings {
 			if value := s.value(r); value != "" && !slices.Contains(p.inForce, s.flag+value) {
-				p.refuse(InputValid, "", "", requestProblem(
-					s.flag+" would have no effect: the contract says otherwise, or has nothing that it applies to",
-					"leave it out, or state it in the contract"))
+				unused = append(unused, s.flag)
 			}
+		}
+		for _, flag := range unused {
+			p.refuse(InputValid, "", "", requestProblem(
+				flag+" would have no effect: the contract says otherwise, or has nothing that it applies to",
+				"leave it out, or state it in the contract"))
 		}
 	}
 }

@@ -1,0 +1,111 @@
+package header
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file tells a record from the other things that stand at the top of a table.
+
+// isTitle reports whether a row above the header cannot be a record of the table, or plainly is not one.
+func (r Row) isTitle(header Row, records []Row) bool {
+	filled, width := r.Filled(), header.Filled()
+	switch {
+	case filled >= width, filled > 2 && filled*2 > width:
+		return false
+	case r.isLabelled():
+		return true
+	case filled > 1 && len(r.Cells) >= header.Width():
+		return false // it has a cell for every column, like a record with most values left out
+	}
+	return !slices.ContainsFunc(records, r.resembles)
+}
+
+// isLabelled reports whether a row starts with a label, such as "Printed:".
+func (r Row) isLabelled() bool {
+	for _, cell := range r.Cells {
+		if !IsBlank(cell) {
+			return strings.HasSuffix(strings.TrimSpace(cell), ":")
+		}
+	}
+	return false
+}
+
+// A makeup says which sorts of character a cell has.
+type makeup struct{ digits, letters bool }
+
+func makeupOf(cell string) makeup {
+	return makeup{
+		digits:  strings.ContainsFunc(cell, unicode.IsDigit),
+		letters: strings.ContainsFunc(cell, unicode.IsLetter),
+	}
+}
+
+// resembles reports whether a sparse row has, in each column that it fills, the same sort of text as a record.
+func (r Row) resembles(record Row) bool {
+	hasKey := false
+	for i, cell := range r.Cells {
+		cell = strings.TrimSpace(cell)
+		if cell == "" {
+			continue
+		}
+		if i >= len(record.Cells) || makeupOf(cell) != makeupOf(record.Cells[i]) {
+			return false
+		}
+		hasKey = hasKey || looksLikeKey(cell, record.Cells[i])
+	}
+	return hasKey || r.Filled() > 1
+}
+
+// looksLikeKey reports whether a lone cell is more like the cell of a record below it than like a title.
+func looksLikeKey(cell, below string) bool {
+	spaces := strings.Count(cell, " ")
+	if !makeupOf(cell).digits {
+		return isLowerCaseWord(cell) && isLowerCaseWord(below)
+	}
+	return spaces == 0 || len(cell) == len(below) && spaces == strings.Count(below, " ")
+}
+
+func isLowerCaseWord(cell string) bool {
+	first, _ := utf8.DecodeRuneInString(cell)
+	return unicode.IsLower(first) && !strings.Contains(cell, " ")
+}
+
+// year matches the one sort of number that often names a column.
+var year = regexp.MustCompile(`^(1[89]|2[01])\d\d$`)
+
+// looksLikeRecord reports whether a header holds a number or a date, and has in every column the
+// same sort of text as one of the records below it.
+func (r Row) looksLikeRecord(records []Row) bool {
+	hasNumber := slices.ContainsFunc(r.Cells, func(cell string) bool {
+		return makeupOf(cell) == makeup{digits: true} && !year.MatchString(strings.TrimSpace(cell))
+	})
+	return hasNumber && !r.countsFromZero() && slices.ContainsFunc(records, r.hasMakeupOf)
+}
+
+// countsFromZero reports whether a row is 0, 1, 2 and so on, as pandas names columns that have no names.
+func (r Row) countsFromZero() bool {
+	names := r.Cells[:r.Width()]
+	if len(names) > 0 && names[0] == "" {
+		names = names[1:]
+	}
+	for i, name := range names {
+		if name != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r Row) hasMakeupOf(record Row) bool {
+	for i, cell := range r.Cells[:r.Width()] {
+		if i >= len(record.Cells) || makeupOf(cell) != makeupOf(record.Cells[i]) {
+			return false
+		}
+	}
+	return true
+}

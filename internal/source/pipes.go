@@ -1,0 +1,92 @@
+package source
+
+import (
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/validator/validator/internal/parallel"
+	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/tree"
+	"github.com/validator/validator/reports"
+)
+
+// Pipes is a project root that also serves standard input and the pipes that a caller named. Each was
+// copied to its end, so a run can read it as often as it needs to.
+type Pipes struct {
+	tree.Unconfined
+	copies map[string]*stream.PrivateCopy
+}
+
+// SpoolPipes copies every pipe that has a format before it, as in csv:- or csv:/dev/fd/63. Any other
+// pipe stays refused, since it might never end. The caller must Release the result.
+func SpoolPipes(root tree.Unconfined, locations []string, stdin io.Reader) (*Pipes, error) {
+	files := tree.New(root, nil)
+	var names []string
+	for _, text := range locations {
+		location := ParseLocation(text).In(files)
+		isPipe := isStandardInput(location.File) || root.IsPipe(location.File)
+		if location.Format != "" && isPipe && !slices.Contains(names, location.File) {
+			names = append(names, location.File)
+		}
+	}
+	// One writer may feed several pipes, so they are read side by side.
+	copies := make([]*stream.PrivateCopy, len(names))
+	err := parallel.Run(len(names), func(i int) (err error) {
+		copies[i], err = spool(root, names[i], stdin)
+		return reports.InFile(names[i], err)
+	})
+	pipes := &Pipes{Unconfined: root, copies: map[string]*stream.PrivateCopy{}}
+	for i, name := range names {
+		if copies[i] != nil {
+			pipes.copies[name] = copies[i]
+		}
+	}
+	if err != nil {
+		pipes.Release()
+		return nil, err
+	}
+	return pipes, nil
+}
+
+func isStandardInput(name string) bool {
+	return name == tree.StandardInput || name == "/dev/stdin" || name == "/dev/fd/0"
+}
+
+func spool(root tree.Unconfined, name string, stdin io.Reader) (*stream.PrivateCopy, error) {
+	if isStandardInput(name) {
+		return stream.NewPrivateCopy(stdin)
+	}
+	pipe, err := root.OpenPipe(name)
+	if err != nil {
+		return nil, err
+	}
+	defer pipe.Close()
+	return stream.NewPrivateCopy(pipe)
+}
+
+// OpenTyped implements tree.Opener.
+func (p *Pipes) OpenTyped(name string) (fs.File, error) {
+	private, isPipe := p.copies[name]
+	if !isPipe {
+		return p.Unconfined.OpenTyped(name)
+	}
+	return spooled{io.NewSectionReader(private, 0, private.Size), private}, nil
+}
+
+// Release deletes the copies. It leaves the root open.
+func (p *Pipes) Release() {
+	for _, private := range p.copies {
+		private.Remove()
+	}
+}
+
+// spooled is one reading of a pipe's copy. It is a tree.Piped.
+type spooled struct {
+	io.Reader
+	private *stream.PrivateCopy
+}
+
+func (s spooled) Stat() (fs.FileInfo, error) { return s.private.Stat() }
+func (spooled) Close() error                 { return nil }
+func (spooled) Piped()                       {}
