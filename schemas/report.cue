@@ -103,6 +103,18 @@ schema: #FullReport
 	...
 }
 
+// How a table was saved.
+#Storage: {
+	format?:      string
+	encoding?:    string
+	separator?:   string
+	quoting?:     string
+	header_row?:  #Count
+	footer_rows?: #Count
+	columns?: [...string]
+	...
+}
+
 // What was asked for, so that the report can be replayed.
 #Request: {
 	input?:    string
@@ -123,8 +135,8 @@ schema: #FullReport
 	zone?:             string
 	derived_encoding?: string
 	// How the source or the checked files, and the derived data, were saved.
-	storage?: {...}
-	derived_storage?: {...}
+	storage?:         #Storage
+	derived_storage?: #Storage
 	shard?: {index!: int, count!: int, ...}
 	...
 }

@@ -30,7 +30,31 @@ type sarifRun struct {
 	Tool struct {
 		Driver sarifDriver `json:"driver"`
 	} `json:"tool"`
-	Results []sarifResult `json:"results"`
+	Results     []sarifResult     `json:"results"`
+	Invocations []sarifInvocation `json:"invocations,omitempty"`
+}
+
+// A sarifInvocation carries the report's notes, which are no results.
+type sarifInvocation struct {
+	Successful bool        `json:"executionSuccessful"`
+	Notes      []sarifNote `json:"toolExecutionNotifications"`
+}
+
+type sarifNote struct {
+	Level   string       `json:"level"`
+	Message sarifMessage `json:"message"`
+}
+
+func sarifInvocations(report *reports.Report) []sarifInvocation {
+	shown, _ := first(notes(report), sarifRules)
+	if len(shown) == 0 {
+		return nil
+	}
+	invocation := sarifInvocation{Successful: true}
+	for _, note := range shown {
+		invocation.Notes = append(invocation.Notes, sarifNote{Level: "note", Message: sarifText(note)})
+	}
+	return []sarifInvocation{invocation}
 }
 
 type sarifDriver struct {
@@ -97,6 +121,7 @@ func renderSARIF(report *reports.Report, options Options) ([]byte, error) {
 		}
 	}
 	run.Tool.Driver = driver
+	run.Invocations = sarifInvocations(report)
 	run.Results, _ = first(run.Results, sarifResults)
 	return reports.Encode(&sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
