@@ -193,10 +193,15 @@ func (l Location) database(files *tree.Tree, file tree.Ref) sql.Location {
 
 var wholeTable = regexp.MustCompile(`^(?:select \* from )?(?:public\.|main\.)?(\S+?);?$`)
 
-// SamePart reports whether two parts of one workbook or database plainly name the same rows. No part may be any.
+// SamePart reports whether two parts of one workbook, archive or database plainly name the same rows.
+// No part may be any.
 func SamePart(a, b string) bool {
 	plain := func(part string) string {
 		return wholeTable.ReplaceAllString(data.FoldName(strings.ReplaceAll(part, `"`, "")), "$1")
 	}
-	return a == "" || b == "" || plain(a) == plain(b)
+	// The member of an archive may be named without its extension, and a workbook in it without its sheet.
+	isShortFor := func(short, long string) bool {
+		return short == "" || stem(long) == short || strings.HasPrefix(strings.ToLower(long), strings.ToLower(short)+"#")
+	}
+	return isShortFor(a, b) || isShortFor(b, a) || plain(a) == plain(b)
 }

@@ -58,7 +58,7 @@ func Tables(files *tree.Tree, ref tree.Ref, options Options) (Listing, error) {
 	return l.folder(location, names)
 }
 
-// FilesOfTable returns the files in a folder that is one table.
+// FilesOfTable returns the files in a folder that is one table, and nil for any other folder.
 func FilesOfTable(files *tree.Tree, ref tree.Ref) ([]string, error) {
 	location := ParseLocation(ref.Path).In(files)
 	ref.Path = location.File
@@ -67,9 +67,7 @@ func FilesOfTable(files *tree.Tree, ref tree.Ref) ([]string, error) {
 		return nil, err
 	}
 	if !isOneTable(names) {
-		at := reports.Position{Path: location.String()}
-		return nil, reports.Problemf(at, "this is a directory, and not one of name=value folders or part files").
-			WithHint("name a file in it, or a pattern such as " + path.Join(location.File, "*.csv"))
+		return nil, nil
 	}
 	for i, name := range names {
 		names[i] = path.Join(location.File, name)

@@ -67,6 +67,9 @@ func (p *Plan) expand(text string, like Artifact, c *contracts.Contract) (names,
 		names, passedOver, err = p.expandFolder(ref, like, c)
 	case isFolder:
 		names, err = source.FilesOfTable(p.env.files, ref)
+		if names == nil && err == nil {
+			return []string{text}, nil, nil
+		}
 	default:
 		return []string{text}, nil, nil
 	}
