@@ -22,6 +22,7 @@ type History interface {
 	// Texts returns the content of each file that matches a pattern at the tip of a branch, here or on origin.
 	Texts(branch, pattern string) ([]string, error)
 	// Delivered lists the paths that a commit changed since it forked from another. Both are full ids.
+	// If the other is the very merge of the commit, it stands for its first parent.
 	Delivered(since, commit string) ([]string, error)
 	// AtBase returns the history of the base itself: it is on no branch and has changed nothing.
 	AtBase() History

@@ -76,7 +76,8 @@ var GitDelivered = &checks.Check{
 	Fix:   "record the commit that holds the work",
 	Doc: "Each item has the full ids `commit` and `since`. From their merge base, the commit " +
 		"must have changed a path of the project " +
-		"that is not among or beneath those in `besides`. An id that the repository lacks is a violation." + gitDoc,
+		"that is not among or beneath those in `besides`. If `since` is the merge of that commit, its first " +
+		"parent is taken. An id that the repository lacks is a violation." + gitDoc,
 	Args: []string{"items"},
 	Run:  overHistory([]string{"commit", "since"}, gitDelivered),
 }

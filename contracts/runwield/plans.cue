@@ -52,6 +52,9 @@ _byID: {for p in _plans if p.data.planId != _|_ {(p.data.planId): (_name[p.at]):
 
 _dependencies: [for p in _plans if p.data.dependencies != _|_ for n, written in p.data.dependencies {
 	let full = [if strings.Contains(written, "/") || p.data.parentPlan == "" {written}, "\(p.data.parentPlan)/\(written)"][0]
+
+	// An archived folder may have been renamed, while its plans still name their old parent.
+	let beside = regexp.ReplaceAll("[^/]*$", _name[p.at], "") + written
 	at:      p.at
 	field:   "dependencies[\(n)]"
 	started: p.data.status =~ _started
@@ -59,6 +62,7 @@ _dependencies: [for p in _plans if p.data.dependencies != _|_ for n, written in 
 		if _byName[full] != _|_ {full},
 		if _byShortName[full] != _|_ if len(_byShortName[full]) == 1 for name, _ in _byShortName[full] {name},
 		if _byID[written] != _|_ for name, _ in _byID[written] {name},
+		if strings.HasPrefix(p.path, "docs/plans/archived/") if _byName[beside] != _|_ {beside},
 		full,
 	][0]
 }]

@@ -177,9 +177,11 @@ rules: [{
 }, {
 	rule_id:     "objectives_have_baseline"
 	severity:    "warn"
-	description: "the objective checks of each started plan were run before the work"
+	description: "the objective checks of each plan in progress were run before the work"
 	fix:         "let RunWield record the baseline before the work starts"
-	check: {type: "must_hold", items: [for p in _plans if p.data.objectiveChecks != _|_ if p.data.status =~ _started {
+	// RunWield clears the baseline when it verifies a plan.
+	check: {type: "must_hold", items: [for p in _plans if p.data.objectiveChecks != _|_
+		if p.data.status =~ _started if p.data.status !~ _finished {
 		at:    p.at
 		field: "objectiveChecks"
 		holds: len(*p.data.objectiveChecksBaseline.results | []) >= len(p.data.objectiveChecks)

@@ -82,6 +82,13 @@ rules: [{
 		for r in _textReceipt {at: r.at, holds: false, message: "a text receipt does not say how much was run"},
 	]}
 }, {
+	rule_id:     "relay_has_one_plan"
+	description: "each relay that the change edits is of one plan"
+	fix:         "give each plan a name of its own, and name the relay's folder NAME--ID"
+	check: {type: "must_hold", otherwise: "blocked", items: [for r in _editedRelays if len(r.plans) > 0 {
+		at: r.at, key: r.lane, holds: len(r.plans) == 1, message: "several plans have this phase, so its allowlist is not known"
+	}]}
+}, {
 	rule_id:     "changes_on_allowlist"
 	description: "a change that runs phases touches only their artifacts"
 	fix:         "undo the change to each path listed, or move it to a change of its own"
@@ -91,10 +98,11 @@ rules: [{
 		paths: given.git.changed
 		allowed: [
 			for p in _running for path in p.artifacts {path},
-			// What the driver and the planner write, beside the turns.
+			// What the driver, the planner and the orchestrator write, beside the turns.
 			for r in _editedRelays for name in ["RELAY.md", "ESCALATION.md"] {"\(r.folder)/\(name)"},
 			for p in _running {p.at},
 			for p in _running for other in _phases if other.at == p.at if other.data.brief != _|_ {other.data.brief},
+			"CHANGELOG.md", "relay-system",
 			".xyz", ".tick", ".gate-evidence", ".codebase-memory", "node_modules/.cache",
 		]
 		patterns: [".aider*", ".aider*/**"]
@@ -126,10 +134,10 @@ rules: [{
 	rule_id:     "no_ungated_commit"
 	description: "no commit of a phase is in the history before the phase is approved"
 	fix:         "finish the phase's review, or hand over the .tick/events that approve it"
-	check: {type: "git_subjects_lack", items: [for r in _relays if r.status !~ "^(Approved|Closed)$" if r.task == "" || _approved[r.task] == _|_ {
+	check: {type: "git_subjects_lack", items: [for r in _relays if r.status !~ "^(Approved|Closed)$" if _approved[r.folder] == _|_ {
 		at:   r.at
 		find: "STATUS:"
-		texts: [if r.task != "" {"relay(\(r.task)): "}, "marathon: phase \(r.phase) "]
+		texts: [if r.task != "" {"relay(\(r.task)): "}, "marathon: phase \(r.lane) "]
 		message: "the phase is not approved"
 	}]}
 }, {

@@ -188,18 +188,31 @@ func textsAt(repo *git.Repo, commit, pattern string) ([]string, error) {
 
 func (h *gitHistory) Delivered(since, commit string) ([]string, error) {
 	return remember(h, question{"delivered", since, commit}, func(repo *git.Repo) ([]string, error) {
-		paths, err := repo.ChangedSince(since, commit)
-		if err == nil {
-			return inside(paths), nil
+		paths, err := h.changedSince(repo, since, commit)
+		if err != nil || len(paths) > 0 {
+			return paths, err
 		}
-		// Where a history has crossed merges, there are several merge bases and git must pick one first.
-		fork, err := repo.MergeBase(since, commit)
-		if err != nil {
-			return nil, cmp.Or(h.complete(), checks.ErrNotInHistory)
+		// A tool that runs again after its merge records that merge as the earlier state of the branch.
+		parents, err := repo.Parents(since)
+		if err != nil || len(parents) < 2 || !slices.Contains(parents[1:], strings.ToLower(commit)) {
+			return nil, err
 		}
-		paths, err = repo.ChangedSince(fork, commit)
-		return inside(paths), err
+		return h.changedSince(repo, parents[0], commit)
 	})
+}
+
+func (h *gitHistory) changedSince(repo *git.Repo, since, commit string) ([]string, error) {
+	paths, err := repo.ChangedSince(since, commit)
+	if err == nil {
+		return inside(paths), nil
+	}
+	// Where a history has crossed merges, there are several merge bases and git must pick one first.
+	fork, err := repo.MergeBase(since, commit)
+	if err != nil {
+		return nil, cmp.Or(h.complete(), checks.ErrNotInHistory)
+	}
+	paths, err = repo.ChangedSince(fork, commit)
+	return inside(paths), err
 }
 
 func (h *gitHistory) AtBase() checks.History { return baseHistory{h} }
