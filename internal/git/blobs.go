@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strconv"
+	"strings"
 	"sync"
 )
 
 // smallBlob is the largest blob that is held in memory. A larger one is streamed by a process of its own.
 const smallBlob = 1 << 20
 
-// A blobReader reads blobs through one `git cat-file --batch`, started when first needed.
+// A blobReader reads blobs through one `git cat-file --batch-command`, started when first needed.
 type blobReader struct {
 	git program
 
@@ -24,35 +26,57 @@ type blobReader struct {
 	err      error // set for good once the process has failed or was closed
 }
 
-func (b *blobReader) open(blob entry) (io.ReadCloser, error) {
-	if blob.size <= smallBlob {
-		content, err := b.read(blob)
+func (b *blobReader) open(id string, size int64) (io.ReadCloser, error) {
+	if size <= smallBlob {
+		content, err := b.read(id)
 		return io.NopCloser(bytes.NewReader(content)), err
 	}
-	c := b.git.call("cat-file", "blob", blob.id)
+	c := b.git.call("cat-file", "blob", id)
 	out, err := c.stream()
 	return &blobStream{call: c, out: out}, err
 }
 
-func (b *blobReader) read(blob entry) ([]byte, error) {
+func (b *blobReader) size(id string) (size int64, err error) {
+	err = b.exchange(func() error {
+		size, err = b.request("info", id)
+		return err
+	})
+	return size, err
+}
+
+func (b *blobReader) read(id string) (content []byte, err error) {
+	err = b.exchange(func() error {
+		size, err := b.request("contents", id)
+		if err != nil {
+			return err
+		}
+		withLineEnd := make([]byte, size+1)
+		content = withLineEnd[:size]
+		_, err = io.ReadFull(b.answers, withLineEnd)
+		return err
+	})
+	return content, err
+}
+
+// exchange gives talk the process to itself. After a failure its answers are out of step, so it is ended.
+func (b *blobReader) exchange(talk func() error) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.batch == nil && b.err == nil {
 		b.err = b.start()
 	}
 	if b.err != nil {
-		return nil, b.err
+		return b.err
 	}
-	content, err := b.exchange(blob)
-	if err != nil {
+	if err := talk(); err != nil {
 		b.stop()
 		b.err = b.batch.explain(err)
 	}
-	return content, b.err
+	return b.err
 }
 
 func (b *blobReader) start() (err error) {
-	b.batch = b.git.call("cat-file", "--batch")
+	b.batch = b.git.call("cat-file", "--batch-command")
 	b.requests, err = b.batch.StdinPipe()
 	if err != nil {
 		return err
@@ -62,17 +86,17 @@ func (b *blobReader) start() (err error) {
 	return err
 }
 
-func (b *blobReader) exchange(blob entry) ([]byte, error) {
-	if _, err := io.WriteString(b.requests, blob.id+"\n"); err != nil {
-		return nil, err
+// request sends a command and reads the first line of the answer, which gives the blob's size.
+func (b *blobReader) request(command, id string) (int64, error) {
+	if _, err := io.WriteString(b.requests, command+" "+id+"\n"); err != nil {
+		return 0, err
 	}
 	answer, err := b.answers.ReadString('\n')
-	if err != nil || answer != fmt.Sprintf("%s blob %d\n", blob.id, blob.size) {
-		return nil, fmt.Errorf("object %s is missing or damaged", blob.id)
+	size, isBlob := strings.CutPrefix(answer, id+" blob ")
+	if err != nil || !isBlob {
+		return 0, fmt.Errorf("object %s is missing or damaged", id)
 	}
-	content := make([]byte, blob.size+1) // and a line end
-	_, err = io.ReadFull(b.answers, content)
-	return content[:blob.size], err
+	return strconv.ParseInt(strings.TrimSpace(size), 10, 64)
 }
 
 func (b *blobReader) stop() {

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -29,63 +28,69 @@ type Change struct {
 	// Outside is set when Path lies outside the project root. No rename crosses that
 	// border (it is a deletion and an addition), so such a change can simply be skipped.
 	Outside bool
+	// Filtered is set when the working tree or the commit puts either name under a git filter other than LFS.
+	// The file may be the plain text of a secret, so it must never be quoted.
+	Filtered bool
+
+	// Submodule is set when the path is a submodule, or was one.
+	Submodule bool
+	// Inside lists the files that differ within a submodule. It is flat: a nested submodule is
+	// followed by its files, and has no Inside of its own.
+	Inside []Change
+	// Opaque is set when Inside may lack files, because this submodule or one within it is not
+	// checked out, or lacks its old commit.
+	Opaque bool
 }
 
 // Changes compares the working tree with a commit. The result is sorted by path.
 func (w *WorkTree) Changes(from string) ([]Change, error) {
-	before, err := w.repo.list(from)
+	commit, err := w.repo.list(from)
 	if err != nil {
 		return nil, err
 	}
-	before, after := w.differing(before)
-	if len(before)+len(after) == 0 {
-		return nil, nil
-	}
-	scratch, err := w.repo.newScratch("true") // only files that were found to convert are handed to git
+	changes, err := w.changesFrom(commit)
 	if err != nil {
 		return nil, err
 	}
-	defer scratch.remove()
-	if err := scratch.override("-ident diff"); err != nil {
-		return nil, err
-	}
-	if err := w.repo.storeFiles(scratch, after); err != nil {
-		return nil, err
-	}
-	var old, current [2][]entry // inside the project root, then outside
-	for _, e := range before {
-		side := w.repo.side(e)
-		old[side] = append(old[side], e)
-	}
-	for _, file := range after {
-		side := w.repo.side(file.entry)
-		current[side] = append(current[side], file.entry)
-	}
-	inside, insideErr := w.repo.diff(scratch, old[0], current[0])
-	outside, outsideErr := w.repo.diff(scratch, old[1], current[1])
-	if err := cmp.Or(insideErr, outsideErr); err != nil {
-		return nil, err
-	}
-	changes := append(inside, outside...)
-	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	w.repo.makeRelative(changes)
 	return changes, nil
 }
 
-func (r *Repo) side(e entry) int {
-	if strings.HasPrefix(e.path, r.prefix) {
-		return 0
+// makeRelative turns the paths of changes into paths from the project root, and sorts by them.
+func (r *Repo) makeRelative(changes []Change) {
+	for i := range changes {
+		change := &changes[i]
+		change.Outside = !strings.HasPrefix(change.Path, r.prefix)
+		change.Path = r.relative(change.Path)
+		if change.OldPath != "" {
+			change.OldPath = r.relative(change.OldPath)
+		}
+		r.makeRelative(change.Inside)
 	}
-	return 1
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// changesFrom compares the working tree with the entries of a commit. Paths are from the top of the repository.
+func (w *WorkTree) changesFrom(commit []entry) ([]Change, error) {
+	before, after := w.differing(commit)
+	if len(before)+len(after) == 0 {
+		return nil, nil
+	}
+	changes, err := w.repo.compare(before, after)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.repo.markFiltered(changes, commit); err != nil {
+		return nil, err
+	}
+	return changes, w.lookInside(changes, commit)
 }
 
 // differing returns both sides less the entries that they share.
 func (w *WorkTree) differing(committed []entry) (before []entry, after []*workFile) {
-	unmatched := make(map[string]*workFile, len(w.files))
-	for _, file := range w.files {
-		unmatched[file.path] = file
-	}
+	unmatched := filesByPath(w.files)
 	for _, e := range committed {
-		if file := unmatched[e.path]; file != nil && file.id == e.id && file.mode == e.mode {
+		if file := unmatched[e.path]; file != nil && file.entry == e {
 			delete(unmatched, e.path)
 		} else {
 			before = append(before, e)
@@ -97,6 +102,45 @@ func (w *WorkTree) differing(committed []entry) (before []entry, after []*workFi
 		}
 	}
 	return before, after
+}
+
+// compare describes how old entries became files.
+func (r *Repo) compare(before []entry, after []*workFile) ([]Change, error) {
+	scratch, err := r.newScratch("true") // only files that were found to convert are handed to git
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.remove()
+	if err := scratch.override("-ident diff"); err != nil {
+		return nil, err
+	}
+	if err := r.storeFiles(scratch, after); err != nil {
+		return nil, err
+	}
+	current := make([]entry, len(after))
+	for i, file := range after {
+		current[i] = file.entry
+	}
+	// The two sides of the project's border are compared apart, so that no rename crosses it.
+	beforeInside, beforeOutside := r.splitAtRoot(before)
+	currentInside, currentOutside := r.splitAtRoot(current)
+	inside, err := r.diff(scratch, beforeInside, currentInside)
+	if err != nil {
+		return nil, err
+	}
+	outside, err := r.diff(scratch, beforeOutside, currentOutside)
+	return append(inside, outside...), err
+}
+
+func (r *Repo) splitAtRoot(entries []entry) (inside, outside []entry) {
+	for _, e := range entries {
+		if strings.HasPrefix(e.path, r.prefix) {
+			inside = append(inside, e)
+		} else {
+			outside = append(outside, e)
+		}
+	}
+	return inside, outside
 }
 
 // storeFiles stores the content that the user's repository may lack.
@@ -130,16 +174,8 @@ func (r *Repo) diff(s *scratch, before, after []entry) ([]Change, error) {
 		return nil, nil
 	}
 	args := []string{
-		"diff-tree",
-		"-r",
-		"-z",
-		"--raw",
-		"--numstat",
-		"--find-renames",
-		"-l1000",
-		"--ignore-submodules=none",
-		"--no-ext-diff",
-		"--no-textconv",
+		"diff-tree", "-r", "-z", "--raw", "--numstat", "--find-renames", "-l1000",
+		"--ignore-submodules=none", "--no-ext-diff", "--no-textconv",
 	}
 	for _, entries := range [][]entry{before, after} {
 		root, trees := r.format.tree(entries)
@@ -154,28 +190,30 @@ func (r *Repo) diff(s *scratch, before, after []entry) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.parseDiff(records), nil
+	return parseDiff(records), nil
 }
 
 // parseDiff reads a raw record for each change, and then a count for each in the same order.
-func (r *Repo) parseDiff(records []string) []Change {
-	next := func() (record string) {
-		record, records = records[0], records[1:]
+func parseDiff(records []string) []Change {
+	next := func() string {
+		record := records[0]
+		records = records[1:]
 		return record
 	}
 	var changes []Change
 	for len(records) > 0 && strings.HasPrefix(records[0], ":") {
 		change := Change{Kind: Modified}
-		switch status := strings.Fields(next())[4]; status[0] {
+		status := strings.Fields(next())[4] // after two modes and two ids
+		switch status[0] {
 		case 'A':
 			change.Kind = Added
 		case 'D':
 			change.Kind = Deleted
 		case 'R':
-			change.Kind, change.OldPath = Renamed, r.relative(next())
+			change.Kind = Renamed
+			change.OldPath = next()
 		}
-		change.Path = r.relative(next())
-		change.Outside = strings.HasPrefix(change.Path, "../")
+		change.Path = next()
 		changes = append(changes, change)
 	}
 	for i := range changes {
@@ -183,7 +221,7 @@ func (r *Repo) parseDiff(records []string) []Change {
 		changes[i].Added, _ = strconv.Atoi(counts[0]) // never "-": the scratch repository takes every file for text
 		changes[i].Deleted, _ = strconv.Atoi(counts[1])
 		if changes[i].Kind == Renamed {
-			records = records[2:]
+			records = records[2:] // its two names again
 		}
 	}
 	return changes

@@ -55,14 +55,14 @@ func (s *Snapshot) exportNode(to *os.Root, n *node) error {
 		}
 		defer below.Close()
 		return s.export(below, n)
-	case n.mode == modeLink:
-		target, err := s.target(n)
+	case n.isLink():
+		target, err := n.target()
 		if err != nil {
 			return err
 		}
 		return to.Symlink(target, n.name)
 	default:
-		content := &openFile{node: n, blobs: s.blobs}
+		content := &openFile{node: n}
 		defer content.Close()
 		file, err := to.OpenFile(n.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, n.Mode())
 		if err != nil {

@@ -10,71 +10,109 @@ import (
 	"time"
 )
 
-// A node is a file, link or folder of a Snapshot, and its own fs.FileInfo.
+// A node is a file, link or folder of a Snapshot, and its own fs.DirEntry.
 type node struct {
-	entry
 	name     string
 	children map[string]*node // nil unless it is a folder
+	entry    *entry           // nil for a folder
+	contents *contents
 }
 
 func newFolder(name string) *node { return &node{name: name, children: map[string]*node{}} }
 
-// insert adds an entry below n. It refuses what only a forged tree holds: a name twice, "..", ".git".
-func (n *node) insert(path string, e entry) bool {
+// insert adds a file or an empty folder below n. It refuses what only a forged tree holds: a name twice, "..", ".git".
+func (n *node) insert(path string, leaf *node) bool {
 	name, rest, nested := strings.Cut(path, "/")
-	child, taken := n.children[name]
-	if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") ||
-		taken && (!nested || !child.IsDir()) {
+	if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") {
 		return false
 	}
-	if !taken {
-		child = &node{entry: e, name: name}
-		if nested || e.mode == modeSubmodule {
-			child = newFolder(name)
-		}
-		n.children[name] = child
+	child, taken := n.children[name]
+	switch {
+	case taken:
+		return nested && child.IsDir() && child.insert(rest, leaf)
+	case nested:
+		n.children[name] = newFolder(name)
+		return n.children[name].insert(rest, leaf)
+	default:
+		leaf.name = name
+		n.children[name] = leaf
+		return true
 	}
-	return !nested || child.insert(rest, e)
 }
 
 func (n *node) entries() []fs.DirEntry {
 	entries := make([]fs.DirEntry, 0, len(n.children))
 	for _, name := range slices.Sorted(maps.Keys(n.children)) {
-		entries = append(entries, fs.FileInfoToDirEntry(n.children[name]))
+		entries = append(entries, n.children[name])
 	}
 	return entries
 }
 
 func (n *node) Name() string               { return n.name }
-func (n *node) Size() int64                { return n.size }
-func (n *node) ModTime() time.Time         { return time.Time{} }
 func (n *node) IsDir() bool                { return n.children != nil }
-func (n *node) Sys() any                   { return nil }
-func (n *node) Stat() (fs.FileInfo, error) { return n, nil }
+func (n *node) Type() fs.FileMode          { return n.Mode().Type() }
+func (n *node) Stat() (fs.FileInfo, error) { return n.Info() }
+func (n *node) isLink() bool               { return n.Type() == fs.ModeSymlink }
+
+func (n *node) Info() (fs.FileInfo, error) {
+	if n.IsDir() {
+		return nodeInfo{node: n}, nil
+	}
+	found, err := n.contents.locate(*n.entry)
+	if err != nil {
+		return nil, err
+	}
+	return nodeInfo{node: n, size: found.size}, nil
+}
 
 func (n *node) Mode() fs.FileMode {
 	switch {
 	case n.IsDir():
 		return fs.ModeDir | 0o755
-	case n.mode == modeLink:
+	case n.entry.mode == modeLink:
 		return fs.ModeSymlink | 0o777
-	case n.mode == modeExecutable:
+	case n.entry.mode == modeExecutable:
 		return 0o755
 	default:
 		return 0o644
 	}
 }
 
-// An openFile asks git for its content at the first Read, so that Stat costs nothing.
+// target returns where a link leads.
+func (n *node) target() (string, error) {
+	if !n.isLink() {
+		return "", fs.ErrInvalid
+	}
+	found, err := n.contents.locate(*n.entry)
+	if err != nil {
+		return "", err
+	}
+	if found.size == 0 || found.size > maxLinkLength {
+		return "", fs.ErrInvalid
+	}
+	target, err := n.contents.blobs.read(n.entry.id)
+	return string(target), err
+}
+
+// A nodeInfo is the fs.FileInfo of a node.
+type nodeInfo struct {
+	*node
+	size int64
+}
+
+func (i nodeInfo) Size() int64        { return i.size }
+func (i nodeInfo) ModTime() time.Time { return time.Time{} }
+func (i nodeInfo) Sys() any           { return nil }
+
+// An openFile asks git for its content at the first Read.
 type openFile struct {
 	*node
-	blobs   *blobReader
 	content io.ReadCloser
 }
 
 func (f *openFile) Read(buffer []byte) (int, error) {
 	if f.content == nil {
-		content, err := f.blobs.open(f.entry)
+		content, err := f.contents.open(*f.entry)
 		if err != nil {
 			return 0, err
 		}

@@ -1,14 +1,12 @@
 package git
 
 import (
-	"bytes"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"hash"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -28,43 +26,54 @@ type entry struct {
 	path string // from the top of the repository
 	mode mode
 	id   string
-	size int64
 }
 
-// list returns every entry of a commit, in the whole repository.
+// list returns every entry of a commit, in the whole repository. The caller must not change them.
 func (r *Repo) list(commit string) ([]entry, error) {
 	commit, err := r.Resolve(commit)
 	if err != nil {
 		return nil, err
 	}
-	return r.listTree(commit, "")
+	if known, ok := r.listed.Load(commit); ok {
+		return known.([]entry), nil
+	}
+	entries, err := r.listTree(commit, "")
+	if err == nil {
+		r.listed.Store(commit, entries)
+	}
+	return entries, err
 }
 
 // listTree returns every entry of the tree that lies at folder.
 func (r *Repo) listTree(id, folder string) ([]entry, error) {
-	records, err := r.git.records("", "ls-tree", "-r", "-l", "-z", "--full-tree", id)
+	records, err := r.git.records("", "ls-tree", "-r", "-z", "--full-tree", id)
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]entry, len(records))
-	for i, record := range records {
+	for i, record := range records { // "MODE TYPE ID\tPATH"
 		facts, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(facts) // mode, type, id, size
-		entries[i] = entry{path: folder + name, mode: mode(fields[0]), id: fields[2]}
-		if entries[i].mode == modeSubmodule {
-			continue
-		}
-		entries[i].size, err = strconv.ParseInt(fields[3], 10, 64)
-		if err != nil {
-			return nil, problemf(
-				"the content of %s is not in this clone",
-				r.relative(folder+name),
-			).WithHint(
-				partialHint,
-			)
-		}
+		kind, facts, _ := strings.Cut(facts, " ")
+		_, id, _ := strings.Cut(facts, " ")
+		entries[i] = entry{path: folder + name, mode: mode(kind), id: id}
 	}
 	return entries, nil
+}
+
+// requireContent returns an error, with the fix, if a partial clone lacks a file of a commit.
+func (r *Repo) requireContent(commit string) error {
+	commit, err := r.Resolve(commit)
+	if err != nil {
+		return err
+	}
+	records, err := r.git.records("", "ls-tree", "-r", "--long", "-z", "--full-tree", commit)
+	for _, record := range records {
+		facts, name, _ := strings.Cut(record, "\t")
+		if strings.HasSuffix(facts, " BAD") { // in the place of its size
+			return problemf("the content of %s is not in this clone", r.relative(name)).WithHint(partialHint)
+		}
+	}
+	return err
 }
 
 // An objectFormat names a repository's hash function.
@@ -93,16 +102,18 @@ func (f objectFormat) id(kind string, content []byte) string {
 // tree returns the id of the tree that holds entries, and the content of it and its subtrees by id.
 func (f objectFormat) tree(entries []entry) (string, map[string][]byte) {
 	// Git sorts a folder as if its name ended in a slash, which is the order of whole paths.
-	entries = slices.SortedFunc(slices.Values(entries), func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	entries = slices.Clone(entries)
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	trees := map[string][]byte{}
 	return f.subtree(entries, 0, trees), trees
 }
 
 // subtree builds the folder whose path is the first skip bytes of each entry's.
 func (f objectFormat) subtree(entries []entry, skip int, trees map[string][]byte) string {
-	var content bytes.Buffer
+	var content []byte
 	for len(entries) > 0 {
-		child, count := entries[0], 1
+		child := entries[0]
+		count := 1
 		name, _, nested := strings.Cut(child.path[skip:], "/")
 		if nested {
 			folder := child.path[:skip+len(name)+1]
@@ -111,11 +122,11 @@ func (f objectFormat) subtree(entries []entry, skip int, trees map[string][]byte
 			}
 			child = entry{mode: modeTree, id: f.subtree(entries[:count], len(folder), trees)}
 		}
-		id, _ := hex.DecodeString(child.id) // git or sum wrote it
-		fmt.Fprintf(&content, "%s %s\x00%s", child.mode, name, id)
+		content = append(content, string(child.mode)+" "+name+"\x00"...)
+		content, _ = hex.AppendDecode(content, []byte(child.id)) // git or sum wrote it
 		entries = entries[count:]
 	}
-	id := f.id("tree", content.Bytes())
-	trees[id] = content.Bytes()
+	id := f.id("tree", content)
+	trees[id] = content
 	return id
 }

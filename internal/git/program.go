@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,7 @@ const (
 		"actions/checkout, without filter and sparse-checkout)"
 )
 
-// nullDevice is spelt the same on Windows: git knows this name there, and some builds of it die on NUL.
+// nullDevice is spelled this way on Windows too: git understands it there, and some builds die on NUL.
 const nullDevice = "/dev/null"
 
 // overrides outrank every configuration file.
@@ -61,6 +62,8 @@ type program struct {
 	ctx context.Context
 	dir string
 	env []string
+	// trusted is a working tree that git is to read whoever owns it, or "".
+	trusted string
 }
 
 func (p program) with(env ...string) program {
@@ -77,8 +80,14 @@ type call struct {
 }
 
 func (p program) call(args ...string) *call {
-	c := &call{Cmd: exec.CommandContext(p.ctx, "git", slices.Concat(overrides, args)...), ctx: p.ctx, verb: args[0]}
-	c.Dir, c.Env, c.Stderr = p.dir, p.env, &c.stderr
+	options := overrides
+	if p.trusted != "" {
+		options = slices.Concat(options, []string{"-c", "safe.directory=" + filepath.ToSlash(p.trusted)})
+	}
+	c := &call{Cmd: exec.CommandContext(p.ctx, "git", slices.Concat(options, args)...), ctx: p.ctx, verb: args[0]}
+	c.Dir = p.dir
+	c.Env = p.env
+	c.Stderr = &c.stderr
 	c.WaitDelay = 10 * time.Second // a transport helper may outlive git and hold its pipes
 	return c
 }
@@ -135,11 +144,8 @@ func (c *call) explain(err error) error {
 	case c.ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", c.verb, c.ctx.Err())
 	case errors.Is(err, exec.ErrNotFound):
-		return problemf(
-			"the project is in a git repository, but the git program was not found",
-		).WithHint(
-			"install git 2.39 or later and put it on PATH",
-		)
+		return problemf("the project is in a git repository, but the git program was not found").
+			WithHint("install git 2.39 or later and put it on PATH")
 	case strings.Contains(said, "dubious ownership"):
 		return problemf("git refuses this repository because another user owns it").
 			WithHint("if you trust it, run `git config --global --add safe.directory \"$PWD\"` at its top")

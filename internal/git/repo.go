@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/validator/validator/reports"
 )
@@ -24,12 +25,13 @@ import (
 // ErrNoRepository means that neither a folder nor any folder above it holds a .git.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// A Repo is a repository with a working tree. It keeps no state, and is safe for concurrent use.
+// A Repo is a repository with a working tree. It is safe for concurrent use.
 type Repo struct {
-	git     program // runs at the top of the working tree
-	prefix  string  // the project root from the top: empty, or ending in a slash
-	format  objectFormat
-	objects string // the object store's absolute path
+	git    program // runs at the top of the working tree
+	prefix string  // the project root from the top: empty, or ending in a slash
+	format objectFormat
+	common string   // the absolute path of the git folder that all worktrees share
+	listed sync.Map // commit id to []entry
 }
 
 // Open finds the repository that holds the project root dir. ctx bounds every later call.
@@ -48,20 +50,17 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	// Git starts beside .git and no lower: tracked files can make a subfolder pass for a repository.
 	git := program{ctx: ctx, dir: top, env: userEnvironment()}
-	facts, err := git.line(
-		"rev-parse",
-		"--show-object-format",
-		"--is-inside-work-tree",
-		"--show-prefix",
-		"--path-format=absolute",
-		"--git-path",
-		"objects",
-	)
+	if inActionsWorkspace(top) {
+		git.trusted = top
+	}
+	facts, err := git.line("rev-parse", "--show-object-format", "--is-inside-work-tree", "--show-prefix",
+		"--path-format=absolute", "--git-common-dir")
 	if err != nil {
 		return nil, err
 	}
-	fields := strings.SplitN(facts, "\n", 4)
-	if len(fields) != 4 || fields[1] != "true" || fields[2] != "" {
+	format, facts, _ := strings.Cut(facts, "\n")
+	common, atTop := strings.CutPrefix(facts, "true\n\n") // inside a working tree, with no prefix
+	if !atTop {
 		return nil, problemf("the nearest .git is not the repository of this working tree").WithHint(brokenHint)
 	}
 	inRoot := git.with("GIT_DIR="+filepath.Join(top, ".git"), "GIT_WORK_TREE="+top)
@@ -70,7 +69,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Repo{git: git, prefix: prefix, format: objectFormat(fields[0]), objects: fields[3]}, nil
+	return &Repo{git: git, prefix: prefix, format: objectFormat(format), common: common}, nil
 }
 
 func findTop(dir string) (string, error) {
@@ -86,8 +85,30 @@ func findTop(dir string) (string, error) {
 	}
 }
 
+// inActionsWorkspace reports whether a folder lies in the workspace of a GitHub Actions job. In a container job
+// another user owns it. actions/checkout trusts it, but in a HOME that ends with its step.
+func inActionsWorkspace(dir string) bool {
+	workspace := os.Getenv("GITHUB_WORKSPACE")
+	if os.Getenv("GITHUB_ACTIONS") != "true" || !filepath.IsAbs(workspace) {
+		return false
+	}
+	workspace, err := filepath.EvalSymlinks(workspace)
+	return err == nil && within(filepath.ToSlash(dir), filepath.ToSlash(workspace))
+}
+
+// Top returns the absolute path of the top of the working tree, with no link in it.
+func (r *Repo) Top() string { return r.git.dir }
+
 // Prefix returns the project root from the top of the repository: empty, or ending in a slash.
 func (r *Repo) Prefix() string { return r.prefix }
+
+// PrivateDir returns the absolute path of this worktree's own git folder, which no commit can hold.
+func (r *Repo) PrivateDir() (string, error) {
+	dir, err := r.git.line("rev-parse", "--absolute-git-dir")
+	return filepath.FromSlash(dir), err
+}
+
+func (r *Repo) objects() string { return filepath.Join(r.common, "objects") }
 
 // relative turns a path from the top of the repository into one from the project root.
 func (r *Repo) relative(name string) string {
@@ -100,11 +121,6 @@ func (r *Repo) relative(name string) string {
 		}
 	}
 	return up + name
-}
-
-// config returns a setting of the repository or its user; kind is a --type of `git config`.
-func (r *Repo) config(key, kind, fallback string) (string, error) {
-	return r.git.line("config", "--type="+kind, "--default="+fallback, "--get", key)
 }
 
 func problemf(format string, args ...any) *reports.Problem {

@@ -17,12 +17,14 @@ const (
 
 var errEscapes = errors.New("path escapes from parent") // os.Root's words
 
-// A Snapshot is the project root as a commit has it, with no checkout. Files hold the bytes
-// that git stores. A submodule is an empty folder, and so is a root that the commit lacks.
+// A Snapshot is the project root as a commit has it, with no checkout. Files hold the bytes that git stores,
+// or their content where Git LFS has fetched it. A submodule holds its files if this clone has its commit,
+// and is otherwise an empty folder, as is a root that the commit lacks.
 // Links are followed only inside the root. It is safe for concurrent use.
 type Snapshot struct {
-	root  *node
-	blobs *blobReader
+	root    *node
+	prefix  string // the root from the top of the repository
+	readers []*blobReader
 }
 
 // Commit returns the files of a commit. The caller closes it.
@@ -30,24 +32,65 @@ func (r *Repo) Commit(commit string) (*Snapshot, error) {
 	return r.snapshot(commit, r.prefix)
 }
 
-func (r *Repo) snapshot(commit, prefix string) (*Snapshot, error) {
-	entries, err := r.list(commit)
-	if err != nil {
-		return nil, err
-	}
-	root := newFolder(".")
-	for _, e := range entries {
-		if name, inside := strings.CutPrefix(e.path, prefix); inside && !root.insert(name, e) {
-			return nil, problemf("commit %s holds the path %q, which git would not check out", commit, e.path).
-				WithHint("find the damage with `git fsck`")
-		}
-	}
-	return &Snapshot{root: root, blobs: &blobReader{git: r.git}}, nil
+// WholeCommit is Commit for the whole repository: its paths start at the top, not at the project root.
+func (r *Repo) WholeCommit(commit string) (*Snapshot, error) {
+	return r.snapshot(commit, "")
 }
 
-// Close ends the git process behind the snapshot.
+func (r *Repo) snapshot(commit, prefix string) (*Snapshot, error) {
+	s := &Snapshot{root: newFolder("."), prefix: prefix}
+	if err := s.mount(r, commit, ""); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// mount adds the files of a commit at a folder, which is empty or ends in a slash.
+func (s *Snapshot) mount(r *Repo, commit, folder string) error {
+	entries, err := r.list(commit)
+	if err != nil {
+		return err
+	}
+	settings, err := r.settings()
+	if err != nil {
+		return err
+	}
+	if settings.partial {
+		if err := r.requireContent(commit); err != nil {
+			return err
+		}
+	}
+	contents := r.newContents(entries, settings)
+	s.readers = append(s.readers, contents.blobs)
+	for i, e := range entries {
+		leaf := &node{entry: &entries[i], contents: contents}
+		if e.mode == modeSubmodule {
+			leaf = newFolder("")
+		}
+		name, inside := strings.CutPrefix(folder+e.path, s.prefix)
+		if inside && !s.root.insert(name, leaf) {
+			return problemf("commit %s holds the path %q, which git would not check out", commit, e.path).
+				WithHint("find the damage with `git fsck`")
+		}
+		if e.mode != modeSubmodule || !inside && !within(s.prefix, folder+e.path) {
+			continue
+		}
+		nested, err := r.submodule(e, entries)
+		if nested != nil && err == nil {
+			err = s.mount(nested, e.id, folder+e.path+"/")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close ends the git processes behind the snapshot.
 func (s *Snapshot) Close() error {
-	s.blobs.close()
+	for _, reader := range s.readers {
+		reader.close()
+	}
 	return nil
 }
 
@@ -60,7 +103,7 @@ func (s *Snapshot) Open(name string) (fs.File, error) {
 	if found.IsDir() {
 		return &openFolder{node: found, unread: found.entries()}, nil
 	}
-	return &openFile{node: found, blobs: s.blobs}, nil
+	return &openFile{node: found}, nil
 }
 
 // ReadDir implements fs.ReadDirFS.
@@ -89,7 +132,7 @@ func asInfo(found *node, err error) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return found, nil
+	return found.Info()
 }
 
 // ReadLink implements fs.ReadLinkFS.
@@ -98,19 +141,11 @@ func (s *Snapshot) ReadLink(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target, err := s.target(found)
+	target, err := found.target()
 	if err != nil {
 		return "", &fs.PathError{Op: "readlink", Path: name, Err: err}
 	}
 	return target, nil
-}
-
-func (s *Snapshot) target(link *node) (string, error) {
-	if link.mode != modeLink || link.size == 0 || link.size > maxLinkLength {
-		return "", fs.ErrInvalid
-	}
-	target, err := s.blobs.read(link.entry)
-	return string(target), err
 }
 
 // find returns the node at a path, under the name that it was asked by.
@@ -128,9 +163,11 @@ func (s *Snapshot) walk(name string, followLast bool) (*node, error) {
 	if !fs.ValidPath(name) {
 		return nil, fs.ErrInvalid
 	}
-	trail, links := []*node{s.root}, 0
+	trail := []*node{s.root} // the folders that lead here, so that ".." can go back
+	links := 0
 	for rest := strings.Split(name, "/"); len(rest) > 0; {
-		here, part := trail[len(trail)-1], rest[0]
+		here := trail[len(trail)-1]
+		part := rest[0]
 		next := here.children[part]
 		rest = rest[1:]
 		switch {
@@ -143,12 +180,12 @@ func (s *Snapshot) walk(name string, followLast bool) (*node, error) {
 			trail = trail[:len(trail)-1]
 		case next == nil:
 			return nil, fs.ErrNotExist
-		case next.mode == modeLink && (followLast || len(rest) > 0):
+		case next.isLink() && (followLast || len(rest) > 0):
 			links++
 			if links > maxLinks {
 				return nil, syscall.ELOOP
 			}
-			target, err := s.target(next)
+			target, err := next.target()
 			if err != nil {
 				return nil, err
 			}
