@@ -1,0 +1,121 @@
+package workcopy
+
+import (
+	_ "embed"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/internal/proc"
+)
+
+// repositoryVariables would send git back to the real repository. Git sets some of them for its hooks.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_CONFIG", "GIT_SHALLOW_FILE",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_GRAFT_FILE",
+}
+
+// keptVariables name folders that hold nothing made from the project's code. CI often puts them inside the
+// working tree to cache them, and a command would have to download their content again.
+var keptVariables = []string{
+	"HOME", "TMPDIR", "GOMODCACHE", "GOROOT", "CARGO_HOME", "RUSTUP_HOME", "GRADLE_USER_HOME", "JAVA_HOME",
+}
+
+// siteCustomize runs at the start of every Python, and points editable installs at the copy.
+//
+//go:embed sitecustomize.py
+var siteCustomize []byte
+
+// An environment is a list of NAME=value.
+type environment []string
+
+func (e environment) get(name string) string {
+	for _, variable := range slices.Backward(e) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+func (e *environment) set(name, value string) {
+	*e = slices.DeleteFunc(*e, func(variable string) bool { return strings.HasPrefix(variable, name+"=") })
+	*e = append(*e, name+"="+value)
+}
+
+// environment returns the environment of a command that runs in the folder dir of the copy.
+func (t trees) environment(dir string) ([]string, error) {
+	var env environment
+	for _, variable := range proc.Scrub(os.Environ()) {
+		name, value, _ := strings.Cut(variable, "=")
+		switch {
+		case slices.Contains(repositoryVariables, name):
+		case slices.Contains(keptVariables, name):
+			env = append(env, variable)
+		default:
+			env = append(env, name+"="+t.redirectValue(value))
+		}
+	}
+	env.set("PWD", dir)
+	t.separateCargo(&env, dir)
+	err := t.redirectPython(&env)
+	return env, err
+}
+
+// redirectValue redirects a path, a list of paths, or the paths among options such as `--require /real/setup.js`.
+func (t trees) redirectValue(value string) string {
+	const separator = string(filepath.Separator)
+	items := strings.Split(value, string(filepath.ListSeparator))
+	for i, item := range items {
+		if filepath.IsAbs(item) && !strings.Contains(item, " "+t.real) {
+			if redirected := t.redirect(item); redirected != item {
+				items[i] = redirected
+			}
+			continue
+		}
+		for _, before := range []string{" ", "=", ",", `"`, "'", "//"} {
+			items[i] = strings.ReplaceAll(items[i], before+t.real+separator, before+t.copy+separator)
+		}
+	}
+	return strings.Join(items, string(filepath.ListSeparator))
+}
+
+// separateCargo gives the copy a target folder of its own, whatever the user's settings say. In a shared one,
+// cargo goes by the times of files, and would run one tree's build for the other.
+func (t trees) separateCargo(env *environment, dir string) {
+	_, targetInCopy := inside(t.copy, env.get("CARGO_TARGET_DIR"))
+	if !targetInCopy {
+		workspace := dir
+		for folder := dir; len(folder) >= len(t.copy); folder = filepath.Dir(folder) {
+			if exists(filepath.Join(folder, "Cargo.lock")) {
+				workspace = folder
+				break
+			}
+		}
+		env.set("CARGO_TARGET_DIR", filepath.Join(workspace, "target"))
+	}
+	env.set("CARGO_BUILD_BUILD_DIR", env.get("CARGO_TARGET_DIR"))
+}
+
+// redirectPython has every Python import the copy's code, and write nothing into a virtualenv that the trees share.
+func (t trees) redirectPython(env *environment) error {
+	folder := filepath.Join(t.temp, "python")
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	files := map[string][]byte{
+		"sitecustomize.py": siteCustomize,
+		"trees":            []byte(t.real + "\x00" + t.copy),
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	searched := append([]string{folder}, filepath.SplitList(env.get("PYTHONPATH"))...)
+	env.set("PYTHONPATH", strings.Join(searched, string(filepath.ListSeparator)))
+	env.set("PYTHONDONTWRITEBYTECODE", "1")
+	env.set("UV_NO_SYNC", "1") // else `uv run` would install the copy into the real virtualenv
+	return nil
+}
