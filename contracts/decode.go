@@ -53,6 +53,7 @@ func decodeContract(file loaded, path string) (*Contract, error) {
 	}
 	c.Comparisons = comparisons
 	c.Rules = decodeRules(document.Field("rules"), path)
+	c.addSemanticChecks()
 	if c.Mappings == nil && !c.Has("map_same_names") {
 		c.MapSameNames = c.Keyless || c.RecordKey != nil
 	}

@@ -34,7 +34,7 @@ var judgements = []*checks.Check{
 		"semantic_plausibility",
 		reports.Warn,
 		"the values are plausible",
-		"For bounds that can be written down, use `schema` or `assertions`.",
+		"A range in `plausibility_rules` is run, as an assertion; an entry of any other kind comes here.",
 	),
 }
 

@@ -45,6 +45,12 @@ package core
 	assertions?: [...#Assertion]
 	// Railyard's semantic claims. Each takes a person's judgement.
 	claims?: [...{...}]
+	// What those claims are bounded by. Each takes a person's judgement too.
+	coherence_scope?: {...} | null
+	contradiction_domain?: {...} | null
+	completeness_scope?: {...} | null
+	// Bounds by field. {type: "range", min: 0, max: 100} is run; any other kind takes a person's judgement.
+	plausibility_rules?: {...} | null
 
 	source?:  #Side
 	derived?: #Side

@@ -36,18 +36,15 @@ func (t *Tree) Open(ref Ref) (*File, error) {
 		return nil, err
 	}
 	info, err := file.Stat()
-	switch at := (reports.Position{Path: name}); {
+	at := reports.Position{Path: name}
+	switch {
 	case err != nil:
 		err = explain(name, err)
 	case info.IsDir():
 		err = reports.Problemf(at, "this is a directory, not a file").WithHint("name a file in it")
 	case !info.Mode().IsRegular():
-		err = reports.Problemf(
-			at,
-			"this is a pipe or a device, not a file that can be read again",
-		).WithHint(
-			"save the data to a file or, on the command line, put its format before the pipe, as in csv:PIPE",
-		)
+		err = reports.Problemf(at, "this is a pipe or a device, not a file that can be read again").
+			WithHint("save the data to a file or, on the command line, put its format before the pipe, as in csv:PIPE")
 	}
 	if err != nil {
 		_ = file.Close()
@@ -119,16 +116,15 @@ func (t *Tree) ReadFile(ref Ref) ([]byte, error) {
 	}
 	defer file.Abandon()
 	if file.Size() > int64(t.limits.Of(data.DocumentBytes)) {
-		return nil, t.limits.Exceeded(
-			data.DocumentBytes,
-			reports.Position{Path: file.Name},
-			"the file is too large to hold whole",
-		)
+		at := reports.Position{Path: file.Name}
+		return nil, t.limits.Exceeded(data.DocumentBytes, at, "the file is too large to hold whole")
 	}
 	content := make([]byte, file.Size())
-	if _, err := io.ReadFull(file, content); errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+	_, err = io.ReadFull(file, content)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return nil, changed(file.Name)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return content, file.Close()

@@ -20,8 +20,12 @@ const (
 
 // ReadDir lists a link to a folder as a folder, which is empty if the search is inside it already.
 func (s subtree) ReadDir(name string) ([]fs.DirEntry, error) {
+	if path.Base(name) == gitFolder {
+		return nil, nil
+	}
 	if s.links[name] {
-		if loops, err := s.loops(name); loops || err != nil {
+		loops, err := s.loops(name)
+		if loops || err != nil {
 			return nil, err
 		}
 	}
@@ -32,7 +36,8 @@ func (s subtree) ReadDir(name string) ([]fs.DirEntry, error) {
 		}
 		inner := path.Join(name, entry.Name())
 		if info, err := s.tree.Stat(s.ref(inner)); err == nil && info.IsDir() {
-			s.links[inner], entries[i] = true, linkedFolder{entry}
+			s.links[inner] = true
+			entries[i] = linkedFolder{entry}
 		}
 	}
 	return entries, err
@@ -47,22 +52,14 @@ func (linkedFolder) Type() fs.FileMode { return fs.ModeDir }
 func (s subtree) loops(link string) (bool, error) {
 	name := s.tree.Name(s.ref(link).Path)
 	target, inside := s.tree.resolve(name)
+	at := reports.Position{Path: name}
 	if !inside {
-		return false, reports.Problemf(
-			reports.Position{Path: name},
-			"this link to a folder leads outside the project root, and is not followed",
-		).
-			WithHint(
-				"name the folder that it leads to, or a pattern that leaves it out",
-			)
-	} else if len(s.links) > maxFolderLinks {
-		return false, reports.Problemf(
-			reports.Position{Path: name},
-			"the search has met more than %d links to folders",
-			maxFolderLinks,
-		).WithHint(
-			"start the pattern in a narrower folder",
-		)
+		return false, reports.Problemf(at, "this link to a folder leads outside the project root, and is not followed").
+			WithHint("name the folder that it leads to, or a pattern that leaves it out")
+	}
+	if len(s.links) > maxFolderLinks {
+		return false, reports.Problemf(at, "the search has met more than %d links to folders", maxFolderLinks).
+			WithHint("start the pattern in a narrower folder")
 	}
 	for link != "." {
 		link = path.Dir(link)
@@ -75,39 +72,49 @@ func (s subtree) loops(link string) (bool, error) {
 
 // resolve returns a path with no link in it, if the path stays inside the root.
 func (t *Tree) resolve(name string) (resolved string, inside bool) {
-	resolved, rest := ".", strings.Split(name, "/")
+	if path.IsAbs(name) {
+		return "", false
+	}
+	resolved = "."
+	rest := strings.Split(name, "/")
 	for hops := 0; len(rest) > 0; {
 		next := path.Join(resolved, rest[0])
 		rest = rest[1:]
-		if !fs.ValidPath(next) || path.IsAbs(name) || hops > maxHops {
+		if !fs.ValidPath(next) {
 			return "", false
 		}
-		if target, err := fs.ReadLink(t.files, next); err != nil {
+		target, err := fs.ReadLink(t.files, next)
+		if err != nil { // it is no link
 			resolved = next
-		} else {
-			name, hops = filepath.ToSlash(target), hops+1
-			rest = append(strings.Split(name, "/"), rest...)
+			continue
 		}
+		target = filepath.ToSlash(target)
+		hops++
+		if path.IsAbs(target) || hops > maxHops {
+			return "", false
+		}
+		rest = append(strings.Split(target, "/"), rest...)
 	}
 	return resolved, true
 }
 
-// withoutAliases drops the names that reach, through a linked folder, a file that another name does. One with
-// no link wins.
+// withoutAliases keeps one name for each file that linked folders give several. The name with no link in it wins.
 func (t *Tree) withoutAliases(names []string) []string {
-	chosen, folders := map[string]string{}, map[string]string{}
-	own := func(name string) string {
+	resolvedFolders := map[string]string{}
+	realPath := func(name string) string {
 		folder := path.Dir(name)
-		if folders[folder] == "" {
+		if resolvedFolders[folder] == "" {
 			resolved, _ := t.resolve(folder)
-			folders[folder] = cmp.Or(resolved, folder)
+			resolvedFolders[folder] = cmp.Or(resolved, folder)
 		}
-		return path.Join(folders[folder], path.Base(name))
+		return path.Join(resolvedFolders[folder], path.Base(name))
 	}
+	chosen := map[string]string{} // by real path
 	for _, name := range names {
-		if file := own(name); chosen[file] == "" || file == name {
+		file := realPath(name)
+		if chosen[file] == "" || file == name {
 			chosen[file] = name
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return chosen[own(name)] != name })
+	return slices.DeleteFunc(names, func(name string) bool { return chosen[realPath(name)] != name })
 }

@@ -41,11 +41,13 @@ type Tree struct {
 	mutex    sync.Mutex
 	bindings []reports.Binding
 	digests  map[string]string
+	// walks holds all that lies below each folder which a ** pattern has searched.
+	walks map[Ref]func() (walked, error)
 }
 
 // New returns a Tree over a work tree, a git commit or memory.
 func New(files fs.FS, limits data.Limits) *Tree {
-	return &Tree{files: files, limits: limits, digests: map[string]string{}}
+	return &Tree{files: files, limits: limits, digests: map[string]string{}, walks: map[Ref]func() (walked, error){}}
 }
 
 // Name returns a path as reports spell it: clean, with slashes, and relative to the root if it lies inside.
@@ -159,14 +161,9 @@ func explain(name string, err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return missing{
-			reports.Problemf(
-				at,
-				"the file does not exist",
-			).WithHint(
-				"check the path: a relative one starts at the project root",
-			),
-		}
+		problem := reports.Problemf(at, "the file does not exist").
+			WithHint("check the path: a relative one starts at the project root")
+		return missing{problem}
 	case strings.Contains(err.Error(), "escapes from parent"): // os.Root does not export this error
 		return outside(name)
 	default:
