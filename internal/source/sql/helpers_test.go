@@ -69,14 +69,17 @@ func wantQueryEndsAtAnInterrupt(t *testing.T, location, address string, isRunnin
 	t.Helper()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	set, err := source.Open(ctx, tree.New(nil, nil), tree.Ref{Path: location}, withAddress(address))
-	sourcetest.Must(t, err)
-	ended := make(chan error)
-	go func() {
-		_, err := set.Scan(ctx, func() source.Sink { return func(data.Batch) error { return nil } })
-		set.Close()
-		ended <- err
-	}()
+	read := func() error {
+		set, err := source.Open(ctx, tree.New(nil, nil), tree.Ref{Path: location}, withAddress(address))
+		if err != nil {
+			return err
+		}
+		defer set.Close()
+		_, err = set.Scan(ctx, func() source.Sink { return func(data.Batch) error { return nil } })
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- read() }()
 	waitUntil(t, "the query runs", isRunning)
 	interrupt()
 	if <-ended == nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -75,7 +74,7 @@ func (db *mysqlDatabase) begin(ctx context.Context) error {
 			return err
 		}
 	}
-	_, rows, err := db.ask(ctx, "SELECT CONNECTION_ID(), VERSION()")
+	rows, err := db.ask(ctx, "SELECT CONNECTION_ID(), VERSION()")
 	if err != nil || len(rows) != 1 {
 		return errors.Join(err, driver.ErrBadConn)
 	}
@@ -137,19 +136,21 @@ func (db *mysqlDatabase) run(ctx context.Context, text string, arguments ...stri
 // Close reads past any rows that are left, so that the connection can be used again.
 func (r *mysqlResult) Close() error { return errors.Join(r.Rows.Close(), r.statement.Close()) }
 
-// ask returns the columns and all the rows of a small statement, as text. Null is "".
-func (db *mysqlDatabase) ask(ctx context.Context, text string, arguments ...string) ([]string, [][]string, error) {
+// ask returns all the rows of a small statement, as text. Null is "".
+func (db *mysqlDatabase) ask(ctx context.Context, text string, arguments ...string) ([][]string, error) {
 	if err := db.takeTurn(ctx); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer db.endTurn()
 	result, err := db.run(ctx, text, arguments...)
 	if err != nil {
-		return nil, nil, err
+		if ctx.Err() != nil {
+			db.kill()
+		}
+		return nil, err
 	}
 	defer result.Close()
-	rows, err := textRows(result)
-	return result.Columns(), rows, err
+	return textRows(result)
 }
 
 func textRows(result driver.Rows) ([][]string, error) {
@@ -178,41 +179,17 @@ func textRows(result driver.Rows) ([][]string, error) {
 }
 
 func (db *mysqlDatabase) query(ctx context.Context, part string) (*query, error) {
-	statement, err := db.statementFor(ctx, part)
-	if err != nil {
+	reader := &mysqlReader{db: db}
+	prepare := reader.prepareTable
+	if IsQuery(part) {
+		prepare = reader.startQuery
+	}
+	if err := prepare(ctx, part); err != nil {
+		reader.close(ctx)
 		return nil, err
 	}
-	columns, _, err := db.ask(ctx, statement+" LIMIT 0")
-	if err != nil {
-		return nil, mysqlQueryFault(err)
-	}
-	reader := &mysqlReader{db: db, statement: statement, columns: columns}
 	next := func(row []data.Value) error { return reader.next(ctx, row) }
-	return &query{columns: columns, next: next, close: func() { reader.close(ctx) }}, nil
-}
-
-// statementFor returns the SELECT that reads a table or query.
-func (db *mysqlDatabase) statementFor(ctx context.Context, part string) (string, error) {
-	if IsQuery(part) {
-		// What is a whole statement by itself, and can also stand in brackets, is one SELECT with no INTO.
-		own := withoutSemicolon(part)
-		return "SELECT * FROM (" + own + "\n) AS validator_rows", db.checkSyntax(ctx, own)
-	}
-	name := quoteAll(splitName(part), "`", ".")
-	// The catalog leaves out the columns that the user may not read, and * is refused if there are any.
-	if _, _, err := db.ask(ctx, "SELECT * FROM "+name+" LIMIT 0"); err != nil {
-		return "", mysqlQueryFault(err)
-	}
-	// In turn, * leaves out invisible columns, and the catalog has them.
-	_, rows, err := db.ask(ctx, "SHOW COLUMNS FROM "+name)
-	if err != nil {
-		return "", mysqlFault(err)
-	}
-	columns := make([]string, len(rows))
-	for i, row := range rows {
-		columns[i] = row[0]
-	}
-	return "SELECT " + quoteAll(columns, "`", ", ") + " FROM " + name, nil
+	return &query{columns: reader.columns, next: next, close: func() { reader.close(ctx) }}, nil
 }
 
 func (db *mysqlDatabase) checkSyntax(ctx context.Context, text string) error {
@@ -225,162 +202,4 @@ func (db *mysqlDatabase) checkSyntax(ctx context.Context, text string) error {
 		return mysqlQueryFault(err)
 	}
 	return statement.Close()
-}
-
-// A mysqlReader reads one statement. It has the turn from its first row to its last.
-type mysqlReader struct {
-	db        *mysqlDatabase
-	statement string
-	columns   []string
-
-	hasTurn bool
-	result  *mysqlResult
-	decoder *mysqlDecoder
-}
-
-func (r *mysqlReader) next(ctx context.Context, row []data.Value) error {
-	if r.decoder == nil {
-		if err := r.start(ctx); err != nil {
-			return err
-		}
-	}
-	err := r.result.Next(r.decoder.cells)
-	switch {
-	case err == nil:
-		return r.decoder.row(row)
-	case err == io.EOF: //nolint:errorlint // a wrapped EOF is a lost connection
-		return r.finish(ctx)
-	default:
-		return mysqlFault(err)
-	}
-}
-
-func (r *mysqlReader) start(ctx context.Context) (err error) {
-	if err := r.db.takeTurn(ctx); err != nil {
-		return err
-	}
-	r.hasTurn = true
-	r.result, err = r.db.run(ctx, r.statement)
-	if err != nil {
-		return mysqlFault(err)
-	}
-	if !slices.Equal(r.result.Columns(), r.columns) {
-		return problemf("the table's columns changed while it was being read").WithHint("run it again")
-	}
-	r.decoder = newMySQLDecoder(r.result.Rows, r.db.limits)
-	return nil
-}
-
-// harmlessWarnings are the codes that say only that some syntax is deprecated.
-var harmlessWarnings = []string{"1287", "1681", "3719"}
-
-// finish returns io.EOF unless the server warns. It does that, and sends a null, a question mark or fewer rows,
-// where another database would give an error.
-func (r *mysqlReader) finish(ctx context.Context) error {
-	defer r.endTurn()
-	if err := r.result.Rows.Close(); err != nil {
-		return mysqlFault(err)
-	}
-	defer r.result.statement.Close()
-	result, err := r.db.conn.(driver.QueryerContext).QueryContext(ctx, "SHOW WARNINGS", nil)
-	if err != nil {
-		return mysqlFault(err)
-	}
-	defer result.Close()
-	warnings, err := textRows(result)
-	if err != nil {
-		return mysqlFault(err)
-	}
-	for _, warning := range warnings {
-		if code := warning[1]; !slices.Contains(harmlessWarnings, code) {
-			return problemf("the server warns that it changed or left out a value (warning %s)", code).
-				WithHint("run the query with the mysql client, and then SHOW WARNINGS")
-		}
-	}
-	return io.EOF
-}
-
-func (r *mysqlReader) endTurn() {
-	r.hasTurn = false
-	r.db.endTurn()
-}
-
-// close ends a statement that was not read to its end.
-func (r *mysqlReader) close(ctx context.Context) {
-	if !r.hasTurn {
-		return
-	}
-	defer r.endTurn()
-	othersNeedSnapshot := r.db.reads == manyTables && ctx.Err() == nil
-	if !othersNeedSnapshot {
-		r.db.kill()
-	}
-	if r.result != nil {
-		_ = r.result.Close()
-	}
-}
-
-// The numbers of the server's errors that the code tells apart.
-const (
-	mysqlTableDenied = 1142
-	mysqlNoSuchTable = 1146
-)
-
-// mysqlCauses words errors by their number. The server's own message can hold a value, a user's name or a host's.
-var mysqlCauses = map[uint16]string{
-	1040:             "the server is out of connections",
-	1044:             "the user may not use the database",
-	1045:             "the server refuses the user or the password",
-	1046:             "the address names no database",
-	1049:             "the database does not exist",
-	1130:             "the server refuses connections from this host",
-	mysqlTableDenied: "permission is denied",
-	1143:             "permission is denied for a column",
-	mysqlNoSuchTable: "the table does not exist",
-	1305:             "a function does not exist",
-	1317:             "the server cancelled the query",
-	1412:             "the table was altered after the snapshot was taken",
-	1698:             "the server refuses the user or the password",
-	1792:             "the query tries to write, and the transaction is read-only",
-	1969:             "the query ran past the server's time limit",
-	3024:             "the query ran past the server's time limit",
-}
-
-func mysqlCause(err error, otherwise string) string {
-	fault, ok := errors.AsType[*mysql.MySQLError](err)
-	if !ok {
-		return otherwise
-	}
-	cause, known := mysqlCauses[fault.Number]
-	if !known {
-		cause = "the server reports an error"
-	}
-	return fmt.Sprintf("%s (error %d)", cause, fault.Number)
-}
-
-func mysqlFault(err error) error {
-	return problemf("the database cannot be read: %s", mysqlCause(err, "the connection was lost")).
-		WithHint("run the query with the mysql client to see the server's full message")
-}
-
-// mysqlQuotesOnlyQuery lists the errors about an ambiguous, unknown or repeated column, and about syntax.
-var mysqlQuotesOnlyQuery = []uint16{1052, 1054, 1060, 1064}
-
-// mysqlQueryFault shows the server's message where it can quote only the statement.
-func mysqlQueryFault(err error) error {
-	fault, ok := errors.AsType[*mysql.MySQLError](err)
-	if !ok {
-		return mysqlFault(err)
-	}
-	cause := mysqlCause(err, "")
-	if slices.Contains(mysqlQuotesOnlyQuery, fault.Number) {
-		cause = fault.Message
-	}
-	return problemf("the server refuses the query: %s", cause).
-		WithHint("after the #, give one SELECT, or a table's name in the letter case that the database has")
-}
-
-func isMySQLError(err error, number uint16) bool {
-	fault, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && fault.Number == number
 }

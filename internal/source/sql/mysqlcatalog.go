@@ -37,7 +37,7 @@ func (db *mysqlDatabase) tables(ctx context.Context, schema string) ([]catalog.T
 // checkSeesAllTables refuses a user from whom the catalog may hide a table. Only a user who may read the
 // whole database is told that a table does not exist. Any other is told that it is denied.
 func (db *mysqlDatabase) checkSeesAllTables(ctx context.Context, schema string) error {
-	_, _, err := db.ask(ctx, "SELECT 1 FROM "+quote(schema, "`")+".`validator: no such table` LIMIT 0")
+	_, err := db.ask(ctx, "SELECT 1 FROM "+quote(schema, "`")+".`validator: no such table` LIMIT 0")
 	switch {
 	case err == nil, isMySQLError(err, mysqlNoSuchTable):
 		return nil
@@ -72,7 +72,7 @@ func (db *mysqlDatabase) describe(ctx context.Context, schema, only string) ([]c
 			statement += " AND TABLE_NAME = ?"
 			arguments = append(arguments, only)
 		}
-		_, rows, err := db.ask(ctx, statement+" ORDER BY "+order, arguments...)
+		rows, err := db.ask(ctx, statement+" ORDER BY "+order, arguments...)
 		failure = cmp.Or(failure, err)
 		return rows
 	}
@@ -103,7 +103,7 @@ func (db *mysqlDatabase) markJSON(ctx context.Context, table *catalog.Table) err
 		return nil
 	}
 	name := quoteAll([]string{cmp.Or(table.Schema, db.name), table.Name}, "`", ".")
-	_, rows, err := db.ask(ctx, "SHOW CREATE TABLE "+name)
+	rows, err := db.ask(ctx, "SHOW CREATE TABLE "+name)
 	if err != nil || len(rows) == 0 {
 		return err
 	}

@@ -44,7 +44,7 @@ type database interface {
 	tables(ctx context.Context, schema string) ([]catalog.Table, error)
 	// table describes the table or view that the part of a location names.
 	table(ctx context.Context, part string) (catalog.Table, error)
-	// query prepares to read a table or query. The statement runs when the first row is asked for.
+	// query prepares to read a table or query. A table is not read until its first row is asked for.
 	query(ctx context.Context, part string) (*query, error)
 	close()
 }
