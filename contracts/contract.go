@@ -62,6 +62,10 @@ type Contract struct {
 	References []Reference `json:"references"`
 	// Table names the table that the contract is for, in a run that compares several.
 	Table string `json:"-"`
+	// Tables holds the entries of a contract for a whole migration.
+	Tables []*Table `json:"-"`
+	// KeyFromCatalog is set where RecordKey is a key that a database declares, of which empty text may be a part.
+	KeyFromCatalog bool `json:"-"`
 
 	Scope      string   `json:"validation_scope"`
 	SourceFile string   `json:"source_path"`
@@ -81,7 +85,7 @@ func (c *Contract) Has(field string) bool { return c.Document.Field(field).Kind(
 
 // Reconciles reports whether the contract compares derived data with its source.
 func (c *Contract) Reconciles() bool {
-	return c.Mappings != nil || c.MapSameNames || c.Focus != nil
+	return c.Mappings != nil || c.MapSameNames || c.Focus != nil || c.IsMigration()
 }
 
 // HasCheck reports whether the contract asks for anything at all.

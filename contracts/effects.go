@@ -11,6 +11,9 @@ import (
 
 // This file refuses settings that would have no effect, since they would read as checked.
 
+const comparingHint = "add field_mappings, or record_key to compare the fields that have the same name, " +
+	"or tables: {} to compare all tables"
+
 func (c *Contract) checkEffects() error {
 	for _, check := range []func() error{
 		c.checkKeyless,
@@ -78,7 +81,7 @@ func (c *Contract) checkComparing() error {
 		return nil
 	}
 	return reports.Problemf(c.At(field), "%s has no effect in a contract that compares no fields", field).
-		WithHint("add field_mappings, or record_key to compare the fields that have the same name")
+		WithHint(comparingHint)
 }
 
 func (c *Contract) checkSides() error {
@@ -96,7 +99,7 @@ func (c *Contract) checkSides() error {
 				"where has no effect in a contract that compares no fields",
 			).
 				WithHint(
-					"add field_mappings, or record_key to compare the fields that have the same name",
+					comparingHint,
 				)
 		}
 	}

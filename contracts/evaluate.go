@@ -38,7 +38,7 @@ func (l *Loader) loadCUE(name string, content []byte) (loaded, error) {
 	if err != nil {
 		return loaded{}, err
 	}
-	var file loaded
+	file := loaded{whole: value}
 	err = l.Guard.Do(reports.Position{Path: name}, func() (err error) {
 		if err := inlineChecks(value); err != nil {
 			return err
@@ -140,6 +140,7 @@ func plainStruct(value cue.Value, at reports.Position, without []string) (data.V
 					),
 			)
 		case marker == cue.OptionalConstraint || slices.Contains(without, name):
+		case name == "schema" && isTableSchema(iterator.Value()):
 		default:
 			item, err := plain(iterator.Value(), at, nil)
 			names, items, problems = append(names, name), append(items, item), append(problems, err)

@@ -37,6 +37,7 @@ type loaded struct {
 	document data.Value
 	schema   cue.Value
 	open     cue.Value // the whole file, if it declares given
+	whole    cue.Value // the whole file, if it is CUE
 }
 
 // Contract loads a .cue, .json or .yaml contract, or builtin:NAME.
@@ -66,7 +67,7 @@ func (l *Loader) contractOf(file loaded, path string) (*Contract, error) {
 		text := strings.Repeat("\n", max(contract.At("schema").Line-1, 0)) + string(written.AppendJSON(nil))
 		contract.Schema = l.cue().CompileString(text, cue.Filename(path))
 	}
-	return contract, nil
+	return contract, l.loadTables(contract, file)
 }
 
 func (l *Loader) load(name string, role reports.Role) (loaded, error) {

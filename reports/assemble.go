@@ -83,6 +83,7 @@ func (r *Report) describe(parts []*Part) {
 		for _, note := range part.Notes {
 			notes = append(notes, strings.ReplaceAll(note, "\n", " ")) // a line break would start another note
 		}
+		r.TablesLeftOut = append(r.TablesLeftOut, part.TablesLeftOut...)
 		r.CommandsRun = append(r.CommandsRun, part.Commands...)
 		if part.Reconciliation != nil {
 			r.Reconciliations = append(r.Reconciliations, *part.Reconciliation)

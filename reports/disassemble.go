@@ -6,6 +6,7 @@ import "strings"
 func (r *Report) Parts() []*Part {
 	part := NewPart(r.ContractID, r.ContractVersion)
 	part.Artifacts, part.Commands = r.ArtifactSummary, r.CommandsRun
+	part.TablesLeftOut = r.TablesLeftOut
 	if r.Notes != nil {
 		part.Notes = strings.Split(*r.Notes, "\n")
 	}

@@ -21,6 +21,7 @@ type PartFacts struct {
 	WarningsAsErrors bool               `json:"warnings_as_errors,omitzero"`
 	Artifacts        map[string]Summary `json:"artifacts,omitempty"`
 	Reconciliation   *Reconciliation    `json:"reconciliation,omitzero"`
+	TablesLeftOut    []TableLeftOut     `json:"tables_left_out,omitempty"`
 	Notes            []string           `json:"notes,omitempty"`
 	Commands         []string           `json:"commands,omitempty"`
 }
@@ -167,6 +168,7 @@ func (p *Part) merge(stored ShardPart) error {
 	}
 	maps.Copy(p.Artifacts, stored.Artifacts)
 	p.Notes = append(p.Notes, stored.Notes...)
+	p.TablesLeftOut = stored.TablesLeftOut // every shard lists the same tables
 	for _, command := range stored.Commands {
 		if !slices.Contains(p.Commands, command) {
 			p.Commands = append(p.Commands, command)

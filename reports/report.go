@@ -59,9 +59,11 @@ type Report struct {
 	// Counts adds up the counts of all Reconciliations.
 	Counts          *Counts          `json:"counts,omitzero"`
 	Reconciliations []Reconciliation `json:"reconciliations,omitempty"`
-	Gate            *Gate            `json:"gate,omitzero"`
-	Bindings        []Binding        `json:"bindings"`
-	Results         []Result         `json:"results"`
+	// TablesLeftOut lists the tables of a migration that are in none of the Reconciliations.
+	TablesLeftOut []TableLeftOut `json:"tables_left_out,omitempty"`
+	Gate          *Gate          `json:"gate,omitzero"`
+	Bindings      []Binding      `json:"bindings"`
+	Results       []Result       `json:"results"`
 	// ShardParts holds a shard's unjudged tallies, for merging.
 	ShardParts []ShardPart `json:"shard_parts,omitempty"`
 }

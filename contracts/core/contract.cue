@@ -79,6 +79,8 @@ package core
 	accepted?: #Text
 	// Foreign keys.
 	references?: [...#Reference]
+	// Compare all the tables of the two sides. An entry, by the source table's name, says what is special to one.
+	tables?: [string]: #Table
 	totals?: [...#Total]
 	// Named transforms: expressions over `value`.
 	transforms?: [string]: #Text
@@ -95,6 +97,17 @@ package core
 	record_selector?: {source_path!: #Text, expected!: _} | string | null
 
 	[=~"^x_"]: _
+}
+
+// One table of a whole migration. It may also have any field of a contract for one table.
+#Table: {
+	// The derived table, where the names do not pair.
+	to?: #Text
+	// Why the table is not compared. It may be a table of either side.
+	skip?: #Text
+	// Why the derived rows are not held to the source table's foreign keys.
+	skip_foreign_keys?: #Text
+	...
 }
 
 // One side of a reconciliation.

@@ -13,7 +13,12 @@ type Table struct {
 	// Unversioned is set for a table that a snapshot does not hold still, such as one of MyISAM.
 	Unversioned bool `json:"-"`
 
-	Columns []Column `json:"columns"`
+	// Locations are what a one-table contract would give as its path. Together they are one data set.
+	Locations []string `json:"-"`
+
+	// Declared is set where a database declares what follows. A file has at most the names of its columns.
+	Declared bool     `json:"declared"`
+	Columns  []Column `json:"columns"`
 	// Key lists the columns of the primary key, if there is one.
 	Key []string `json:"key"`
 	// Unique lists the other sets of columns in which no two rows are alike.
@@ -62,8 +67,14 @@ func (t Table) QualifiedName() string {
 	return t.Schema + "." + t.Name
 }
 
-// IsDeclared reports whether a database declares the table's columns and constraints.
-func (t Table) IsDeclared() bool { return len(t.Columns) > 0 }
+// WithColumns returns the table with columns of which only the names are known.
+func (t Table) WithColumns(names []string) Table {
+	t.Columns = make([]Column, len(names))
+	for i, name := range names {
+		t.Columns[i].Name = name
+	}
+	return t
+}
 
 // ColumnNames returns the names of the columns, in order.
 func (t Table) ColumnNames() []string {

@@ -133,6 +133,7 @@ func (c mysqlCatalog) addTables(rows [][]string) {
 		c.tables[name] = &catalog.Table{
 			Schema:      c.schema,
 			Name:        name,
+			Declared:    true,
 			View:        strings.HasSuffix(kind, "VIEW"),
 			Unversioned: transactions == "NO",
 		}

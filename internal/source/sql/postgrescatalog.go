@@ -15,6 +15,7 @@ var postgresTables = `
 SELECT json_build_object(
 	'schema', n.nspname,
 	'name', c.relname,
+	'declared', true,
 	'view', c.relkind IN ('v', 'm'),
 	'columns', (
 		SELECT json_agg(json_build_object(

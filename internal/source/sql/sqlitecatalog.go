@@ -23,6 +23,7 @@ const (
 	// letter case, and may leave out the parent's columns, which are then its primary key.
 	sqliteTable = `SELECT json_object(
 		'name', ?1,
+		'declared', json('true'),
 		'columns', json((
 			SELECT json_group_array(json(json_object(
 				'name', name, 'type', type, 'not_null', json(iif("notnull" OR pk, 'true', 'false')))) ORDER BY cid)
