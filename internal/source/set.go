@@ -107,7 +107,7 @@ func openFile(ctx context.Context, format stream.Format, in stream.Input) (strea
 	if err != nil {
 		return nil, err
 	}
-	return withPartitions(records, partitions), nil
+	return withPartitions(withNamesGuarded(records, in.Options), partitions), nil
 }
 
 func openRecords(ctx context.Context, format stream.Format, in stream.Input) (stream.Stream, error) {

@@ -31,7 +31,7 @@ type table struct {
 	shape       *data.Shape
 	headerLine  int // 0 if there is no header
 	headerWidth int // its cells, empty ones too
-	// secondTableLine is where most of the first rows start to have another width than the header, or 0.
+	// secondTableLine is the line below the header, if it and most others have another width than that. Else it is 0.
 	secondTableLine int
 	// rowWidths are the counts of cells that a row may have. Cells past the last column must be empty.
 	rowWidths [2]int

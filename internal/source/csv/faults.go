@@ -112,9 +112,11 @@ func (c *cursor) errWidth(cells []data.Value, offset, line int) error {
 	switch {
 	case t.quoting != reports.QuotingBackslash && t.hasEscape(t.firstLine(rest)):
 		return problem.WithHint(t.backslashHint())
-	case !isLong && footerRows > 0:
+	case !isLong && footerRows > 0 && footerRows <= min(longestFooter, line-t.headerLine-1):
 		return problem.WithHint("check that the file was not cut short; if this row starts a footer, leave it out: " +
 			header.FooterSetting(side, t.options.FooterRows+footerRows))
+	case isLong && isBlank(cells[t.rowWidths[0]:]):
+		return problem.WithHint("quote any cell that holds the separator; if every row ends in one, " + naming)
 	case isLong:
 		return problem.WithHint("quote any cell that holds the separator")
 	}
@@ -124,6 +126,9 @@ func (c *cursor) errWidth(cells []data.Value, offset, line int) error {
 func (t *table) hasEscape(line string) bool {
 	return strings.Contains(line, `\"`) || strings.Contains(line, `\`+string(t.separator))
 }
+
+// longestFooter keeps a hint from offering to leave out a mass of broken records.
+const longestFooter = 20
 
 // countFooter counts the rows from the start of rest to the end of the file, if none of them is a whole record.
 func (c *cursor) countFooter(rest string) int {

@@ -290,17 +290,18 @@ func (t *table) measure(names header.Row) (columns int, _ error) {
 	}
 	columns = max(names.Width(), 1)
 	headerWidth := len(names.Cells)
-	records := 0
+	records, firstLine := 0, 0
 	recordsOfWidth := map[int]int{}
-	firstOfWidth := map[int]int{}
+	firstWidth := 0
 	// A broken row ends the survey, and is refused when its turn comes.
 	_ = t.scanHead(head, t.dialect, func(cells []data.Value, line, _ int) bool {
 		if isBlank(cells) {
 			return true
 		}
 		records++
+		firstLine = cmp.Or(firstLine, line)
 		recordsOfWidth[len(cells)]++
-		firstOfWidth[len(cells)] = cmp.Or(firstOfWidth[len(cells)], line)
+		firstWidth = cmp.Or(firstWidth, len(cells))
 		for i := columns; i < min(len(cells), headerWidth); i++ {
 			if !header.IsBlank(cells[i].Text()) {
 				columns = i + 1
@@ -308,12 +309,12 @@ func (t *table) measure(names header.Row) (columns int, _ error) {
 		}
 		return records < header.SearchedRows || columns < headerWidth
 	})
+	if count := recordsOfWidth[firstWidth]; firstWidth != headerWidth && count > 1 && count*2 > records {
+		t.secondTableLine = firstLine
+	}
 	t.headerWidth = headerWidth
 	t.rowWidths = [2]int{headerWidth, headerWidth}
 	for width, count := range recordsOfWidth {
-		if width > headerWidth && count*2 > records && count > 1 {
-			t.secondTableLine = firstOfWidth[width]
-		}
 		switch {
 		case width > headerWidth && count == records && count > 1: // every record ends in a separator
 			t.rowWidths = [2]int{width, width}

@@ -67,6 +67,7 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 			Fault: "f.csv:1: this row looks like a record…columns: […header_row: 1",
 		},
 		{Name: "years are names", Text: "land,2020\nFR,7\n", Want: `{"land":"FR","2020":"7"}`},
+		{Name: "weeks are names", Text: "team,1,2,3\nA,5,7,9\n", Want: `{"team":"A","1":"5","2":"7","3":"9"}`},
 		{Name: "pandas' numbers are names", Text: "0,1\n5,7\n", Want: `{"0":"5","1":"7"}`},
 		{Name: "repeated names", Text: "a,a,a_2,a\n1,2,3,4\n", Want: `{"a":"1","a_3":"2","a_2":"3","a_4":"4"}`},
 		{Name: "names that differ in case", Text: "id,ID\n1,2\n", Want: `{"id_2":"1","ID":"2"}`},
@@ -191,6 +192,11 @@ func TestAFaultNamesItsSetting(t *testing.T) {
 		},
 		{Name: "escaped separator", Text: "id,v\n1,a\\,b\n2,c\n", Fault: "--quoting backslash"},
 		{Name: "quotes in text", Text: "id,v\n1,\"Big\" deal\n", Fault: "--quoting none"},
+		{
+			Name:  "a wider preamble",
+			Text:  "Made,by,me\nid,v\n1,a\n2,b\n",
+			Fault: "f.csv:2: this row and most below…header_row: 2",
+		},
 		{Name: "preamble", Text: "Bank,Main,Branch\nid,a,b,c\n1,x,y,z\n2,x,y,z\n", Fault: "header_row: 2"},
 	})
 }

@@ -2,6 +2,7 @@
 package header
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -133,9 +134,15 @@ func Check(rows []Row, index int, options stream.Options) error {
 
 func errRecordAbove(row, header Row, side stream.Side) error {
 	at := reports.Position{Line: row.Line}
-	return reports.Problemf(at, "this row could be data, and it is above the header on line %d", header.Line).WithHint(
-		"if it is a record, move it below the header; else say which line is the header: " +
-			RowSetting(side, header.Line))
+	hint := fmt.Sprintf("if it is no record, set %s; if it is the header itself, set that to %d",
+		RowSetting(side, header.Line), row.Line)
+	return reports.Problemf(
+		at,
+		"this row could be data, and it is above the header on line %d",
+		header.Line,
+	).WithHint(
+		hint,
+	)
 }
 
 // CheckRedacted refuses a header that lacks a redacted column. It may be a record, and its names would be shown.

@@ -78,27 +78,33 @@ func isLowerCaseWord(cell string) bool {
 // year matches the one sort of number that often names a column.
 var year = regexp.MustCompile(`^(1[89]|2[01])\d\d$`)
 
+var scientific = regexp.MustCompile(`^-?\d\.\d+[eE][-+]\d+$`)
+
 // looksLikeRecord reports whether a header holds a number or a date, and has in every column the
 // same sort of text as one of the records below it.
 func (r Row) looksLikeRecord(records []Row) bool {
 	hasNumber := slices.ContainsFunc(r.Cells, func(cell string) bool {
-		return makeupOf(cell) == makeup{digits: true} && !year.MatchString(strings.TrimSpace(cell))
+		cell = strings.TrimSpace(cell)
+		isNumeric := makeupOf(cell) == makeup{digits: true} || scientific.MatchString(cell)
+		return isNumeric && !year.MatchString(cell)
 	})
-	return hasNumber && !r.countsFromZero() && slices.ContainsFunc(records, r.hasMakeupOf)
+	return hasNumber && !r.countsUp() && slices.ContainsFunc(records, r.hasMakeupOf)
 }
 
-// countsFromZero reports whether a row is 0, 1, 2 and so on, as pandas names columns that have no names.
-func (r Row) countsFromZero() bool {
-	names := r.Cells[:r.Width()]
-	if len(names) > 0 && names[0] == "" {
-		names = names[1:]
+// countsUp reports whether the whole numbers in a row count its columns, as 0, 1 from pandas or 1, 2, 3 for weeks do.
+func (r Row) countsUp() bool {
+	var numbers []int
+	for _, cell := range r.Cells {
+		if number, err := strconv.Atoi(cell); err == nil {
+			numbers = append(numbers, number)
+		}
 	}
-	for i, name := range names {
-		if name != strconv.Itoa(i) {
+	for i, number := range numbers {
+		if number != numbers[0]+i {
 			return false
 		}
 	}
-	return true
+	return len(numbers) > 2 || len(numbers) == 2 && numbers[0] == 0 || slices.Equal(r.Cells, []string{"0"})
 }
 
 func (r Row) hasMakeupOf(record Row) bool {

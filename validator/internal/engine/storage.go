@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,7 +92,7 @@ func redactionOf(c *contracts.Contract, role reports.Role) redaction {
 		case role == reports.RoleSource:
 			r.columns = append(r.columns, mapping.SourcePath)
 		case role == reports.RoleDerived:
-			r.columns = append(r.columns, mapping.DerivedPath)
+			r.columns = append(r.columns, cmp.Or(mapping.DerivedPath, mapping.SourcePath))
 		}
 	}
 	r.inForce = r.inForce || c.Focus != nil && c.Focus.Redact
