@@ -15,6 +15,7 @@ const (
 	reportFile   fileKind = "report"
 	recordFile   fileKind = "record"
 	receiptFile  fileKind = "receipt"
+	draftFile    fileKind = "draft" // it replaces nothing, since its author edits it
 	mismatchList fileKind = "list of mismatches"
 )
 
@@ -23,6 +24,8 @@ func outputKindOf(command string) fileKind {
 	switch command {
 	case "record":
 		return recordFile
+	case "init":
+		return draftFile
 	case "run":
 		return receiptFile
 	default:

@@ -42,8 +42,7 @@ evidence/, and runs the commands that policy requires.`,
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&request.Base, "base", "",
-		"the git `ref` that sets the terms (default: the tip of the default branch)")
+	addBaseFlag(command, &request.Base)
 	flags.StringArrayVar(&request.Tickets, "ticket", nil,
 		"the `id` of a ticket to judge, besides those that the change touches; may be repeated")
 	flags.StringVar(&request.Record, "record", "",
@@ -57,6 +56,11 @@ evidence/, and runs the commands that policy requires.`,
 		"the `name` in the records that --run writes (default validator-gate)")
 	j.addFlags(command, "text")
 	return command
+}
+
+func addBaseFlag(command *cobra.Command, base *string) {
+	const usage = "the git `ref` that sets the terms (default: the tip of the default branch)"
+	command.Flags().StringVar(base, "base", "", usage)
 }
 
 func checkGateRequest(command *cobra.Command, request gate.Request) error {
@@ -87,20 +91,7 @@ func (j *judging) runGate(ctx context.Context, request gate.Request) error {
 		return err
 	}
 	return j.judge(ctx, validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
-		railyard := status.Options{Dir: j.root, Engine: engine}
-		options := gate.Options{
-			Dir:     j.root,
-			Engine:  engine,
-			Runner:  proc.Run,
-			Output:  j.commandOutput(),
-			Now:     now,
-			Outputs: []string{j.inRoot(j.output)},
-			Runners: status.Runners(ctx, railyard),
-			Script:  status.Script(railyard),
-			Write: func(name string, content []byte) error {
-				return unwritable(name, atomicfile.Write(j.root, name, content))
-			},
-		}
+		options := j.gateOptions(ctx, engine, now)
 		return j.replacing(reports.KindGate, func() (*reports.Report, error) {
 			report, err := gate.Run(ctx, request, options)
 			if err != nil {
@@ -109,6 +100,23 @@ func (j *judging) runGate(ctx context.Context, request gate.Request) error {
 			return report, nil
 		})
 	})
+}
+
+func (j *judging) gateOptions(ctx context.Context, engine validator.Options, now time.Time) gate.Options {
+	railyard := status.Options{Dir: j.root, Engine: engine}
+	return gate.Options{
+		Dir:     j.root,
+		Engine:  engine,
+		Runner:  proc.Run,
+		Output:  j.commandOutput(),
+		Now:     now,
+		Outputs: []string{j.inRoot(j.output)},
+		Runners: status.Runners(ctx, railyard),
+		Script:  status.Script(railyard),
+		Write: func(name string, content []byte) error {
+			return unwritable(name, atomicfile.Write(j.root, name, content))
+		},
+	}
 }
 
 // now honours SOURCE_DATE_EPOCH, so that a record can be written twice with the same bytes.

@@ -2,67 +2,112 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/validator/validator/cmd/internal/action"
 	"github.com/validator/validator/cmd/internal/draft"
-	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/reports/render"
 	"github.com/validator/validator/validator"
 )
 
+// initFlags are the flags that choose what init does.
+type initFlags struct {
+	from                  bool
+	agent, ticket, result string
+	base                  string
+	// request holds how the data sets of --from are read.
+	request reports.Request
+}
+
 func initCommand(a *app) *cobra.Command {
-	var from bool
-	var request reports.Request
+	var given initFlags
 	j := &judging{app: a}
 	command := &cobra.Command{
-		Use:   "init [--from SOURCE DERIVED]",
-		Short: "Set up a project, or draft a mapping contract",
-		Long: `Set up a project, or draft a mapping contract. It overwrites nothing.
+		Use:   "init [--agent NAME | --ticket ID | --result ID | --from SOURCE DERIVED]",
+		Short: "Set up a project or an agent, or draft a ticket, result or contract",
+		Long: `Set up a project or an agent, or draft a ticket, result or contract.
+It overwrites nothing.
 
-Alone, it writes a commented validator.cue and a GitHub workflow that runs the gate.
+Alone, it finds the project's tests, writes a validator.cue that requires them and
+a GitHub workflow that runs the gate, and has git ignore what the tests leave.
 With --from, it prints a contract drafted from the column names of two data sets,
 in which what it cannot match is left unmapped and marked TODO.`,
 		Example: `  validator init
+  validator init --agent claude
+  validator init --result DOMAIN-007 --output docs/domain/outbox/DOMAIN-007.result.json
   validator init --from 'book.xlsx#Orders' 'app.db#orders' --output contracts/orders.cue`,
-		RunE: func(command *cobra.Command, args []string) error {
-			switch {
-			case from && len(args) == 2:
-				request.Source, request.Derived = args[:1], args[1:]
-				return j.draftContract(command.Context(), request)
-			case from || len(args) > 0 || j.output != "":
-				return usagef("write `validator init`, or `validator init --from SOURCE DERIVED`")
-			}
-			if err := j.writeNew(contracts.ProjectFile, []byte(draft.Project)); err != nil {
-				return err
-			}
-			if err := j.writeNew(".github/workflows/validator.yml", []byte(action.Workflow)); err != nil {
-				return err
-			}
-			return j.printf(
-				"next: bind a contract or require a command in %s, then run `validator gate --run`\n",
-				contracts.ProjectFile,
-			)
-		},
+		RunE: func(command *cobra.Command, args []string) error { return j.runInit(command, given, args) },
 	}
 	flags := command.Flags()
-	flags.BoolVar(&from, "from", false, "draft a contract from SOURCE and DERIVED")
+	flags.StringVar(&given.agent, "agent", "",
+		"have the coding agent `NAME` run the gate before it stops: "+strings.Join(agentNames(), ", "))
+	flags.StringVar(&given.ticket, "ticket", "", "draft a ticket with this `ID`")
+	flags.StringVar(&given.result, "result", "", "draft the result of the ticket with this `ID`")
+	flags.BoolVar(&given.from, "from", false, "draft a contract from SOURCE and DERIVED")
+	command.MarkFlagsMutuallyExclusive("agent", "ticket", "result", "from")
 	flags.StringVar(&j.output, "output", "", "write the draft to this `file`")
-	addEncodingFlags(command, &request)
+	addBaseFlag(command, &given.base)
+	addEncodingFlags(command, &given.request)
 	j.addRootFlag(command)
 	return command
 }
 
+func (j *judging) runInit(command *cobra.Command, given initFlags, args []string) error {
+	if err := refuseInitFlags(command, given); err != nil {
+		return err
+	}
+	ctx := command.Context()
+	switch {
+	case given.from && len(args) == 2:
+		given.request.Source = args[:1]
+		given.request.Derived = args[1:]
+		return j.draftContract(ctx, given.request)
+	case given.from || len(args) > 0:
+		return usagef("write `validator init`, or `validator init --from SOURCE DERIVED`")
+	case given.agent != "":
+		return j.setUpAgent(given.agent)
+	case given.ticket != "":
+		return j.draftTicket(given.ticket)
+	case given.result != "":
+		return j.draftResult(ctx, given.result, given.base)
+	default:
+		return j.setUpProject(ctx)
+	}
+}
+
+// refuseInitFlags refuses the flags that belong to another of init's jobs.
+func refuseInitFlags(command *cobra.Command, given initFlags) (err error) {
+	isDraft := given.from || given.ticket != "" || given.result != ""
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		switch flag.Name {
+		case "agent", "ticket", "result", "from", "project-root":
+		case "output":
+			if !isDraft {
+				err = usagef("--output needs --ticket, --result or --from")
+			}
+		case "base":
+			if given.result == "" {
+				err = usagef("--base needs --result")
+			}
+		default:
+			if !given.from {
+				err = usagef("--%s needs --from", flag.Name)
+			}
+		}
+	})
+	return err
+}
+
 func (j *judging) writeNew(name string, content []byte) error {
 	if j.exists(name) {
-		return j.printf("%s\n", render.Plain("kept "+name+": it is there already"))
+		return j.say("kept " + name + ": it is there already")
 	}
 	if err := j.write(name, content); err != nil {
 		return failure{err}
 	}
-	return j.printf("%s\n", render.Plain("wrote "+name))
+	return j.say("wrote " + name)
 }
 
 func (j *judging) draftContract(ctx context.Context, request reports.Request) error {

@@ -59,6 +59,7 @@ var commands = []func(*app) *cobra.Command{
 	renderCommand,
 	initCommand,
 	explainCommand,
+	hookCommand,
 	mcpCommand,
 	actionCommand,
 	versionCommand,
@@ -105,6 +106,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	a.printError(err, "see `"+command.CommandPath()+" --help`")
 	if _, refused := errors.AsType[refusal](err); !refused {
 		a.printError(a.clearAfterWrongUsage(), "")
+	}
+	if command.Name() == "stop" {
+		return 1 // an agent takes 2 for an order to go on, and would never stop
 	}
 	return reports.ExitUsage
 }

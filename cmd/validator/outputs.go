@@ -198,6 +198,9 @@ func (j *judging) earlierReport() (*reports.Report, []byte) {
 
 // clearAfterWrongUsage removes the outputs of an earlier run, which a script could take for those of this one.
 func (a *app) clearAfterWrongUsage() error {
+	if a.outputKind == draftFile {
+		return nil
+	}
 	j := &judging{app: a, root: a.line.root, output: a.line.output, mismatches: a.line.mismatches}
 	var failures []error
 	for _, out := range j.outputs() {

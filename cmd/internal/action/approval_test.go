@@ -107,7 +107,9 @@ func TestAPushCannotBorrowApproval(t *testing.T) {
 		push   func(*hub, *pull)
 		reason string
 	}{
-		"of a pull request that is still open": {func(h *hub, p *pull) { h.Git("merge", "--quiet", p.head) }, "pushed directly"},
+		"of a pull request that is still open": {func(h *hub, p *pull) {
+			h.Git("merge", "--quiet", p.head)
+		}, "pushed directly"},
 		"for a commit after the merge": {func(h *hub, p *pull) {
 			h.land(p, "merge")
 			h.moveGoalposts()

@@ -5,23 +5,27 @@ package action
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/validator/validator/cmd/internal/setup"
 	"github.com/validator/validator/internal/gittest"
 	"github.com/validator/validator/reports"
 )
 
 func TestWorkflowIsTheExample(t *testing.T) {
-	if readFile(t, "../../../examples/ci/github.yml") != Workflow {
-		t.Error("Workflow differs from examples/ci/github.yml")
+	if readFile(t, "../../../examples/ci/github.yml") != (setup.Project{}).Workflow() {
+		t.Error("the workflow that init writes differs from examples/ci/github.yml")
 	}
 }
 
@@ -29,7 +33,8 @@ func TestWorkflowsLint(t *testing.T) {
 	// actionlint reads action.yml only for a workflow that uses it from the same repository.
 	local := gittest.New(t)
 	local.Write("action.yml", readFile(t, "../../../action.yml"))
-	local.Write(".github/workflows/local.yml", strings.Replace(Workflow, "validator/validator@v1", "./", 1))
+	workflow := setup.Project{}.Workflow()
+	local.Write(".github/workflows/local.yml", strings.Replace(workflow, "validator/validator@v1", "./", 1))
 	output(t, local.Dir, tool(t, "actionlint"))
 	for _, pattern := range []string{".github/workflows/*.yml", "examples/ci/github*.yml"} {
 		files, _ := filepath.Glob("../../../" + pattern)
@@ -52,11 +57,8 @@ func runScript(t *testing.T, want int, binary, dir string, lines []string, env .
 		return strings.HasPrefix(line, "go install ")
 	})
 	shell := exec.CommandContext(t.Context(), "bash", "-e", "-c", strings.Join(lines, "\n"))
-	shell.Dir, shell.Env = dir, slices.Concat(
-		os.Environ(),
-		env,
-		[]string{"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")},
-	)
+	shell.Dir = dir
+	shell.Env = slices.Concat(os.Environ(), env, []string{"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")})
 	out, err := shell.CombinedOutput()
 	_, exited := errors.AsType[*exec.ExitError](err)
 	if err != nil && !exited || shell.ProcessState.ExitCode() != want {
@@ -82,13 +84,8 @@ func testMatrixExample(h *hub, binary string) {
 		for _, step := range jobs[job].Steps {
 			lines = append(lines, step.Run)
 		}
-		runScript(
-			t,
-			want.ExitCode(),
-			binary,
-			h.Dir,
-			lines,
-			append(env, "RUNNER_TEMP="+temporary, "GITHUB_STEP_SUMMARY="+temporary+"/summary")...)
+		env = append(env, "RUNNER_TEMP="+temporary, "GITHUB_STEP_SUMMARY="+temporary+"/summary")
+		runScript(t, want.ExitCode(), binary, h.Dir, lines, env...)
 	}
 	for _, verdict := range []reports.Verdict{reports.Pass, reports.Fail} {
 		temporary = t.TempDir()
@@ -143,14 +140,106 @@ func testGitLabExample(h *hub, binary string) {
 	}
 }
 
+// testHooks runs the shipped hooks with the real pre-commit, on a real commit and a real push.
+// Only their language is changed, so that pre-commit uses this build and does not make another.
 func testHooks(h *hub, binary string) {
-	hooks := readYAML[[]struct{ Entry string }](h.t, ".pre-commit-hooks.yaml")
-	for _, hook := range hooks {
-		runScript(h.t, 0, binary, h.Dir, []string{hook.Entry})
+	t := h.t
+	hooks := gittest.New(t)
+	shipped := readFile(t, "../../../.pre-commit-hooks.yaml")
+	hooks.Write(".pre-commit-hooks.yaml", strings.ReplaceAll(shipped, "language: golang", "language: system"))
+	config := fmt.Sprintf("repos: [{repo: %q, rev: %q, hooks: [{id: validator-check}, {id: validator-gate}]}]\n",
+		hooks.Dir, hooks.Commit("Publish"))
+	version := output(t, ".", tool(t, "pre-commit"), "--version")
+	if version < "pre-commit 3.2" && os.Getenv("CI") != "true" {
+		t.Skip("the hooks need pre-commit 3.2 or later")
 	}
+	install := "pre-commit install --hook-type pre-commit --hook-type pre-push"
+	env := []string{
+		"PRE_COMMIT_HOME=" + t.TempDir(),
+		"GIT_CONFIG_GLOBAL=/dev/null",
+		"GIT_AUTHOR_NAME=a",
+		"GIT_AUTHOR_EMAIL=a@example.com",
+		"GIT_COMMITTER_NAME=a",
+		"GIT_COMMITTER_EMAIL=a@example.com",
+	}
+	const commit, push = "git commit --quiet --all --message Work", "git push --quiet origin HEAD:refs/heads/work"
+
+	// A policy with commands and no contract.
+	origin := gittest.New(t)
+	origin.Write(".pre-commit-config.yaml", config)
+	origin.Write("validator.cue", `policy: commands: tests: run: ["sh", "test.sh"]`)
+	origin.Write("test.sh", "grep -q Shop README.md")
+	origin.Write("README.md", "Shop")
+	origin.Commit("Start")
+	clone := origin.Clone()
+	clone.Write("README.md", "The Shop")
+	runScript(t, 0, binary, clone.Dir, []string{install, commit, push}, env...)
+	clone.Write("README.md", "The Store")
+	runScript(t, 0, binary, clone.Dir, []string{commit}, env...)
+	runScript(t, 1, binary, clone.Dir, []string{push}, env...)
+	// What needs approval must be pushed before anyone can approve it.
+	clone.Write("test.sh", "grep -q Store README.md")
+	runScript(t, 0, binary, clone.Dir, []string{commit, push}, env...)
+	if left := clone.Git("status", "--porcelain"); left != "" {
+		t.Errorf("the hooks left files:\n%s", left)
+	}
+
+	// A project with contracts.
+	h.Write(".pre-commit-config.yaml", config)
+	h.Commit("Add the hooks")
 	h.doWrongWork()
-	for _, hook := range hooks {
-		runScript(h.t, reports.Fail.ExitCode(), binary, h.Dir, []string{hook.Entry})
+	runScript(t, 1, binary, h.Dir, []string{install, commit}, env...)
+	h.replace(derivedFile, "9.59", "9.95")
+	runScript(t, 0, binary, h.Dir, []string{commit}, env...)
+}
+
+// TestTheRerunJob runs the script of the workflow's second job against a stand-in for GitHub's API.
+func TestTheRerunJob(t *testing.T) {
+	tool(t, "jq")
+	tool(t, "curl")
+	type workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	script := readYAML[workflow](t, "examples/ci/github.yml").Jobs["rerun"].Steps[0].Run
+	for name, test := range map[string]struct {
+		newest      string // the conclusion of this workflow's newest run
+		status      int    // of the answer to a request to run it again
+		reruns      int32
+		wantSummary string
+	}{
+		"failed":      {"failure", http.StatusCreated, 1, ""},
+		"green":       {"success", http.StatusCreated, 0, ""},
+		"from a fork": {"failure", http.StatusForbidden, 1, "/shop/prices/actions/runs/8 and press **Re-run jobs**"},
+	} {
+		var reruns atomic.Int32
+		api := http.NewServeMux()
+		api.HandleFunc("GET /repos/shop/prices/actions/runs", func(w http.ResponseWriter, r *http.Request) {
+			if r.FormValue("head_sha") != "abc" || r.Header.Get("Authorization") != "Bearer "+token {
+				t.Errorf("%s: a wrong request, %s", name, r.URL)
+			}
+			fmt.Fprintf(w, `{"workflow_runs": [{"id": 9, "name": "lint", "conclusion": "failure"},
+				{"id": 8, "name": "validator", "conclusion": %q},
+				{"id": 7, "name": "validator", "conclusion": "failure"}]}`, test.newest)
+		})
+		api.HandleFunc(
+			"POST /repos/shop/prices/actions/runs/8/rerun-failed-jobs",
+			func(w http.ResponseWriter, _ *http.Request) {
+				reruns.Add(1)
+				w.WriteHeader(test.status)
+			},
+		)
+		server := httptest.NewServer(api)
+		summary := filepath.Join(t.TempDir(), "summary")
+		must(t, os.WriteFile(summary, nil, 0o666))
+		runScript(t, 0, "/bin/sh", t.TempDir(), []string{script},
+			"TOKEN="+token, "HEAD_SHA=abc", "GITHUB_WORKFLOW=validator", "GITHUB_REPOSITORY="+repository,
+			"GITHUB_API_URL="+server.URL, "GITHUB_SERVER_URL="+server.URL, "GITHUB_STEP_SUMMARY="+summary)
+		server.Close()
+		said := readFile(t, summary)
+		if reruns.Load() != test.reruns || !strings.Contains(said, test.wantSummary) ||
+			(said == "") != (test.wantSummary == "") {
+			t.Errorf("%s: %d runs, and the summary %q", name, reruns.Load(), said)
+		}
 	}
 }
 

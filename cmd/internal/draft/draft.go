@@ -2,7 +2,6 @@
 package draft
 
 import (
-	_ "embed"
 	"fmt"
 	"path"
 	"regexp"
@@ -16,11 +15,6 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports/suggest"
 )
-
-// Project is a validator.cue with every setting explained, and none in force.
-//
-//go:embed validator.cue
-var Project string
 
 var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key|no|number)$|[a-z](Id|ID|Key)$`)
 

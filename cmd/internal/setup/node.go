@@ -1,0 +1,167 @@
+package setup
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A nodeRunner is a test runner for JavaScript.
+type nodeRunner struct {
+	name string
+	// starts matches a command that starts it, perhaps under a wrapper such as c8 or cross-env.
+	starts *regexp.Regexp
+	// args make it run once and print its results.
+	args []string
+}
+
+// nodeOwnReporter is passed as NODE_OPTIONS, because Node reads no option that comes after a path.
+const nodeOwnReporter = "--node-options=--test-reporter=junit"
+
+var nodeRunners = []nodeRunner{
+	{"vitest", regexp.MustCompile(`(^|[\s/])vitest(\s|$)`), []string{"--run", "--reporter=json"}},
+	{"jest", regexp.MustCompile(`(^|[\s/])(jest(\.js)?|react-scripts test)(\s|$)`), jestArgs},
+	{"mocha", regexp.MustCompile(`(^|[\s/])mocha(\s|$)`), []string{"--reporter=xunit"}},
+	{"node --test", regexp.MustCompile(`(^|\s)(node|tsx)\s(.*\s)?--test(\s|$)`), nil},
+}
+
+var jestArgs = []string{"--ci", "--json", "--watchAll=false", "--testLocationInResults"}
+
+// A packageFile is what is read of package.json.
+type packageFile struct {
+	Scripts         map[string]string `json:"scripts"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+}
+
+var (
+	// commandSeparator parts a script into its commands.
+	commandSeparator = regexp.MustCompile(`&&|\|\|?|;`)
+	// unfitOption marks a command that never ends, rewrites its snapshots, or has chosen Node's reporter already.
+	unfitOption  = regexp.MustCompile(`\s(--watch(All)?|watch|--ui|-u|--update\S*)(\s|$)|--test-reporter`)
+	nodeTestFile = regexp.MustCompile(`(\.(test|spec)|(^|/)(test|tests|__tests__|spec)(/.*)?)\.[cm]?[jt]sx?$`)
+	usesCoverage = regexp.MustCompile(`coverage|\bc8\b|\bnyc\b`)
+)
+
+// nodeSuites finds each package that has tests and a runner for them.
+func nodeSuites(l listing) []Suite {
+	hasTests := map[string]bool{}
+	for _, name := range l.names {
+		if nodeTestFile.MatchString(name) {
+			dir, _ := l.nearest(path.Dir(name), "package.json")
+			hasTests[dir] = true
+		}
+	}
+	var suites []Suite
+	for _, dir := range l.foldersWith("package.json") {
+		if suite, found := nodeSuite(l, dir, hasTests); found {
+			suites = append(suites, suite)
+		}
+	}
+	return suites
+}
+
+// nodeSuite returns the suite of the package in dir. hasTests holds the packages that have test files.
+func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, found bool) {
+	text := l.text(path.Join(dir, "package.json"))
+	var manifest packageFile
+	if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &manifest) != nil {
+		return Suite{}, false
+	}
+	version := l.versionInput("node-version", "lts/*", path.Join(dir, ".nvmrc"), ".nvmrc", ".node-version")
+	suite = Suite{
+		Dir:       dir,
+		Tests:     "stdout",
+		Leaves:    []string{"node_modules/"},
+		toolchain: step{uses: "actions/setup-node@v7", with: []input{version}},
+	}
+	suite.installDir, suite.install = nodeInstall(l, dir)
+	if usesCoverage.MatchString(text) {
+		suite.Leaves = append(suite.Leaves, anchored(dir, "coverage/"), ".nyc_output/")
+	}
+	if script, runner, found := manifest.testScript(); found {
+		suite.Runner = runner.name
+		suite.Run = runScript(l, dir, script, runner)
+		// The script of a workspace's root may run the tests of its packages.
+		isInside := func(other string) bool { return other == dir || isBelow(other, dir) }
+		return suite, slices.ContainsFunc(slices.Collect(maps.Keys(hasTests)), isInside)
+	}
+	if runner, found := manifest.installedRunner(); found {
+		suite.Runner = runner.name
+		suite.Run = runDirectly(dir, runner)
+		return suite, hasTests[dir]
+	}
+	// Of any other runner, only the exit code is known.
+	suite.Runner = "npm test"
+	suite.Run = slices.Concat([]string{"npm"}, unlessRoot(dir, "--prefix", dir), []string{"test"})
+	suite.Tests = ""
+	return suite, hasTests[dir] && manifest.Scripts["test"] != ""
+}
+
+// testScript returns a script that ends by starting a runner, so that more arguments reach the runner.
+// Going through the script keeps the variables and options that the project gives it.
+func (p packageFile) testScript() (name string, runner nodeRunner, found bool) {
+	for _, name := range []string{"test", "test:ci", "test:unit", "unit", "jest", "vitest"} {
+		commands := commandSeparator.Split(p.Scripts[name], -1)
+		last := commands[len(commands)-1]
+		for _, runner := range nodeRunners {
+			if runner.starts.MatchString(last) && !unfitOption.MatchString(last) {
+				return name, runner, true
+			}
+		}
+	}
+	return "", nodeRunner{}, false
+}
+
+// installedRunner returns a runner that the package depends on, or that any of its scripts starts.
+func (p packageFile) installedRunner() (runner nodeRunner, found bool) {
+	scripts := slices.Collect(maps.Values(p.Scripts))
+	for _, runner := range nodeRunners {
+		isDependency := p.Dependencies[runner.name] != "" || p.DevDependencies[runner.name] != ""
+		if isDependency || slices.ContainsFunc(scripts, runner.starts.MatchString) {
+			return runner, true
+		}
+	}
+	return nodeRunner{}, false
+}
+
+// runScript uses npm, whichever program installs the packages. Only a modern Yarn may keep them where npm cannot see.
+func runScript(l listing, dir, script string, runner nodeRunner) []string {
+	if _, isModernYarn := l.nearest(dir, ".yarnrc.yml"); isModernYarn && runner.args != nil {
+		return slices.Concat([]string{"yarn"}, unlessRoot(dir, "--cwd", dir), []string{"run", script}, runner.args)
+	}
+	run := slices.Concat([]string{"npm"}, unlessRoot(dir, "--prefix", dir), []string{"run", script, "--silent"})
+	if runner.args == nil {
+		return append(run, nodeOwnReporter)
+	}
+	return slices.Concat(run, []string{"--"}, runner.args)
+}
+
+func runDirectly(dir string, runner nodeRunner) []string {
+	run := slices.Concat([]string{"npx", "--no", "--", runner.name}, runner.args)
+	if runner.args == nil {
+		run = []string{"node", "--test", "--test-reporter=junit"}
+	}
+	return inFolder(dir, run)
+}
+
+// nodeInstall returns where and how a package's dependencies are installed. A workspace has one lock file.
+func nodeInstall(l listing, dir string) (folder, install string) {
+	folder, isLocked := l.nearest(dir, "package-lock.json", "pnpm-lock.yaml", "yarn.lock")
+	switch {
+	case !isLocked:
+		return dir, "npm install --no-package-lock"
+	case l.has(path.Join(folder, "package-lock.json")):
+		return folder, "npm ci"
+	case l.has(path.Join(folder, "pnpm-lock.yaml")):
+		return folder, "npm install --global --force corepack\ncorepack enable\npnpm install --frozen-lockfile"
+	case l.has(path.Join(folder, ".yarnrc.yml")):
+		return folder, "npm install --global --force corepack\ncorepack enable\nyarn install --immutable"
+	default:
+		return folder, "yarn install --frozen-lockfile"
+	}
+}
