@@ -12,11 +12,12 @@ type Base struct {
 
 // FindBase returns the base that a ref names, or the default branch if ref is "".
 func (r *Repo) FindBase(ref string) (Base, error) {
-	var err error
 	if ref == "" {
-		if ref, err = r.DefaultBranch(); err != nil {
+		branch, err := r.DefaultBranch()
+		if err != nil {
 			return Base{}, err
 		}
+		ref = branch
 	}
 	tip, head, err := r.resolveBoth(ref, "HEAD")
 	if err != nil {

@@ -15,12 +15,25 @@ func (r *Repo) Between(from, to string) ([]string, error) {
 			return nil, err
 		}
 		for _, e := range entries {
-			if name, inside := strings.CutPrefix(e.path, r.prefix); inside && unshared[name] == e {
+			name, inside := strings.CutPrefix(e.path, r.prefix)
+			switch {
+			case !inside:
+			case unshared[name] == e:
 				delete(unshared, name)
-			} else if inside {
+			default:
 				unshared[name] = e
 			}
 		}
 	}
 	return slices.Sorted(maps.Keys(unshared)), nil
+}
+
+// ChangedSince lists the paths that a commit changed since its merge base with another. A rename is two.
+func (r *Repo) ChangedSince(other, commit string) ([]string, error) {
+	paths, err := r.git.records("", "diff-tree", "-r", "-z", "--name-only", "--no-renames",
+		"--ignore-submodules=none", "--merge-base", "--end-of-options", other, commit, "--")
+	for i := range paths {
+		paths[i] = r.relative(paths[i])
+	}
+	return paths, err
 }

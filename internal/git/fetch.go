@@ -26,20 +26,16 @@ func (r *Repo) Fetch(request FetchRequest) error {
 		return err
 	}
 	args := []string{
-		"fetch",
-		"--quiet",
-		"--no-tags",
-		"--no-prune",
-		"--no-recurse-submodules",
-		"--no-auto-maintenance",
-		"--no-write-fetch-head",
+		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules",
+		"--no-auto-maintenance", "--no-write-fetch-head",
 	}
 	if shallow && request.Depth > 0 {
 		args = append(args, "--depth="+strconv.Itoa(request.Depth))
 	} else if shallow {
 		args = append(args, "--unshallow")
 	}
-	args = append(append(args, "--end-of-options", request.Remote), request.Refspecs...)
+	args = append(args, "--end-of-options", request.Remote)
+	args = append(args, request.Refspecs...)
 	c := r.git.with(request.Env...).call(args...)
 	err = c.Run()
 	said := redact(c.stderr.String(), request.Env)

@@ -1,10 +1,6 @@
 package git
 
-import (
-	"cmp"
-	"errors"
-	"os/exec"
-)
+import "cmp"
 
 // IsMergeOf reports whether a commit holds exactly the files that merging head into base gives,
 // be it a merge, a squash or a rebase. A merge with conflicts gives none. The clone must be complete.
@@ -21,9 +17,11 @@ func (r *Repo) IsMergeOf(commit, base, head string) (bool, error) {
 	defer scratch.remove()
 	merge := scratch.reader.call("merge-tree", "--write-tree", "--no-messages", base, head)
 	merged, err := merge.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 && len(merged) > 0 {
+	conflicts := merge.ProcessState.ExitCode() == 1 && len(merged) > 0
+	if conflicts {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, merge.explain(err)
 	}
 	tree, err := r.git.output("", "rev-parse", commit+"^{tree}")

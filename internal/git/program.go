@@ -35,8 +35,8 @@ var overrides = []string{
 	"-c", "advice.graftFileDeprecated=false",
 }
 
-// inherited lists the prefixes of the GIT_ variables that say how to reach git, its
-// settings (safe.directory among them) and a server. The rest could redirect it.
+// inherited lists the prefixes of the GIT_ variables that are passed on to git: those that say where its programs
+// and settings are, and how to reach a server. The others could send it to another repository.
 var inherited = []string{
 	"GIT_EXEC_PATH=",
 	"GIT_CONFIG_",

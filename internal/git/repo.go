@@ -30,8 +30,11 @@ type Repo struct {
 	git    program // runs at the top of the working tree
 	prefix string  // the project root from the top: empty, or ending in a slash
 	format objectFormat
-	common string   // the absolute path of the git folder that all worktrees share
-	listed sync.Map // commit id to []entry
+	common string // the absolute path of the git folder that all worktrees share
+	// mountedAt is where a submodule lies from the project root, with a slash at its end, so that errors name its
+	// files as the user knows them. It is empty for any other repository.
+	mountedAt string
+	listed    sync.Map // commit id to []entry
 }
 
 // Open finds the repository that holds the project root dir. ctx bounds every later call.
@@ -112,17 +115,23 @@ func (r *Repo) objects() string { return filepath.Join(r.common, "objects") }
 
 // relative turns a path from the top of the repository into one from the project root.
 func (r *Repo) relative(name string) string {
-	up := ""
-	for folder := range strings.SplitAfterSeq(r.prefix, "/") {
-		if rest, shared := strings.CutPrefix(name, folder); shared && up == "" {
-			name = rest
-		} else if folder != "" {
-			up += "../"
-		}
+	if rest, inside := strings.CutPrefix(name, r.prefix); inside {
+		return r.mountedAt + rest
 	}
-	return up + name
+	up := ""
+	shared := strings.TrimSuffix(r.prefix, "/")
+	for shared != "" && !strings.HasPrefix(name, shared+"/") {
+		shared = parentOf(shared)
+		up += "../"
+	}
+	return up + strings.TrimPrefix(name[len(shared):], "/")
 }
 
 func problemf(format string, args ...any) *reports.Problem {
 	return reports.Problemf(reports.Position{}, format, args...)
+}
+
+// within reports whether a path is a folder, or lies in it.
+func within(name, folder string) bool {
+	return name == folder || strings.HasPrefix(name, folder+"/")
 }

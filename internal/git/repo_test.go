@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,21 +36,35 @@ func TestOnlyAFolderWithNoGitAboveItIsInNoRepository(t *testing.T) {
 	_, err = git.Open(t.Context(), r.Path("moved"))
 	wantProblem(t, err, "cannot read it", "repair")
 
-	if os.Geteuid() == 0 {
-		foreign := gittest.New(t)
-		check(t, os.Chown(foreign.Dir, 12345, 12345))
-		t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-		t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-		_, err = git.Open(t.Context(), foreign.Dir)
-		wantProblem(t, err, "another user owns it", "safe.directory")
-	}
 	t.Setenv("PATH", t.TempDir())
 	_, err = git.Open(t.Context(), r.Dir)
 	wantProblem(t, err, "git program was not found", "install git")
 }
 
+func TestAnotherOwnerIsTrustedOnlyInTheActionsWorkspace(t *testing.T) {
+	r := gittest.New(t)
+	addSubmodule(r)
+	base := r.Commit("base")
+	r.Write("sub/s", "edit\n")
+	if os.Geteuid() != 0 {
+		t.Skip("only root can give a folder to another user")
+	}
+	check(t, os.Chown(r.Dir, 12345, 12345))
+	check(t, os.Chown(r.Path("sub"), 12345, 12345))
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	t.Setenv("GITHUB_ACTIONS", "true")
+	t.Setenv("GITHUB_WORKSPACE", t.TempDir())
+	_, err := git.Open(t.Context(), r.Dir)
+	wantProblem(t, err, "another user owns it", "safe.directory")
+
+	t.Setenv("GITHUB_WORKSPACE", r.Dir)
+	same(t, summary(must(open(t, r.Dir).Changes(base))[0].Inside), "modified sub/s +1 -1")
+}
+
 func TestNothingRedirectsTheRepository(t *testing.T) {
-	r, other := gittest.New(t), gittest.New(t)
+	r := gittest.New(t)
+	other := gittest.New(t)
 	other.Commit("other")
 	r.Write("app/HEAD", "ref: refs/heads/main\n") // tracked files that look like a repository
 	r.Write("app/objects/x", "")
@@ -70,13 +85,16 @@ func TestNothingRedirectsTheRepository(t *testing.T) {
 }
 
 func TestLinkedWorkTree(t *testing.T) {
-	r, dir := gittest.New(t), t.TempDir()
+	r := gittest.New(t)
+	dir := t.TempDir()
 	r.Write("a", poem)
 	r.Commit("base")
 	r.Git("worktree", "add", "--detach", dir)
 	check(t, os.Remove(dir+"/a"))
 	same(t, summary(must(open(t, dir).Changes("main"))), "deleted a +0 -6")
 	same(t, must(open(t, dir).Branch()), "")
+	private := filepath.Join(open(t, r.Dir).Top(), ".git", "worktrees", filepath.Base(dir))
+	same(t, must(open(t, dir).PrivateDir()), private)
 }
 
 func TestHistory(t *testing.T) {
@@ -100,13 +118,15 @@ func TestHistory(t *testing.T) {
 	same(t, must(repo.IsAncestor(root, topic)), true)
 	same(t, must(repo.IsAncestor(main, topic)), false)
 	same(t, must(repo.Subjects(topic)), []string{"café", "again", "map", "root"})
-	same(
-		t,
-		must(repo.Authors(main, topic)),
-		[]git.Author{{Name: "Rünner", Email: "runner@example.com"}, {Name: "Test", Email: "test@example.com"}},
-	)
+	same(t, must(repo.Authors(main, topic)), []git.Author{
+		{Name: "Rünner", Email: "runner@example.com"},
+		{Name: "Test", Email: "test@example.com"},
+	})
 
-	for _, ref := range []string{"", "nope", "--all", "--git-dir", "^main", "main..topic", "HEAD^{tree}", strings.Repeat("0", 40)} {
+	noCommits := []string{
+		"", "nope", "--all", "--git-dir", "^main", "main..topic", "HEAD^{tree}", strings.Repeat("0", 40),
+	}
+	for _, ref := range noCommits {
 		_, err := repo.Resolve(ref)
 		wantProblem(t, err, "no commit is named", "git branch")
 	}
@@ -128,7 +148,11 @@ func TestDefaultBranch(t *testing.T) {
 	wantProblem(t, err, "no default branch", "--base")
 	r.Git("config", "init.defaultBranch", "trunk")
 	r.Git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/dev")
-	for _, ref := range []string{"heads/trunk", "heads/master", "heads/main", "remotes/origin/master", "remotes/origin/main", "remotes/origin/dev"} {
+	weakestFirst := []string{
+		"heads/trunk", "heads/master", "heads/main",
+		"remotes/origin/master", "remotes/origin/main", "remotes/origin/dev",
+	}
+	for _, ref := range weakestFirst {
 		r.Git("update-ref", "refs/"+ref, "HEAD")
 		same(t, must(repo.DefaultBranch()), "refs/"+ref)
 	}
@@ -163,12 +187,8 @@ func TestShallowCloneAndFetch(t *testing.T) {
 	same(t, must(repo.MergeBase("origin/main", "HEAD")), root)
 	check(t, repo.Fetch(request))
 	same(t, must(repo.Shallow()), false)
-	wantProblem(
-		t,
-		repo.Fetch(git.FetchRequest{Remote: "origin", Refspecs: []string{"--dry-run"}}),
-		"remote ref --dry-run",
-		"",
-	)
+	err = repo.Fetch(git.FetchRequest{Remote: "origin", Refspecs: []string{"--dry-run"}})
+	wantProblem(t, err, "remote ref --dry-run", "")
 }
 
 func TestPartialCloneIsNotFilledIn(t *testing.T) {

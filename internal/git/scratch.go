@@ -15,9 +15,9 @@ import (
 // an object store of its own, and none of the user's settings, so no filter or diff driver.
 type scratch struct {
 	dir string
-	// writer cannot see the user's objects: git touches those that it is asked to write again.
+	// writer cannot see the user's objects. If it could, git would set the time of each that it is asked to write.
 	writer program
-	reader program
+	reader program // sees them too
 
 	deflater *zlib.Writer
 }

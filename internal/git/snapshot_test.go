@@ -113,7 +113,7 @@ func TestForgedTreeIsRefused(t *testing.T) {
 	for _, names := range [][]string{{".."}, {".GIT"}, {"a", "a"}, {"a", "a/b"}} {
 		r.Write("tree", "100644 "+strings.Join(names, "\x00"+blob+"100644 ")+"\x00"+blob)
 		commit := r.Git("commit-tree", "-m", "forged", r.Git("hash-object", "-w", "--literally", "-t", "tree", "tree"))
-		_, err := open(t, r.Dir).Export(commit, t.TempDir())
+		_, err := open(t, r.Dir).Commit(commit)
 		wantProblem(t, err, "would not check out", "git fsck")
 	}
 }
@@ -126,12 +126,13 @@ func TestExport(t *testing.T) {
 	r.Write("version", "$Format:%H$")
 	r.Link("app/version", "../version")
 	commit := r.Commit("base")
-	before, dir := state(t, r.Dir), t.TempDir()
+	before := r.State()
+	dir := t.TempDir()
 	root := must(open(t, r.Path("app")).Export(commit, dir))
 	same(t, root, filepath.Join(dir, "app"))
 	same(t, must(os.Stat(filepath.Join(root, "test.sh"))).Mode()&0o100, 0o100)
 	same(t, string(must(os.ReadFile(filepath.Join(root, "version")))), "$Format:%H$")
-	same(t, state(t, r.Dir), before)
+	same(t, r.State(), before)
 
 	r.Write("new/a", "")
 	repo := open(t, r.Path("new"))

@@ -5,7 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/validator/validator/reports"
 )
 
 // readSubmodule reads a folder that git listed as one path. .gitmodules has no say in it.
@@ -23,7 +24,7 @@ func (d *disk) readSubmodule(file *workFile) error {
 		}
 		return err
 	}
-	nested, err := Open(d.repo.git.ctx, dir)
+	nested, err := d.repo.openSubmodule(file.path)
 	if err != nil {
 		return err
 	}
@@ -40,6 +41,15 @@ func (d *disk) readSubmodule(file *workFile) error {
 	return err
 }
 
+func (r *Repo) openSubmodule(name string) (*Repo, error) {
+	nested, err := Open(r.git.ctx, r.onDisk(name))
+	if err != nil {
+		return nil, reports.InFile(r.relative(name), err)
+	}
+	nested.mountedAt = r.relative(name) + "/"
+	return nested, nil
+}
+
 func holdsGit(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git"))
 	return !errors.Is(err, fs.ErrNotExist)
@@ -51,7 +61,7 @@ func (r *Repo) submodule(link entry, siblings []entry) (*Repo, error) {
 	dir := r.onDisk(link.path)
 	checkedOut := (&disk{repo: r}).isFolder(link.path) && holdsGit(dir)
 	if checkedOut {
-		nested, err := Open(r.git.ctx, dir)
+		nested, err := r.openSubmodule(link.path)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +92,7 @@ func (r *Repo) formerSubmodule(link entry, siblings []entry) (*Repo, error) {
 	// Its working tree is gone. Git needs one, and its own folder holds no file of the project.
 	git := r.git.with("GIT_DIR="+dir, "GIT_WORK_TREE="+dir)
 	git.dir = dir
-	former := &Repo{git: git, format: r.format, common: dir}
+	former := &Repo{git: git, format: r.format, common: dir, mountedAt: r.relative(link.path) + "/"}
 	if found, err := former.hasCommit(link.id); !found {
 		return nil, err
 	}
@@ -109,100 +119,4 @@ func (r *Repo) submoduleName(link entry, siblings []entry) string {
 func (r *Repo) hasCommit(id string) (bool, error) {
 	_, found, err := r.git.ask("rev-parse", "--verify", "--quiet", id+"^{commit}")
 	return found, err
-}
-
-// A submoduleChange is a path that is a submodule in a commit, in the working tree, or in both.
-type submoduleChange struct {
-	old     entry     // it has no id unless the commit has a submodule there
-	current *workFile // nil unless the working tree has one there
-}
-
-// lookInside fills in what the changes say of submodules. Their paths are from the top of the repository.
-func (w *WorkTree) lookInside(changes []Change, commit []entry) error {
-	sides := map[string]submoduleChange{}
-	for _, e := range commit {
-		if e.mode == modeSubmodule {
-			sides[e.path] = submoduleChange{old: e}
-		}
-	}
-	for _, file := range w.files {
-		if file.mode == modeSubmodule {
-			sides[file.path] = submoduleChange{old: sides[file.path].old, current: file}
-		}
-	}
-	for i := range changes {
-		change := &changes[i]
-		submodule, found := sides[change.Path]
-		if !found {
-			continue
-		}
-		inside, listed, err := w.changesInside(submodule, commit)
-		if err != nil {
-			return err
-		}
-		change.Submodule = true
-		change.Opaque = !listed
-		change.adopt(inside)
-	}
-	return nil
-}
-
-// changesInside lists the files that differ in a submodule, from its own top. listed is false if some may be missing.
-func (w *WorkTree) changesInside(submodule submoduleChange, commit []entry) (inside []Change, listed bool, err error) {
-	var work *WorkTree
-	if submodule.current != nil {
-		work = submodule.current.nested
-		if work == nil {
-			return nil, false, nil
-		}
-	}
-	if submodule.old.id == "" {
-		inside, err = work.changesFrom(nil)
-		return inside, true, err
-	}
-	var holder *Repo
-	if work == nil {
-		holder, err = w.repo.submodule(submodule.old, commit)
-		work = &WorkTree{repo: holder}
-	} else if listed, err = work.repo.hasCommit(submodule.old.id); listed {
-		holder = work.repo
-	}
-	if holder == nil || err != nil {
-		return nil, false, err
-	}
-	old, err := holder.list(submodule.old.id)
-	if err != nil {
-		return nil, false, err
-	}
-	inside, err = work.changesFrom(old)
-	return inside, true, err
-}
-
-// adopt puts the changes within a submodule, and within its own submodules, in one list.
-func (c *Change) adopt(inside []Change) {
-	for _, change := range inside {
-		deeper := change.Inside
-		change.Inside = nil
-		c.Opaque = c.Opaque || change.Opaque
-		if c.Kind == Renamed { // git pairs two submodules only if they are at the same commit
-			change = Change{
-				Path:      change.Path,
-				OldPath:   c.OldPath + "/" + change.Path,
-				Kind:      Renamed,
-				Filtered:  change.Filtered,
-				Submodule: change.Submodule,
-				Opaque:    change.Opaque,
-			}
-		} else if change.OldPath != "" {
-			change.OldPath = c.Path + "/" + change.OldPath
-		}
-		change.Path = c.Path + "/" + change.Path
-		c.Inside = append(c.Inside, change)
-		c.adopt(deeper)
-	}
-}
-
-// within reports whether a path is a folder, or lies in it.
-func within(name, folder string) bool {
-	return name == folder || strings.HasPrefix(name, folder+"/")
 }

@@ -2,6 +2,8 @@
 package gittest
 
 import (
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,8 +30,8 @@ func New(t testing.TB, options ...string) *Repo {
 func (r *Repo) Clone(options ...string) *Repo {
 	r.t.Helper()
 	clone := &Repo{Dir: r.t.TempDir(), t: r.t}
-	clone.Git(
-		slices.Concat([]string{"clone", "--quiet", "--template=", "--no-local"}, options, []string{r.Dir, "."})...)
+	args := append([]string{"clone", "--quiet", "--template=", "--no-local"}, options...)
+	clone.Git(append(args, r.Dir, ".")...)
 	return clone
 }
 
@@ -37,8 +39,10 @@ func (r *Repo) Clone(options ...string) *Repo {
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
 	var stderr strings.Builder
-	git := exec.Command("git", append([]string{"-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...)...)
-	git.Dir, git.Stderr = r.Dir, &stderr
+	settings := []string{"-c", "maintenance.auto=false", "-c", "gc.auto=0", "-c", "protocol.file.allow=always"}
+	git := exec.Command("git", append(settings, args...)...)
+	git.Dir = r.Dir
+	git.Stderr = &stderr
 	git.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
 	git.Env = append(git.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
@@ -81,6 +85,49 @@ func (r *Repo) Commit(subject string) string {
 	r.Git("add", "--all")
 	r.Git("commit", "--quiet", "--allow-empty", "--message", subject)
 	return r.Git("rev-parse", "HEAD")
+}
+
+// Chmod sets a file's permissions.
+func (r *Repo) Chmod(name string, perm fs.FileMode) {
+	r.t.Helper()
+	r.must(os.Chmod(r.Path(name), perm))
+}
+
+// AddSubmodule checks out origin, and its own submodules, as a new submodule, and returns that checkout.
+func (r *Repo) AddSubmodule(name string, origin *Repo) *Repo {
+	r.t.Helper()
+	r.Git("submodule", "--quiet", "add", origin.Dir, name)
+	r.Git("submodule", "--quiet", "update", "--init", "--recursive", name)
+	return &Repo{Dir: r.Path(name), t: r.t}
+}
+
+// TrackWithLFS has the real Git LFS store the files that match a pattern.
+// Without it the test is skipped, or in CI fails.
+func (r *Repo) TrackWithLFS(pattern string) {
+	r.t.Helper()
+	_, err := exec.LookPath("git-lfs")
+	if err != nil && os.Getenv("CI") != "true" {
+		r.t.Skip("git-lfs is not installed")
+	}
+	r.Git("lfs", "install", "--local", "--skip-repo")
+	r.Git("lfs", "track", pattern)
+}
+
+// State describes every file and folder, those of .git too, so that even a touch shows.
+func (r *Repo) State() map[string]string {
+	r.t.Helper()
+	files := map[string]string{}
+	r.must(fs.WalkDir(os.DirFS(r.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			files[name] = fmt.Sprint(info.Mode(), info.Size(), info.ModTime())
+		}
+		return err
+	}))
+	return files
 }
 
 func (r *Repo) must(err error) {
