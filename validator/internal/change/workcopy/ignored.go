@@ -1,9 +1,6 @@
 package workcopy
 
 import (
-	"cmp"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -67,7 +64,7 @@ func treatmentOf(name string, kind fs.FileMode) treatment {
 		return linkWhole
 	case holds("pyvenv.cfg"):
 		return copyIfSmall // it is a link already
-	case base == "node_modules" && holds("."):
+	case base == nodeModules && holds("."):
 		return linkPackages
 	case slices.Contains(cacheNames, base), holds("CACHEDIR.TAG"), slices.ContainsFunc(builtBeside[base], liesBeside):
 		return leaveOut
@@ -79,14 +76,6 @@ func treatmentOf(name string, kind fs.FileMode) treatment {
 func exists(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
-}
-
-// An adder brings ignored paths into a copy. Its paths are from the top, and have slashes.
-type adder struct {
-	trees
-	gone   map[string]bool
-	copied weight
-	linked []string
 }
 
 // addIgnored brings in what git ignores, but for what lies in gone. It returns the paths at which it made a link
@@ -124,22 +113,23 @@ func liesIn(set map[string]bool, name string) bool {
 // add brings in one path. A large folder that is outermost still becomes a folder of the copy's own, with each
 // of its entries copied or linked, so that what a command writes into it stays in the copy.
 func (a *adder) add(name string, outermost bool) error {
-	real := filepath.Join(a.real, name)
-	info, err := os.Lstat(real)
-	if err != nil || a.gone[name] || real == a.temp {
+	source := filepath.Join(a.real, name)
+	info, err := os.Lstat(source)
+	if err != nil || a.gone[name] || source == a.temp {
 		return ignoreUnreadable(err)
 	}
 	// What the copy has already is the working tree's or the commit's, and stays.
 	_, err = os.Lstat(filepath.Join(a.copy, name))
 	taken := err == nil
-	if taken && !(info.IsDir() && isFolder(a.copy, name)) {
+	bothAreFolders := info.IsDir() && isFolder(a.copy, name)
+	if taken && !bothAreFolders {
 		return nil
 	}
-	switch treatment := treatmentOf(real, info.Mode().Type()); {
+	switch treatment := treatmentOf(source, info.Mode().Type()); {
 	case treatment == leaveOut:
 		return nil
 	case treatment == linkPackages:
-		return a.addPackages(name)
+		return a.addNodeModules(name)
 	case taken:
 		return a.addEntries(name)
 	case treatment == linkWhole:
@@ -147,7 +137,7 @@ func (a *adder) add(name string, outermost bool) error {
 	case info.Mode().Type() == fs.ModeSymlink:
 		return a.copyLink(name)
 	}
-	size := weigh(real)
+	size := weigh(source)
 	small := !size.exceeds(maxEach) && !a.copied.plus(size).exceeds(maxTotal)
 	switch {
 	case info.IsDir() && (small || outermost):
@@ -200,72 +190,4 @@ func weigh(name string) weight {
 		return nil
 	})
 	return total
-}
-
-// ignoreUnreadable drops the error for what has vanished or may not be read: a command could not read it either.
-func ignoreUnreadable(err error) error {
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		return nil
-	}
-	return err
-}
-
-// makeFolder makes a folder in the copy. It reports false if a file or link is in the way.
-func (a *adder) makeFolder(name string) (bool, error) {
-	if isFolder(a.copy, name) {
-		return true, nil
-	}
-	if made, err := a.makeFolder(path.Dir(name)); !made {
-		return false, err
-	}
-	err := os.Mkdir(filepath.Join(a.copy, name), 0o777)
-	if errors.Is(err, fs.ErrExist) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// create makes a file or link in the copy by calling write, unless something is in the way.
-func (a *adder) create(name string, write func(to string) error) error {
-	if made, err := a.makeFolder(path.Dir(name)); !made {
-		return err
-	}
-	if err := write(filepath.Join(a.copy, name)); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
-}
-
-func (a *adder) link(name string) error {
-	a.linked = append(a.linked, name)
-	return a.create(name, func(to string) error { return os.Symlink(filepath.Join(a.real, name), to) })
-}
-
-func (a *adder) copyLink(name string) error {
-	target, err := os.Readlink(filepath.Join(a.real, name))
-	if err != nil {
-		return ignoreUnreadable(err)
-	}
-	return a.create(name, func(to string) error { return os.Symlink(a.linkTarget(name, target), to) })
-}
-
-// copyFile keeps the file's time. The code is newer, so that make and its like build the file again.
-func (a *adder) copyFile(name string) error {
-	from, err := os.Open(filepath.Join(a.real, name))
-	if err != nil {
-		return ignoreUnreadable(err)
-	}
-	defer from.Close()
-	info, err := from.Stat()
-	if err != nil {
-		return err
-	}
-	return a.create(name, func(to string) error {
-		file, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(file, from)
-		return cmp.Or(err, file.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
-	})
 }

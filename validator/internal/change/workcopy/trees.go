@@ -76,3 +76,23 @@ func (t trees) redirectLinks() error {
 		return os.Symlink(target, link)
 	})
 }
+
+// linkNeighbours puts a link beside the copy for all that lies beside the real tree, so that a dependency
+// such as `replace example.com/lib => ../lib` is found.
+func (t trees) linkNeighbours() error {
+	parent := filepath.Dir(t.real)
+	neighbours, err := os.ReadDir(parent)
+	if err != nil || parent == t.real {
+		return ignoreUnreadable(err)
+	}
+	for _, neighbour := range neighbours {
+		name := filepath.Join(parent, neighbour.Name())
+		if _, holdsCopy := inside(name, t.copy); holdsCopy || name == t.real || neighbour.Name() == ".git" {
+			continue
+		}
+		if err := os.Symlink(name, filepath.Join(filepath.Dir(t.copy), neighbour.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}

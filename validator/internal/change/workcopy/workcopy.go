@@ -93,6 +93,9 @@ func (c *Copy) fill(repo *git.Repo, work *git.WorkTree, spec Spec) error {
 	if err := trees.redirectLinks(); err != nil {
 		return err
 	}
+	if err := trees.linkNeighbours(); err != nil {
+		return err
+	}
 	linked, err := addIgnored(trees, work, edits.gone)
 	if err != nil {
 		return err
