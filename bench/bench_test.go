@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -23,13 +24,8 @@ func TestBenchmark(t *testing.T) {
 	}
 	bench := func(t *testing.T, args ...string) (string, error) {
 		var out strings.Builder
-		err := run(
-			t.Context(),
-			append(
-				[]string{"-validator", validator, "-scratch", scratch, "-rows", "2000", "-runs", "1", "-seed", "7"},
-				args...),
-			&out,
-		)
+		common := []string{"-validator", validator, "-scratch", scratch, "-rows", "2000", "-runs", "1", "-seed", "7"}
+		err := run(t.Context(), append(common, args...), &out)
 		return out.String(), err
 	}
 
@@ -64,21 +60,27 @@ func TestBenchmark(t *testing.T) {
 		}
 	})
 
-	t.Run("what is missing is said", func(t *testing.T) {
-		out, err := bench(t, "-only", "^peers/one", "-peers", t.TempDir())
-		if err != nil || !strings.Contains(out, "**missing: workloads.py") {
-			t.Errorf("%v\n%s", err, out)
+	// A peer that is not installed is said to be missing. The validator's own answer is checked all the same.
+	t.Run("the peers' jobs need nothing from outside the repository", func(t *testing.T) {
+		out, err := bench(t, "-only", "^peers/")
+		if err != nil {
+			t.Fatalf("%v\n%s", err, out)
 		}
-		b := newTestBench(t)
-		if _, err := b.execute(command{
-			argv: []string{"no-such-peer"},
-		}); b.explain(
-			"job",
-			err,
-		) != "**missing: no-such-peer is not on the PATH**" {
-			t.Error(err)
+		for _, j := range peerJobs {
+			needsAProgram := strings.Contains(j.name, "Parquet") || j.name == "PostgreSQL"
+			if !needsAProgram && !regexp.MustCompile(`\| `+j.name+` \| validator \| \d`).MatchString(out) {
+				t.Errorf("no time for %s in\n%s", j.name, out)
+			}
 		}
 	})
+}
+
+func TestAMissingPeerIsSaid(t *testing.T) {
+	b := newTestBench(t)
+	_, err := b.execute(command{argv: []string{"no-such-peer"}})
+	if b.explain("job", err) != "**missing: no-such-peer is not on the PATH**" || len(b.failures) > 0 {
+		t.Error(err)
+	}
 }
 
 func newTestBench(t *testing.T) *bench {
@@ -86,12 +88,17 @@ func newTestBench(t *testing.T) *bench {
 }
 
 func TestAPeerThatMissesItsProbeIsNotTimed(t *testing.T) {
-	echo := func(text string) []string { return []string{"echo", text} }
+	probed := func(output string, check func(answer) error) tool {
+		return tool{
+			timed: command{argv: []string{"true"}, check: succeeds},
+			probe: &command{argv: []string{"echo", output}, check: check},
+		}
+	}
 	results, _ := newTestBench(t).measure(job{prepare: func(*bench) (trial, error) {
 		return trial{tools: []tool{
-			probed(tool{}, "", echo, "valid", "10 invalid", succeeds, says(0, "10 invalid")),
-			probed(tool{}, "", echo, "valid", "110 invalid", succeeds, says(0, "10 invalid")),
-			probed(tool{}, "", echo, "valid", "fail: a fail: b", succeeds, lists(0, `fail: (\w)`, []string{"a"})),
+			probed("10 invalid", says(0, "10 invalid")),
+			probed("110 invalid", says(0, "10 invalid")),
+			probed("fail: a fail: b", lists(0, `fail: (\w)`, []string{"a"})),
 		}}, nil
 	}})
 	for i, r := range results {
@@ -103,7 +110,8 @@ func TestAPeerThatMissesItsProbeIsNotTimed(t *testing.T) {
 
 func TestPermuteScattersEveryPositionOnce(t *testing.T) {
 	for _, n := range []int{1000, 1024, 1025} {
-		seen, ascending := map[int]bool{}, 0
+		seen := map[int]bool{}
+		ascending := 0
 		for position := range n {
 			at := permute(3, position, n)
 			seen[min(at, n-1)] = true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -16,8 +17,10 @@ import (
 
 var (
 	parquetFormat = binaryFormat(".parquet", writeParquet)
-	sqliteFormat  = binaryFormat(".db", writeSQLite)
+	sqliteFormat  = binaryFormat(".db", func(path string, t table) error { return writeSQLite(path, t, false) })
 	xlsxFormat    = binaryFormat(".xlsx", writeWorkbook)
+
+	keyedSQLiteFormat = binaryFormat(".db", func(path string, t table) error { return writeSQLite(path, t, true) })
 )
 
 func binaryFormat(extension string, write func(path string, t table) error) format {
@@ -51,32 +54,36 @@ func (t table) typed(row []string) []any {
 	return values
 }
 
-func (t table) createStatement(name string, types [4]string) string {
+// sqlTypes names a database's type for each kind of column.
+type sqlTypes map[kind]string
+
+var sqliteTypes = sqlTypes{text: "TEXT", integer: "INTEGER", money: "REAL", date: "TEXT"}
+
+// createStatement returns the SQL that makes a table. If it is keyed, its first column is the primary key.
+func createStatement(name string, columns []column, types sqlTypes, keyed bool) string {
 	var fields []string
-	for _, column := range t.columns {
+	for _, column := range columns {
 		fields = append(fields, column.name+" "+types[column.kind])
+	}
+	if keyed {
+		fields[0] += " PRIMARY KEY"
 	}
 	return "CREATE TABLE " + name + " (" + strings.Join(fields, ", ") + ")"
 }
 
-func writeSQLite(path string, t table) error {
+// writeSQLite writes one table, named as its file is.
+func writeSQLite(path string, t table, keyed bool) error {
 	db, err := sql.Open("sqlite", path)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1) // so that BEGIN covers what follows
-	if _, err := db.Exec(
-		"BEGIN; " + t.createStatement("orders", [...]string{
-			text:    "TEXT",
-			integer: "INTEGER",
-			money:   "REAL",
-			date:    "TEXT",
-		}),
-	); err != nil {
+	name := strings.TrimSuffix(filepath.Base(path), ".db")
+	if _, err := db.Exec("BEGIN; " + createStatement(name, t.columns, sqliteTypes, keyed)); err != nil {
 		return err
 	}
-	insert, err := db.Prepare("INSERT INTO orders VALUES (?" + strings.Repeat(", ?", len(t.columns)-1) + ")")
+	insert, err := db.Prepare("INSERT INTO " + name + " VALUES (?" + strings.Repeat(", ?", len(t.columns)-1) + ")")
 	if err != nil {
 		return err
 	}
@@ -101,7 +108,8 @@ func writeParquet(path string, t table) error {
 	for _, column := range t.columns {
 		group[column.name] = nodes[column.kind]
 	}
-	schema, places := parquet.NewSchema("orders", group), make([]int, len(t.columns))
+	schema := parquet.NewSchema("orders", group)
+	places := make([]int, len(t.columns)) // the schema sorts its columns by name
 	for i, column := range t.columns {
 		leaf, _ := schema.Lookup(column.name)
 		places[i] = leaf.ColumnIndex

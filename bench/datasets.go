@@ -14,16 +14,8 @@ var ordersContract string
 
 var (
 	people = []string{
-		"Zoë Hart",
-		"Amir Saleh",
-		"Lindqvist, Bo",
-		"Nia Okafor",
-		"Tomás Reyes",
-		"Yuki Mori",
-		"Kate O'Neil",
-		"Piotr Zając",
-		"Sam Lee",
-		"Imani Cole",
+		"Zoë Hart", "Amir Saleh", "Lindqvist, Bo", "Nia Okafor", "Tomás Reyes",
+		"Yuki Mori", "Kate O'Neil", "Piotr Zając", "Sam Lee", "Imani Cole",
 	}
 	countries = strings.Fields("AU CH DK IE KR MX NO PL PT ZA")
 	states    = strings.Fields("open packed sent delivered refunded")
@@ -55,46 +47,36 @@ var orders = dataset{
 	derived: columns("id customer_name country_code ordered_on:date qty:integer price:money state postal_code " +
 		"discount_amount:money total:money double_quantity:integer"),
 	record: func(random *rand.Rand, index int) ([][]string, []string) {
-		id, zip, day := fmt.Sprintf(
-			"ORD-%09d",
-			index,
-		), fmt.Sprintf(
-			"%05d",
-			random.IntN(1e5),
-		), moment(
-			random,
-		).Format(
-			time.DateOnly,
-		)
-		name, country, state := pick(random, people), pick(random, countries), pick(random, states)
-		quantity, price, discount := 1+random.IntN(400), random.IntN(90_000)-4000, random.IntN(4000)
-		return [][]string{
-				{
-					id,
-					name,
-					country,
-					day,
-					strconv.Itoa(quantity),
-					cents(price),
-					state,
-					zip,
-					cents(discount),
-					prose(random, random.IntN(10)),
-				},
-			},
-			[]string{
-				id,
-				name,
-				strings.ToLower(country),
-				day,
-				strconv.Itoa(quantity),
-				trimmed(price),
-				state,
-				zip,
-				trimmed(discount),
-				trimmed(quantity * price),
-				strconv.Itoa(2 * quantity),
-			}
+		id := fmt.Sprintf("ORD-%09d", index)
+		zip := fmt.Sprintf("%05d", random.IntN(1e5))
+		day := moment(random).Format(time.DateOnly)
+		name := pick(random, people)
+		country := pick(random, countries)
+		state := pick(random, states)
+		quantity := 1 + random.IntN(400)
+		price := random.IntN(90_000) - 4000
+		discount := random.IntN(4000)
+		note := prose(random, random.IntN(10))
+		if random.IntN(100) == 0 {
+			note += "\nsaid \"thanks\", twice"
+		}
+		units := strconv.Itoa(quantity)
+		source := []string{id, name, country, day, units, cents(price), state, zip, cents(discount), note}
+		derived := []string{
+			id, name, strings.ToLower(country), day, units, trimmed(price), state, zip, trimmed(discount),
+			trimmed(quantity * price), strconv.Itoa(2 * quantity),
+		}
+		return [][]string{source}, derived
+	},
+}
+
+// orderCopies has the derived orders on both sides.
+var orderCopies = dataset{
+	source:  orders.derived,
+	derived: orders.derived,
+	record: func(random *rand.Rand, index int) ([][]string, []string) {
+		_, row := orders.record(random, index)
+		return [][]string{row}, row
 	},
 }
 
@@ -156,31 +138,17 @@ var events = dataset{
 	source:  columns("id day opened closed units:integer"),
 	derived: columns("id day:date opened closed units:integer"),
 	record: func(random *rand.Rand, index int) ([][]string, []string) {
-		id, units, opened, closed := strconv.Itoa(
-			index,
-		), strconv.Itoa(
-			1+random.IntN(99),
-		), moment(
-			random,
-		), moment(
-			random,
-		)
-		return [][]string{
-				{
-					id,
-					opened.Format("02/01/2006"),
-					opened.In(time.FixedZone("", 2*3600)).Format(time.RFC3339),
-					closed.Add(9 * time.Hour).Format(time.DateTime),
-					units,
-				},
-			},
-			[]string{
-				id,
-				opened.Format(time.DateOnly),
-				opened.Format(time.RFC3339),
-				closed.Format(time.RFC3339),
-				units,
-			}
+		id := strconv.Itoa(index)
+		units := strconv.Itoa(1 + random.IntN(99))
+		opened := moment(random)
+		closed := moment(random)
+		openedInAthens := opened.In(time.FixedZone("", 2*3600)).Format(time.RFC3339)
+		closedInTokyo := closed.Add(9 * time.Hour).Format(time.DateTime)
+		source := []string{id, opened.Format("02/01/2006"), openedInAthens, closedInTokyo, units}
+		derived := []string{
+			id, opened.Format(time.DateOnly), opened.Format(time.RFC3339), closed.Format(time.RFC3339), units,
+		}
+		return [][]string{source}, derived
 	},
 }
 
@@ -202,10 +170,12 @@ var sales = dataset{
 	derived: columns("account revenue:money largest:money sales:integer"),
 	weight:  groupSize / 2,
 	record: func(random *rand.Rand, index int) (source [][]string, derived []string) {
-		account, sum, largest := fmt.Sprintf("ACC-%09d", index), 0, 0
+		account := fmt.Sprintf("ACC-%09d", index)
+		var sum, largest int
 		for range groupSize {
 			amount := random.IntN(1e5)
-			sum, largest = sum+amount, max(largest, amount)
+			sum += amount
+			largest = max(largest, amount)
 			source = append(source, []string{account, cents(amount), prose(random, 8)})
 		}
 		return source, []string{account, trimmed(sum), trimmed(largest), strconv.Itoa(groupSize)}

@@ -18,13 +18,13 @@ import (
 
 // A bench is one run of the benchmark.
 type bench struct {
-	ctx                       context.Context
-	validator, peers, scratch string
-	rows, hugeRows, runs      int
-	seed                      uint64
-	filter                    *regexp.Regexp
-	out                       io.Writer
-	failures                  []error
+	ctx                  context.Context
+	validator, scratch   string
+	rows, hugeRows, runs int
+	seed                 uint64
+	filter               *regexp.Regexp
+	out                  io.Writer
+	failures             []error
 }
 
 func main() {
@@ -42,22 +42,13 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	b := &bench{ctx: ctx, out: out}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.validator, "validator", "bin/validator", "the `program` to time")
-	flags.StringVar(&b.peers, "peers", "../shared/bench", "the `folder` that holds workloads.py and peers/")
-	flags.StringVar(
-		&b.scratch,
-		"scratch",
-		filepath.Join(os.TempDir(), "validator-bench"),
-		"the `folder` that keeps generated data between runs",
-	)
+	scratch := filepath.Join(os.TempDir(), "validator-bench")
+	flags.StringVar(&b.scratch, "scratch", scratch, "the `folder` that keeps generated data between runs")
 	flags.IntVar(&b.rows, "rows", 1_000_000, "the size of a data set; counts of files and tickets follow it")
 	flags.IntVar(&b.hugeRows, "huge", 0, "also reconcile this many `rows` under scale, such as 50000000")
 	flags.IntVar(&b.runs, "runs", 5, "the timed runs of each tool")
 	flags.Uint64Var(&b.seed, "seed", 1, "the seed of all generated data")
-	only := flags.String(
-		"only",
-		"",
-		"run the jobs whose GROUP/NAME matches this `regexp`; the groups are peers, shapes and scale",
-	)
+	only := flags.String("only", "", "a `regexp` for the GROUP/NAME of the jobs to run; groups: peers, shapes, scale")
 	_ = flags.Parse(args) // it exits on an error
 	if b.rows < 2000 || b.runs < 1 || flags.NArg() > 0 {
 		return errors.New("give only flags, with -rows 2000 or more and -runs 1 or more")
@@ -66,25 +57,18 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, path := range []*string{&b.validator, &b.peers, &b.scratch} {
+	for _, path := range []*string{&b.validator, &b.scratch} {
 		*path, err = filepath.Abs(*path)
 		if err != nil {
 			return err
 		}
 	}
-	peers, shapes, scales := chosen(
-		b,
-		"peers",
-		peerJobs,
-	), chosen(
-		b,
-		"shapes",
-		shapeJobs(),
-	), chosen(
-		b,
-		"scale",
-		b.scaleJobs(),
-	)
+	if err := b.unpackPeerScripts(); err != nil {
+		return err
+	}
+	peers := b.chosen("peers", peerJobs)
+	shapes := b.chosen("shapes", shapeJobs())
+	scales := b.chosen("scale", b.scaleJobs())
 	if len(peers)+len(shapes)+len(scales) == 0 {
 		return fmt.Errorf("no job matches %q", *only)
 	}
@@ -109,10 +93,10 @@ type trial struct {
 	// repeat multiplies the runs of a job that takes only milliseconds.
 	repeat int
 	// release, if set, frees what the trial holds.
-	release func()
+	release func() error
 }
 
-func chosen(b *bench, group string, jobs []job) []job {
+func (b *bench) chosen(group string, jobs []job) []job {
 	return slices.DeleteFunc(slices.Clone(jobs), func(j job) bool {
 		return !b.filter.MatchString(group + "/" + j.name)
 	})

@@ -32,11 +32,14 @@ type tool struct {
 	// probe, if set, is run once and not timed: it has the planted faults where the timed input has none.
 	probe *command
 	// share is N for a tool so slow that it gets an Nth of the input. Its times are multiplied by N.
-	share int
-	// must and goal are the targets for this peer's wall time over the validator's, and memory for its peak memory too.
-	must, goal float64
-	memory     bool
+	share  int
+	target target
+	// comparesMemory says that the validator must also use less memory than this peer.
+	comparesMemory bool
 }
+
+// A target holds two values for a peer's figure over the validator's: what it must reach, and what it aims at.
+type target struct{ must, goal float64 }
 
 // A usage is what one process took.
 type usage struct {
@@ -56,12 +59,13 @@ type result struct {
 func (b *bench) measure(j job) ([]result, size) {
 	t, err := j.prepare(b)
 	if t.release != nil {
-		defer t.release()
+		defer func() { b.failures = append(b.failures, t.release()) }()
 	}
 	if err != nil {
 		return []result{{tool: tool{name: "validator"}, err: err}}, size{}
 	}
-	results, samples := make([]result, len(t.tools)), make([][]usage, len(t.tools))
+	results := make([]result, len(t.tools))
+	samples := make([][]usage, len(t.tools))
 	for i, tool := range t.tools {
 		results[i].tool = tool
 		if tool.probe != nil {
@@ -79,7 +83,8 @@ func (b *bench) measure(j job) ([]result, size) {
 	}
 	for i := range results {
 		if r := &results[i]; r.err == nil {
-			timed, share := samples[i][1:], time.Duration(max(r.share, 1))
+			timed := samples[i][1:] // the first run only warms the cache
+			share := time.Duration(max(r.share, 1))
 			r.Wall = share * median(timed, func(u usage) time.Duration { return u.Wall })
 			r.CPU = share * median(timed, func(u usage) time.Duration { return u.CPU })
 			r.PeakBytes = median(timed, func(u usage) int64 { return u.PeakBytes })
@@ -112,11 +117,13 @@ func (b *bench) execute(c command) (used usage, err error) {
 	}
 	defer output.Close()
 	launcher := exec.Command(self, append([]string{launchArgument}, c.argv...)...)
-	launcher.Dir, launcher.Stderr = c.dir, output
+	launcher.Dir = c.dir
+	launcher.Stderr = output
 	launcher.Env = append(launcher.Environ(), c.env...)
 	figures, launchErr := launcher.Output()
 	text, readErr := os.ReadFile(output.Name())
-	if err = errors.Join(launchErr, readErr); err == nil {
+	err = errors.Join(launchErr, readErr)
+	if err == nil {
 		err = json.Unmarshal(figures, &used)
 	}
 	if err == nil {
@@ -142,11 +149,9 @@ func launchIfAsked() {
 	err := child.Run()
 	wall := time.Since(start)
 	if state := child.ProcessState; state != nil {
-		err = json.NewEncoder(
-			os.Stdout,
-		).Encode(
-			usage{wall, state.UserTime() + state.SystemTime(), peakBytes(state), state.ExitCode()},
-		)
+		cpu := state.UserTime() + state.SystemTime()
+		used := usage{Wall: wall, CPU: cpu, PeakBytes: peakBytes(state), ExitCode: state.ExitCode()}
+		err = json.NewEncoder(os.Stdout).Encode(used)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -22,32 +23,31 @@ func postgres(b *bench) (trial, error) {
 		return trial{}, err
 	}
 	host := &testHost{ctx: b.ctx}
-	var address string
-	err = host.do(func() { address = pgtest.Address(host) })
-	if err == nil {
-		err = errors.Join(
-			load(b.ctx, address, dir, "source", orders.source),
-			load(b.ctx, address, dir, "derived", orders.derived),
-		)
-	}
-	c := b.judge(
-		dir,
-		[]string{"reconcile", "pg:BENCH_DATABASE#source", "pg:BENCH_DATABASE#derived", "--contract", "contract.cue"},
-		reports.Fail,
-		counts(plantedCounts(b.rows)),
+	address, err := host.newDatabase(
+		postgresTable{file: filepath.Join(dir, "source.csv"), columns: orders.source},
+		postgresTable{file: filepath.Join(dir, "derived.csv"), columns: orders.derived},
 	)
-	c.env, input.Binary = []string{"BENCH_DATABASE=" + address}, true
-	t := alone(c, input)
-	t.release = func() {
-		for _, cleanup := range slices.Backward(host.cleanups) {
-			b.failures = append(b.failures, host.do(cleanup))
-		}
-	}
+	args := []string{"reconcile", "pg:SHOP#source", "pg:SHOP#derived", "--contract", "contract.cue"}
+	timed := b.judge(dir, args, reports.Fail, counts(few.counts(b.rows)))
+	timed.env = []string{"SHOP=" + address}
+	input.Binary = true
+	t := alone(timed, input)
+	t.release = host.release
 	return t, err
 }
 
-func load(ctx context.Context, address, dir, name string, all []column) error {
-	file, err := os.Open(filepath.Join(dir, name+".csv"))
+// A postgresTable is a CSV file to load as the table of the same name.
+type postgresTable struct {
+	file    string
+	columns []column
+	// keyed makes the first column the primary key.
+	keyed bool
+}
+
+var postgresTypes = sqlTypes{text: "text", integer: "bigint", money: "numeric", date: "date"}
+
+func (t postgresTable) load(ctx context.Context, address string) error {
+	file, err := os.Open(t.file)
 	if err != nil {
 		return err
 	}
@@ -57,22 +57,15 @@ func load(ctx context.Context, address, dir, name string, all []column) error {
 		return err
 	}
 	defer conn.Close(ctx)
-	create := table{
-		columns: all,
-	}.createStatement(name, [...]string{
-		text:    "text",
-		integer: "bigint",
-		money:   "numeric",
-		date:    "date",
-	})
-	if err := conn.Exec(ctx, "BEGIN; "+create).Close(); err != nil {
+	name := strings.TrimSuffix(filepath.Base(t.file), ".csv")
+	if err := conn.Exec(ctx, "BEGIN; "+createStatement(name, t.columns, postgresTypes, t.keyed)).Close(); err != nil {
 		return err
 	}
-	// FREEZE leaves no vacuum to run during the timing.
+	// FREEZE and ANALYZE leave no vacuum to run during the timing.
 	if _, err := conn.CopyFrom(ctx, file, "COPY "+name+" FROM STDIN (FORMAT csv, HEADER, FREEZE)"); err != nil {
 		return err
 	}
-	return conn.Exec(ctx, "COMMIT").Close()
+	return conn.Exec(ctx, "COMMIT; ANALYZE "+name).Close()
 }
 
 // A testHost stands in for a test, with the methods that pgtest calls.
@@ -80,6 +73,27 @@ type testHost struct {
 	testing.TB
 	ctx      context.Context
 	cleanups []func()
+}
+
+// newDatabase returns the address of a database that holds some tables, until release is called.
+func (h *testHost) newDatabase(tables ...postgresTable) (address string, err error) {
+	if err := h.do(func() { address = pgtest.Address(h) }); err != nil {
+		return "", err
+	}
+	for _, t := range tables {
+		if err := t.load(h.ctx, address); err != nil {
+			return "", err
+		}
+	}
+	return address, nil
+}
+
+func (h *testHost) release() error {
+	var problems []error
+	for _, cleanup := range slices.Backward(h.cleanups) {
+		problems = append(problems, h.do(cleanup))
+	}
+	return errors.Join(problems...)
 }
 
 // A stop carries the error that would have ended the test.

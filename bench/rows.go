@@ -57,69 +57,117 @@ type dataset struct {
 type faults int
 
 const (
-	few      faults = iota // planted each of wrong values, and missing, invented and repeated rows
-	none                   // nothing
-	everyRow               // a wrong value in each row
+	few       faults = iota // planted each of wrong values, and missing, invented and repeated rows
+	fewUnique               // the same, without the repeated rows
+	none                    // nothing
+	everyRow                // a wrong value in each row
 )
 
-// plantedCounts is what a reconciliation finds under few.
-func plantedCounts(records int) reports.Counts {
-	return reports.Counts{
-		SourceRecords: records, DerivedRecords: records + planted, Matched: records - 2*planted,
-		Mismatched: planted, Missing: planted, Orphaned: planted, Duplicates: planted,
+// counts returns what a reconciliation by key finds.
+func (f faults) counts(records int) reports.Counts {
+	counts := reports.Counts{SourceRecords: records, DerivedRecords: records}
+	switch f {
+	case none:
+		counts.Matched = records
+	case everyRow:
+		counts.Mismatched = records
+	case few, fewUnique:
+		counts.Matched = records - 2*planted
+		counts.Mismatched = planted
+		counts.Missing = planted
+		counts.Orphaned = planted
 	}
+	if f == few {
+		counts.DerivedRecords += planted
+		counts.Duplicates = planted
+	}
+	return counts
 }
 
+// A fault is what is wrong with one derived row.
+type fault int
+
+const (
+	wrongValue fault = iota
+	missingRow
+	inventedRow
+	repeatedRow
+	noFault
+)
+
+// at returns the fault of one record. The planted ones are spread evenly, each kind in turn.
+func (f faults) at(index, records int) fault {
+	const kinds = int(noFault)
+	switch f {
+	case none:
+		return noFault
+	case everyRow:
+		return wrongValue
+	}
+	stride := records / (kinds * planted)
+	if index%stride != stride/2 || index/stride >= kinds*planted {
+		return noFault
+	}
+	kind := fault(index / stride % kinds)
+	if kind == repeatedRow && f == fewUnique {
+		return noFault
+	}
+	return kind
+}
+
+// An order says how the derived rows are arranged.
+type order string
+
+const (
+	inOrder  order = ""
+	shuffled order = "shuffled"
+)
+
 // tables returns both sides. Each record has a seed of its own, so that any order can be streamed.
-func (d dataset) tables(seed uint64, records int, wrong faults, shuffled bool) (source, derived table) {
+func (d dataset) tables(seed uint64, records int, wrong faults, rows order) (source, derived table) {
+	const spread = 0x9e3779b97f4a7c15 // makes the seeds of neighbours unlike
 	state := new(rand.PCG)
 	random := rand.New(state)
 	record := func(index int) ([][]string, []string) {
-		state.Seed(seed, uint64(index)*0x9e3779b97f4a7c15)
+		state.Seed(seed, uint64(index)*spread)
 		return d.record(random, index)
 	}
-	stride := records / (4 * planted)
+	sourceRows := func(index int) [][]string {
+		rows, _ := record(index)
+		return rows
+	}
 	derivedRows := func(index int) [][]string {
-		_, row := record(index)
-		fault := -1
-		if wrong == few && index%stride == stride/2 && index/stride < 4*planted {
-			fault = index / stride % 4
+		if rows == shuffled {
+			index = permute(seed, index, records)
 		}
-		switch {
-		case fault == 0 || wrong == everyRow:
+		_, row := record(index)
+		switch wrong.at(index, records) {
+		case wrongValue:
 			row = slices.Clone(row)
 			row[len(row)-1] += "0000"
-		case fault == 1:
+		case missingRow:
 			return nil
-		case fault == 2:
+		case inventedRow:
 			_, invented := record(records + index)
 			return [][]string{row, invented}
-		case fault == 3:
+		case repeatedRow:
 			return [][]string{row, row}
 		}
 		return [][]string{row}
 	}
-	stream := func(rowsAt func(position int) [][]string) iter.Seq[[]string] {
-		return func(yield func([]string) bool) {
-			for position := range records {
-				for _, row := range rowsAt(position) {
-					if !yield(row) {
-						return
-					}
+	return table{d.source, streamRows(records, sourceRows)}, table{d.derived, streamRows(records, derivedRows)}
+}
+
+func streamRows(records int, rowsAt func(index int) [][]string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for index := range records {
+			for _, row := range rowsAt(index) {
+				if !yield(row) {
+					return
 				}
 			}
 		}
 	}
-	source = table{d.source, stream(func(position int) [][]string {
-		rows, _ := record(position)
-		return rows
-	})}
-	return source, table{d.derived, stream(func(position int) [][]string {
-		if shuffled {
-			position = permute(seed, position, records)
-		}
-		return derivedRows(position)
-	})}
 }
 
 // permute maps the numbers below n onto themselves in a scattered order. Each step can be undone

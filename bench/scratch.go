@@ -23,11 +23,8 @@ func (s size) plus(other size) size {
 
 // generated returns the scratch folder of a name, and fills it unless an earlier run has done so.
 func (b *bench) generated(name string, fill func(dir string) (size, error)) (dir string, input size, err error) {
-	dir = filepath.Join(
-		b.scratch,
-		fmt.Sprintf("%d-rows-seed-%d", b.rows, b.seed),
-		regexp.MustCompile(`\W+`).ReplaceAllString(name, "-"),
-	)
+	folder := regexp.MustCompile(`\W+`).ReplaceAllString(name, "-")
+	dir = filepath.Join(b.scratch, fmt.Sprintf("%d-rows-seed-%d", b.rows, b.seed), folder)
 	marker := dir + ".json"
 	if text, err := os.ReadFile(marker); err == nil {
 		return dir, input, json.Unmarshal(text, &input)
@@ -55,7 +52,8 @@ func (b *bench) setUp(dir string, argv ...string) error {
 	output, err := c.CombinedOutput()
 	if errors.Is(err, exec.ErrNotFound) {
 		return missing(argv[0] + " is not on the PATH")
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%v: %w\n%.1500s", argv, err, output)
 	}
 	return nil

@@ -12,11 +12,11 @@ import (
 
 // A shape is a data set in a format, and the way to reconcile it.
 type shape struct {
-	name     string
-	data     dataset
-	format   format
-	faults   faults
-	shuffled bool
+	name   string
+	data   dataset
+	format format
+	faults faults
+	order  order
 	// records overrides -rows.
 	records int
 	// contract is the text of the contract; with none, flags stand in for it.
@@ -32,7 +32,19 @@ var (
 		contract: ordersContract + `source: path: "source.csv", derived: path: "derived.csv"`}
 )
 
-const totals = `totals: [{aggregate: "count"}, {aggregate: "sum", derived: "total"}, {aggregate: "max", derived: "price"}]`
+const totals = `totals: [
+	{aggregate: "count"}, {aggregate: "sum", derived: "total"}, {aggregate: "max", derived: "price"},
+]`
+
+// withoutKey turns the counts under a key into those of a multiset, where a wrong row is one lost and one gained.
+func withoutKey(c *reports.Counts) {
+	c.Missing += c.Mismatched
+	c.Orphaned += c.Mismatched + c.Duplicates
+	c.Mismatched = 0
+	c.Duplicates = 0
+}
+
+func inGroups(c *reports.Counts) { c.SourceRecords *= groupSize }
 
 // shapeJobs lists the shapes. The first is the one that the others are held against.
 func shapeJobs() []job {
@@ -45,19 +57,20 @@ func shapeJobs() []job {
 	for _, s := range []shape{
 		orderedCSV,
 		cleanCSV,
-		{name: "shuffled", data: orders, format: csvFormat, contract: ordersContract, shuffled: true},
+		{name: "shuffled", data: orders, format: csvFormat, contract: ordersContract, order: shuffled},
 		{name: "every row wrong", data: orders, format: csvFormat, contract: ordersContract, faults: everyRow},
 		{name: "200 columns", data: wide(), format: csvFormat, flags: "--key id"},
 		{name: "long text cells", data: longText, format: csvFormat, flags: "--key id"},
 		{name: "--key with no contract", data: textKeys, format: csvFormat, flags: "--key id"},
 		{name: "composite keys", data: compositeKeys, format: csvFormat, flags: "--key shop,basket,line"},
 		{name: "numeric keys", data: numericKeys, format: linesFormat, flags: "--key id"},
-		{name: "keyless", data: textKeys, format: csvFormat, flags: "--keyless", adjust: func(c *reports.Counts) {
-			c.Missing, c.Orphaned, c.Mismatched, c.Duplicates = c.Missing+c.Mismatched, c.Orphaned+c.Mismatched+c.Duplicates, 0, 0
-		}},
+		{name: "keyless", data: textKeys, format: csvFormat, flags: "--keyless", adjust: withoutKey},
 		{name: "dates and timestamps", data: events, format: csvFormat, contract: eventsContract},
-		{name: "grouped aggregates", data: sales, format: csvFormat, contract: salesContract, adjust: func(c *reports.Counts) { c.SourceRecords *= groupSize }},
-		{name: "control totals", data: orders, format: csvFormat, contract: ordersContract + totals, also: []expectation{violations("control_totals", 2)}},
+		{name: "grouped aggregates", data: sales, format: csvFormat, contract: salesContract, adjust: inGroups},
+		{
+			name: "control totals", data: orders, format: csvFormat, contract: ordersContract + totals,
+			also: []expectation{violations("control_totals", 2)},
+		},
 		inFormat("CRLF", crlfFormat),
 		inFormat(".gz", gzipFormat),
 		inFormat("JSON Lines", linesFormat),
@@ -89,7 +102,7 @@ func (b *bench) scaleJobs() (jobs []job) {
 				data:     orders,
 				format:   csvFormat,
 				contract: ordersContract,
-				shuffled: true,
+				order:    shuffled,
 				records:  records,
 			}
 			jobs = append(jobs, job{fmt.Sprint(records), s.reconcile})
@@ -103,7 +116,7 @@ func (b *bench) records(s shape) int { return cmp.Or(s.records, b.rows/max(s.dat
 // generate writes the source, the derived side and the contract of a shape.
 func (b *bench) generate(s shape) (string, size, error) {
 	dir, input, err := b.generated(s.name, func(dir string) (size, error) {
-		source, derived := s.data.tables(b.seed, b.records(s), s.faults, s.shuffled)
+		source, derived := s.data.tables(b.seed, b.records(s), s.faults, s.order)
 		sourceSize, sourceErr := b.save(filepath.Join(dir, "source"), s.format, source)
 		derivedSize, derivedErr := b.save(filepath.Join(dir, "derived"), s.format, derived)
 		return sourceSize.plus(derivedSize), errors.Join(sourceErr, derivedErr)
@@ -126,68 +139,51 @@ func (b *bench) save(stem string, f format, t table) (size, error) {
 
 func (s shape) reconcile(b *bench) (trial, error) {
 	dir, input, err := b.generate(s)
-	records := b.records(s)
-	verdict, want := reports.Fail, plantedCounts(records)
-	switch s.faults {
-	case none:
-		verdict, want = reports.Pass, reports.Counts{SourceRecords: records, DerivedRecords: records, Matched: records}
-	case everyRow:
-		want = reports.Counts{SourceRecords: records, DerivedRecords: records, Mismatched: records}
+	verdict := reports.Fail
+	if s.faults == none {
+		verdict = reports.Pass
 	}
+	want := s.faults.counts(b.records(s))
 	if s.adjust != nil {
 		s.adjust(&want)
 	}
-	args := append(
-		[]string{"reconcile", "source" + s.format.extension, "derived" + s.format.extension},
-		strings.Fields(cmp.Or(s.flags, "--contract contract.cue"))...)
+	args := []string{"reconcile", "source" + s.format.extension, "derived" + s.format.extension}
+	args = append(args, strings.Fields(cmp.Or(s.flags, "--contract contract.cue"))...)
 	return alone(b.judge(dir, args, verdict, append(s.also, counts(want))...), input), err
 }
 
 func everyRecordInvalid(b *bench) (trial, error) {
 	dir, input, err := b.generated("every record invalid", func(dir string) (size, error) {
-		_, derived := orders.tables(b.seed, b.rows, everyRow, false)
+		_, derived := orders.tables(b.seed, b.rows, everyRow, inOrder)
 		return b.save(filepath.Join(dir, "derived"), linesFormat, derived)
 	})
-	const contract = `schema: {id!: =~"^ORD-[0-9]{9}$", country_code!: =~"^[a-z]{2}$", qty!: int & >0, price!: number, double_quantity!: int & <=1000}`
-	return alone(
-			b.judge(dir, checkArgs("derived.jsonl"), reports.Fail, violations("schema", b.rows)),
-			input,
-		), errors.Join(
-			err,
-			writeFile(dir, "contract.cue", contract),
-		)
+	const contract = `schema: {
+	id!: =~"^ORD-[0-9]{9}$", country_code!: =~"^[a-z]{2}$", qty!: int & >0, price!: number
+	double_quantity!: int & <=1000
+}`
+	timed := b.judge(dir, checkArgs("derived.jsonl"), reports.Fail, violations("schema", b.rows))
+	return alone(timed, input), errors.Join(err, writeFile(dir, "contract.cue", contract))
 }
 
 func prove(b *bench) (trial, error) {
 	dir, input, err := b.generate(cleanCSV)
-	return alone(
-		b.judge(dir, []string{"prove", "--contract", "contract.cue"}, reports.Pass, violations("corruption_caught", 0)),
-		input,
-	), err
+	args := []string{"prove", "--contract", "contract.cue"}
+	return alone(b.judge(dir, args, reports.Pass, violations("corruption_caught", 0)), input), err
 }
 
 func verify(b *bench) (trial, error) {
 	dir, input, err := b.generate(cleanCSV)
-	if err == nil {
-		err = errors.Join(
-			b.setUp(dir, b.validator, "check", "--contract", "contract.cue", "--output", "report.json"),
-			b.setUp(
-				dir,
-				b.validator,
-				"record",
-				"--ticket",
-				"DOMAIN-001",
-				"--report",
-				"report.json",
-				"--producer",
-				"bench",
-				"--output",
-				"record.json",
-			),
-		)
+	if err != nil {
+		return trial{}, err
 	}
-	return alone(
-		b.judge(dir, []string{"verify", "record.json"}, reports.Pass, violations("evidence_replays", 0)),
-		input,
-	), err
+	for _, step := range []string{
+		"check --contract contract.cue --output report.json",
+		"record --ticket DOMAIN-001 --report report.json --producer bench --output record.json",
+	} {
+		if err := b.setUp(dir, append([]string{b.validator}, strings.Fields(step)...)...); err != nil {
+			return trial{}, err
+		}
+	}
+	timed := b.judge(dir, []string{"verify", "record.json"}, reports.Pass, violations("evidence_replays", 0))
+	return alone(timed, input), nil
 }

@@ -46,46 +46,44 @@ func ratio[A, B ~int | ~int64 | ~float64](a A, b B) float64 {
 	return float64(a) / float64(b)
 }
 
-// standing says how a ratio stands against its targets.
-func standing(got, must, goal float64) string {
+// standing says how a ratio stands against a target.
+func (t target) standing(got float64) string {
 	switch {
 	case got == 0:
 		return ""
-	case goal > 0 && got >= goal:
-		return fmt.Sprintf("%.2fx (goal of %gx met)", got, goal)
-	case got < must:
-		return fmt.Sprintf("%.2fx (**below %gx**)", got, must)
-	case must > 0:
-		return fmt.Sprintf("%.2fx (%gx met)", got, must)
+	case t.goal > 0 && got >= t.goal:
+		return fmt.Sprintf("%.2fx (goal of %gx met)", got, t.goal)
+	case got < t.must:
+		return fmt.Sprintf("%.2fx (**below %gx**)", got, t.must)
+	case t.must > 0:
+		return fmt.Sprintf("%.2fx (%gx met)", got, t.must)
 	}
 	return fmt.Sprintf("%.2fx", got)
 }
+
+// memoryTarget is for a peer's peak memory over the validator's.
+var memoryTarget = target{must: 1, goal: 2}
+
+func megabytes(input size) string { return ifAny("%.1f", float64(input.Bytes)/1e6) }
 
 func (b *bench) printPeers(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead(
-		"Peers",
-		"A ratio is the peer's figure over the validator's. No peak reads lower "+
-			"than that of the launcher, some 20 MiB.",
-		"job",
-		"tool",
-		"wall s",
-		"CPU s",
-		"peak MiB",
-		"time ratio",
-		"memory ratio",
-	)
+	const legend = "A ratio is the peer's figure over the validator's. No peak reads lower than that of the " +
+		"launcher, some 20 MiB. CPU and memory leave out a database server's."
+	b.printHead("Peers", legend, "job", "tool", "wall s", "CPU s", "peak MiB", "time ratio", "memory ratio")
 	for _, j := range jobs {
 		results, _ := b.measure(j)
+		ours := results[0]
 		for i, r := range results {
-			name, speed, memory := r.name+ifAny(" (1/%.0f of the input, times scaled up)", float64(r.share)), "", ""
+			name := r.name + ifAny(" (1/%.0f of the input, times scaled up)", float64(r.share))
+			var speed, memory string
 			if i > 0 {
-				speed = standing(ratio(r.Wall, results[0].Wall), r.must, r.goal)
+				speed = r.target.standing(ratio(r.Wall, ours.Wall))
 			}
-			if r.memory {
-				memory = standing(ratio(r.PeakBytes, results[0].PeakBytes), 1, 2)
+			if r.comparesMemory {
+				memory = memoryTarget.standing(ratio(r.PeakBytes, ours.PeakBytes))
 			}
 			b.printRow(slices.Concat([]string{j.name, name}, b.figures(j, r), []string{speed, memory})...)
 		}
@@ -96,21 +94,9 @@ func (b *bench) printShapes(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead(
-		"Shapes",
-		fmt.Sprintf(
-			"Cost is wall time over that of ordered CSV: per uncompressed byte or, for binary "+
-				"formats, per value. Past %dx it is bold.",
-			cliff,
-		),
-		"shape",
-		"MB",
-		"wall s",
-		"CPU s",
-		"peak MiB",
-		"cost per byte",
-		"cost per value",
-	)
+	legend := fmt.Sprintf("Cost is wall time over that of ordered CSV: per uncompressed byte or, for binary "+
+		"formats, per value. Past %dx it is bold.", cliff)
+	b.printHead("Shapes", legend, "shape", "MB", "wall s", "CPU s", "peak MiB", "cost per byte", "cost per value")
 	if ordered := shapeJobs()[0]; jobs[0].name != ordered.name {
 		jobs = slices.Insert(jobs, 0, ordered)
 	}
@@ -119,49 +105,40 @@ func (b *bench) printShapes(jobs []job) {
 		results, input := b.measure(j)
 		r := results[0]
 		if i == 0 {
-			perByte, perValue = ratio(r.Wall, input.Bytes), ratio(r.Wall, input.Values)
+			perByte = ratio(r.Wall, input.Bytes)
+			perValue = ratio(r.Wall, input.Values)
 		}
-		costs, decisive := []float64{
-			ratio(ratio(r.Wall, input.Bytes), perByte),
-			ratio(ratio(r.Wall, input.Values), perValue),
-		}, 0
-		if input.Binary {
-			decisive = 1
+		costs := []string{
+			costCell(ratio(ratio(r.Wall, input.Bytes), perByte), !input.Binary),
+			costCell(ratio(ratio(r.Wall, input.Values), perValue), input.Binary),
 		}
-		cells := []string{ifAny("%.2fx", costs[0]), ifAny("%.2fx", costs[1])}
-		if costs[decisive] > cliff {
-			cells[decisive] = "**" + cells[decisive] + "**"
-		}
-		b.printRow(slices.Concat([]string{j.name, ifAny("%.1f", float64(input.Bytes)/1e6)}, b.figures(j, r), cells)...)
+		b.printRow(slices.Concat([]string{j.name, megabytes(input)}, b.figures(j, r), costs)...)
 	}
+}
+
+// costCell spells a cost, in bold if it is the one that the shape is judged by and it is past the cliff.
+func costCell(cost float64, decisive bool) string {
+	if decisive && cost > cliff {
+		return ifAny("**%.2fx**", cost)
+	}
+	return ifAny("%.2fx", cost)
 }
 
 func (b *bench) printScale(jobs []job) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.printHead(
-		"Scale",
-		"Shuffled CSV under the default memory limit. Cost is wall time per byte, over that of the first row.",
-		"rows",
-		"MB",
-		"wall s",
-		"CPU s",
-		"peak MiB",
-		"cost",
-	)
-	var perByte float64
+	const legend = "Shuffled CSV under the default memory limit. " +
+		"Cost is wall time per byte, over that of the first row."
+	b.printHead("Scale", legend, "rows", "MB", "wall s", "CPU s", "peak MiB", "cost")
+	var first float64
 	for i, j := range jobs {
 		results, input := b.measure(j)
-		cost := ratio(results[0].Wall, input.Bytes)
+		perByte := ratio(results[0].Wall, input.Bytes)
 		if i == 0 {
-			perByte = cost
+			first = perByte
 		}
-		b.printRow(
-			slices.Concat(
-				[]string{j.name, ifAny("%.1f", float64(input.Bytes)/1e6)},
-				b.figures(j, results[0]),
-				[]string{ifAny("%.2fx", ratio(cost, perByte))},
-			)...)
+		cost := ifAny("%.2fx", ratio(perByte, first))
+		b.printRow(slices.Concat([]string{j.name, megabytes(input)}, b.figures(j, results[0]), []string{cost})...)
 	}
 }

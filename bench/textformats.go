@@ -51,10 +51,12 @@ func textFormat(extension string, write func(*bufio.Writer, table)) format {
 		if err != nil {
 			return 0, err
 		}
-		counted, finish := &countingWriter{Writer: file}, file.Close
+		counted := &countingWriter{Writer: file}
+		finish := file.Close
 		if strings.HasSuffix(extension, ".gz") {
 			packed := gzip.NewWriter(file)
-			counted.Writer, finish = packed, func() error { return errors.Join(packed.Close(), file.Close()) }
+			counted.Writer = packed
+			finish = func() error { return errors.Join(packed.Close(), file.Close()) }
 		}
 		buffer := bufio.NewWriterSize(counted, 1<<20)
 		write(buffer, t)
@@ -86,7 +88,8 @@ func writeCSV(crlf bool) func(*bufio.Writer, table) {
 
 func writeJSON(before, between, after string, object func(members []string) string) func(*bufio.Writer, table) {
 	return func(out *bufio.Writer, t table) {
-		members, lead := make([]string, len(t.columns)), before
+		members := make([]string, len(t.columns))
+		lead := before
 		for row := range t.rows {
 			for i, cell := range row {
 				if kind := t.columns[i].kind; kind == text || kind == date {
@@ -107,11 +110,8 @@ func flat(members []string) string { return "{" + strings.Join(members, ",") + "
 func reordered(members []string) string {
 	var seed [32]byte
 	copy(seed[:], members[0])
-	rand.New(
-		rand.NewChaCha8(seed),
-	).Shuffle(len(members), func(i, j int) {
-		members[i], members[j] = members[j], members[i]
-	})
+	random := rand.New(rand.NewChaCha8(seed))
+	random.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
 	return flat(members)
 }
 
@@ -123,20 +123,13 @@ func nested(members []string) string {
 }
 
 var nestedPaths = strings.NewReplacer(
-	`"customer`,
-	`"buyer.customer`,
-	`"country`,
-	`"buyer.address.country`,
-	`"quantity * unit_price"`,
-	`"item.quantity * item.unit_price"`,
-	`"quantity"`,
-	`"item.quantity"`,
-	`"qty"`,
-	`"item.qty"`,
-	`"unit_price"`,
-	`"item.unit_price"`,
-	`"price"`,
-	`"item.price"`,
+	`"customer`, `"buyer.customer`,
+	`"country`, `"buyer.address.country`,
+	`"quantity * unit_price"`, `"item.quantity * item.unit_price"`,
+	`"quantity"`, `"item.quantity"`,
+	`"qty"`, `"item.qty"`,
+	`"unit_price"`, `"item.unit_price"`,
+	`"price"`, `"item.price"`,
 )
 
 func (t table) csv() string {

@@ -44,7 +44,8 @@ validator_contract_source: contracts/NNNN.cue
 validator_expected_artifacts: data/NNNN.csv; out/NNNN/orders.csv
 validator_evidence_pack: the report
 validator_failure_behavior: reject`
-	resultText = `{"ticket_id": "DOMAIN-NNNN", "runner_status": "done", "summary": "Moved batch NNNN.", "files_changed": ["out/NNNN/orders.csv"],
+	resultText = `{"ticket_id": "DOMAIN-NNNN", "runner_status": "done", "summary": "Moved batch NNNN.",
+"files_changed": ["out/NNNN/orders.csv"],
 "validation": [{"command": "validator check", "status": "pass"}], "notes": [], "created_at": "2026-03-04T10:00:00Z"}
 `
 	epicText = `---
@@ -64,7 +65,9 @@ Move every batch.
 
 - Every order is in the new shop.
 `
-	ticketPath, resultPath = "docs/domain/inbox/DOMAIN-NNNN.md", "docs/domain/outbox/DOMAIN-NNNN.result.json"
+	ticketPath = "docs/domain/inbox/DOMAIN-NNNN.md"
+	resultPath = "docs/domain/outbox/DOMAIN-NNNN.result.json"
+	batchPaths = `source: path: "data/NNNN.csv", derived: path: "out/NNNN/orders.csv"`
 )
 
 // ticketCounts returns how many tickets a project has, and how many of them are open and name a contract: 2,000
@@ -93,7 +96,7 @@ func (p *project) write(ticket int, name, text string) {
 
 // batch returns the 50 orders of a ticket, as CSV.
 func (b *bench) batch(ticket int, wrong faults) (source, derived string) {
-	sourceTable, derivedTable := orders.tables(b.seed+uint64(ticket), 50, wrong, false)
+	sourceTable, derivedTable := orders.tables(b.seed+uint64(ticket), 50, wrong, inOrder)
 	return sourceTable.csv(), derivedTable.csv()
 }
 
@@ -111,16 +114,16 @@ func (b *bench) ticketProject(name string, delivered int) (string, size, error) 
 			}
 			source, _ := b.batch(ticket, none)
 			p.write(ticket, ticketPath, fmt.Sprintf(ticketText, gateRequired))
-			p.write(
-				ticket,
-				"contracts/NNNN.cue",
-				ordersContract+`source: path: "data/NNNN.csv", derived: path: "out/NNNN/orders.csv"`,
-			)
+			p.write(ticket, "contracts/NNNN.cue", ordersContract+batchPaths)
 			p.write(ticket, "data/NNNN.csv", source)
 		}
 		const git = "git -c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false " +
 			"-c maintenance.auto=false -c gc.auto=0 "
-		for _, step := range []string{"init --initial-branch=main", "add .", "commit --no-verify --message=Plan", "repack -ad", "switch --create work"} {
+		steps := []string{
+			"init --initial-branch=main", "add .", "commit --no-verify --message=Plan", "repack -ad",
+			"switch --create work",
+		}
+		for _, step := range steps {
 			if err := b.setUp(dir, strings.Fields(git+step)...); err != nil {
 				return size{}, err
 			}
@@ -141,11 +144,8 @@ func checkTickets(b *bench) (trial, error) {
 	p := &project{dir: dir, err: err}
 	var invalid []string
 	for ticket := gated + 1; ticket <= gated+planted; ticket++ {
-		p.write(
-			ticket,
-			ticketPath,
-			strings.Replace(fmt.Sprintf(ticketText, gateNotRequired), "priority: high", "priority: soon", 1),
-		)
+		text := strings.Replace(fmt.Sprintf(ticketText, gateNotRequired), "priority: high", "priority: soon", 1)
+		p.write(ticket, ticketPath, text)
 		invalid = append(invalid, numbered(ticketPath, ticket))
 	}
 	return alone(b.judge(dir, []string{"check"}, reports.Fail, failedFiles(invalid)), input), p.err
@@ -154,10 +154,13 @@ func checkTickets(b *bench) (trial, error) {
 // gateTickets has the gate replay honest evidence. Where every contract is in play, one output is then spoilt.
 func gateTickets(everyContract bool) func(*bench) (trial, error) {
 	return func(b *bench) (trial, error) {
-		delivered, spoilt, verdict := 1, 0, reports.Pass
+		delivered := 1
+		passing := 1
+		verdict := reports.Pass
 		if everyContract {
 			_, delivered = b.ticketCounts()
-			spoilt, verdict = 1, reports.Fail
+			passing = delivered - 1
+			verdict = reports.Fail
 		}
 		dir, input, err := b.ticketProject(fmt.Sprint("tickets to gate ", delivered), delivered)
 		if err != nil {
@@ -170,10 +173,8 @@ func gateTickets(everyContract bool) func(*bench) (trial, error) {
 		if everyContract {
 			err = errors.Join(err, writeFile(dir, "out/0001/orders.csv", wrong))
 		}
-		return alone(
-			b.judge(dir, []string{"gate", "--base", "main"}, verdict, ticketsReplayed(delivered, delivered-spoilt)),
-			input,
-		), err
+		timed := b.judge(dir, []string{"gate", "--base", "main"}, verdict, ticketsReplayed(delivered, passing))
+		return alone(timed, input), err
 	}
 }
 
