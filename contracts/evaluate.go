@@ -12,14 +12,15 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts/crossing"
 	"github.com/validator/validator/reports"
 )
 
 func (l *Loader) evaluate(instance *build.Instance, name string) (cue.Value, error) {
 	var value cue.Value
 	err := l.Guard.Do(reports.Position{Path: name}, func() error {
-		value = l.cue().BuildInstance(instance)
-		return Problems(value.Validate(), name)
+		value = crossing.Build(l.cue(), instance)
+		return withSpelling(Problems(value.Validate(), name), instance)
 	})
 	if err != nil {
 		return cue.Value{}, err

@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/build"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/suggest"
 )
 
 // What follows names the mistakes of a first contract, which CUE or #Contract would word in a way that misleads.
@@ -65,7 +68,47 @@ func hintFor(message string) string {
 	if strings.Contains(message, `reference "given" not found`) {
 		return "declare it at the top of the contract, as given: _, and the engine fills it in"
 	}
-	return "fix the CUE here"
+	return plainHint
+}
+
+const plainHint = "fix the CUE here"
+
+// unknownName finds the name in CUE's two messages for a reference that leads nowhere.
+var unknownName = regexp.MustCompile(`reference "([^"]+)" not found|undefined field: (\S+)$`)
+
+// builtinTypes are the predeclared names that a schema is likely to misspell.
+var builtinTypes = []string{"string", "int", "float", "number", "bool", "null"}
+
+// withSpelling gives each unknown name in err the nearest one that a package or its imports declare.
+func withSpelling(err error, instance *build.Instance) error {
+	if err == nil {
+		return nil
+	}
+	var problems []error
+	for _, fault := range reports.Violations("", err) {
+		problem := &reports.Problem{Position: fault.Position, Message: fault.Message, Hint: fault.Hint}
+		if match := unknownName.FindStringSubmatch(fault.Message); match != nil && fault.Hint == plainHint {
+			written := match[1] + match[2]
+			if meant := suggest.Closest(written, declaredNames(instance)); meant != "" && meant != written {
+				problem.Hint = fmt.Sprintf("did you mean %s?", meant)
+			}
+		}
+		problems = append(problems, problem)
+	}
+	return errors.Join(problems...)
+}
+
+func declaredNames(instance *build.Instance) []string {
+	names := slices.Clone(builtinTypes)
+	for _, file := range filesOf(instance) {
+		ast.Walk(file, nil, func(node ast.Node) {
+			if declared, ok := node.(*ast.Field); ok {
+				name, _, _ := ast.LabelName(declared.Label)
+				names = append(names, name)
+			}
+		})
+	}
+	return names
 }
 
 var undefinedGitFact = regexp.MustCompile(`undefined field: (head|branch|changed)$`)

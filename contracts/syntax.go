@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/scanner"
 	"cuelang.org/go/cue/token"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts/crossing"
 	"github.com/validator/validator/reports"
 )
 
@@ -22,7 +22,7 @@ func parseFile(name string, content []byte) (*ast.File, error) {
 	if err := checkChains(name, content); err != nil {
 		return nil, err
 	}
-	file, err := parser.ParseFile(name, content, parser.ParseComments)
+	file, err := crossing.Parse(name, content)
 	if err != nil {
 		return nil, Problems(err, name)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/checks/schema/internal/cueform"
+	"github.com/validator/validator/checks/schema/internal/form"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 )
@@ -62,7 +63,7 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 	for range valuesPerSchema {
 		text := g.data(3)
 		v := parse(t, text)
-		verdicts, err := evaluate(v)
+		verdicts, err := evaluate(v, reports.Position{})
 		if err != nil {
 			break // CUE crashed, and has no answer to agree with
 		}
@@ -71,9 +72,6 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 			t.Errorf("seed %d:\n%s%s\nnative: %v", seed, source, text, err)
 		} else if err != nil {
 			break // CUE crashed while it was asked what is wrong
-		}
-		if entry.Count > 0 && len(verdicts) == 0 && refusedByOnePart(source, v, guard) {
-			continue
 		}
 		if (entry.Count == 0) != (len(verdicts) == 0) {
 			t.Errorf("seed %d:\n%s%s\nnative: %s\nevaluator: %v", seed, source, text, describe(entry), verdicts)
@@ -88,14 +86,57 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 	return passed
 }
 
-// refusedByOnePart reports whether CUE refuses a value under one `schema:` line alone. With
-// defaults in several lines, CUE can accept what one of them refuses. The native judge must not follow it there.
-func refusedByOnePart(source string, v data.Value, guard *contracts.Guard) bool {
-	parts := strings.Split(source, "\nschema:")
-	return slices.ContainsFunc(parts[1:], func(part string) bool {
-		verdicts, _ := cueform.Evaluator(schemaField(parts[0]+"\nschema:"+part), guard)(v)
-		return len(verdicts) > 0
-	})
+// CUE alone accepts about one in a hundred of these wrongly, and never finishes loading one in five.
+func TestAnyOneLineRefuses(t *testing.T) {
+	refused := 0
+	for seed := range *seeds / 3 {
+		g := newGenerator(seed)
+		imports, lines := g.crossedLines()
+		source := imports + strings.Join(lines, "\n")
+		guard := &contracts.Guard{Limits: data.Limits{data.CUESeconds: 5}}
+		var whole cue.Value
+		load := func() error {
+			whole = schemaField(source)
+			return nil
+		}
+		if err := guard.Do(reports.Position{}, load); err != nil {
+			t.Fatalf("seed %d: %v\n%s", seed, err, source)
+		}
+		compiled, err := schema.FromCUE(whole, guard)
+		if err != nil {
+			continue // it contradicts itself
+		}
+		together := cueform.Evaluator(whole, guard)
+		var alone []form.Evaluator
+		for _, line := range lines {
+			alone = append(alone, cueform.Evaluator(schemaField(imports+line), guard))
+		}
+		for range valuesPerSchema / 3 {
+			v := parse(t, g.data(2))
+			crashed := false // which blocks a run, and so is no false pass
+			refuses := func(evaluate form.Evaluator) bool {
+				verdicts, err := evaluate(v, reports.Position{})
+				if guard.Tripped() {
+					t.Fatalf("seed %d: %v\n%s\n%s", seed, err, source, v)
+				}
+				crashed = crashed || err != nil
+				return len(verdicts) > 0
+			}
+			if !slices.ContainsFunc(alone, refuses) {
+				continue
+			}
+			refused++
+			entry := &reports.Entry{}
+			err := compiled.Judge("d.json", entry, checks.Screen{}).Document(v)
+			if !refuses(together) && !crashed || entry.Count == 0 && err == nil {
+				t.Errorf("seed %d: one line refuses %s, and together they accept it:\n%s", seed, v, source)
+				break
+			}
+		}
+	}
+	if refused < int(*seeds)/3 {
+		t.Errorf("only %d values were refused: the test needs many", refused)
+	}
 }
 
 func agreeWithJSONSchema(t *testing.T, seed uint64) (passed int) {

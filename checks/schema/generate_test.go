@@ -84,6 +84,19 @@ func (g generator) contract() string {
 	return source
 }
 
+// crossedLines returns two or three lines of a schema, most of which choose between structs.
+func (g generator) crossedLines() (imports string, lines []string) {
+	g.shallow = true
+	for range 2 + g.IntN(2) {
+		lines = append(lines, "schema: "+g.object(1, nil)+g.pick(" | ", " | ", " | *", " & ")+g.object(1, nil))
+	}
+	// Every line must be able to stand alone after these, and CUE refuses an import that is not used.
+	imports = `import ("strings", "list", "struct", "math", "time")
+#Used: [strings.MinRunes(1), list.MinItems(1), struct.MinFields(1), math.MultipleOf(1), time.Time]
+`
+	return imports, lines
+}
+
 func (g generator) scalar() string {
 	switch g.IntN(8) {
 	case 0:
@@ -187,8 +200,9 @@ func (g generator) object(depth int, names []string) string {
 		return name + g.pick("?", "?", "?", "?", "!", "") + ": " + g.value(depth-1, names)
 	})
 	switch roll := g.IntN(12); {
-	case roll == 11: // none of these has a native form
-		parts = append(parts, g.pick(`_helper: 1`, `for n in ["b"] {(n)?: _}`, `("c")?: int`, `a?: _, b?: a`))
+	case roll == 11: // each reads another field, or has no native form
+		parts = append(parts, g.pick(`_helper: 1`, `for n in ["b"] {(n)?: _}`, `("c")?: int`, `a?: _, b?: a`,
+			`a?: _, b?: len(a)`, `a?: _, c?: int & <len(a)`))
 	case roll == 0:
 		parts = append(parts, "["+g.pick("string", `=~"^x_"`, `!="a"`, `"a" | "b"`)+"]: "+g.value(depth-1, names))
 	case roll < 3 && names != nil:

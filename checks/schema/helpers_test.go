@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/contracts/crossing"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
@@ -24,8 +26,14 @@ func parse(t testing.TB, text string) data.Value {
 	return v
 }
 
+// schemaField builds CUE as the loader does, but does not hold it to #Contract.
 func schemaField(source string) cue.Value {
-	return cuecontext.New().CompileString(source, cue.Filename("c.cue")).LookupPath(cue.ParsePath("schema"))
+	file, err := crossing.Parse("c.cue", []byte(source))
+	instance := build.NewContext().NewInstance("", nil)
+	if err != nil || instance.AddSyntax(file) != nil {
+		return cue.Value{}
+	}
+	return crossing.Build(cuecontext.New(), instance).LookupPath(cue.ParsePath("schema"))
 }
 
 // compile reads a contract in CUE, or a JSON Schema if it starts with a brace.

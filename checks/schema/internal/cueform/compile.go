@@ -14,7 +14,6 @@ import (
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
 
-	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
 	"github.com/validator/validator/checks/schema/internal/pattern"
 	"github.com/validator/validator/contracts"
@@ -34,6 +33,10 @@ type compiler struct {
 	patterns map[string]*pattern.Pattern
 	// refusals are the calls of error, which word a fault themselves.
 	refusals []*ast.CallExpr
+	// relaxed returns the laxer copies of the schema that make up for a fault of CUE's evaluator.
+	relaxed func() ([]cue.Value, error)
+	// lengths are the comparisons with the length of a field, which the struct around them makes natively.
+	lengths map[ast.Expr]bool
 }
 
 // A term is one expression that a value is unified with.
@@ -53,12 +56,21 @@ func below(s site, selector cue.Selector) site {
 	return new(append(slices.Clip(*s), selector))
 }
 
+func newCompiler(schema cue.Value, guard *contracts.Guard) *compiler {
+	return &compiler{
+		schema:   schema,
+		guard:    guard,
+		scopes:   map[*build.Instance]*scope{},
+		nodes:    map[string]form.Lazy{},
+		patterns: map[string]*pattern.Pattern{},
+		relaxed:  sync.OnceValues(func() ([]cue.Value, error) { return relaxedCopies(schema) }),
+		lengths:  map[ast.Expr]bool{},
+	}
+}
+
 // Compile returns the form of a schema, and the names of its top-level fields.
 func Compile(schema cue.Value, guard *contracts.Guard) (*form.Node, []string, error) {
-	c := &compiler{
-		schema: schema, guard: guard,
-		scopes: map[*build.Instance]*scope{}, nodes: map[string]form.Lazy{}, patterns: map[string]*pattern.Pattern{},
-	}
+	c := newCompiler(schema, guard)
 	var root *form.Node
 	var names []string
 	at := position(schema.Pos())
@@ -165,6 +177,10 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 		if f.loose || f.unknown != nil {
 			n.Unsure = cmp.Or(spell(f.unknown...), "the schema")
 		}
+		if f.unknown != nil {
+			n.UnsureAt = position(f.unknown[0].Pos())
+		}
+		n.When = f.lengthRules
 		inner := at
 		if n.Unsure != "" {
 			inner = nil // the evaluator will see the whole of it
@@ -182,27 +198,6 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 		n.Evaluator = c.evaluatorAt(*at)
 	}
 	return n
-}
-
-// evaluatorAt looks a part of the schema up when it is first needed.
-func (c *compiler) evaluatorAt(path []cue.Selector) form.Evaluator {
-	find := sync.OnceValues(func() (form.Evaluator, error) {
-		found := make(chan form.Evaluator, 1)
-		if err := guarded(c.guard, reports.Position{}, func() error {
-			found <- Evaluator(c.schema.LookupPath(cue.MakePath(path...)), c.guard, c.refusals...)
-			return nil
-		}); err != nil {
-			return nil, err
-		}
-		return <-found, nil
-	})
-	return func(v data.Value) ([]form.Verdict, error) {
-		evaluator, err := find()
-		if err != nil {
-			return nil, err
-		}
-		return evaluator(v)
-	}
 }
 
 // names lists the fields that terms declare in any branch. They are not complete if a part is unknown.

@@ -16,6 +16,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/contracts/crossing"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -30,27 +31,72 @@ func guarded(guard *contracts.Guard, at reports.Position, work func() error) err
 }
 
 // Evaluator returns CUE's own judgement by a schema, with nothing filled in. It is the definition of right.
-// A fault that one of refusals, the schema's calls of error, has raised is given in its words.
-func Evaluator(schema cue.Value, guard *contracts.Guard, refusals ...*ast.CallExpr) form.Evaluator {
-	context, at := cuecontext.New(), position(schema.Pos())
-	return func(v data.Value) ([]form.Verdict, error) {
+func Evaluator(schema cue.Value, guard *contracts.Guard) form.Evaluator {
+	return newCompiler(schema, guard).evaluatorAt(nil)
+}
+
+// evaluatorAt returns CUE's judgement by the part of the schema at a path, which is looked up when first needed.
+func (c *compiler) evaluatorAt(path []cue.Selector) form.Evaluator {
+	context := sync.OnceValue(func() *cue.Context { return cuecontext.New() })
+	find := sync.OnceValues(func() ([]cue.Value, error) { return c.versionsAt(path) })
+	whole := position(c.schema.Pos())
+	return func(v data.Value, blamed reports.Position) ([]form.Verdict, error) {
 		var verdicts []form.Verdict
-		err := guarded(guard, at, func() error {
-			verdicts = evaluate(schema.Unify(context.BuildExpr(syntaxOf(v))), v, nil, refusals)
+		err := guarded(c.guard, cmp.Or(blamed, whole), func() error {
+			versions, err := find()
+			if err != nil {
+				return err
+			}
+			verdicts = c.evaluateAll(versions, context().BuildExpr(syntaxOf(v)), v)
+			for i := range verdicts {
+				verdicts[i].At = cmp.Or(verdicts[i].At, position(versions[0].Pos()))
+			}
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
-		for i := range verdicts {
-			verdicts[i].At = cmp.Or(verdicts[i].At, at)
-		}
-		decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided })
-		if len(decided) > 0 {
-			return decided, nil
-		}
 		return verdicts, nil
 	}
+}
+
+// versionsAt returns the part of the schema at a path, and then that part of each relaxed copy.
+func (c *compiler) versionsAt(path []cue.Selector) ([]cue.Value, error) {
+	copies, err := c.relaxed()
+	versions := []cue.Value{c.schema.LookupPath(cue.MakePath(path...))}
+	for _, relaxed := range copies {
+		if part := relaxed.LookupPath(cue.MakePath(path...)); part.Exists() {
+			versions = append(versions, part)
+		}
+	}
+	return versions, err
+}
+
+func relaxedCopies(schema cue.Value) ([]cue.Value, error) {
+	instance, _ := locate(schema)
+	if instance == nil {
+		return nil, nil
+	}
+	copies, err := crossing.Relaxed(instance)
+	for i := range copies {
+		copies[i] = copies[i].LookupPath(schema.Path())
+	}
+	return copies, err
+}
+
+// evaluateAll returns the faults that the schema finds or, if it finds none, those that a relaxed copy is sure of.
+func (c *compiler) evaluateAll(versions []cue.Value, built cue.Value, v data.Value) []form.Verdict {
+	for i, version := range versions {
+		verdicts := evaluate(version.Unify(built), v, nil, c.refusals)
+		decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided })
+		if len(decided) > 0 {
+			return decided
+		}
+		if isSchema := i == 0; isSchema && len(verdicts) > 0 {
+			return verdicts
+		}
+	}
+	return nil
 }
 
 func syntaxOf(v data.Value) ast.Expr {
@@ -144,16 +190,28 @@ func (e *evaluation) single(unified cue.Value, v data.Value, path data.Path) {
 		_, at := constraintOf(unified)
 		e.add(path, form.Flaw{At: at, Expected: form.ObjectKind.String()})
 	case v.Kind() == data.List:
-		for i, item := range v.Items() {
-			if part := unified.LookupPath(cue.MakePath(cue.Index(i))); part.Exists() {
-				e.value(part, item, append(slices.Clip(path), data.Step{Index: i}))
-			}
-		}
+		e.list(unified, v, path)
 	case !e.valid:
 		e.refuse(unified, unified.Validate(cue.Concrete(true)), path)
 	}
 	if len(e.verdicts) == start {
 		e.refuse(unified, unified.Err(), path)
+	}
+}
+
+func (e *evaluation) list(unified cue.Value, v data.Value, path data.Path) {
+	// Looking an item up by its index takes linear time, but is the only way into a list that has a fault.
+	parts, err := unified.List()
+	for i, item := range v.Items() {
+		var part cue.Value
+		if err == nil && parts.Next() {
+			part = parts.Value()
+		} else {
+			part = unified.LookupPath(cue.MakePath(cue.Index(i)))
+		}
+		if part.Exists() {
+			e.value(part, item, append(slices.Clip(path), data.Step{Index: i}))
+		}
 	}
 }
 

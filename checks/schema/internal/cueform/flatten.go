@@ -26,6 +26,8 @@ type flat struct {
 	tests   []*form.Test
 	structs []*structure
 	lists   []term
+	// lengthRules compare one field with the length of another.
+	lengthRules []*form.Condition
 	// unknown is the syntax that only the evaluator can judge. loose is set if it may allow or add fields.
 	unknown []ast.Node
 	loose   bool
@@ -112,6 +114,10 @@ func (f *flat) add(x ast.Expr, in context) {
 	f.expressions++
 	if f.expressions > maxExpressions {
 		f.giveUp(x)
+		return
+	}
+	if f.lengths[x] {
+		f.kinds &= kindsBesideLength(x)
 		return
 	}
 	if target, ok := f.resolve(x, in.scope); ok {

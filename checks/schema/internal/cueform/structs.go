@@ -82,6 +82,7 @@ func (f *flat) field(s *structure, d *ast.Field) bool {
 	name, regular, fixed := labelOf(d.Label)
 	if fixed && regular {
 		s.fields = append(s.fields, declared{name, d})
+		f.addLengthRules(name, d.Value, s.context)
 		return true
 	} else if fixed {
 		f.unknown = append(f.unknown, d)

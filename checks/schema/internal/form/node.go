@@ -32,6 +32,7 @@ type Node struct {
 	// Unsure is the source of constraints that have no native form. A value that
 	// reaches this node is also judged by the nearest Evaluator, here or above.
 	Unsure    string
+	UnsureAt  reports.Position
 	Evaluator Evaluator
 
 	once     sync.Once
@@ -45,7 +46,8 @@ type Lazy func() *Node
 func Built(n *Node) Lazy { return func() *Node { return n } }
 
 // An Evaluator judges a value by a library. The value holds no Cell and nothing absent.
-type Evaluator func(data.Value) ([]Verdict, error)
+// blamed is the constraint that called for it, if that is known, and is where an error of time or memory points.
+type Evaluator func(v data.Value, blamed reports.Position) ([]Verdict, error)
 
 // A Verdict is a fault that an Evaluator found.
 type Verdict struct {

@@ -14,6 +14,8 @@ type Walker struct {
 	steps  []link
 	// unsure is set by a node that no Evaluator has answered for yet.
 	unsure bool
+	// unsureAt is where the last such node's constraint stands.
+	unsureAt reports.Position
 	// detours counts the branches that were tried on a list or object, and failed.
 	detours int
 	err     error
@@ -134,6 +136,9 @@ func (w *Walker) compound(n *Node, v data.Value, kind Kinds, number data.Decimal
 	}
 	outer := w.unsure
 	w.unsure = n.Unsure != ""
+	if w.unsure {
+		w.unsureAt = n.UnsureAt
+	}
 	w.parts(n, v, kind, number, start)
 	if w.unsure && n.Evaluator != nil {
 		w.unsure = false
@@ -274,7 +279,7 @@ func (w *Walker) evaluate(n *Node, v data.Value, start int) {
 	if w.err != nil || slices.ContainsFunc(native, func(f Fault) bool { return f.path == 0 }) {
 		return
 	}
-	verdicts, err := n.Evaluator(w.concrete(v))
+	verdicts, err := n.Evaluator(w.concrete(v), w.unsureAt)
 	if err != nil {
 		w.err = err
 	}

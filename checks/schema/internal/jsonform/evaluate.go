@@ -18,7 +18,7 @@ import (
 
 // evaluator judges by the library. Its messages quote the data, so they are not used.
 func (f *files) evaluator(schema *jsonschema.Schema) form.Evaluator {
-	return func(v data.Value) ([]form.Verdict, error) {
+	return func(v data.Value, _ reports.Position) ([]form.Verdict, error) {
 		err := schema.Validate(generic(v))
 		invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
 		if err == nil {
