@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
@@ -19,7 +19,7 @@ import (
 
 func compile(t *testing.T, name string) *jsonschema.Schema {
 	t.Helper()
-	schema, err := jsonschema.Compile(name + ".schema.json")
+	schema, err := jsonschema.NewCompiler().Compile(name + ".schema.json")
 	must(t, err)
 	return schema
 }

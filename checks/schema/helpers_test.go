@@ -42,7 +42,7 @@ func compile(t testing.TB, source string) *schema.Schema {
 	var compiled *schema.Schema
 	var err error
 	if strings.HasPrefix(source, "{") {
-		compiled, err = schema.FromJSONSchema(checks.Document{Path: "s.json", Value: parse(t, source)}, nil)
+		compiled, err = schema.FromJSONSchema(checks.Document{Path: "s.json", Value: parse(t, source)}, nil, nil)
 	} else {
 		compiled, err = schema.FromCUE(schemaField(source), &contracts.Guard{})
 	}

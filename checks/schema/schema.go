@@ -36,10 +36,8 @@ var Check = &checks.Check{
 type Schema struct {
 	root   *form.Node
 	fields []string
-	// misspelt holds the unknown keywords that are nearly real ones.
-	misspelt error
 	// standard is set for a JSON Schema, whose keywords pass over values of other types.
-	standard bool
+	standard *jsonform.Compiled
 	// overlooked are the kinds of document that cannot be judged.
 	overlooked form.Kinds
 }
@@ -54,35 +52,47 @@ func FromCUE(value cue.Value, guard *contracts.Guard) (*Schema, error) {
 	return &Schema{root: root, fields: fields}, nil
 }
 
-// FromJSONSchema compiles a JSON Schema, which may lie within a contract. load
-// reads the file that a $ref names, by its path resolved against root.Path's folder.
-func FromJSONSchema(root checks.Document, load func(path string) (data.Value, error)) (*Schema, error) {
-	compiled, err := jsonform.Compile(root, load)
+// FromJSONSchema compiles a JSON Schema, which may lie within a contract. load reads a file that a $ref names,
+// by its path resolved against root.Path's folder; its error is fs.ErrNotExist if there is none.
+// mapped gives the local file or folder that stands for a remote address, and may be nil.
+func FromJSONSchema(
+	root checks.Document,
+	load func(path string) (data.Value, error),
+	mapped map[string]string,
+) (*Schema, error) {
+	compiled, err := jsonform.Compile(root, jsonform.References{Load: load, Mapped: mapped})
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{root: compiled.Root, fields: compiled.Fields, misspelt: compiled.Misspelt, standard: true}, nil
+	return &Schema{root: compiled.Root, fields: compiled.Fields, standard: &compiled}, nil
 }
 
 // ForContract returns s as the whole schema of a contract, which must not pass data by saying nothing about it.
 // It is an error if s constrains nothing or misspells a keyword, and a Judge refuses a document of a type that
 // s passes over.
 func (s *Schema) ForContract() (*Schema, error) {
-	whole, kinds := *s, form.ObjectKind
-	if s.standard {
-		whole.overlooked, kinds = s.root.Overlooked(), form.AnyKind
+	whole := *s
+	judged := form.ObjectKind
+	if s.standard != nil {
+		if s.standard.Misspelt != nil {
+			return nil, s.standard.Misspelt
+		}
+		whole.overlooked = s.standard.Overlooked
+		judged = form.AnyKind
 	}
-	if s.misspelt != nil {
-		return nil, s.misspelt
-	} else if s.root.AcceptsAll(kinds) {
-		return nil, reports.Problemf(
-			s.root.At,
-			"this schema constrains nothing, so any data would pass",
-		).WithHint(
-			"require a field or give one a type, or remove the schema",
-		)
+	if s.root.AcceptsAll(judged) {
+		return nil, reports.Problemf(s.root.At, "this schema constrains nothing, so any data would pass").
+			WithHint("require a field or give one a type, or remove the schema")
 	}
 	return &whole, nil
+}
+
+// Unchecked says what the schema asks for and is not checked, such as a format that no draft defines.
+func (s *Schema) Unchecked() []string {
+	if s.standard == nil {
+		return nil
+	}
+	return slices.Clone(s.standard.Unchecked)
 }
 
 // Fields returns the top-level field names, which find the header of a table.

@@ -129,7 +129,7 @@ func (s *contractStore) jsonSchema(contract *contracts.Contract) (*schema.Schema
 		}
 		root = checks.Document{Path: name, Value: document}
 	}
-	return schema.FromJSONSchema(root, s.importDocument)
+	return schema.FromJSONSchema(root, s.importDocument, nil)
 }
 
 func (s *contractStore) importDocument(name string) (data.Value, error) {

@@ -191,16 +191,41 @@ func (f *flat) disjunction(whole ast.Expr, branches []ast.Expr, in context) bool
 		}
 		return true
 	}
-	if f.combinations*len(branches) > maxCombinations {
+	texts, others := f.manyTexts(branches, in.scope)
+	choices := len(others) + min(len(texts), 1)
+	if f.combinations*choices > maxCombinations {
 		return false
 	}
-	f.combinations *= len(branches)
-	if outcome, given := f.decide(); given {
-		f.add(branches[outcome], in)
-	} else {
-		f.branches = len(branches)
+	f.combinations *= choices
+	switch outcome, given := f.decide(); {
+	case !given:
+		f.branches = choices
+	case texts == nil:
+		f.add(others[outcome], in)
+	case outcome == 0:
+		f.enumeration(whole, texts, in.scope)
+	default:
+		f.add(others[outcome-1], in)
 	}
 	return true
+}
+
+// fewTexts is how many literal texts are tried one by one, as branches.
+const fewTexts = 4
+
+// manyTexts takes the literal texts out of branches if there are many, so that they can be searched as one.
+func (f *flat) manyTexts(branches []ast.Expr, s *scope) (texts, others []ast.Expr) {
+	for _, branch := range branches {
+		if f.literal(branch, s).IsText() {
+			texts = append(texts, branch)
+		} else {
+			others = append(others, branch)
+		}
+	}
+	if len(texts) <= fewTexts {
+		return nil, branches
+	}
+	return texts, others
 }
 
 func (f *flat) call(x *ast.CallExpr, in context) bool {

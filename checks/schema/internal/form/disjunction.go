@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/validator/validator/checks/data"
@@ -9,11 +10,15 @@ import (
 // maxDetours stops alternatives that nest in each other from taking exponential time.
 const maxDetours = 5_000_000
 
-// A branch is one alternative of a node.
+// A branch is one alternative of a node. What tells it from the others is gathered from all that it refers to.
 type branch struct {
 	*Node
-	// tags are its fields with one fixed value, which tell it from the others.
+	// kinds are those of the values that it may accept.
+	kinds Kinds
+	// tags are its fields with one fixed value.
 	tags []tag
+	// inner are its own alternatives, if it has any.
+	inner []*branch
 }
 
 type tag struct {
@@ -36,7 +41,10 @@ func (n *Node) alternatives() []*branch {
 				n.branches = append(n.branches, &branch{Node: node})
 			}
 		}
-		findTags(n.branches)
+		flaws := map[string]*Flaw{}
+		for _, b := range n.branches {
+			b.survey(flaws)
+		}
 	})
 	return n.branches
 }
@@ -53,42 +61,77 @@ func (n *Node) target() *Node {
 	return n
 }
 
-func findTags(branches []*branch) {
-	flaws := map[string]*Flaw{}
-	for _, b := range branches {
-		if b.Object == nil {
+// survey finds the kinds, tags and inner branches of b. flaws is shared by all the branches of one disjunction.
+func (b *branch) survey(flaws map[string]*Flaw) {
+	b.kinds = AnyKind
+	for parts := []*Node{b.Node}; len(parts) > 0; parts = parts[1:] {
+		part := parts[0]
+		b.kinds &= part.Kinds
+		for _, more := range part.All {
+			parts = append(parts, more())
+		}
+		if part.Object != nil {
+			b.addTags(part.Object, flaws)
+		}
+		if part.Any == nil || b.inner != nil {
 			continue
 		}
-		for _, field := range b.Object.Fields {
-			node := field.Node()
-			at := slices.IndexFunc(node.Tests, func(test *Test) bool { return len(test.Choices) == 1 })
-			if at < 0 || !node.isPlain() || node.Unsure != "" {
-				continue
-			}
-			if flaws[field.Name] == nil {
-				flaws[field.Name] = &Flaw{At: node.At}
-			}
-			flaw := flaws[field.Name]
-			choice := node.Tests[at].Choices[0]
-			if !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
-				*flaw = OneOf(flaw.At, append(flaw.Choices, choice)).Flaw
-			}
-			b.tags = append(b.tags, tag{field.Name, node, flaw})
+		var innerKinds Kinds
+		for _, alternative := range part.alternatives() {
+			inner := &branch{Node: alternative.Node}
+			inner.survey(flaws)
+			b.inner = append(b.inner, inner)
+			innerKinds |= inner.kinds
 		}
+		b.kinds &= innerKinds
 	}
 }
 
-// wrongTags returns how many of a branch's tags v contradicts, and the first of them.
+func (b *branch) addTags(object *Object, flaws map[string]*Flaw) {
+	for _, field := range object.Fields {
+		node := field.Node().target()
+		at := slices.IndexFunc(node.Tests, func(test *Test) bool { return len(test.Choices) == 1 })
+		if at < 0 || !node.isPlain() || node.Unsure != "" {
+			continue
+		}
+		if flaws[field.Name] == nil {
+			flaws[field.Name] = &Flaw{At: node.At}
+		}
+		flaw := flaws[field.Name]
+		choice := node.Tests[at].Choices[0]
+		if !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
+			*flaw = OneOf(flaw.At, append(flaw.Choices, choice)).Flaw
+		}
+		b.tags = append(b.tags, tag{field.Name, node, flaw})
+	}
+}
+
+// wrongTags returns how many tags v contradicts, of a branch and the nearest of its inner ones, and the first.
 func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
+	if v.Kind() != data.Object {
+		return 0, nil
+	}
 	for i, tag := range b.tags {
 		if found := v.Field(tag.name); found.Kind() != data.Absent && !w.Accepts(tag.node, found) {
 			count++
-			if first == nil {
-				first = &b.tags[i]
-			}
+			first = cmp.Or(first, &b.tags[i])
 		}
 	}
-	return count, first
+	fewest := 0
+	var nearest *tag
+	for _, inner := range b.inner {
+		if inner.kinds&ObjectKind == 0 {
+			continue
+		}
+		wrong, its := w.wrongTags(inner, v)
+		if wrong == 0 {
+			return count, first
+		}
+		if nearest == nil || wrong < fewest {
+			fewest, nearest = wrong, its
+		}
+	}
+	return count + fewest, cmp.Or(first, nearest)
 }
 
 // disjunction accepts a value that any branch accepts. Otherwise it reports on the
@@ -98,7 +141,7 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 	tried, bestUnsure, perhaps := 0, false, false
 	outOfBounds := kind == TextKind && w.origin.Kind() == data.Cell && w.outOfBounds(n)
 	for _, b := range n.alternatives() {
-		if b.Kinds&kind == 0 || w.err != nil || outOfBounds && b.isAnyText() {
+		if b.kinds&kind == 0 || w.err != nil || outOfBounds && b.isAnyText() {
 			continue
 		} else if wrong, _ := w.wrongTags(b, v); wrong > 0 {
 			continue
@@ -113,7 +156,7 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 			return
 		case len(w.faults) == kept:
 			perhaps = true
-		case kept == start || weigh(w.faults[kept:]) < weigh(w.faults[start:kept]):
+		case kept == start || w.weigh(w.faults[kept:]) < w.weigh(w.faults[start:kept]):
 			w.faults, bestUnsure = slices.Delete(w.faults, start, kept), w.unsure
 		default:
 			w.faults = w.faults[:kept]
@@ -137,13 +180,25 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 	}
 }
 
-// weigh says how far a value is from a branch. A wrong value under a known name is nearer than a wrong name.
-func weigh(faults []Fault) (weight int) {
-	for _, fault := range faults {
-		weight++
-		if fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()) {
-			weight += 2
+// weigh says how far a value is from a branch. A wrong value under a known name is nearer than a wrong name,
+// however many faults lie within it.
+func (w *Walker) weigh(faults []Fault) (weight int) {
+	const deepFault, wrongValue, wrongName = 1, 100, 300
+	var last data.Step
+	for i, fault := range faults {
+		var step data.Step
+		if fault.path != 0 {
+			step = w.steps[fault.path-1].Step
 		}
+		switch {
+		case fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()):
+			weight += wrongName
+		case fault.depth > 1 && i > 0 && step == last:
+			weight += deepFault
+		default:
+			weight += wrongValue
+		}
+		last = step
 	}
 	return weight
 }
@@ -155,7 +210,7 @@ func (w *Walker) untagged(n *Node, v data.Value) {
 	fewest, ties := 0, 0
 	for _, b := range n.alternatives() {
 		switch count, first := w.wrongTags(b, v); {
-		case b.Kinds&ObjectKind == 0 || count == 0:
+		case b.kinds&ObjectKind == 0 || count == 0:
 		case nearest == nil || count < fewest:
 			nearest, wrong, fewest, ties = b, first, count, 0
 		case count == fewest && first.name == wrong.name:

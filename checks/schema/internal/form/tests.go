@@ -230,7 +230,16 @@ func Matching(at reports.Position, p *pattern.Pattern, want bool) *Test {
 	}
 	return &Test{
 		Flaw: Flaw{At: at, Expected: expected}, Kinds: TextKind,
-		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool { return p.Match(v.Text()) == want },
+		Holds: func(w *Walker, v data.Value, _ data.Decimal) bool {
+			if w != nil && w.err != nil {
+				return true // the walk has stopped, and must not wait for one slow match after another
+			}
+			matches, err := p.Match(v.Text())
+			if err != nil {
+				w.err = SlowPattern(at)
+			}
+			return matches == want
+		},
 		Near: func(data.Value) (near []data.Value) {
 			for _, text := range p.Probes() {
 				near = append(near, data.NewText(text))
@@ -238,6 +247,21 @@ func Matching(at reports.Position, p *pattern.Pattern, want bool) *Test {
 			return near
 		},
 	}
+}
+
+// SlowPattern is the error for a pattern that was given up on.
+func SlowPattern(at reports.Position) error {
+	return reports.Problemf(at, "this pattern takes too long on a text of the data").
+		WithHint("write it without nested repeats, or without lookaround and back references, which need backtracking")
+}
+
+// Stopping returns a node that no value can be judged by.
+func Stopping(at reports.Position, why error) *Node {
+	stop := func(w *Walker, _ data.Value, _ data.Decimal) bool {
+		w.err = cmp.Or(w.err, why)
+		return true
+	}
+	return &Node{At: at, Kinds: AnyKind, Tests: []*Test{{Kinds: AnyKind, Holds: stop}}}
 }
 
 // Text accepts the text that a function does, of which example is one.

@@ -179,7 +179,7 @@ func (w *Walker) object(object *Object, v data.Value) {
 	names, items := v.Names(), v.Items()
 	members, present, cells := w.planFor(object, names), 0, w.cellsOf(v)
 	for i, item := range items {
-		if item.Kind() == data.Absent {
+		if item.Kind() == data.Absent || w.err != nil {
 			continue
 		}
 		var m member

@@ -1,11 +1,10 @@
 package jsonform
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
@@ -22,6 +21,8 @@ type compiler struct {
 	order []*jsonschema.Schema
 	// inPlace lists the schemas that each one applies to the same value.
 	inPlace map[*jsonschema.Schema][]*jsonschema.Schema
+	// dynamic is set if a schema has $dynamicRef or $recursiveRef.
+	dynamic bool
 	err     error
 }
 
@@ -30,36 +31,48 @@ type Compiled struct {
 	Root *form.Node
 	// Fields are the names of its top-level fields.
 	Fields []string
-	// Misspelt joins an error for each unknown keyword that is nearly a real one. The standard ignores those.
+	// Overlooked are the kinds of document that it says nothing about, if it constrains the fields of objects.
+	Overlooked form.Kinds
+	// Misspelt joins an error for each unknown keyword or format that is nearly a real one.
 	Misspelt error
+	// Unchecked says what the schema asks for that the standard has a validator ignore.
+	Unchecked []string
 }
 
 // Compile reads a schema, and the files that it refers to.
-func Compile(root checks.Document, load func(path string) (data.Value, error)) (Compiled, error) {
+func Compile(root checks.Document, references References) (Compiled, error) {
 	c := &compiler{
-		files: &files{root: root, last: root, load: load, documents: map[string]checks.Document{}},
-		nodes: map[*jsonschema.Schema]*form.Node{}, inPlace: map[*jsonschema.Schema][]*jsonschema.Schema{},
+		files:   newFiles(root, references),
+		nodes:   map[*jsonschema.Schema]*form.Node{},
+		inPlace: map[*jsonschema.Schema][]*jsonschema.Schema{},
 	}
 	schema, err := c.parse()
 	if err != nil {
 		return Compiled{}, err
 	}
-	node := c.node(schema)
+	node := c.node(schema)()
 	sizes := map[*jsonschema.Schema]int{}
 	for _, each := range c.order {
 		if c.applied(each, sizes) > maxApplied {
-			c.refuse(
-				each,
-				"$ref",
-				"this JSON Schema refers to itself without end, or too often",
-				"let each $ref that leads back go through a property or an item",
-			)
+			const hint = "let each $ref that leads back go through a property or an item"
+			c.refuse(each, "$ref", "this JSON Schema refers to itself without end, or too often", hint)
 		}
 	}
 	if c.err != nil {
 		return Compiled{}, c.err
 	}
-	return Compiled{node(), c.names(schema, nil), c.misspelt()}, nil
+	compiled := Compiled{
+		Root:       node,
+		Fields:     c.names(schema),
+		Overlooked: node.Overlooked(),
+		Misspelt:   c.misspelt(),
+		Unchecked:  c.unchecked(),
+	}
+	if c.dynamic {
+		// Where such a reference leads depends on the way that was taken to it, so the library must go all the way.
+		compiled.Root = &form.Node{At: node.At, Kinds: node.Kinds, Unsure: form.Unspelt, Evaluator: c.evaluator(schema)}
+	}
+	return compiled, nil
 }
 
 func (c *compiler) refuse(schema *jsonschema.Schema, keyword, message, hint string) {
@@ -81,15 +94,23 @@ func (c *compiler) applied(schema *jsonschema.Schema, sizes map[*jsonschema.Sche
 	return sizes[schema]
 }
 
-func (c *compiler) names(schema *jsonschema.Schema, names []string) []string {
-	for _, name := range c.fieldNames(schema) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+// names lists the fields that a schema, or one that it applies to the same value, declares.
+func (c *compiler) names(root *jsonschema.Schema) []string {
+	var names []string
+	listed := map[string]bool{}
+	var visit func(*jsonschema.Schema)
+	visit = func(schema *jsonschema.Schema) {
+		for _, name := range c.fieldNames(schema) {
+			if !listed[name] {
+				listed[name] = true
+				names = append(names, name)
+			}
+		}
+		for _, part := range c.inPlace[schema] {
+			visit(part)
 		}
 	}
-	for _, part := range c.inPlace[schema] {
-		names = c.names(part, names)
-	}
+	visit(root)
 	return names
 }
 
@@ -112,42 +133,44 @@ func (c *compiler) parts(parent *jsonschema.Schema, schemas []*jsonschema.Schema
 func (c *compiler) node(s *jsonschema.Schema) form.Lazy {
 	if s == nil {
 		return nil
-	} else if n := c.nodes[s]; n != nil {
+	}
+	if n := c.nodes[s]; n != nil {
 		return form.Built(n)
 	}
 	n := &form.Node{At: c.at(s, "type"), Kinds: kindsOf(s.Types)}
-	c.nodes[s], c.order = n, append(c.order, s)
-	if s.Enum != nil && len(s.Enum) == 0 {
-		s.Always = new(false) // the library would accept everything
-	}
-	if s.Always != nil && !*s.Always {
+	c.nodes[s] = n
+	c.order = append(c.order, s)
+	switch {
+	case s.Bool != nil && !*s.Bool, s.Enum != nil && len(s.Enum.Values) == 0:
 		n.Kinds = 0
-		return form.Built(n)
-	}
-	if s.DynamicRef != nil || s.RecursiveRef != nil {
-		c.refuse(
-			s,
-			"$dynamicRef",
-			"$dynamicRef and $recursiveRef are not supported",
-			"use $ref, and not to a draft's own schema",
-		)
-	}
-	c.scalars(s, n)
-	c.object(s, n)
-	c.list(s, n)
-	c.logic(s, n)
-	if s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil {
-		c.node(s.UnevaluatedProperties) // for the guards above
-		c.node(s.UnevaluatedItems)
-		n.Unsure = "no unevaluated field or item"
-	} else if s.Draft == jsonschema.Draft7 && s.ContentEncoding+s.ContentMediaType != "" {
-		c.node(s.ContentSchema)
-		n.Unsure = "the content's encoding and media type"
-	}
-	if n.Unsure != "" {
-		n.Evaluator = c.evaluator(s)
+	case onlyRefers(s):
+		n.All = []form.Lazy{c.part(s, s.Ref)}
+	default:
+		c.scalars(s, n)
+		c.object(s, n)
+		c.list(s, n)
+		c.logic(s, n)
+		c.leaveToLibrary(s, n)
 	}
 	return form.Built(n)
+}
+
+// onlyRefers reports whether a schema is a $ref of a draft that ignores all beside that.
+func onlyRefers(s *jsonschema.Schema) bool { return s.Ref != nil && s.DraftVersion < 2019 }
+
+// leaveToLibrary notes the keywords that have no native form. Their schemas are compiled only to find their faults.
+func (c *compiler) leaveToLibrary(s *jsonschema.Schema, n *form.Node) {
+	if s.DynamicRef != nil {
+		c.part(s, s.DynamicRef.Ref)
+	}
+	c.part(s, s.RecursiveRef)
+	c.dynamic = c.dynamic || s.DynamicRef != nil || s.RecursiveRef != nil
+	if s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil {
+		c.node(s.UnevaluatedProperties)
+		c.node(s.UnevaluatedItems)
+		n.Unsure = "no unevaluated field or item"
+		n.Evaluator = c.evaluator(s)
+	}
 }
 
 var kindsByName = map[string]form.Kinds{
@@ -160,18 +183,22 @@ var kindsByName = map[string]form.Kinds{
 	"object":  form.ObjectKind,
 }
 
-func kindsOf(types []string) (kinds form.Kinds) {
-	for _, name := range types {
+func kindsOf(types *jsonschema.Types) (kinds form.Kinds) {
+	if types == nil {
+		return form.AnyKind
+	}
+	for _, name := range types.ToStrings() {
 		kinds |= kindsByName[name]
 	}
-	return cmp.Or(kinds, form.AnyKind)
+	return kinds
 }
 
 func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 	if s.Ref != nil {
 		n.All = append(n.All, c.part(s, s.Ref))
 	}
-	n.All, n.Any = append(n.All, c.parts(s, s.AllOf)...), c.parts(s, s.AnyOf)
+	n.All = append(n.All, c.parts(s, s.AllOf)...)
+	n.Any = c.parts(s, s.AnyOf)
 	addTest := func(keyword, expected string, holds func(*form.Walker, data.Value, data.Decimal) bool) *form.Node {
 		at := c.at(s, keyword)
 		part := &form.Node{
@@ -183,7 +210,7 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 		return part
 	}
 	if branches := c.parts(s, s.OneOf); branches != nil {
-		addTest("oneOf", "a value that meets only one schema of oneOf", func(w *form.Walker, v data.Value, _ data.Decimal) bool {
+		atMostOne := func(w *form.Walker, v data.Value, _ data.Decimal) bool {
 			met := 0
 			for _, branch := range branches {
 				if w.Accepts(branch(), v) {
@@ -191,10 +218,12 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 				}
 			}
 			return met <= 1
-		}).Any = branches
+		}
+		part := addTest("oneOf", "a value that meets only one schema of oneOf", atMostOne)
+		part.Any = branches
 	}
 	if refused := c.part(s, s.Not); refused != nil {
-		_, source := c.source(s.Not.Location)
+		source := c.sourceOf(s.Not).value
 		addTest("not", "not "+form.Show(source), func(w *form.Walker, v data.Value, _ data.Decimal) bool {
 			return !w.Matches(refused(), v)
 		})

@@ -9,45 +9,75 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/checks/schema/internal/pattern"
 	"github.com/validator/validator/reports"
 )
 
+// A libraryPattern is a pattern as the library takes it.
+type libraryPattern struct{ *pattern.Pattern }
+
+// MatchString panics with pattern.ErrTooSlow, since the library has no way to be told of an error.
+func (p libraryPattern) MatchString(text string) bool {
+	matches, err := p.Match(text)
+	if err != nil {
+		panic(err)
+	}
+	return matches
+}
+
 // evaluator judges by the library. Its messages quote the data, so they are not used.
 func (f *files) evaluator(schema *jsonschema.Schema) form.Evaluator {
-	return func(v data.Value, _ reports.Position) ([]form.Verdict, error) {
-		err := schema.Validate(generic(v))
+	at := f.at(schema, "")
+	return func(v data.Value, _ reports.Position) (verdicts []form.Verdict, err error) {
+		defer func() {
+			if cause := recover(); cause == pattern.ErrTooSlow { //nolint:errorlint // it is never wrapped
+				err = form.SlowPattern(at)
+			} else if cause != nil {
+				panic(cause)
+			}
+		}()
+		err = schema.Validate(generic(v))
 		invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
-		if err == nil {
-			return nil, nil
-		} else if !ok {
-			return nil, reports.Problemf(f.at(schema, ""), "this JSON Schema refers to itself without end")
+		if !ok {
+			return nil, err
 		}
 		causes := leaves(invalid)
-		slices.SortFunc(causes, func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(
-				strings.Compare(a.InstanceLocation, b.InstanceLocation),
-				strings.Compare(a.AbsoluteKeywordLocation, b.AbsoluteKeywordLocation),
-			)
+		slices.SortStableFunc(causes, func(a, b *jsonschema.ValidationError) int {
+			return cmp.Or(slices.Compare(a.InstanceLocation, b.InstanceLocation), strings.Compare(a.SchemaURL, b.SchemaURL))
 		})
-		var verdicts []form.Verdict
-		for _, cause := range slices.CompactFunc(causes, func(a, b *jsonschema.ValidationError) bool { return a.InstanceLocation == b.InstanceLocation }) {
-			document, constraint := f.source(cause.AbsoluteKeywordLocation)
-			keyword := path.Base(cause.AbsoluteKeywordLocation)
-			verdict := form.Verdict{
-				Flaw: form.Flaw{At: document.At(constraint), Expected: keyword + ": " + form.Show(constraint)},
-			}
-			verdict.Path, _ = follow(v, cause.InstanceLocation)
-			if keyword == "unevaluatedProperties" {
-				verdict.Expected, verdict.Message = "", form.UnwantedField
-			}
-			verdicts = append(verdicts, verdict)
+		causes = slices.CompactFunc(causes, func(a, b *jsonschema.ValidationError) bool {
+			return slices.Equal(a.InstanceLocation, b.InstanceLocation)
+		})
+		for _, cause := range causes {
+			verdicts = append(verdicts, f.verdict(cause, v))
 		}
 		return verdicts, nil
 	}
+}
+
+// verdict words a fault by the keyword that was broken.
+func (f *files) verdict(cause *jsonschema.ValidationError, v data.Value) form.Verdict {
+	written := f.sourceAt(cause.SchemaURL)
+	keyword := path.Base(cause.SchemaURL)
+	if within := cause.ErrorKind.KeywordPath(); len(within) > 0 {
+		keyword = within[0]
+		written.value = written.value.Field(keyword)
+	}
+	verdict := form.Verdict{Flaw: form.Flaw{At: written.document.At(written.value)}}
+	verdict.Path, _ = follow(v, cause.InstanceLocation)
+	switch {
+	case keyword == "unevaluatedProperties":
+		verdict.Message = form.UnwantedField
+	case written.value.Kind() == data.Absent:
+		verdict.Expected = "a value that meets " + keyword + " in " + cause.SchemaURL
+	default:
+		verdict.Expected = keyword + ": " + form.Show(written.value)
+	}
+	return verdict
 }
 
 func leaves(err *jsonschema.ValidationError) (found []*jsonschema.ValidationError) {

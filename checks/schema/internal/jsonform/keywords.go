@@ -2,26 +2,27 @@ package jsonform
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
-	"github.com/validator/validator/checks/schema/internal/pattern"
 )
 
 func (c *compiler) scalars(s *jsonschema.Schema, n *form.Node) {
-	if s.Constant != nil {
-		n.Tests = append(n.Tests, form.OneOf(c.at(s, "const"), specifics(s.Constant)))
+	if s.Const != nil {
+		n.Tests = append(n.Tests, form.OneOf(c.at(s, "const"), []data.Value{specific(*s.Const)}))
 	}
 	if s.Enum != nil {
-		n.Tests = append(n.Tests, form.OneOf(c.at(s, "enum"), specifics(s.Enum)))
+		n.Tests = append(n.Tests, form.OneOf(c.at(s, "enum"), specifics(s.Enum.Values)))
 	}
 	for _, bound := range []struct {
 		keyword  string
@@ -43,23 +44,40 @@ func (c *compiler) scalars(s *jsonschema.Schema, n *form.Node) {
 	}
 	c.size(s, n, "Length", form.TextKind, s.MinLength, s.MaxLength)
 	if s.Pattern != nil {
-		n.Tests = append(n.Tests, form.Matching(c.at(s, "pattern"), pattern.New(s.Pattern), true))
+		n.Tests = append(n.Tests, form.Matching(c.at(s, "pattern"), s.Pattern.(libraryPattern).Pattern, true))
 	}
-	if holds := jsonschema.Formats[s.Format]; holds != nil && c.assertsFormat(s) {
-		n.Tests = append(
-			n.Tests,
-			form.Text(c.at(s, "format"), "text in the format "+s.Format, "\\(", func(text string) bool {
-				return holds(text)
-			}),
-		)
+	if s.Format != nil {
+		expected := "text in the format " + s.Format.Name
+		n.Tests = append(n.Tests, form.Text(c.at(s, "format"), expected, inNoFormat, formatTest(s.Format)))
+	}
+	if s.DraftVersion == 7 { // later drafts make notes of these keywords
+		c.content(s, n)
 	}
 }
 
-// assertsFormat follows the library: from 2019 on a format is a note, but only in a file that names its draft.
-func (c *compiler) assertsFormat(s *jsonschema.Schema) bool {
-	document, _ := c.source(s.Location)
-	return s.Draft != jsonschema.Draft2019 && s.Draft != jsonschema.Draft2020 ||
-		document.Value.Field("$schema").Kind() == data.Absent
+// inNoFormat is a text that every format refuses, for prove to try.
+const inNoFormat = `\(`
+
+// content adds contentEncoding and contentMediaType, for base64 and JSON.
+func (c *compiler) content(s *jsonschema.Schema, n *form.Node) {
+	written := c.sourceOf(s).value
+	encoding := written.Field("contentEncoding").Text()
+	decode := func(text string) ([]byte, error) { return []byte(text), nil }
+	if encoding == "base64" {
+		decode = base64.StdEncoding.DecodeString
+		decodes := func(text string) bool {
+			_, err := decode(text)
+			return err == nil
+		}
+		n.Tests = append(n.Tests, form.Text(c.at(s, "contentEncoding"), "text in base64", inNoFormat, decodes))
+	}
+	if written.Field("contentMediaType").Text() == "application/json" && (encoding == "" || encoding == "base64") {
+		holdsJSON := func(text string) bool {
+			content, err := decode(text)
+			return err == nil && json.Valid(content)
+		}
+		n.Tests = append(n.Tests, form.Text(c.at(s, "contentMediaType"), "text that holds JSON", inNoFormat, holdsJSON))
+	}
 }
 
 func (c *compiler) decimal(s *jsonschema.Schema, keyword string, number *big.Rat) data.Decimal {
@@ -71,29 +89,39 @@ func (c *compiler) decimal(s *jsonschema.Schema, keyword string, number *big.Rat
 	return decimal
 }
 
-// size adds the limits of the keywords minNOUN and maxNOUN, which are -1 where not given.
-func (c *compiler) size(s *jsonschema.Schema, n *form.Node, noun string, kind form.Kinds, least, most int) {
-	var tests []*form.Test
-	if least > 0 {
-		tests = append(tests, form.Size(c.at(s, "min"+noun), kind, form.AtLeast, least))
+// size adds the limits of the keywords minNOUN and maxNOUN, where they are given.
+func (c *compiler) size(s *jsonschema.Schema, n *form.Node, noun string, kind form.Kinds, least, most *int) {
+	if limit := c.count(s, "min"+noun, least, 0); limit > 0 {
+		n.Tests = append(n.Tests, form.Size(c.at(s, "min"+noun), kind, form.AtLeast, limit))
 	}
-	if most >= 0 {
-		tests = append(tests, form.Size(c.at(s, "max"+noun), kind, form.AtMost, most))
+	if limit := c.count(s, "max"+noun, most, unlimited); limit != unlimited {
+		n.Tests = append(n.Tests, form.Size(c.at(s, "max"+noun), kind, form.AtMost, limit))
 	}
-	if least < -1 {
-		c.refuse(s, "min"+noun, "this limit is too large", "write a smaller one")
+}
+
+const unlimited = math.MaxInt32
+
+// count returns the value of a keyword that counts. The library lets one that is too large for an int wrap around.
+func (c *compiler) count(s *jsonschema.Schema, keyword string, read *int, otherwise int) int {
+	if read == nil {
+		return otherwise
 	}
-	n.Tests = append(n.Tests, tests...)
+	if written, ok := c.sourceOf(s).value.Field(keyword).Number(); ok && written.Cmp(data.NewDecimal(unlimited, 0)) > 0 {
+		return unlimited
+	}
+	return *read
 }
 
 // fieldNames lists properties as the file orders them, and then the other required names.
 func (c *compiler) fieldNames(s *jsonschema.Schema) []string {
-	_, source := c.source(s.Location)
+	source := c.sourceOf(s).value
 	var names []string
 	seen := map[string]bool{}
-	for _, name := range slices.Concat(source.Field("properties").Names(), slices.Sorted(maps.Keys(s.Properties)), s.Required) {
+	inOrder := source.Field("properties").Names()
+	for _, name := range slices.Concat(inOrder, slices.Sorted(maps.Keys(s.Properties)), s.Required) {
 		if !seen[name] && (s.Properties[name] != nil || slices.Contains(s.Required, name)) {
-			names, seen[name] = append(names, name), true
+			seen[name] = true
+			names = append(names, name)
 		}
 	}
 	return names
@@ -102,7 +130,7 @@ func (c *compiler) fieldNames(s *jsonschema.Schema) []string {
 func (c *compiler) object(s *jsonschema.Schema, n *form.Node) {
 	c.size(s, n, "Properties", form.ObjectKind, s.MinProperties, s.MaxProperties)
 	if names := c.node(s.PropertyNames); names != nil {
-		_, source := c.source(s.PropertyNames.Location)
+		source := c.sourceOf(s.PropertyNames).value
 		n.Tests = append(n.Tests, &form.Test{
 			Flaw: form.Flaw{
 				At:       c.at(s, "propertyNames"),
@@ -147,7 +175,7 @@ func (c *compiler) object(s *jsonschema.Schema, n *form.Node) {
 	if s.PatternProperties != nil || additional() != nil {
 		n.Object = form.NewObject(fields, other)
 		if rest, ok := s.AdditionalProperties.(*jsonschema.Schema); ok && s.PatternProperties == nil {
-			_, source := c.source(rest.Location)
+			source := c.sourceOf(rest).value
 			n.Object.OthersFree = source.Kind() == data.Object && source.Len() == 0
 		}
 	} else if fields != nil {
@@ -163,37 +191,37 @@ func namesEmpty(s *jsonschema.Schema, depth int) bool {
 	if s == nil || depth == 0 {
 		return false
 	}
-	return slices.Contains(s.Types, "null") ||
-		slices.ContainsFunc(slices.Concat(s.Enum, s.Constant), func(choice any) bool {
-			return choice == nil || choice == ""
-		}) ||
-		slices.ContainsFunc(
-			slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref}),
-			func(part *jsonschema.Schema) bool { return namesEmpty(part, depth-1) },
-		)
+	isEmpty := func(choice any) bool { return choice == nil || choice == "" }
+	switch {
+	case s.Types != nil && kindsOf(s.Types)&form.NullKind != 0:
+		return true
+	case s.Enum != nil && slices.ContainsFunc(s.Enum.Values, isEmpty), s.Const != nil && isEmpty(*s.Const):
+		return true
+	}
+	parts := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref})
+	return slices.ContainsFunc(parts, func(part *jsonschema.Schema) bool { return namesEmpty(part, depth-1) })
 }
 
 // patternProperties returns a function that adds the schema of each pattern that a name matches to a node,
 // which may be nil.
 func (c *compiler) patternProperties(s *jsonschema.Schema) func(name string, node *form.Node) *form.Node {
-	var patterns []*pattern.Pattern
+	patterns := slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int {
+		return strings.Compare(a.String(), b.String())
+	})
 	var nodes []form.Lazy
-	for _, expression := range slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) }) {
-		patterns, nodes = append(
-			patterns,
-			pattern.New(expression),
-		), append(
-			nodes,
-			c.node(s.PatternProperties[expression]),
-		)
+	for _, p := range patterns {
+		nodes = append(nodes, c.node(s.PatternProperties[p]))
 	}
+	at := c.at(s, "patternProperties")
 	return func(name string, node *form.Node) *form.Node {
 		for i, p := range patterns {
-			if !p.Match(name) {
-				continue
-			} else if node == nil {
+			switch matches, err := p.(libraryPattern).Match(name); {
+			case err != nil:
+				return form.Stopping(at, form.SlowPattern(at))
+			case !matches:
+			case node == nil:
 				node = nodes[i]()
-			} else {
+			default:
 				node = &form.Node{At: node.At, Kinds: form.AnyKind, All: []form.Lazy{form.Built(node), nodes[i]}}
 			}
 		}
@@ -224,10 +252,12 @@ func (c *compiler) list(s *jsonschema.Schema, n *form.Node) {
 		}
 	}
 	if wanted := c.node(s.Contains); wanted != nil {
-		_, source := c.source(s.Contains.Location)
-		amount := fmt.Sprint("at least ", s.MinContains)
-		if s.MaxContains >= 0 {
-			amount = fmt.Sprint(s.MinContains, " to ", s.MaxContains)
+		source := c.sourceOf(s.Contains).value
+		least := c.count(s, "minContains", s.MinContains, 1)
+		most := c.count(s, "maxContains", s.MaxContains, unlimited)
+		amount := fmt.Sprint("at least ", least)
+		if most != unlimited {
+			amount = fmt.Sprint(least, " to ", most)
 		}
 		n.Tests = append(n.Tests, &form.Test{
 			Flaw: form.Flaw{
@@ -242,7 +272,7 @@ func (c *compiler) list(s *jsonschema.Schema, n *form.Node) {
 						met++
 					}
 				}
-				return met >= s.MinContains && (s.MaxContains < 0 || met <= s.MaxContains)
+				return least <= met && met <= most
 			},
 		})
 	}

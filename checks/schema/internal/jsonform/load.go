@@ -3,10 +3,9 @@
 package jsonform
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"io"
+	"io/fs"
+	"maps"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -14,10 +13,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/schema/internal/pattern"
 	"github.com/validator/validator/reports"
 )
 
@@ -27,141 +27,220 @@ const scheme = "local"
 // folder stands for the root schema's. It lies deep, because an address drops each .. that would leave its root.
 var folder = strings.Repeat("/_", 32)
 
-// files holds the documents of a schema by address.
-type files struct {
-	root      checks.Document
-	load      func(path string) (data.Value, error)
-	documents map[string]checks.Document
-	last      checks.Document // the one loaded last
+// References says where the files are that a schema refers to.
+type References struct {
+	// Load reads a file of the project. Its error is fs.ErrNotExist if there is none.
+	Load func(path string) (data.Value, error)
+	// Mapped gives the local file or folder that stands for an address, or for all that start with it.
+	Mapped map[string]string
 }
 
-// parse is the only place where the library is let read anything.
-func (f *files) parse() (schema *jsonschema.Schema, err error) {
-	defer func() {
-		if recover() != nil {
-			err = reports.Problemf(f.root.At(f.root.Value), "this JSON Schema cannot be read").
-				WithHint("check its patterns: they are RE2, which has no lookaround or back reference")
-		}
-	}()
+// files holds the documents of a schema. It is the only thing that the library is let read.
+type files struct {
+	References
+	root      checks.Document
+	documents map[string]checks.Document // by the address that they were loaded at
+	// homes are the addresses of the files loaded so far. What is beside an address is beside its file.
+	homes    []home
+	patterns map[string]*pattern.Pattern
+	sources  map[string]source
+}
+
+type home struct {
+	address *url.URL
+	path    string
+}
+
+// A source is the part of a document that a subschema is written in.
+type source struct {
+	document checks.Document
+	value    data.Value
+}
+
+func newFiles(root checks.Document, references References) *files {
+	return &files{
+		References: references,
+		root:       root,
+		documents:  map[string]checks.Document{},
+		patterns:   map[string]*pattern.Pattern{},
+		sources:    map[string]source{},
+	}
+}
+
+func (f *files) parse() (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
-	compiler.LoadURL = f.open
-	address := (&url.URL{Scheme: scheme, Host: scheme, Path: path.Join(folder, path.Base(f.root.Path))}).String()
-	if err := compiler.AddResource(address, f.add(address, f.root)); err != nil {
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(loader{f})
+	compiler.UseRegexpEngine(f.compilePattern)
+	compiler.AssertFormat()
+	registerFormats(compiler)
+	address := &url.URL{Scheme: scheme, Host: scheme, Path: path.Join(folder, path.Base(f.root.Path))}
+	f.add(address, f.root)
+	if err := compiler.AddResource(address.String(), generic(f.root.Value)); err != nil {
 		return nil, f.explain(err)
 	}
-	schema, err = compiler.Compile(address)
+	schema, err := compiler.Compile(address.String())
+	f.patterns = nil // the library goes on to compile the texts of format: "regex", from many goroutines
 	if err != nil {
 		return nil, f.explain(err)
 	}
 	return schema, nil
 }
 
-func (f *files) add(address string, document checks.Document) io.Reader {
-	f.documents[address] = document
-	for _, key := range []string{"$id", "id"} { // the library calls a document by its id
-		base, _ := url.Parse(address) // it has been parsed before
-		if id, err := base.Parse(document.Value.Field(key).Text()); err == nil {
-			id.Fragment = ""
-			f.documents[id.String()] = document
+// compilePattern compiles each pattern once, though the library asks when it checks a schema and when it uses it.
+func (f *files) compilePattern(text string) (jsonschema.Regexp, error) {
+	if known := f.patterns[text]; known != nil {
+		return libraryPattern{known}, nil
+	}
+	compiled, err := pattern.ECMAScript(text)
+	if err != nil {
+		return nil, err
+	}
+	if f.patterns != nil {
+		f.patterns[text] = compiled
+	}
+	return libraryPattern{compiled}, nil
+}
+
+func (f *files) add(address *url.URL, document checks.Document) {
+	f.documents[address.String()] = document
+	f.homes = append(f.homes, home{address, document.Path})
+	for _, key := range []string{"$id", "id"} {
+		if written := document.Value.Field(key).Text(); written != "" {
+			if id, err := address.Parse(written); err == nil {
+				f.homes = append(f.homes, home{id, document.Path})
+			}
 		}
 	}
-	return bytes.NewReader(document.Value.AppendJSON(nil))
 }
 
-func (f *files) open(address string) (io.ReadCloser, error) {
+// A loader gives the library the files that a schema refers to.
+type loader struct{ *files }
+
+func (l loader) Load(address string) (any, error) {
 	target, err := url.Parse(address)
-	if err != nil || target.Scheme != scheme || target.Host != scheme || !strings.HasPrefix(target.Path, "/_/") {
-		return nil, reports.Problemf(
-			f.root.At(f.root.Value),
-			"the schema refers to %s, which is not a file of the project",
-			strings.TrimPrefix(address, scheme+"://"+scheme),
-		).
-			WithHint(
-				"nothing is downloaded: save that schema beside this one, and refer to it by a " +
-					"relative path from a schema with no absolute $id",
-			)
-	}
-	relative, _ := filepath.Rel(folder, target.Path) // both start at the root
-	name := path.Join(path.Dir(f.root.Path), filepath.ToSlash(relative))
-	value, err := f.load(name)
 	if err != nil {
-		return nil, loadError{reports.InFile(name, err)}
+		return nil, err
 	}
-	f.last = checks.Document{Path: name, Value: value}
-	return io.NopCloser(f.add(address, f.last)), nil
+	candidates := l.candidates(target)
+	for _, name := range candidates {
+		value, err := l.References.Load(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, reports.InFile(name, err)
+		}
+		l.add(target, checks.Document{Path: name, Value: value})
+		return generic(value), nil
+	}
+	return nil, l.errNotFound(target, candidates)
 }
 
-// A loadError carries the caller's error through the library.
-type loadError struct{ error }
+// candidates lists the files that an address may stand for, the likeliest first.
+func (f *files) candidates(target *url.URL) []string {
+	var names []string
+	if mapped, ok := f.mapped(target); ok {
+		names = append(names, mapped)
+	} else {
+		for _, known := range slices.Backward(f.homes) {
+			if name, ok := known.beside(target); ok && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	if target.Scheme == scheme {
+		return names
+	}
+	// A server often leaves the extension out of a schema's address.
+	for _, name := range slices.Clone(names) {
+		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(name)) {
+			names = append(names, name+".json")
+		}
+	}
+	return names
+}
 
-func (f *files) explain(err error) error {
-	if unread, ok := errors.AsType[loadError](err); ok {
-		return unread.error
+// mapped returns the file for an address by the longest prefix that is mapped.
+func (f *files) mapped(target *url.URL) (name string, ok bool) {
+	prefixes := slices.Sorted(maps.Keys(f.Mapped))
+	for _, prefix := range slices.Backward(prefixes) {
+		rest, found := strings.CutPrefix(target.String(), strings.TrimRight(prefix, "/#"))
+		if !found || rest != "" && rest[0] != '/' {
+			continue
+		}
+		if plain, err := url.PathUnescape(rest); err == nil {
+			return path.Join(f.Mapped[prefix], path.Clean("/"+plain)), true
+		}
 	}
-	if problem, ok := errors.AsType[*reports.Problem](err); ok {
-		return problem
+	return "", false
+}
+
+// beside returns the file that lies as far from this one as the target does from its address.
+func (h home) beside(target *url.URL) (name string, ok bool) {
+	sameSite := target.Scheme == h.address.Scheme && target.Host == h.address.Host
+	if !sameSite || target.Opaque != "" || target.RawQuery != "" {
+		return "", false
 	}
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		// The library checks each file as it loads it, and lists faults in map order.
-		first := slices.MinFunc(leaves(invalid), func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(
-				strings.Compare(a.InstanceLocation, b.InstanceLocation),
-				strings.Compare(a.Message, b.Message),
-			)
-		})
-		at, value := follow(f.last.Value, first.InstanceLocation)
-		return reports.Problemf(f.last.At(value), "this is not a valid JSON Schema: %s: %s", at, first.Message).
-			WithHint("correct it; $schema names the draft, which is 2020-12 by default, and patterns are RE2")
+	if target.Scheme == scheme && !strings.HasPrefix(target.Path, "/_/") {
+		return "", false // it was written from a root, as in /a.json
 	}
-	message := strings.NewReplacer(
-		scheme+"://"+scheme+folder+"/",
-		"",
-		"jsonschema: ",
-		"",
-	).Replace(
-		cmp.Or(errors.Unwrap(err), err).Error(),
-	)
-	return reports.Problemf(
-		f.root.At(f.root.Value),
-		"this JSON Schema cannot be used: %s",
-		message,
-	).WithHint(
-		"check each $ref",
-	)
+	from, _ := path.Split("/" + h.address.Path)
+	relative, err := filepath.Rel(from, "/"+target.Path)
+	return path.Join(path.Dir(h.path), filepath.ToSlash(relative)), err == nil
 }
 
 // at returns where a keyword of a schema stands.
 func (f *files) at(schema *jsonschema.Schema, keyword string) reports.Position {
-	document, value := f.source(schema.Location)
-	if inner := value.Field(keyword); inner.Kind() != data.Absent {
-		value = inner
+	written := f.sourceOf(schema)
+	if inner := written.value.Field(keyword); inner.Kind() != data.Absent {
+		return written.document.At(inner)
 	}
-	return document.At(value)
+	return written.document.At(written.value)
 }
 
-// source returns the value at an address, which is absent for a draft's own schema.
-func (f *files) source(location string) (checks.Document, data.Value) {
+// sourceOf is sourceAt for a schema that is being compiled, and remembers the answer.
+func (f *files) sourceOf(schema *jsonschema.Schema) source {
+	written, known := f.sources[schema.Location]
+	if !known {
+		written = f.sourceAt(schema.Location)
+		f.sources[schema.Location] = written
+	}
+	return written
+}
+
+// sourceAt returns what is written at a location of the library's. The value is absent in a draft's own schema.
+func (f *files) sourceAt(location string) source {
 	address, pointer, _ := strings.Cut(location, "#")
 	document, ok := f.documents[address]
 	if !ok {
-		return f.root, data.Value{}
+		return source{document: f.root}
 	}
-	_, value := follow(document.Value, pointer)
-	return document, value
-}
-
-// follow reads a JSON Pointer as the library spells it.
-func follow(v data.Value, pointer string) (data.Path, data.Value) {
-	var at data.Path
-	for _, token := range strings.Split(pointer, "/")[1:] {
+	tokens := strings.Split(pointer, "/")[1:]
+	for i, token := range tokens {
 		if plain, err := url.PathUnescape(token); err == nil {
 			token = plain
 		}
-		step := data.Step{Name: strings.NewReplacer("~1", "/", "~0", "~").Replace(token), Index: data.Named}
-		if index, err := strconv.Atoi(token); err == nil && v.Kind() == data.List {
-			step = data.Step{Index: index}
+		tokens[i] = pointerEscapes.Replace(token)
+	}
+	_, value := follow(document.Value, tokens)
+	return source{document, value}
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// follow goes down the names and indexes of a JSON Pointer.
+func follow(v data.Value, tokens []string) (data.Path, data.Value) {
+	var at data.Path
+	for _, token := range tokens {
+		step := data.Step{Name: token, Index: data.Named}
+		if v.Kind() == data.List {
+			if index, err := strconv.Atoi(token); err == nil {
+				step = data.Step{Index: index}
+			}
 		}
-		at, v = append(at, step), data.Path{step}.Get(v)
+		at = append(at, step)
+		v = data.Path{step}.Get(v)
 	}
 	return at, v
 }

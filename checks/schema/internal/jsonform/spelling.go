@@ -7,53 +7,111 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
 
-// constraining lists the keywords whose misspelling loses a constraint. "if" and "not" are too near to plain words.
-var constraining = strings.Fields(
-	`$ref type enum const format pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
-	minLength maxLength required properties patternProperties additionalProperties unevaluatedProperties propertyNames
-	minProperties maxProperties dependencies dependentRequired dependentSchemas items prefixItems additionalItems unevaluatedItems
-	minItems maxItems uniqueItems contains minContains maxContains allOf anyOf oneOf then else`,
-)
+// The standard ignores what it does not know. What follows finds what a schema seems to check, and does not.
 
+// constraining lists the keywords whose misspelling loses a constraint. "if" and "not" are too near to plain words.
+var constraining = strings.Fields(`$ref type enum const format pattern
+	minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
+	required properties patternProperties additionalProperties unevaluatedProperties propertyNames
+	minProperties maxProperties dependencies dependentRequired dependentSchemas
+	items prefixItems additionalItems unevaluatedItems minItems maxItems uniqueItems contains minContains maxContains
+	allOf anyOf oneOf then else`)
+
+// otherFormats are near a standard one, and are no slip: other tools define them.
+var otherFormats = strings.Fields("url urn guid ulid cuid mime")
+
+// misspelt joins an error for each unknown keyword or format that is nearly a real one.
 func (c *compiler) misspelt() error {
 	var problems []error
 	for _, schema := range c.order {
-		_, source := c.source(schema.Location)
-		for _, name := range source.Names() {
-			if meant := meantBy(name); meant != "" {
-				problems = append(
-					problems,
-					reports.Problemf(
-						c.at(schema, name),
-						"JSON Schema has no keyword %q, so it would check nothing",
-						name,
-					).
-						WithHint(
-							fmt.Sprintf("did you mean %q? If it is a note of your own, start its name with x-", meant),
-						),
-				)
+		written := c.sourceOf(schema).value
+		for _, name := range written.Names() {
+			if meant := meantKeyword(name); meant != "" {
+				hint := fmt.Sprintf("did you mean %q? If it is a note of your own, start its name with x-", meant)
+				problem := reports.Problemf(c.at(schema, name), "JSON Schema has no keyword %q, so it would check nothing", name)
+				problems = append(problems, problem.WithHint(hint))
 			}
+		}
+		format := c.unknownFormat(schema)
+		if meant := nearMiss(format, standardFormats); meant != "" && !slices.Contains(otherFormats, format) {
+			hint := fmt.Sprintf("did you mean %q? If it is a format of your own, start its name with x-", meant)
+			problem := reports.Problemf(c.at(schema, "format"), "JSON Schema has no format %q, so it would check nothing", format)
+			problems = append(problems, problem.WithHint(hint))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// meantBy returns the keyword that a name misses by one slip, or by two in a long word, or "".
-func meantBy(name string) string {
-	if slices.Contains(constraining, name) || name == "$defs" || strings.HasPrefix(name, "x-") ||
-		strings.HasPrefix(name, "x_") {
+// unknownFormat returns the format that a schema names, if nothing checks it.
+func (c *compiler) unknownFormat(schema *jsonschema.Schema) string {
+	if schema.Format != nil || onlyRefers(schema) {
 		return ""
 	}
-	closest := suggest.Closest(name, constraining)
+	return c.sourceOf(schema).value.Field("format").Text()
+}
+
+func meantKeyword(name string) string {
+	if name == "$defs" {
+		return ""
+	}
+	return nearMiss(name, constraining)
+}
+
+// nearMiss returns the known word that a name misses by one slip, or by two in a long word, or "".
+func nearMiss(name string, known []string) string {
+	if name == "" || slices.Contains(known, name) || strings.HasPrefix(name, "x-") || strings.HasPrefix(name, "x_") {
+		return ""
+	}
+	closest := suggest.Closest(name, known)
 	distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(closest))
 	swapped := slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(closest))))
 	if distance <= 1 || distance == 2 && (swapped || len(closest) > 6) {
 		return closest
 	}
 	return ""
+}
+
+// firstDraft gives the draft that brought in each keyword that draft 4 lacks.
+var firstDraft = map[string]int{
+	"const": 6, "contains": 6, "propertyNames": 6,
+	"then": 7, "else": 7,
+	"dependentRequired": 2019, "dependentSchemas": 2019, "minContains": 2019, "maxContains": 2019,
+	"unevaluatedProperties": 2019, "unevaluatedItems": 2019,
+	"prefixItems": 2020,
+}
+
+// unchecked says what the schema asks for that the standard has a validator ignore: each cause once, at its first
+// place.
+func (c *compiler) unchecked() []string {
+	var notes []string
+	said := map[string]bool{}
+	note := func(schema *jsonschema.Schema, keyword, cause string) {
+		if !said[cause] {
+			said[cause] = true
+			notes = append(notes, fmt.Sprintf("%s: not checked, here and elsewhere: %s", c.at(schema, keyword), cause))
+		}
+	}
+	for _, schema := range c.order {
+		if format := c.unknownFormat(schema); format != "" {
+			note(schema, "format", fmt.Sprintf("the format %q, which JSON Schema does not define", format))
+		}
+		written := c.sourceOf(schema).value
+		for _, name := range written.Names() {
+			switch {
+			case name == "$ref" || written.Field("$ref").Kind() == data.Absent && firstDraft[name] == 0:
+			case onlyRefers(schema) && slices.Contains(constraining, name):
+				note(schema, name, "keywords beside $ref, which drafts before 2019-09 ignore")
+			case firstDraft[name] > schema.DraftVersion:
+				note(schema, name, fmt.Sprintf("the keyword %s, which the draft in $schema does not have", name))
+			}
+		}
+	}
+	return notes
 }

@@ -1,4 +1,5 @@
-// Package pattern matches text as package regexp does, and many times faster on ASCII.
+// Package pattern matches text as package regexp does, and many times faster on ASCII. It also reads the
+// patterns of JSON Schema, which are ECMAScript's.
 package pattern
 
 import (
@@ -8,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 // The bounds on an automaton. A pattern past them is left to regexp.
@@ -28,7 +31,11 @@ const (
 
 // A Pattern is a regular expression. It is safe for concurrent use.
 type Pattern struct {
-	*regexp.Regexp
+	source string
+	// One of these two is set.
+	linear       *regexp.Regexp
+	backtracking *regexp2.Regexp
+
 	uses      atomic.Int32
 	once      sync.Once
 	automaton atomic.Pointer[automaton]
@@ -41,22 +48,38 @@ type automaton struct {
 }
 
 // New returns a Pattern for a regular expression in Go's usual syntax.
-func New(expression *regexp.Regexp) *Pattern { return &Pattern{Regexp: expression} }
+func New(expression *regexp.Regexp) *Pattern {
+	return &Pattern{source: expression.String(), linear: expression}
+}
 
-// Match reports whether the text holds a match.
-func (p *Pattern) Match(text string) bool {
+// String returns the pattern as it was written.
+func (p *Pattern) String() string { return p.source }
+
+// Match reports whether the text holds a match. The only error is ErrTooSlow, which RE2 never gives.
+func (p *Pattern) Match(text string) (bool, error) {
+	if p.linear != nil {
+		return p.matchLinear(text), nil
+	}
+	matches, err := p.backtracking.MatchString(text)
+	if err != nil {
+		return false, ErrTooSlow
+	}
+	return matches, nil
+}
+
+func (p *Pattern) matchLinear(text string) bool {
 	a := p.automaton.Load()
 	if a == nil {
 		if p.uses.Load() >= coldMatches || p.uses.Add(1) >= coldMatches {
 			p.once.Do(func() { p.automaton.Store(determinize(p.parse())) })
 		}
-		return p.MatchString(text)
+		return p.linear.MatchString(text)
 	}
 	state := uint16(first)
 	for i := range len(text) {
 		c := text[i]
 		if c >= utf8.RuneSelf {
-			return p.MatchString(text)
+			return p.linear.MatchString(text)
 		}
 		state = a.next[state][c]
 		if state < first {
@@ -67,7 +90,7 @@ func (p *Pattern) Match(text string) bool {
 }
 
 func (p *Pattern) parse() *syntax.Regexp {
-	parsed, _ := syntax.Parse(p.String(), syntax.Perl) // regexp has parsed it before
+	parsed, _ := syntax.Parse(p.linear.String(), syntax.Perl) // regexp has parsed it before
 	return parsed.Simplify()
 }
 

@@ -12,7 +12,7 @@ import (
 func warm(expression *regexp.Regexp) *Pattern {
 	p := New(expression)
 	for range coldMatches {
-		p.Match("")
+		p.matchLinear("")
 	}
 	return p
 }
@@ -75,12 +75,12 @@ func TestAgreesWithRegexp(t *testing.T) {
 				" ",
 				"\n",
 				"é",
-			); p.Match(
+			); p.matchLinear(
 				text,
 			) != expression.MatchString(
 				text,
 			) {
-				t.Fatalf("%q on %q: got %v", source, text, p.Match(text))
+				t.Fatalf("%q on %q: got %v", source, text, p.matchLinear(text))
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func FuzzAgreesWithRegexp(f *testing.F) {
 	f.Add(`a[ab]{12}$`, "abbbbbbbbbbbb") // too many states
 	f.Fuzz(func(t *testing.T, source, text string) {
 		expression, err := regexp.Compile(source)
-		if err == nil && warm(expression).Match(text) != expression.MatchString(text) {
+		if err == nil && warm(expression).matchLinear(text) != expression.MatchString(text) {
 			t.Errorf("%q on %q: regexp says %v", source, text, expression.MatchString(text))
 		}
 	})
@@ -103,8 +103,8 @@ func FuzzAgreesWithRegexp(f *testing.F) {
 func TestProbesFallOnBothSides(t *testing.T) {
 	for _, source := range []string{`^ORD-[0-9]{9}$`, `\S`, `^[^<]*$`, `^(?s:.){0,100}$`, `^.*$`, `(?i)^(true|false)$`, `^[[:ascii:]]*$`} {
 		p := New(regexp.MustCompile(source))
-		if !slices.ContainsFunc(p.Probes(), p.Match) ||
-			!slices.ContainsFunc(p.Probes(), func(text string) bool { return !p.Match(text) }) {
+		if !slices.ContainsFunc(p.Probes(), p.matchLinear) ||
+			!slices.ContainsFunc(p.Probes(), func(text string) bool { return !p.matchLinear(text) }) {
 			t.Errorf("%s: every probe gives the same answer", source)
 		}
 	}

@@ -11,7 +11,10 @@ const longProbe = 1001
 
 // Probes returns texts among which, for all but contrived patterns, one matches and one does not.
 func (p *Pattern) Probes() []string {
-	example := shortest(p.parse())
+	example := "x"
+	if p.linear != nil {
+		example = shortest(p.parse())
+	}
 	probes := []string{example, "", example + "\n", strings.Repeat("x", longProbe), "é"}
 	for c := range rune(utf8.RuneSelf) {
 		probes = append(probes, string((c+'!')%utf8.RuneSelf))
