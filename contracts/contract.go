@@ -20,6 +20,8 @@ type Contract struct {
 	Document data.Value `json:"-"`
 	// Schema exists if the contract has CUE constraints.
 	Schema cue.Value `json:"-"`
+	// SchemaRefs gives the local folder or file for each remote address that json_schema refers to.
+	SchemaRefs map[string]string `json:"json_schema_refs"`
 	// open is the whole contract, if it waits for `given`.
 	open cue.Value
 

@@ -16,10 +16,13 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-func (l *Loader) evaluate(instance *build.Instance, name string) (cue.Value, error) {
+// A builder is a function of package crossing.
+type builder func(*cue.Context, *build.Instance) cue.Value
+
+func (l *Loader) evaluate(buildValue builder, instance *build.Instance, name string) (cue.Value, error) {
 	var value cue.Value
 	err := l.Guard.Do(reports.Position{Path: name}, func() error {
-		value = crossing.Build(l.cue(), instance)
+		value = buildValue(l.cue(), instance)
 		return withSpelling(Problems(value.Validate(), name), instance)
 	})
 	if err != nil {
@@ -35,7 +38,7 @@ func (l *Loader) loadCUE(name string, content []byte) (loaded, error) {
 	if err := l.addFile(instance, name, content); err != nil {
 		return loaded{}, err
 	}
-	value, err := l.evaluate(instance, name)
+	value, err := l.evaluate(crossing.BuildContract, instance, name)
 	if err != nil {
 		return loaded{}, err
 	}

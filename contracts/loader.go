@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cuelang.org/go/cue"
@@ -9,6 +10,7 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts/crossing"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -55,6 +57,28 @@ func (l *Loader) Contract(path string) (*Contract, error) {
 		}
 	}
 	return l.contractOf(file, path)
+}
+
+// SchemaContract returns the contract that says only that files must meet the JSON Schema at a path.
+// mapped is as json_schema_refs.
+func (l *Loader) SchemaContract(name string, mapped map[string]string) (*Contract, error) {
+	if strings.EqualFold(path.Ext(name), ".cue") {
+		return nil, reports.Problemf(reports.Position{Path: name}, "this is CUE, and not a JSON Schema").
+			WithHint("give it the line schema: #NAME, and run it with --contract")
+	}
+	file, err := l.load(name, reports.RoleContract)
+	if err != nil {
+		return nil, err
+	}
+	at := file.document.Position(name)
+	if file.document.Kind() != data.Object {
+		return nil, reports.Problemf(at, "this is not a JSON Schema, which is an object").WithHint("name the schema first")
+	}
+	if slices.ContainsFunc(file.document.Names(), isContractField) {
+		return nil, reports.Problemf(at, "this is a contract, and not a JSON Schema").WithHint("run it with --contract")
+	}
+	document := data.NewObject([]string{"json_schema"}, []data.Value{file.document}).At(at.Line, at.Column)
+	return &Contract{Path: name, Document: document, ID: path.Base(name), SchemaRefs: mapped}, nil
 }
 
 func (l *Loader) contractOf(file loaded, path string) (*Contract, error) {
@@ -107,7 +131,7 @@ func (l *Loader) Package(name string) (cue.Value, error) {
 	if err := l.addPackage(instance, ImportPrefix+name); err != nil {
 		return cue.Value{}, err
 	}
-	return l.evaluate(instance, BuiltinPrefix+name)
+	return l.evaluate(crossing.Build, instance, BuiltinPrefix+name)
 }
 
 func (l *Loader) conform(definition string, document data.Value, path string) error {

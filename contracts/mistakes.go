@@ -44,15 +44,20 @@ func inlineChecks(contract cue.Value) error {
 	return nil
 }
 
+// isContractField reports whether a name at the top of a document shows it to be a contract and no JSON Schema.
+func isContractField(name string) bool {
+	return slices.Contains([]string{"contract_id", "field_mappings", "sets"}, name) || slices.Contains(checkFields, name)
+}
+
 // mistakenDocument refuses a JSON Schema in place of a contract, and a check within a set.
 func mistakenDocument(document data.Value, path string) error {
 	has := func(name string) bool { return document.Field(name).Kind() != data.Absent }
 	keywords := []string{"properties", "required", "items", "type", "$ref", "$defs", "allOf", "anyOf", "oneOf"}
 	if strings.Contains(document.Field("$schema").Text(), "json-schema.org") ||
 		slices.ContainsFunc(keywords, has) &&
-			!slices.ContainsFunc(append([]string{"contract_id", "field_mappings", "sets"}, checkFields...), has) {
+			!slices.ContainsFunc(document.Names(), isContractField) {
 		return reports.Problemf(document.Position(path), "this is a JSON Schema, and not a contract").
-			WithHint(fmt.Sprintf("write a contract, such as contract.cue, that holds the line json_schema: %q", path))
+			WithHint(fmt.Sprintf("run it with --schema, or write a contract that holds the line json_schema: %q", path))
 	}
 	for _, set := range document.Field("sets").Items() {
 		at := slices.IndexFunc(set.Names(), func(name string) bool { return slices.Contains(checkFields, name) })

@@ -130,9 +130,11 @@ func TestAnyOneLineRefuses(t *testing.T) {
 			refused++
 			entry := &reports.Entry{}
 			err := compiled.Judge("d.json", entry, checks.Screen{}).Document(v)
-			if !refuses(together) && !crashed || entry.Count == 0 && err == nil {
-				t.Errorf("seed %d: one line refuses %s, and together they accept it:\n%s", seed, v, source)
-				break
+			if entry.Count == 0 && err == nil {
+				t.Errorf("seed %d: one line refuses %s, and the judge accepts it:\n%s", seed, v, source)
+			}
+			if !refuses(together) && !crashed {
+				t.Errorf("seed %d: one line refuses %s, and the evaluator accepts it:\n%s", seed, v, source)
 			}
 		}
 	}

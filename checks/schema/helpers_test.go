@@ -33,7 +33,7 @@ func schemaField(source string) cue.Value {
 	if err != nil || instance.AddSyntax(file) != nil {
 		return cue.Value{}
 	}
-	return crossing.Build(cuecontext.New(), instance).LookupPath(cue.ParsePath("schema"))
+	return crossing.BuildContract(cuecontext.New(), instance).LookupPath(cue.ParsePath("schema"))
 }
 
 // compile reads a contract in CUE, or a JSON Schema if it starts with a brace.

@@ -86,6 +86,7 @@ func TestReferences(t *testing.T) {
 		"common/a b.json":     `{"$defs": {"id": {"$ref": "id.json"}}}`,
 		"common/id.json":      `{"type": "integer"}`,
 		"contracts/id.json":   `{"type": "integer"}`,
+		"contracts/own.json":  `{"type": "integer", "$id": "https://c.example/own.json"}`,
 		"vendor/v1/more.json": `{"$ref": "../id.json"}`,
 		"vendor/id.json":      `{"type": "integer"}`,
 	}
@@ -100,6 +101,7 @@ func TestReferences(t *testing.T) {
 		{"https://a.example/x/s.json", "https://a.example/x/id", []string{"contracts/id.json"}},
 		{"", "https://b.example/schemas/v1/more.json", []string{"vendor/v1/more.json", "vendor/id.json"}},
 		{"https://b.example/schemas/s.json", "id.json", []string{"vendor/id.json"}},
+		{"", "https://c.example/own.json", []string{"contracts/own.json"}},
 		{"", "urn:example:id", []string{"common/id.json"}},
 	} {
 		source := `{"$id": "` + c.id + `", "properties": {"id": {"$ref": "` + c.ref + `"}}}`

@@ -41,6 +41,8 @@ package core
 	schema?: _
 	// A JSON Schema, or the path of one.
 	json_schema?: #Text | {...}
+	// For each remote address that it refers to, or start of addresses, the local file or folder.
+	json_schema_refs?: [string]: #Text
 	rules?: [...#Rule] | null
 	assertions?: [...#Assertion]
 	// Railyard's semantic claims. Each takes a person's judgement.

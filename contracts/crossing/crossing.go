@@ -25,7 +25,7 @@ const (
 	enoughToRecurse = 3
 )
 
-// Parse parses a file, and keeps its text for Relaxed.
+// Parse parses a file, and keeps its text for Versions.
 func Parse(name string, content []byte) (*ast.File, error) {
 	file, err := parser.ParseFile(name, content, parser.ParseComments)
 	if err == nil && file.Pos().File() != nil {
@@ -34,12 +34,32 @@ func Parse(name string, content []byte) (*ast.File, error) {
 	return file, err
 }
 
-// Build is context.BuildInstance, safe from the endless recursion. It changes the syntax of the package and its
-// imports while it runs, so nothing else may read that meanwhile.
+// Build is context.BuildInstance, with the readers delayed. That prevents the endless recursion in all but rare
+// cases. It changes the syntax of the package and its imports while it runs, so nothing else may read that meanwhile.
 func Build(context *cue.Context, instance *build.Instance) cue.Value {
+	return buildWithout(context, instance, survey(instance), func(reader) bool { return false })
+}
+
+// BuildContract is Build for a contract. Its data is whole, but its schema may lack readers, so that loading
+// always ends. To judge by that schema with the evaluator, use Versions.
+func BuildContract(context *cue.Context, instance *build.Instance) cue.Value {
 	found := survey(instance)
-	if found.disjunctions >= enoughToRecurse {
-		for _, r := range found.readers {
+	if found.disjunctions < enoughToRecurse || len(found.readers) == 0 {
+		return context.BuildInstance(instance)
+	}
+	inData := map[ast.Node]bool{}
+	for _, file := range instance.Files {
+		found.markData(file.Decls, inData)
+	}
+	return buildWithout(context, instance, found, func(r reader) bool { return !inData[r.within] })
+}
+
+func buildWithout(context *cue.Context, instance *build.Instance, found *findings, drop func(reader) bool) cue.Value {
+	for _, r := range found.readers {
+		if drop(r) && !found.negated[r.within] {
+			undo := r.remove()
+			defer undo()
+		} else if found.disjunctions >= enoughToRecurse {
 			undo := r.delay()
 			defer undo()
 		}
@@ -47,34 +67,31 @@ func Build(context *cue.Context, instance *build.Instance) cue.Value {
 	return context.BuildInstance(instance)
 }
 
-// Relaxed builds laxer copies of a package, whose files must have come from Parse. What a copy refuses, the
-// package must refuse too. The first has no readers, and each other has those of one disjunction alone. So for
-// every disjunction there is a copy in which no reader of another can make CUE ignore it.
-// A package that is safe from the fault has no copies.
-func Relaxed(instance *build.Instance) ([]cue.Value, error) {
+// Versions builds a package again, if it is open to the faults; its files must have come from Parse.
+//
+// The first version is whole. The others are laxer, so what one of them refuses the package must refuse too.
+// One has no readers, and each other has those of one disjunction alone. So for every disjunction there is a
+// version in which no reader of another can make CUE ignore it.
+func Versions(instance *build.Instance) ([]cue.Value, error) {
 	original := survey(instance)
 	if original.disjunctions < enoughToLose || len(original.readers) == 0 {
 		return nil, nil
 	}
-	var copies []cue.Value
-	for kept := -1; kept < len(original.groups); kept++ {
-		if kept >= 0 && len(original.groups[kept]) == len(original.readers) {
-			continue // that is the package itself
+	const all, none = -2, -1
+	var versions []cue.Value
+	for kept := all; kept < len(original.groups); kept++ {
+		if kept > none && len(original.groups[kept]) == len(original.readers) {
+			continue // it would be the whole again
 		}
 		parsed, err := parseAgain(instance, build.NewContext(), map[*build.Instance]*build.Instance{})
 		if err != nil {
 			return nil, err
 		}
 		found := survey(parsed)
-		for _, r := range found.readers {
-			isKept := kept >= 0 && slices.Contains(found.groups[kept], r)
-			if !isKept && !found.negated[r.within] {
-				r.remove()
-			}
-		}
-		copies = append(copies, Build(cuecontext.New(), parsed))
+		drop := func(r reader) bool { return kept == none || kept > none && !slices.Contains(found.groups[kept], r) }
+		versions = append(versions, buildWithout(cuecontext.New(), parsed, found, drop))
 	}
-	return copies, nil
+	return versions, nil
 }
 
 // parseAgain returns a copy of a package and its imports that shares no syntax with them.
@@ -120,15 +137,29 @@ type reader struct {
 }
 
 // remove takes away all that the reader demands.
-func (r reader) remove() {
-	if field, ok := r.within.Elts[r.index].(*ast.Field); ok {
-		if _, _, err := ast.LabelName(field.Label); err == nil {
-			field.Value = ast.NewIdent("_")
-			return
+func (r reader) remove() (undo func()) {
+	written := r.within.Elts[r.index]
+	// CUE compiles this and never evaluates it, so a misspelt name is still found and an import is still used.
+	never := func(declaration ast.Decl) ast.Decl {
+		clause := &ast.IfClause{Condition: ast.NewBool(false)}
+		return &ast.Comprehension{Clauses: []ast.Clause{clause}, Value: &ast.StructLit{Elts: []ast.Decl{declaration}}}
+	}
+	if field, ok := written.(*ast.Field); ok {
+		value := field.Value
+		_, _, err := ast.LabelName(field.Label)
+		if _, isAlias := value.(*ast.Alias); err == nil && !isAlias {
+			unused := &ast.ListLit{Elts: []ast.Expr{ast.NewIdent("_"), never(&ast.EmbedDecl{Expr: value}).(ast.Expr)}}
+			field.Value = &ast.IndexExpr{X: unused, Index: ast.NewLit(token.INT, "0")}
+			return func() { field.Value = value }
 		}
 	}
 	// It may have allowed fields in a closed struct, so now any are allowed.
-	r.within.Elts[r.index] = &ast.Ellipsis{}
+	r.within.Elts[r.index] = never(written)
+	r.within.Elts = append(r.within.Elts, &ast.Ellipsis{})
+	return func() {
+		r.within.Elts = r.within.Elts[:len(r.within.Elts)-1]
+		r.within.Elts[r.index] = written
+	}
 }
 
 // delay moves the reading into a list. That means the same, but CUE reads the field later, when it is safe.

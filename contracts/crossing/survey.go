@@ -2,6 +2,7 @@ package crossing
 
 import (
 	"slices"
+	"strings"
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
@@ -54,7 +55,7 @@ func survey(instance *build.Instance) *findings {
 		f.addDisjunction(disjunction)
 	}
 	for _, matcher := range matchers {
-		f.markNegated(matcher)
+		f.mark(matcher, f.negated)
 	}
 	return f
 }
@@ -186,15 +187,35 @@ func readsFrom(declaration ast.Decl, literal *ast.StructLit) bool {
 	return reads
 }
 
-func (f *findings) markNegated(x ast.Node) {
+// mark marks x and all that it may refer to.
+func (f *findings) mark(x ast.Node, marked map[ast.Node]bool) {
 	ast.Walk(x, func(node ast.Node) bool {
-		if f.negated[node] {
+		if marked[node] {
 			return false
 		}
-		f.negated[node] = true
+		marked[node] = true
+		if field, ok := node.(*ast.Field); ok && nameOf(field.Label) != "" {
+			f.mark(field.Value, marked) // its label refers to nothing
+			return false
+		}
 		for _, referent := range f.referents(node) {
-			f.markNegated(referent)
+			f.mark(referent, marked)
 		}
 		return true
 	}, nil)
+}
+
+// markData marks all that the data of a contract may depend on: everything but what only its schema uses.
+func (f *findings) markData(declarations []ast.Decl, marked map[ast.Node]bool) {
+	for _, declaration := range declarations {
+		if field, ok := declaration.(*ast.Field); ok {
+			name := nameOf(field.Label)
+			if name == "schema" || strings.HasPrefix(name, "#") || strings.HasPrefix(name, "_") {
+				continue
+			}
+		}
+		if _, isLet := declaration.(*ast.LetClause); !isLet {
+			f.mark(declaration, marked)
+		}
+	}
 }

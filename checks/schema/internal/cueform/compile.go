@@ -33,8 +33,8 @@ type compiler struct {
 	patterns map[string]*pattern.Pattern
 	// refusals are the calls of error, which word a fault themselves.
 	refusals []*ast.CallExpr
-	// relaxed returns the laxer copies of the schema that make up for a fault of CUE's evaluator.
-	relaxed func() ([]cue.Value, error)
+	// versions returns the schema for the evaluator, and then the laxer copies that make up for a fault in that.
+	versions func() ([]cue.Value, error)
 	// lengths are the comparisons with the length of a field, which the struct around them makes natively.
 	lengths map[ast.Expr]bool
 }
@@ -63,7 +63,7 @@ func newCompiler(schema cue.Value, guard *contracts.Guard) *compiler {
 		scopes:   map[*build.Instance]*scope{},
 		nodes:    map[string]form.Lazy{},
 		patterns: map[string]*pattern.Pattern{},
-		relaxed:  sync.OnceValues(func() ([]cue.Value, error) { return relaxedCopies(schema) }),
+		versions: sync.OnceValues(func() ([]cue.Value, error) { return versionsOf(schema) }),
 		lengths:  map[ast.Expr]bool{},
 	}
 }

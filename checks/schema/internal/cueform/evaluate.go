@@ -60,31 +60,34 @@ func (c *compiler) evaluatorAt(path []cue.Selector) form.Evaluator {
 	}
 }
 
-// versionsAt returns the part of the schema at a path, and then that part of each relaxed copy.
+// versionsAt returns the part of the schema at a path, and then that part of each laxer copy.
 func (c *compiler) versionsAt(path []cue.Selector) ([]cue.Value, error) {
-	copies, err := c.relaxed()
-	versions := []cue.Value{c.schema.LookupPath(cue.MakePath(path...))}
-	for _, relaxed := range copies {
-		if part := relaxed.LookupPath(cue.MakePath(path...)); part.Exists() {
-			versions = append(versions, part)
+	versions, err := c.versions()
+	var parts []cue.Value
+	for i, version := range versions {
+		if part := version.LookupPath(cue.MakePath(path...)); i == 0 || part.Exists() {
+			parts = append(parts, part)
 		}
 	}
-	return versions, err
+	return parts, err
 }
 
-func relaxedCopies(schema cue.Value) ([]cue.Value, error) {
+func versionsOf(schema cue.Value) ([]cue.Value, error) {
 	instance, _ := locate(schema)
 	if instance == nil {
-		return nil, nil
+		return []cue.Value{schema}, nil
 	}
-	copies, err := crossing.Relaxed(instance)
-	for i := range copies {
-		copies[i] = copies[i].LookupPath(schema.Path())
+	versions, err := crossing.Versions(instance)
+	if versions == nil {
+		return []cue.Value{schema}, err
 	}
-	return copies, err
+	for i := range versions {
+		versions[i] = versions[i].LookupPath(schema.Path())
+	}
+	return versions, nil
 }
 
-// evaluateAll returns the faults that the schema finds or, if it finds none, those that a relaxed copy is sure of.
+// evaluateAll returns the faults that the schema finds or, if it finds none, those that a laxer copy is sure of.
 func (c *compiler) evaluateAll(versions []cue.Value, built cue.Value, v data.Value) []form.Verdict {
 	for i, version := range versions {
 		verdicts := evaluate(version.Unify(built), v, nil, c.refusals)

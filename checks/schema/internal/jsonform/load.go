@@ -3,6 +3,7 @@
 package jsonform
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -133,6 +134,16 @@ func (l loader) Load(address string) (any, error) {
 		}
 		l.add(target, checks.Document{Path: name, Value: value})
 		return generic(value), nil
+	}
+	// A file beside the schema may say that this is its address, on whatever site.
+	name := path.Join(path.Dir(l.root.Path), path.Base(target.Path))
+	if _, isMapped := l.mapped(target); !isMapped && path.Ext(name) != "" {
+		value, err := l.References.Load(name)
+		id := cmp.Or(value.Field("$id").Text(), value.Field("id").Text())
+		if err == nil && strings.TrimSuffix(id, "#") == address {
+			l.add(target, checks.Document{Path: name, Value: value})
+			return generic(value), nil
+		}
 	}
 	return nil, l.errNotFound(target, candidates)
 }
