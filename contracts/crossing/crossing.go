@@ -44,7 +44,7 @@ func Build(context *cue.Context, instance *build.Instance) cue.Value {
 // always ends. To judge by that schema with the evaluator, use Versions.
 func BuildContract(context *cue.Context, instance *build.Instance) cue.Value {
 	found := survey(instance)
-	if found.disjunctions < enoughToRecurse || len(found.readers) == 0 {
+	if !found.isOpenToFaults() {
 		return context.BuildInstance(instance)
 	}
 	inData := map[ast.Node]bool{}
@@ -74,7 +74,7 @@ func buildWithout(context *cue.Context, instance *build.Instance, found *finding
 // version in which no reader of another can make CUE ignore it.
 func Versions(instance *build.Instance) ([]cue.Value, error) {
 	original := survey(instance)
-	if original.disjunctions < enoughToLose || len(original.readers) == 0 {
+	if !original.isOpenToFaults() {
 		return nil, nil
 	}
 	const all, none = -2, -1

@@ -60,6 +60,8 @@ func survey(instance *build.Instance) *findings {
 	return f
 }
 
+func (f *findings) isOpenToFaults() bool { return f.disjunctions >= enoughToLose && len(f.readers) > 0 }
+
 func filesOf(instance *build.Instance, seen map[*build.Instance]bool) []*ast.File {
 	if seen[instance] {
 		return nil

@@ -87,15 +87,16 @@ func versionsOf(schema cue.Value) ([]cue.Value, error) {
 	return versions, nil
 }
 
-// evaluateAll returns the faults that the schema finds or, if it finds none, those that a laxer copy is sure of.
+// evaluateAll returns the faults that the first version to find any does. A constraint that cannot be decided is
+// given only if nothing else is wrong, which may be its cause.
 func (c *compiler) evaluateAll(versions []cue.Value, built cue.Value, v data.Value) []form.Verdict {
-	for i, version := range versions {
+	for _, version := range versions {
 		verdicts := evaluate(version.Unify(built), v, nil, c.refusals)
 		decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided })
 		if len(decided) > 0 {
 			return decided
 		}
-		if isSchema := i == 0; isSchema && len(verdicts) > 0 {
+		if len(verdicts) > 0 {
 			return verdicts
 		}
 	}
