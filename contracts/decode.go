@@ -113,14 +113,8 @@ func (c *Contract) checkRuleIDs() error {
 		if earlier, repeated := first[id]; repeated {
 			problems = append(
 				problems,
-				reports.Problemf(
-					at,
-					"the rule id %q is already used on line %d",
-					id,
-					earlier.Line,
-				).WithHint(
-					"give each rule an id of its own",
-				),
+				reports.Problemf(at, "the rule id %q is already used on line %d", id, earlier.Line).
+					WithHint("give each rule an id of its own"),
 			)
 		}
 		first[id] = at

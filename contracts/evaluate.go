@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,7 +24,8 @@ func (l *Loader) evaluate(buildValue builder, instance *build.Instance, name str
 	var value cue.Value
 	err := l.Guard.Do(reports.Position{Path: name}, func() error {
 		value = buildValue(l.cue(), instance)
-		return withSpelling(Problems(value.Validate(), name), instance)
+		err := cmp.Or(Problems(value.Validate(), name), undefinedDefinition(instance))
+		return withSpelling(err, instance)
 	})
 	if err != nil {
 		return cue.Value{}, err
@@ -93,13 +95,8 @@ func plain(value cue.Value, at reports.Position, without []string) (data.Value, 
 		result, err = plainStruct(value, at, without)
 	default:
 		if err = Problems(value.Err(), at.Path); err == nil {
-			err = reports.Problemf(
-				at,
-				"%s has no concrete value",
-				value.Path(),
-			).WithHint(
-				"give it one; constraints on the data go under schema",
-			)
+			err = reports.Problemf(at, "%s has no concrete value", value.Path()).
+				WithHint("give it one; constraints on the data go under schema")
 		}
 	}
 	return result.At(at.Line, at.Column), err

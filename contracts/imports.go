@@ -67,13 +67,8 @@ func importPathOf(spec *ast.ImportSpec) (string, error) {
 func (l *Loader) importPackage(importPath string, at token.Pos) (*build.Instance, error) {
 	if instance, seen := l.packages[importPath]; seen {
 		if instance == nil {
-			return nil, reports.Problemf(
-				position(at),
-				"the package %q imports itself",
-				importPath,
-			).WithHint(
-				"break the cycle of imports",
-			)
+			return nil, reports.Problemf(position(at), "the package %q imports itself", importPath).
+				WithHint("break the cycle of imports")
 		}
 		return instance, nil
 	}

@@ -72,7 +72,12 @@ func (l *Loader) SchemaContract(name string, mapped map[string]string) (*Contrac
 	}
 	at := file.document.Position(name)
 	if file.document.Kind() != data.Object {
-		return nil, reports.Problemf(at, "this is not a JSON Schema, which is an object").WithHint("name the schema first")
+		return nil, reports.Problemf(
+			at,
+			"this is not a JSON Schema, which is an object",
+		).WithHint(
+			"name the schema first",
+		)
 	}
 	if slices.ContainsFunc(file.document.Names(), isContractField) {
 		return nil, reports.Problemf(at, "this is a contract, and not a JSON Schema").WithHint("run it with --contract")
@@ -98,12 +103,8 @@ func (l *Loader) load(name string, role reports.Role) (loaded, error) {
 	if builtin, ok := strings.CutPrefix(name, BuiltinPrefix); ok {
 		content, err := embedded.ReadFile("builtin/" + builtin + ".cue")
 		if err != nil {
-			return loaded{}, reports.Problemf(
-				reports.Position{Path: name},
-				"there is no such built-in contract",
-			).WithHint(
-				suggest.Hint(builtin, Builtins()),
-			)
+			return loaded{}, reports.Problemf(reports.Position{Path: name}, "there is no such built-in contract").
+				WithHint(suggest.Hint(builtin, Builtins()))
 		}
 		return l.loadCUE(name, content)
 	}

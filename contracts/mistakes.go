@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
@@ -22,13 +23,8 @@ import (
 var checkFields = []string{"schema", "json_schema", "rules", "assertions"}
 
 func errInlineCheck(at reports.Position, name string) error {
-	return reports.Problemf(
-		at,
-		"a set takes no %s of its own",
-		name,
-	).WithHint(
-		`move it to a contract, and name that in the set: contract: "FILE.cue"`,
-	)
+	return reports.Problemf(at, "a set takes no %s of its own", name).
+		WithHint(`move it to a contract, and name that in the set: contract: "FILE.cue"`)
 }
 
 // inlineChecks looks at CUE before it is made data, which a schema cannot be.
@@ -46,7 +42,8 @@ func inlineChecks(contract cue.Value) error {
 
 // isContractField reports whether a name at the top of a document shows it to be a contract and no JSON Schema.
 func isContractField(name string) bool {
-	return slices.Contains([]string{"contract_id", "field_mappings", "sets"}, name) || slices.Contains(checkFields, name)
+	return slices.Contains([]string{"contract_id", "field_mappings", "sets"}, name) ||
+		slices.Contains(checkFields, name)
 }
 
 // mistakenDocument refuses a JSON Schema in place of a contract, and a check within a set.
@@ -101,6 +98,33 @@ func withSpelling(err error, instance *build.Instance) error {
 		problems = append(problems, problem)
 	}
 	return errors.Join(problems...)
+}
+
+// undefinedDefinition refuses x.#Name where nothing declares #Name. To CUE that is only not yet known.
+func undefinedDefinition(instance *build.Instance) (err error) {
+	declared := sync.OnceValue(func() []string { return declaredNames(instance) })
+	for _, file := range instance.Files {
+		ast.Walk(file, nil, func(node ast.Node) {
+			selector, ok := node.(*ast.SelectorExpr)
+			if !ok || err != nil || isOfStandardLibrary(selector, instance) {
+				return
+			}
+			name, ok := selector.Sel.(*ast.Ident)
+			if ok && strings.HasPrefix(name.Name, "#") && !slices.Contains(declared(), name.Name) {
+				err = reports.Problemf(position(name.Pos()), "undefined field: %s", name.Name).WithHint(plainHint)
+			}
+		})
+	}
+	return err
+}
+
+func isOfStandardLibrary(selector *ast.SelectorExpr, instance *build.Instance) bool {
+	pkg, ok := selector.X.(*ast.Ident)
+	if !ok {
+		return false
+	}
+	spec, ok := pkg.Node.(*ast.ImportSpec)
+	return ok && instance.LookupImport(strings.Trim(spec.Path.Value, `"`)) == nil
 }
 
 func declaredNames(instance *build.Instance) []string {

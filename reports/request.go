@@ -7,6 +7,9 @@ type Request struct {
 	Input string `json:"input,omitempty"`
 	// Contract is a contract file, or "builtin:NAME".
 	Contract string `json:"contract,omitempty"`
+	// Schema is a JSON Schema for Paths, in place of a contract. SchemaRefs is as a contract's json_schema_refs.
+	Schema     string            `json:"schema,omitempty"`
+	SchemaRefs map[string]string `json:"schema_refs,omitempty"`
 	// Paths are the files, folders or patterns to check.
 	Paths []string `json:"paths,omitempty"`
 	// Workflow names a workflow whose state to check, in place of detecting it.

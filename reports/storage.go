@@ -22,6 +22,8 @@ type Storage struct {
 	FooterRows int `json:"footer_rows,omitzero"`
 	// Columns names the columns of a table that has no header or, with HeaderRow, replaces its names.
 	Columns []string `json:"columns,omitempty"`
+	// Records names the field of a document that holds its records, or is "." if the document is one record.
+	Records string `json:"records,omitempty"`
 }
 
 // A Quoting is a way to write a cell that holds a separator, a line end or a quote.
@@ -84,6 +86,8 @@ type Skipped struct {
 	FooterRows int `json:"footer_rows,omitzero"`
 	// Files lists the prose, such as a README, beside the only table of an archive.
 	Files []string `json:"skipped_files,omitempty"`
+	// Beside lists the fields of a document that lie beside its records.
+	Beside []string `json:"skipped_fields,omitempty"`
 }
 
 // Check refuses settings that no table could have. A contract's are held to core/contract.cue before this.

@@ -46,6 +46,8 @@ schema: #FullReport
 	footer_rows?:  #Count
 	// Prose, such as a README, beside the only table of an archive.
 	skipped_files?: [...string]
+	// The fields of a document that lie beside its records.
+	skipped_fields?: [...string]
 	// A setting that the table may need.
 	hint?: string
 	top_level_fields?: [...string]
@@ -119,6 +121,8 @@ schema: #FullReport
 #Request: {
 	input?:    string
 	contract?: string
+	schema?:   string
+	schema_refs?: [string]: string
 	paths?: [...string]
 	workflow?: string
 	source?: [...string]

@@ -14,15 +14,16 @@ type Limit string
 
 // The limits.
 const (
-	RecordBytes   Limit = "record-bytes"   // one row, line or array item
-	DocumentBytes Limit = "document-bytes" // a file that is held in memory whole
-	Depth         Limit = "depth"          // nesting of lists and objects
-	Columns       Limit = "columns"        // fields in one record
-	AliasValues   Limit = "alias-values"   // values that YAML aliases expand to
-	Expansion     Limit = "expansion"      // decompressed size over stored size, past the first 64 MiB
-	CUESeconds    Limit = "cue-seconds"    // one evaluation of CUE
-	CUEBytes      Limit = "cue-bytes"      // heap growth during one evaluation of CUE
-	Memory        Limit = "memory"         // bytes that a reconciliation holds before it spills to disk
+	RecordBytes    Limit = "record-bytes"    // one row, line or array item
+	DocumentBytes  Limit = "document-bytes"  // a file that is held in memory whole
+	DocumentMemory Limit = "document-memory" // the values of such a file, once it is parsed
+	Depth          Limit = "depth"           // nesting of lists and objects
+	Columns        Limit = "columns"         // fields in one record
+	AliasValues    Limit = "alias-values"    // values that YAML aliases expand to
+	Expansion      Limit = "expansion"       // decompressed size over stored size, past the first 64 MiB
+	CUESeconds     Limit = "cue-seconds"     // processor time of one evaluation of CUE
+	CUEBytes       Limit = "cue-bytes"       // heap growth during one evaluation of CUE
+	Memory         Limit = "memory"          // bytes that a reconciliation holds before it spills to disk
 )
 
 // MaxDepth is the most that Depth can be. The parsers of YAML and TOML stop there, and ours would in the end
@@ -30,15 +31,16 @@ const (
 const MaxDepth = 10_000
 
 var defaultLimits = map[Limit]int64{
-	RecordBytes:   64 << 20,
-	DocumentBytes: 256 << 20,
-	Depth:         1000,
-	Columns:       20_000,
-	AliasValues:   1_000_000,
-	Expansion:     500,
-	CUESeconds:    20,
-	CUEBytes:      2 << 30,
-	Memory:        1 << 30,
+	RecordBytes:    64 << 20,
+	DocumentBytes:  256 << 20,
+	DocumentMemory: 1 << 30,
+	Depth:          1000,
+	Columns:        20_000,
+	AliasValues:    1_000_000,
+	Expansion:      500,
+	CUESeconds:     20,
+	CUEBytes:       2 << 30,
+	Memory:         1 << 30,
 }
 
 // Limits overrides the default limits. A nil Limits holds the defaults.

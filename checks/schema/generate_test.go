@@ -199,10 +199,14 @@ func (g generator) object(depth int, names []string) string {
 		declared = append(declared, name)
 		return name + g.pick("?", "?", "?", "?", "!", "") + ": " + g.value(depth-1, names)
 	})
+	lengthBound := `a?: _, c?: int & len(a)`
+	if g.shallow {
+		lengthBound = `a?: _, c?: int & <len(a)`
+	}
 	switch roll := g.IntN(12); {
 	case roll == 11: // each reads another field, or has no native form
 		parts = append(parts, g.pick(`_helper: 1`, `for n in ["b"] {(n)?: _}`, `("c")?: int`, `a?: _, b?: a`,
-			`a?: _, b?: len(a)`, `a?: _, c?: int & <len(a)`))
+			`a?: _, b?: len(a)`, lengthBound))
 	case roll == 0:
 		parts = append(parts, "["+g.pick("string", `=~"^x_"`, `!="a"`, `"a" | "b"`)+"]: "+g.value(depth-1, names))
 	case roll < 3 && names != nil:

@@ -16,7 +16,11 @@ import (
 )
 
 var (
-	suite   = flag.String("suite", "../../../shared/corpus/json-schema", "a folder of the JSON Schema Test Suite's cases")
+	suite = flag.String(
+		"suite",
+		"../../../shared/corpus/json-schema",
+		"a folder of the JSON Schema Test Suite's cases",
+	)
 	remotes = flag.String("remotes", "", "the suite's folder of remote schemas")
 )
 
@@ -127,13 +131,15 @@ func TestUnusableJSONSchemas(t *testing.T) {
 	fileAddress := "file:///" + strings.TrimPrefix(filepath.ToSlash(onDisk), "/")
 	for _, c := range []struct{ source, want string }{
 		{`{"$ref": "` + fileAddress + `"}`, "not a file of the project"},
-		{`{"$ref": "https://schemas.invalid/a.json"}`, "s.json:1:10: the schema refers to https://schemas.invalid/a.json"},
+		{`{"$ref": "https://schemas.invalid/a.json"}`, "s.json:1:10: the schema refers to " +
+			"https://schemas.invalid/a.json"},
 		{`{"$ref": "/a.json"}`, "not a file of the project"},
 		{`{"$ref": "gone.json"}`, "s.json:1:10: the schema refers to gone.json, which does not exist"},
 		{`{"$ref": "#/$defs/gone"}`, "s.json:1:10: the $ref leads nowhere: s.json has no #/$defs/gone"},
 		{`{"$schema": "http://json-schema.org/draft-03/schema#"}`, "is not a draft of JSON Schema that can be read"},
 		{`{"properties": {"a": {"$ref": "#/properties/a"}}}`, "refers to itself without end"},
-		{`{"properties": {"a": {"type": "integr"}}}`, "s.json:1:31: this is not a valid JSON Schema: properties.a.type"},
+		{`{"properties": {"a": {"type": "integr"}}}`, "s.json:1:31: this is not a valid JSON " +
+			"Schema: properties.a.type"},
 		{`{"pattern": "(a"}`, "s.json:1:13: this pattern is not a regular expression"},
 		{`{"patternProperties": {"(a": true}}`, "this pattern is not a regular expression"},
 		{`"text"`, "not a valid JSON Schema"},

@@ -133,13 +133,8 @@ func Conform(definition cue.Value, document data.Value, path string, guard *cont
 	problems := make([]error, len(faults))
 	for i := range faults {
 		violation, guess := walker.Describe(&faults[i], path)
-		problems[i] = reports.Problemf(
-			violation.Position,
-			"%s",
-			violation.Detail(),
-		).WithHint(
-			cmp.Or(guess, violation.Hint),
-		)
+		problems[i] = reports.Problemf(violation.Position, "%s", violation.Detail()).
+			WithHint(cmp.Or(guess, violation.Hint))
 	}
 	return errors.Join(problems...)
 }

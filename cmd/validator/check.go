@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,7 @@ workflow that it finds. With paths and no contract, it runs those that judge the
 Built-in contracts: ` + builtins + ".",
 		Example: `  validator check
   validator check --contract adr.cue docs/adr
+  validator check --schema config.schema.json config/
   validator check --contract builtin:result out/DOMAIN-007.result.json
   validator check --base origin/main`,
 		RunE: func(command *cobra.Command, paths []string) error {
@@ -50,6 +52,22 @@ Built-in contracts: ` + builtins + ".",
 func addRequestFlags(command *cobra.Command, request *reports.Request) {
 	flags := command.Flags()
 	flags.StringVar(&request.Contract, "contract", "", "a contract `file`, or builtin:NAME")
+	flags.StringVar(&request.Schema, "schema", "", "a JSON Schema `file`, in place of a contract")
+	flags.Func(
+		"schema-ref",
+		"read the schemas at an address from a local folder: `URL=FOLDER`",
+		func(text string) error {
+			address, folder, _ := strings.Cut(text, "=")
+			if address == "" || folder == "" || request.SchemaRefs[address] != "" {
+				return errors.New("write URL=FOLDER, once for each address")
+			}
+			if request.SchemaRefs == nil {
+				request.SchemaRefs = map[string]string{}
+			}
+			request.SchemaRefs[address] = folder
+			return nil
+		},
+	)
 	flags.StringVar(&request.Input, "input", "", "a Railyard validator input `file`")
 	workflows := strings.Join(validator.Workflows(), ", ")
 	flags.StringVar(&request.Workflow, "workflow", "", "check only the state of this `workflow`: "+workflows)

@@ -69,6 +69,12 @@ func addTableFlags(command *cobra.Command, prefix, table string, storage *report
 	flags.StringVar((*string)(&storage.Quoting), prefix+"quoting", "",
 		"the `way` that "+table+" quotes cells: double, backslash or none")
 	flags.StringVar(&storage.Separator, prefix+"separator", "", "the `character` that "+table+" has between cells")
+	flags.StringVar(
+		&storage.Records,
+		prefix+"records",
+		"",
+		"the `field` in which "+table+" has its records, if it is a document",
+	)
 }
 
 // addReadingFlags adds the flags that settle what a file leaves ambiguous, and --shard.

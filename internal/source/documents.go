@@ -60,6 +60,11 @@ func ParseSettings(name string, content []byte, limits data.Limits) (data.Value,
 }
 
 func (l Location) parser(options Options) (stream.Parser, error) {
+	if options.Records != "" {
+		at := reports.Position{Path: l.String()}
+		return nil, reports.Problemf(at, "the setting records has no effect on a document that is judged whole").
+			WithHint("remove it or, to judge each record, name the file as derived: path: in the contract")
+	}
 	format, err := l.format(options)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source/csv"
 	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/source/json"
@@ -43,6 +44,11 @@ func formatNamed(name string) (stream.Format, bool) {
 
 // formatOfFile returns the format that a file's name implies.
 func formatOfFile(file string) (stream.Format, bool) {
+	for _, format := range formats {
+		if glob.MatchAny(format.Files, strings.TrimLeft(file, "/")) {
+			return format, true
+		}
+	}
 	extension := stream.Extension(file)
 	for _, format := range formats {
 		if slices.Contains(format.Extensions, extension) {

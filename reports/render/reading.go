@@ -10,7 +10,7 @@ import (
 
 // readingNotes says what the readers passed over, and what cannot be read again. Every format shows them.
 func readingNotes(report *reports.Report) []string {
-	var piped, rows, files, hints []string
+	var piped, rows, files, fields, hints []string
 	for _, binding := range report.Bindings {
 		if binding.Piped {
 			piped = append(piped, binding.Path)
@@ -23,6 +23,9 @@ func readingNotes(report *reports.Report) []string {
 		}
 		for _, file := range summary.Files {
 			files = append(files, path+"#"+file)
+		}
+		if len(summary.Beside) > 0 {
+			fields = append(fields, list(summary.Beside)+" in "+path)
 		}
 		if summary.Hint != "" && report.Verdict != reports.Pass {
 			hints = append(hints, path+": "+summary.Hint+".")
@@ -37,6 +40,9 @@ func readingNotes(report *reports.Report) []string {
 	}
 	if len(files) > 0 {
 		lines = append(lines, "Files skipped: "+list(files)+".")
+	}
+	if len(fields) > 0 {
+		lines = append(lines, "Fields beside the records, not compared: "+list(fields)+".")
 	}
 	const mostHints = 2 // one for each side
 	hints, _ = first(hints, mostHints)

@@ -5,7 +5,6 @@ package document
 import (
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 
@@ -17,14 +16,19 @@ import (
 // Formats lists the formats that this package reads.
 func Formats() []stream.Format {
 	return []stream.Format{
-		{Name: "yaml", Extensions: []string{".yaml", ".yml"}, Documents: parseYAML},
-		{Name: "toml", Extensions: []string{".toml"}, Documents: parseTOML},
+		{Name: "yaml", Extensions: []string{".yaml", ".yml"}, Documents: parseYAMLFile, Settings: Settings()},
+		{Name: "toml", Extensions: []string{".toml"}, Documents: parseTOML, Settings: Settings()},
 		{
 			Name:       "markdown",
-			Extensions: []string{".md", ".markdown"},
-			Documents:  frontMatter(yamlFrontMatter).parseMarkdown,
+			Extensions: []string{".md", ".markdown", ".mdown", ".mkd"},
+			Documents:  markdown{readFields: usualFrontMatter}.parse,
 		},
-		{Name: "railyard", Documents: frontMatter(railyardFrontMatter).parseMarkdown},
+		{
+			Name:       "mdx",
+			Extensions: []string{".mdx"},
+			Documents:  markdown{readFields: usualFrontMatter, isMDX: true}.parse,
+		},
+		{Name: "railyard", Documents: markdown{readFields: railyardFrontMatter}.parse},
 		{Name: "front-matter", Documents: parseFrontMatterOnly},
 		{Name: "text", Documents: parsePlainText},
 	}
@@ -40,7 +44,8 @@ func Parse(parser stream.Parser, text string, side stream.Side, limits data.Limi
 	}
 	documents, err := parser(text, limits)
 	if err == nil && len(documents) == 0 {
-		return nil, stream.ErrEmpty()
+		return nil, reports.Problemf(reports.Position{Line: 1}, "the file is empty, but for comments").
+			WithHint("write {} in it if it is meant to be, or else check the step that writes it")
 	}
 	return documents, blameNoBreakSpace(text, err)
 }
@@ -65,70 +70,3 @@ func blameNoBreakSpace(text string, err error) error {
 }
 
 var noBreakAfterKey = regexp.MustCompile(`(?:^|[:=]) *\x{A0}`)
-
-// Records reads the text of a file as a data set. Each of several documents is a record.
-func Records(parser stream.Parser, text io.Reader, in stream.Input) (stream.Stream, error) {
-	content, err := stream.ReadAll(text, in.Limits)
-	if err != nil {
-		return nil, err
-	}
-	documents, err := Parse(parser, stream.View(content), in.Side, in.Limits)
-	if err != nil {
-		return nil, err
-	}
-	if len(documents) > 1 {
-		return heldRecords(data.NewList(documents...), in.Side.IsDerived())
-	}
-	return heldRecords(documents[0], in.Side.IsDerived())
-}
-
-// heldRecords finds the records of a document by Railyard's rule.
-func heldRecords(document data.Value, derived bool) (stream.Stream, error) {
-	records, err := FindRecords(document, derived)
-	if err != nil {
-		return nil, err
-	}
-	return &stream.Rows{
-		Next: func(record *data.Record) error {
-			if len(records) == 0 {
-				return io.EOF
-			}
-			*record, records = data.RecordOf(records[0]), records[1:]
-			return nil
-		},
-		End: func() (stream.Facts, error) { return stream.Facts{Document: document}, nil },
-	}, nil
-}
-
-// FindRecords takes a root array; else the records array; else the array or the one object in
-// data, actual_output and expected_output. A bare object has no records.
-func FindRecords(document data.Value, derived bool) ([]data.Value, error) {
-	if document.Kind() == data.List {
-		return document.Items(), nil
-	}
-	if records := document.Field("records"); records.Kind() == data.List {
-		return records.Items(), nil
-	}
-	for _, name := range []string{"data", "actual_output", "expected_output"} {
-		record := document.Field(name)
-		if record.Kind() < data.List {
-			continue
-		}
-		if derived && name != "actual_output" &&
-			(name == "expected_output" || document.Field("actual_output").Kind() != data.Absent) {
-			return nil, reports.Problemf(
-				record.Position(""),
-				"%q is not what the work produced, so it cannot be judged as the output",
-				name,
-			).
-				WithHint(
-					`keep only the real output in this file, under "records" or "actual_output"`,
-				)
-		}
-		if record.Kind() == data.List {
-			return record.Items(), nil
-		}
-		return []data.Value{record}, nil
-	}
-	return nil, nil
-}

@@ -2,10 +2,14 @@ package document
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -17,35 +21,93 @@ func noFields() data.Value { return data.NewObject(nil, nil).At(1, 1) }
 // lateFrontMatter matches a block that would be front matter but for the space before it. A thematic break has
 // no key on its next line.
 var lateFrontMatter = regexp.MustCompile(
-	`\A\s+---[ \t]*\n(?:#.*\n)*(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
+	`\A\s+---[ \t]*\n(?:#.*\n)*` + yamlKeyLine + `(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
 )
 
+const yamlKeyLine = `(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n`
+
 func errLateFrontMatter() *reports.Problem {
-	return reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").
-		WithHint("start the file with a line that is exactly ---, with no blank line before it and no space after it")
+	return reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").WithHint(
+		"start the file with a line that is exactly ---, with no blank line before it and no space after it")
 }
 
-func yamlFrontMatter(text string, limits data.Limits) (data.Value, int, error) {
+// A fence is a way to mark front matter.
+type fence struct {
+	closers []string
+	parse   stream.Parser
+}
+
+// fences holds each way by the line that opens the block. JSON is read as the YAML that it also is.
+var fences = map[string]fence{
+	"---":     {[]string{"---", "..."}, parseYAML},
+	"---yaml": {[]string{"---"}, parseYAML},
+	"---json": {[]string{"---"}, parseYAML},
+	"---toml": {[]string{"---"}, parseTOML},
+	"+++":     {[]string{"+++"}, parseTOML},
+	";;;":     {[]string{";;;"}, parseYAML},
+}
+
+var (
+	// otherLanguage matches the opening of front matter such as ---js.
+	otherLanguage = regexp.MustCompile(`^---[a-z]+$`)
+	// bareJSON matches the start of front matter that is a JSON object with no fence, as Hugo has it.
+	bareJSON = regexp.MustCompile(`\A\{\s*"[^"\n]*"\s*:`)
+)
+
+// usualFrontMatter reads YAML, TOML or JSON.
+func usualFrontMatter(text string, limits data.Limits) (data.Value, int, error) {
 	if lateFrontMatter.MatchString(text) {
 		return data.Value{}, 0, errLateFrontMatter()
 	}
-	end := 0
-	for line := range strings.Lines(text) {
-		mark := strings.TrimRight(line, " \t\n")
-		if end == 0 && mark != "---" {
-			return noFields(), 0, nil
-		}
-		if end > 0 && (mark == "---" || mark == "...") {
-			fields, err := yamlFields(text[:end], limits)
+	if bareJSON.MatchString(text) {
+		return bareJSONFrontMatter(text, limits)
+	}
+	// Zola and Hugo allow blank lines before +++, which is nothing else in Markdown.
+	top := 0
+	if rest := strings.TrimLeft(text, " \t\n"); strings.HasPrefix(rest, "+++") {
+		top = len(text) - len(rest)
+	}
+	start := stream.IndexFrom(text, top, '\n')
+	opener := strings.TrimRight(text[top:start], " \t")
+	marks, isFenced := fences[opener]
+	if !isFenced && otherLanguage.MatchString(opener) {
+		return data.Value{}, 0, reports.Problemf(
+			reports.Position{Line: 1},
+			"front matter after %s cannot be read",
+			opener,
+		).
+			WithHint(
+				"write it as YAML, TOML or JSON",
+			)
+	}
+	if !isFenced {
+		return noFields(), 0, nil
+	}
+	// The block is parsed after as many line ends as come before it, so that its lines keep their numbers.
+	before := strings.Repeat("\n", strings.Count(text[:start], "\n"))
+	end := start
+	for line := range strings.Lines(text[start:]) {
+		if slices.Contains(marks.closers, strings.TrimRight(line, " \t\n")) {
+			fields, err := fieldsOf(marks.parse(before+text[start:end], limits))
 			return fields, end + len(line), err
 		}
 		end += len(line)
 	}
-	return data.Value{}, 0, errUnclosed()
+	return data.Value{}, 0, errUnclosed(marks.closers[0])
 }
 
-func yamlFields(block string, limits data.Limits) (data.Value, error) {
-	documents, err := parseYAML(block, limits)
+func bareJSONFrontMatter(text string, limits data.Limits) (data.Value, int, error) {
+	object, err := jsontext.NewDecoder(strings.NewReader(text)).ReadValue()
+	if err != nil {
+		return data.Value{}, 0, reports.Problemf(reports.Position{Line: 1},
+			"the front matter that opens here is invalid JSON: %s", reports.JSONFault(err)).WithHint("fix the JSON")
+	}
+	fields, err := fieldsOf(parseYAML(text[:len(object)], limits))
+	return fields, len(object), err
+}
+
+// fieldsOf takes the fields from what a parser made of a block.
+func fieldsOf(documents []data.Value, err error) (data.Value, error) {
 	if err != nil || len(documents) == 0 {
 		return noFields(), err
 	}
@@ -53,37 +115,40 @@ func yamlFields(block string, limits data.Limits) (data.Value, error) {
 		return data.Value{}, reports.Problemf(
 			last.Position(""),
 			"the front matter is not one mapping of keys to values",
-		).WithHint(
-			"write each field as key: value",
-		)
+		).
+			WithHint(
+				"write each field as key: value",
+			)
 	}
 	return documents[0].At(1, 1), nil
 }
 
-func errUnclosed() error {
+func errUnclosed(closer string) error {
 	return reports.Problemf(reports.Position{Line: 1}, "the front matter opens here and is never closed").
-		WithHint("end it with a line that is exactly ---, followed by a line break")
+		WithHint("end it with a line that is exactly " + closer + ", followed by a line break")
 }
 
 // railyardFrontMatter reads Railyard's line grammar, in which every value is text.
 // It refuses a block that Railyard's shape checker and its scripts would read differently.
 func railyardFrontMatter(text string, _ data.Limits) (data.Value, int, error) {
-	const fence = "---\n"
+	const fenceLine = "---\n"
 	if !strings.HasPrefix(strings.TrimSpace(text), "---") {
 		return data.Value{}, 0, errLateFrontMatter().
 			WithHint(
 				"every .md file in inbox/ or epics/ is read as a ticket or an epic: move a README or notes " +
 					"elsewhere, or else start the file with a line that is exactly ---",
 			)
-	} else if !strings.HasPrefix(text, fence) {
+	} else if !strings.HasPrefix(text, fenceLine) {
 		return data.Value{}, 0, errLateFrontMatter()
 	}
-	end := strings.Index(text, "\n"+fence) + 1
+	end := strings.Index(text, "\n"+fenceLine) + 1
 	if end == 0 {
-		return data.Value{}, 0, errUnclosed()
+		return data.Value{}, 0, errUnclosed("---")
 	}
-	fields, lines, at := &data.Parts{}, map[string]int{}, reports.Position{Line: 1, Column: 1}
-	for line := range strings.Lines(text[len(fence):end]) {
+	fields := &data.Parts{}
+	lines := map[string]int{}
+	at := reports.Position{Line: 1, Column: 1}
+	for line := range strings.Lines(text[len(fenceLine):end]) {
 		at.Line++
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {
 			continue
@@ -97,25 +162,22 @@ func railyardFrontMatter(text string, _ data.Limits) (data.Value, int, error) {
 		}
 		value := strings.TrimSpace(rest)
 		column := len(key) + len(":") + strings.Index(rest, value) + 1
-		lines[key], fields.Names = at.Line, append(fields.Names, key)
+		lines[key] = at.Line
+		fields.Names = append(fields.Names, key)
 		fields.Items = append(
 			fields.Items,
 			data.NewText(strings.Trim(strings.Trim(value, `"`), "'")).At(at.Line, column),
 		)
 	}
-	return data.Composite(data.Object, fields).At(1, 1), end + len(fence), nil
+	return data.Composite(data.Object, fields).At(1, 1), end + len(fenceLine), nil
 }
 
 func railyardField(line string, at reports.Position) (key, rest string, err error) {
 	key, rest, found := strings.Cut(line, ":")
 	switch {
 	case !found:
-		err = reports.Problemf(
-			at,
-			"this front matter line has no colon",
-		).WithHint(
-			"write key: value on one line; Railyard's front matter has no lists or continuation lines",
-		)
+		err = reports.Problemf(at, "this front matter line has no colon").
+			WithHint("write key: value on one line; Railyard's front matter has no lists or continuation lines")
 	case strings.TrimSpace(key) == "":
 		err = reports.Problemf(at, "this front matter line has no key before its colon").WithHint("write key: value")
 	case key != strings.TrimLeftFunc(key, unicode.IsSpace):

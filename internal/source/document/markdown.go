@@ -8,48 +8,81 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	goldtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/reports"
 )
 
 var (
 	// blockParser leaves inline markup alone, since text is given as it was written.
 	blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	// mdxParser has no blocks of HTML: in MDX, what stands between tags is Markdown.
+	mdxParser = parser.NewParser(
+		parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), isHTMLParser)...),
+	)
 
 	checkbox     = regexp.MustCompile(`^\[[ xX]\](?:\s+|$)`)
 	blockOpeners = regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
 )
 
-// parseMarkdown returns the document {front_matter, title, sections}.
-func (readFields frontMatter) parseMarkdown(text string, limits data.Limits) ([]data.Value, error) {
+func isHTMLParser(each util.PrioritizedValue) bool { return each.Value == parser.NewHTMLBlockParser() }
+
+// markdownBlockBytes is about what the parser and the outline hold for one line or list item.
+const markdownBlockBytes = 400
+
+// A markdown is one dialect of Markdown.
+type markdown struct {
+	readFields frontMatter
+	isMDX      bool
+}
+
+// parse returns the document {front_matter, title, sections}.
+func (m markdown) parse(text string, limits data.Limits) ([]data.Value, error) {
 	text = withLF(text)
-	fields, body, err := readFields(text, limits)
+	fields, body, err := m.readFields(text, limits)
 	if err != nil {
+		return nil, err
+	}
+	blocks := stream.CountAll(text[body:], "\n", "- ", "* ", "+ ", ". ", ") ", ">")
+	if err := stream.CheckMemory(limits, blocks*markdownBlockBytes, reports.Position{}); err != nil {
 		return nil, err
 	}
 	page := outline{text: text[body:], body: body, lines: linesOf(text), byName: map[string]*section{}}
 	if err := page.checkDepth(limits); err != nil {
 		return nil, err
 	}
-	for block := blockParser.Parse(goldtext.NewReader([]byte(page.text))).FirstChild(); block != nil; block = block.NextSibling() {
-		if heading, ok := block.(*ast.Heading); ok {
-			page.heading(heading)
-		} else {
-			page.listItems(block)
-		}
-	}
+	page.openSection("", 1, 0, 0)
+	page.addBlocks(m.tree([]byte(page.text), limits))
 	page.closeSections(1, len(page.text))
 
 	document := data.NewObject([]string{"front_matter"}, []data.Value{fields}).At(1, 1)
 	if page.title.Kind() != data.Absent {
 		document = document.With("title", page.title)
 	}
-	sections := make([]data.Value, len(page.names))
-	for i, name := range page.names {
-		sections[i] = page.value(page.byName[name])
+	return []data.Value{document.With("sections", page.sections())}, nil
+}
+
+func (m markdown) tree(source []byte, limits data.Limits) ast.Node {
+	if !m.isMDX {
+		return blockParser.Parse(goldtext.NewReader(source))
 	}
-	return []data.Value{document.With("sections", page.place(data.NewObject(page.names, sections), 0))}, nil
+	root := mdxParser.Parse(goldtext.NewReader(source))
+	parseIndented(root, source, limits.Of(data.Depth))
+	return root
+}
+
+// parseIndented reads each block of indented code as Markdown, since in MDX indentation means nothing.
+func parseIndented(parent ast.Node, source []byte, depth int) {
+	for child := parent.FirstChild(); child != nil && depth > 0; child = child.NextSibling() {
+		if child.Kind() == ast.KindCodeBlock {
+			inner := mdxParser.Parse(goldtext.NewBlockReader(source, child.Lines()))
+			parent.ReplaceChild(parent, child, inner)
+			child = inner
+		}
+		parseIndented(child, source, depth-1)
+	}
 }
 
 // An outline gathers the headings and list items of a Markdown body.
@@ -98,32 +131,67 @@ func (o *outline) source(block ast.Node) string {
 	return strings.Join(lines, "\n")
 }
 
+// addBlocks goes over the blocks at the top of a document.
+func (o *outline) addBlocks(document ast.Node) {
+	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
+		switch block := block.(type) {
+		case *ast.Heading:
+			o.heading(block)
+		case *ast.Document: // indented MDX
+			o.addBlocks(block)
+		default:
+			o.listItems(block)
+		}
+	}
+}
+
 func (o *outline) heading(heading *ast.Heading) {
 	name, at := o.source(heading), heading.Pos()
-	start, end := strings.LastIndexByte(o.text[:at], '\n')+1, stream.IndexFrom(o.text, at, '\n')
+	start := strings.LastIndexByte(o.text[:at], '\n') + 1
+	end := stream.IndexFrom(o.text, at, '\n')
 	lines := heading.Lines()
-	if lines.Len() > 0 && lines.At(0).Start == at { // underlined: the heading ends a line later
-		end = stream.IndexFrom(
-			o.text,
-			min(stream.IndexFrom(o.text, lines.At(lines.Len()-1).Start, '\n')+1, len(o.text)),
-			'\n',
-		)
+	if isUnderlined := lines.Len() > 0 && lines.At(0).Start == at; isUnderlined {
+		lastLineEnd := stream.IndexFrom(o.text, lines.At(lines.Len()-1).Start, '\n')
+		end = stream.IndexFrom(o.text, min(lastLineEnd+1, len(o.text)), '\n')
 	}
 	o.closeSections(heading.Level, start)
-	if heading.Level == 1 {
-		if o.title.Kind() == data.Absent {
-			o.title = o.place(data.NewText(name), at)
-		}
-		return
+	if len(o.open) > 0 && o.open[0] == o.byName[""] && o.open[0].openLevel == 1 {
+		o.closeSections(1, start) // the lead-in ends at any heading
 	}
+	if heading.Level == 1 && o.title.Kind() == data.Absent {
+		o.title = o.place(data.NewText(name), at)
+		name = ""
+	}
+	o.openSection(name, heading.Level, at, end)
+}
+
+// openSection starts a section, or more of one, whose heading and text start at two offsets.
+// The lead-in, which is what stands under no heading but the title, is the section with no name.
+func (o *outline) openSection(name string, level, heading, start int) {
 	s := o.byName[name]
 	if s == nil {
-		s = &section{level: heading.Level, heading: at}
-		o.byName[name], o.names = s, append(o.names, name)
+		s = &section{level: level, heading: heading}
+		o.byName[name] = s
+		o.names = append(o.names, name)
 	}
 	if !slices.Contains(o.open, s) {
-		s.openLevel, s.start, o.open = heading.Level, end, append(o.open, s)
+		s.openLevel = level
+		s.start = start
+		o.open = append(o.open, s)
 	}
+}
+
+// sections returns all sections by name. The lead-in is one only if it has a checkbox, which must not be hidden.
+func (o *outline) sections() data.Value {
+	names := o.names
+	if len(o.byName[""].checkboxes) == 0 {
+		names = names[1:]
+	}
+	sections := make([]data.Value, len(names))
+	for i, name := range names {
+		sections[i] = o.value(o.byName[name])
+	}
+	return o.place(data.NewObject(names, sections), 0)
 }
 
 // closeSections ends, at an offset, the open sections of a level or deeper.

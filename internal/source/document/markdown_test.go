@@ -18,15 +18,41 @@ func TestMarkdown(t *testing.T) {
 		{
 			Name: "front matter",
 			Text: "---\non: [1, no]\n---\n# A *b* #\n# C",
-			Want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*","sections":{}}`,
+			Want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*","sections":{"C":{"level":1,"text":"",` + noLists + `}}}`,
+		},
+		{
+			Name: "TOML",
+			Text: "\n+++\ndraft = true\n+++\n# T",
+			Want: `{"front_matter":{"draft":true},"title":"T","sections":{}}`,
+		},
+		{Name: "bad TOML", Text: "\n+++\na = 1\nb =\n+++\n", Fault: "f.md:4…invalid TOML"},
+		{Name: "unclosed TOML", Text: "+++\na = 1\n---\n", Fault: "never closed…exactly +++"},
+		{
+			Name: "JSON",
+			Text: "{\n\"a\": {\"b\": 1}\n}\n# T",
+			Want: `{"front_matter":{"a":{"b":1}},"title":"T","sections":{}}`,
+		},
+		{Name: "a named language", Text: "---toml\na = 1\n---\n", Want: `{"front_matter":{"a":1},"sections":{}}`},
+		{Name: "a program", Text: "---js\n{a: 1}\n---\n", Fault: "f.md:1: front matter after ---js cannot be read"},
+		{
+			Name: "a box under no heading",
+			Text: "# T\n- [ ] a\n## B",
+			Want: `{"front_matter":{},"title":"T","sections":{` +
+				`"":{"level":1,"text":"- [ ] a","items":["[ ] a"],"checkboxes":[{"text":"a","checked":false}]},` +
+				`"B":{"level":2,"text":"",` + noLists + `}}}`,
 		},
 		{Name: "empty front matter", Text: "---\n---", Want: `{"front_matter":{},"sections":{}}`},
-		{Name: "levels", Text: "## A\na\n### B\nb\n## C\n# T\nz", Want: `{"front_matter":{},"title":"T","sections":{` +
-			`"A":{"level":2,"text":"a\n### B\nb",` + noLists + `},"B":{"level":3,"text":"b",` + noLists + `},"C":{"level":2,"text":"",` + noLists + `}}}`},
+		{
+			Name: "levels",
+			Text: "## A\na\n### B\nb\n## C\n# T\nz",
+			Want: `{"front_matter":{},"title":"T","sections":{"A":{"level":2,"text":"a\n### B\nb",` + noLists +
+				`},"B":{"level":3,"text":"b",` + noLists + `},"C":{"level":2,"text":"",` + noLists + `}}}`,
+		},
 		{
 			Name: "underlined",
 			Text: "T\n=\n\n A\n---\na\n\nB\n--",
-			Want: `{"front_matter":{},"title":"T","sections":{"A":{"level":2,"text":"a",` + noLists + `},"B":{"level":2,"text":"",` + noLists + `}}}`,
+			Want: `{"front_matter":{},"title":"T","sections":{"A":{"level":2,"text":"a",` + noLists +
+				`},"B":{"level":2,"text":"",` + noLists + `}}}`,
 		},
 		{Name: "unclosed", Text: "---\na: 1\n", Fault: "f.md:1: the front matter opens here and is never closed"},
 		{Name: "no mapping", Text: "---\n- a\n---\n", Fault: "f.md:2:1: the front matter is not one mapping"},
@@ -39,7 +65,12 @@ func TestMarkdownItems(t *testing.T) {
 	const page = "---\nid: 1\n---\n## Checks\n- [x] `a`\n  more\n  1. [ ] b\n* [link](x)\n-\n\n```\n## Fenced\n" +
 		"- [ ] no\n```\n<!--\n\n## Hidden\n- [ ] no\n-->\n" +
 		"## Other\n- o\n## Checks\n### Checks\n> - [X] c\n"
-	for name, text := range map[string]string{"LF": page, "CRLF": "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), "CR": strings.ReplaceAll(page, "\n", "\r")} {
+	saved := map[string]string{
+		"LF":   page,
+		"CRLF": "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"),
+		"CR":   strings.ReplaceAll(page, "\n", "\r"),
+	}
+	for name, text := range saved {
 		t.Run(name, func(t *testing.T) {
 			sections := sourcetest.MustParse(t, "f.markdown", text, source.Options{}).Field("sections")
 			if got := strings.Join(sections.Names(), ","); got != "Checks,Other" {
@@ -127,4 +158,14 @@ func FuzzFrontMatter(f *testing.F) {
 			t.Fatalf("%d fields, want %d", fields.Len(), count)
 		}
 	})
+}
+
+func TestMDXHidesNothingBetweenTags(t *testing.T) {
+	const page = "## A\n<Tabs>\n- [ ] a\n\n</Tabs>\n\n<Tab>\n\n        ## B\n\n        - [x] b\n\n" +
+		"        ```\n        - [ ] no\n        ```\n\n</Tab>\n"
+	sections := sourcetest.MustParse(t, "f.mdx", page, source.Options{}).Field("sections")
+	sourcetest.WantJSON(t, sections.Field("A").Field("items").Items(), nil, `"[ ] a"`)
+	items := sections.Field("B").Field("items").Items()
+	sourcetest.WantJSON(t, items, nil, `"[x] b"`)
+	sourcetest.WantPlace(t, items[0], 11, 11)
 }

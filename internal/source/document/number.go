@@ -20,13 +20,8 @@ func respell(spelling string, at reports.Position) (data.Value, error) {
 	case len(digits) > data.MaxDigits:
 		return data.Value{}, stream.ErrHugeNumber(at)
 	case word == "inf" || word == "nan":
-		return data.Value{}, reports.Problemf(
-			at,
-			"%s is not a finite number, so it cannot be compared",
-			spelling,
-		).WithHint(
-			"put it in quotes to keep it as text",
-		)
+		return data.Value{}, reports.Problemf(at, "%s is not a finite number, so it cannot be compared", spelling).
+			WithHint("put it in quotes to keep it as text")
 	case len(digits) > 2 && strings.Contains("xob", digits[1:2]):
 		whole, _ := new(big.Int).SetString(digits, 0)
 		digits = whole.String()

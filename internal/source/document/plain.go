@@ -7,8 +7,8 @@ func parsePlainText(text string, _ data.Limits) ([]data.Value, error) {
 	return []data.Value{data.NewText(withLF(text)).At(1, 1)}, nil
 }
 
-// parseFrontMatterOnly gives the YAML front matter of a Markdown file, and leaves its body unparsed.
+// parseFrontMatterOnly gives the front matter of a Markdown file, and leaves its body unparsed.
 func parseFrontMatterOnly(text string, limits data.Limits) ([]data.Value, error) {
-	fields, _, err := yamlFrontMatter(withLF(text), limits)
+	fields, _, err := usualFrontMatter(withLF(text), limits)
 	return []data.Value{fields}, err
 }

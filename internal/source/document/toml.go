@@ -13,11 +13,18 @@ import (
 	"github.com/validator/validator/reports"
 )
 
+// tomlValueBytes is about what the parser and the reader hold for one value.
+const tomlValueBytes = 150
+
 // parseTOML builds a document from the library's parser, and is fuzzed against its
 // decoder. That gives no places, rounds numbers, and takes quadratic time over a table's keys.
 func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
-	reader := tomlReader{text: text, lines: linesOf(text), limits: limits, tables: map[tomlKey]tomlTable{}}
-	root := tomlTable{parts: &data.Parts{}, depth: 1}
+	values := stream.CountAll(text, "=", ",", "[", "{")
+	if err := stream.CheckMemory(limits, values*tomlValueBytes, reports.Position{}); err != nil {
+		return nil, err
+	}
+	reader := tomlReader{text: text, lines: linesOf(text), limits: limits}
+	root := tomlTable{tomlFields: newTOMLFields(), depth: 1}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	for table := root; reader.err == nil && parser.NextExpression(); {
@@ -37,7 +44,7 @@ func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
 		}
 		reader.invalid(offset, err)
 	}
-	if reader.err != nil || len(root.parts.Names) == 0 {
+	if reader.err != nil {
 		return nil, reader.err
 	}
 	return []data.Value{data.Composite(data.Object, root.parts).At(1, 1)}, nil
@@ -58,9 +65,9 @@ const (
 type tomlTable struct {
 	origin tomlOrigin
 	offset int
-	parts  *data.Parts
-	list   *data.Parts // the array of tables that it is the last of, or nil
-	depth  int
+	*tomlFields
+	list  *data.Parts // the array of tables that it is the last of, or nil
+	depth int
 }
 
 // admits reports whether a key that is defined may be named again in this way.
@@ -75,16 +82,19 @@ func (t tomlTable) admits(origin tomlOrigin) bool {
 	}
 }
 
-type tomlKey struct {
-	parent *data.Parts
-	name   string
+// tomlFields are the fields of a table so far. What is known of their keys is let go with the table, as soon as no
+// line can add to it.
+type tomlFields struct {
+	parts *data.Parts
+	keys  map[string]tomlTable
 }
+
+func newTOMLFields() *tomlFields { return &tomlFields{parts: &data.Parts{}} }
 
 type tomlReader struct {
 	text   string
 	lines  lineStarts
 	limits data.Limits
-	tables map[tomlKey]tomlTable
 	end    int // where the last key or value ended
 	err    error
 }
@@ -109,13 +119,8 @@ func (r *tomlReader) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 func (r *tomlReader) invalid(offset int, err error) {
 	r.fail(
-		reports.Problemf(
-			r.lines.position(offset),
-			"invalid TOML: %s",
-			strings.TrimPrefix(err.Error(), "toml: "),
-		).WithHint(
-			"fix the TOML here",
-		),
+		reports.Problemf(r.lines.position(offset), "invalid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).
+			WithHint("fix the TOML here"),
 	)
 }
 
@@ -127,16 +132,17 @@ func (r *tomlReader) nest(depth, offset int) int {
 }
 
 func (t tomlTable) add(name string, value data.Value) {
-	t.parts.Names, t.parts.Items = append(t.parts.Names, name), append(t.parts.Items, value)
+	t.parts.Names = append(t.parts.Names, name)
+	t.parts.Items = append(t.parts.Items, value)
 }
 
 // define names a key, and returns the table under it.
 func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOrigin) tomlTable {
-	key, offset := tomlKey{parent.parts, string(node.Data)}, r.start(node)
-	table, known := r.tables[key]
+	name, offset := string(node.Data), r.start(node)
+	table, known := parent.keys[name]
 	switch {
 	case known && !table.admits(origin):
-		r.fail(errRepeatedKey(key.name, r.lines.position(offset), r.lines.position(table.offset).Line))
+		r.fail(errRepeatedKey(name, r.lines.position(offset), r.lines.position(table.offset).Line))
 		return parent
 	case origin == byValue:
 		table = tomlTable{offset: offset}
@@ -148,17 +154,25 @@ func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOr
 				list:   &data.Parts{},
 				depth:  r.nest(parent.depth+1, offset),
 			}
-			parent.add(key.name, r.lines.place(data.Composite(data.List, table.list), offset))
+			parent.add(name, r.lines.place(data.Composite(data.List, table.list), offset))
 		}
-		table.parts = &data.Parts{}
+		table.tomlFields = newTOMLFields()
 		table.list.Items = append(table.list.Items, r.lines.place(data.Composite(data.Object, table.parts), offset))
 	case !known:
-		table = tomlTable{origin: origin, offset: offset, parts: &data.Parts{}, depth: r.nest(parent.depth, offset)}
-		parent.add(key.name, r.lines.place(data.Composite(data.Object, table.parts), offset))
+		table = tomlTable{
+			origin:     origin,
+			offset:     offset,
+			tomlFields: newTOMLFields(),
+			depth:      r.nest(parent.depth, offset),
+		}
+		parent.add(name, r.lines.place(data.Composite(data.Object, table.parts), offset))
 	case origin == byHeader:
 		table.origin, table.offset = origin, offset
 	}
-	r.tables[key] = table
+	if parent.keys == nil {
+		parent.keys = map[string]tomlTable{}
+	}
+	parent.keys[name] = table
 	return table
 }
 
@@ -211,7 +225,7 @@ func (r *tomlReader) value(node *unstable.Node, depth int) data.Value {
 		}
 		value = data.NewList(items...)
 	case unstable.InlineTable:
-		table := tomlTable{parts: &data.Parts{}, depth: r.nest(depth, offset)}
+		table := tomlTable{tomlFields: newTOMLFields(), depth: r.nest(depth, offset)}
 		for children := node.Children(); children.Next() && r.err == nil; {
 			r.set(table, children.Node())
 		}

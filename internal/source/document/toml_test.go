@@ -35,7 +35,7 @@ func TestTOML(t *testing.T) {
 			Text: "[[a]]\nx = 1\n[a.b]\ny = 2\n[[a]]\n[a.b]\ny = 3\n[[a.c]]",
 			Want: `{"a":[{"x":1,"b":{"y":2}},{"b":{"y":3},"c":[{}]}]}`,
 		},
-		{Name: "only comments", Text: "# nothing", Fault: "the file is empty"},
+		{Name: "only comments", Text: "# nothing", Want: "{}"},
 		{Name: "repeated key", Text: "a = 1\na = 2", Fault: `f.toml:2:1: the key "a" is repeated…line 1`},
 		{Name: "repeated table", Text: "[a]\n[a]", Fault: "f.toml:2:2…repeated"},
 		{Name: "impossible date", Text: "a = 2026-02-30", Fault: "f.toml:1:5: invalid TOML"},
@@ -43,7 +43,8 @@ func TestTOML(t *testing.T) {
 		{Name: "not a number", Text: "a = nan", Fault: "f.toml:1:5: nan is not a finite number"},
 		{Name: "deep", Text: "a = " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001), Fault: "limit depth"},
 		{Name: "deep key", Text: strings.Repeat("a.", 1001) + "a = 1", Fault: "limit depth"},
-		{Name: "very deep", Text: "a = " + strings.Repeat("[", 20<<20), Fault: "f.toml:1"},
+		{Name: "very deep", Text: "a = " + strings.Repeat("[", 2<<20), Fault: "f.toml:1"},
+		{Name: "too many values", Text: "a = [" + strings.Repeat("0,", 8<<20) + "]", Fault: "limit document-memory"},
 	})
 }
 

@@ -1,14 +1,13 @@
 package document
 
 import (
-	"errors"
-	"io"
+	"iter"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/stream"
@@ -18,59 +17,36 @@ import (
 // aliasTextBytes is how much text counts as one more value when an alias repeats it.
 const aliasTextBytes = 256
 
-// yamlDirective finds a %YAML 1.2 line. The library knows only 1.1, whose syntax is all that we take from it.
-var yamlDirective = regexp.MustCompile(`((?:\A|\n\.\.\.)(?:\s|#.*\n)*%YAML +1\.)2`)
+// parseYAMLFile reads a file of comments alone as null, as the programs that such files are written for do.
+func parseYAMLFile(text string, limits data.Limits) ([]data.Value, error) {
+	documents, err := parseYAML(text, limits)
+	if err == nil && len(documents) == 0 {
+		return []data.Value{data.NewNull().At(1, 1)}, nil
+	}
+	return documents, err
+}
 
 // parseYAML returns every document that holds something: a stray --- is no document.
 func parseYAML(text string, limits data.Limits) ([]data.Value, error) {
-	text = withLF(text)
-	if strings.Contains(text, "%YAML") {
-		text = yamlDirective.ReplaceAllString(text, "${1}1")
-	}
-	reader := yamlReader{text: text, lines: linesOf(text), limits: limits, anchors: map[*yaml.Node]*yamlValue{}}
-	var documents []data.Value
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, yamlFault(err)
-		}
-		root := document.Content[0]
-		if root.Kind == yaml.ScalarNode && root.Style == 0 && root.Value == "" {
-			continue
-		}
-		value, err := reader.value(root, limits.Of(data.Depth))
-		if err != nil {
-			return nil, err
-		}
-		documents = append(documents, value.Value)
-	}
+	return parseYAMLInPieces(text, limits, yamlPieceBytes)
 }
 
-var (
-	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	// The library counts the lines of these errors from 0, and of the others from 1.
-	yamlParserError = regexp.MustCompile(
-		`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`,
-	)
-	yamlUnplaced = regexp.MustCompile(`^(unknown anchor|control characters)`)
-)
-
-func yamlFault(err error) error {
-	match := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1])
-	if yamlParserError.MatchString(match[2]) || line == 0 && !yamlUnplaced.MatchString(match[2]) {
-		line++
+func parseYAMLInPieces(text string, limits data.Limits, pieceBytes int) ([]data.Value, error) {
+	source, err := newYAMLSource(text)
+	if err != nil {
+		return nil, err
 	}
-	if strings.HasPrefix(match[2], "exceeded max depth") {
-		return stream.ErrPastParser(reports.Position{Line: line})
+	if long := findLongBlock(source.parsed, pieceBytes); long != nil {
+		documents, err := newYAMLReader(source, limits).readInPieces(long)
+		// A piece that does not parse may have been cut in the wrong place, which only the whole can tell.
+		if err == nil || !isBadCut(err) && !isSyntaxFault(err) {
+			return documents, err
+		}
+		if isSyntaxFault(err) && stream.CheckMemory(limits, treeBytes(source.parsed), reports.Position{}) != nil {
+			return nil, err
+		}
 	}
-	hint := "check the indentation from here on, and put quotes around text that holds a colon or starts with a symbol"
-	if strings.Contains(match[2], "mapping values are not allowed") {
-		hint = `put quotes around a value that holds a colon, as in name: "Fix: greeting", or else check the indentation`
-	}
-	return reports.Problemf(reports.Position{Line: line}, "invalid YAML: %s", match[2]).WithHint(hint)
+	return newYAMLReader(source, limits).read(source.parsed, nil)
 }
 
 // A yamlValue is a value with the measures that it has once aliases are expanded.
@@ -79,57 +55,144 @@ type yamlValue struct {
 	size, height int
 }
 
+// include counts a member into the measures of a list or an object.
+func (v *yamlValue) include(member yamlValue) {
+	v.size += member.size
+	v.height = max(v.height, member.height+1)
+}
+
+// A yamlReader turns the library's tree into values.
 type yamlReader struct {
-	text     string
-	lines    lineStarts
-	limits   data.Limits
+	source yamlSource
+	lines  lineStarts
+	limits data.Limits
+
 	anchors  map[*yaml.Node]*yamlValue // nil while the anchored value is being read
-	expanded int
+	expanded int                       // how many values aliases have stood for
+	held     int                       // the bytes that the values so far take
+	// lastNames holds the names of the last mapping at each depth, for the next to share.
+	lastNames map[int][]string
+	// long is the collection whose members are parsed piece by piece, if there is one.
+	long *longBlock
 
 	line, column, offset int // the last place that was turned into an offset
 }
+
+func newYAMLReader(source yamlSource, limits data.Limits) *yamlReader {
+	return &yamlReader{
+		source:    source,
+		lines:     linesOf(source.written),
+		limits:    limits,
+		anchors:   map[*yaml.Node]*yamlValue{},
+		lastNames: map[int][]string{},
+	}
+}
+
+// read returns the documents of a text. prepare, which may be nil, sees the tree of each first.
+func (r *yamlReader) read(text string, prepare func(*yaml.Node)) ([]data.Value, error) {
+	if err := stream.CheckMemory(r.limits, treeBytes(text), reports.Position{}); err != nil {
+		return nil, err
+	}
+	var documents []data.Value
+	for root, err := range yamlTrees(text) {
+		if err != nil {
+			return nil, yamlFault(err, 0)
+		}
+		if root.Kind == yaml.ScalarNode && root.Style == 0 && root.Value == "" {
+			continue
+		}
+		if prepare != nil {
+			prepare(root)
+		}
+		if r.swallowsDocuments(root) {
+			return nil, reports.Problemf(r.position(root), "this block of text is not indented, and more follows it").
+				WithHint("indent its lines")
+		}
+		value, err := r.value(root, r.limits.Of(data.Depth))
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, value.Value)
+	}
+	return documents, nil
+}
+
+// swallowsDocuments reports whether a document is a block of text at the margin with --- or ... after it.
+// The library would take those, and all that follows, for more of the text.
+func (r *yamlReader) swallowsDocuments(root *yaml.Node) bool {
+	if root.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 || root.Line >= len(r.lines) {
+		return false
+	}
+	rest := r.source.written[r.lines[root.Line]:]
+	return !strings.HasPrefix(strings.TrimLeft(rest, "\n"), " ") && documentMarker.MatchString(rest) &&
+		stream.CountAll(root.Value, "---", "...") > 0
+}
+
+var documentMarker = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:\s|$)`)
 
 // position turns the library's column, which counts characters, into one that counts bytes.
 func (r *yamlReader) position(node *yaml.Node) reports.Position {
 	if node.Line > len(r.lines) {
 		return reports.Position{Line: len(r.lines)}
 	}
+	start := r.lines[node.Line-1]
 	if node.Line != r.line || node.Column < r.column {
-		r.line, r.column, r.offset = node.Line, 1, r.lines[node.Line-1]
+		r.line, r.column, r.offset = node.Line, 1, start
 	}
 	for ; r.column < node.Column; r.column++ {
-		_, size := utf8.DecodeRuneInString(r.text[r.offset:])
+		_, size := utf8.DecodeRuneInString(r.source.written[r.offset:])
 		r.offset += size
 	}
-	return reports.Position{Line: node.Line, Column: r.offset - r.lines[node.Line-1] + 1}
+	return reports.Position{Line: node.Line, Column: r.offset - start + 1}
 }
 
 // value reads a node that may nest depth levels more.
-func (r *yamlReader) value(node *yaml.Node, depth int) (value yamlValue, err error) {
+func (r *yamlReader) value(node *yaml.Node, depth int) (yamlValue, error) {
 	at := r.position(node)
 	if node.Anchor != "" {
 		r.anchors[node] = nil
 	}
-	switch {
-	case node.Kind == yaml.AliasNode:
-		value, err = r.alias(node, at, depth)
-	case node.Kind == yaml.ScalarNode:
-		value.Value, err = yamlScalar(node, at)
-		value.size = 1 + len(node.Value)/aliasTextBytes
-	case depth == 0:
-		err = stream.ErrTooDeep(r.limits, at)
-	case node.Kind == yaml.SequenceNode && node.Tag == "!!seq":
-		value, err = r.sequence(node, depth-1)
-	case node.Kind == yaml.MappingNode && node.Tag == "!!map":
-		value, err = r.mapping(node, depth-1)
-	default:
-		err = errYAMLTag(node, at)
+	tag := ownTag(node)
+	if tag != "" {
+		depth--
+	}
+	value, err := r.untagged(node, at, depth)
+	if err != nil {
+		return value, err
 	}
 	value.Value = value.At(at.Line, at.Column)
+	if tag != "" {
+		value.Value = data.NewObject([]string{tag}, []data.Value{value.Value}).At(at.Line, at.Column)
+		value.height++
+	}
 	if node.Anchor != "" {
 		r.anchors[node] = new(value)
 	}
-	return value, err
+	return value, nil
+}
+
+// untagged reads a node without regard to a tag of the file's own.
+func (r *yamlReader) untagged(node *yaml.Node, at reports.Position, depth int) (yamlValue, error) {
+	r.held += stream.ValueBytes + len(node.Value)
+	if err := stream.CheckMemory(r.limits, r.held, at); err != nil {
+		return yamlValue{}, err
+	}
+	switch kind, isStandard := standardTags[node.Tag]; {
+	case depth < 0:
+		return yamlValue{}, stream.ErrTooDeep(r.limits, at)
+	case node.Kind == yaml.AliasNode:
+		return r.alias(node, at, depth)
+	case node.Kind == yaml.ScalarNode:
+		scalar, err := yamlScalar(node, r.source.restore(node.Value), at)
+		return yamlValue{Value: scalar, size: 1 + len(node.Value)/aliasTextBytes}, err
+	case depth == 0:
+		return yamlValue{}, stream.ErrTooDeep(r.limits, at)
+	case node.Kind == yaml.SequenceNode && (!isStandard || kind == data.List):
+		return r.sequence(node, depth-1)
+	case node.Kind == yaml.MappingNode && (!isStandard || kind == data.Object):
+		return r.mapping(node, depth-1)
+	}
+	return yamlValue{}, errWrongTag(node, at)
 }
 
 func (r *yamlReader) alias(node *yaml.Node, at reports.Position, depth int) (yamlValue, error) {
@@ -138,13 +201,8 @@ func (r *yamlReader) alias(node *yaml.Node, at reports.Position, depth int) (yam
 		return r.value(node.Alias, depth)
 	}
 	if value == nil {
-		return yamlValue{}, reports.Problemf(
-			at,
-			"the alias *%s is inside the value that it names",
-			node.Value,
-		).WithHint(
-			"remove the cycle",
-		)
+		return yamlValue{}, reports.Problemf(at, "the alias *%s is inside the value that it names", node.Value).
+			WithHint("remove the cycle")
 	}
 	r.expanded += value.size
 	if r.expanded > r.limits.Of(data.AliasValues) {
@@ -156,112 +214,166 @@ func (r *yamlReader) alias(node *yaml.Node, at reports.Position, depth int) (yam
 	return *value, nil
 }
 
-// include counts a member into the measures of a list or an object.
-func (v *yamlValue) include(member yamlValue) {
-	v.size, v.height = v.size+member.size, max(v.height, member.height+1)
+// members gives the members of a collection, in one or more runs.
+func (r *yamlReader) members(node *yaml.Node) iter.Seq2[[]*yaml.Node, error] {
+	return func(yield func([]*yaml.Node, error) bool) {
+		if !yield(node.Content, nil) || r.long == nil || r.long.node != node {
+			return
+		}
+		for _, piece := range r.long.pieces {
+			if !yield(r.parsePiece(piece, node.Kind)) {
+				return
+			}
+		}
+	}
 }
 
 func (r *yamlReader) sequence(node *yaml.Node, depth int) (yamlValue, error) {
-	list, items := yamlValue{size: 1, height: 1}, make([]data.Value, len(node.Content))
-	for i, child := range node.Content {
-		item, err := r.value(child, depth)
+	r.held += stream.CompositeBytes
+	list := yamlValue{size: 1, height: 1}
+	items := make([]data.Value, 0, len(node.Content)+r.long.moreMembers(node))
+	for children, err := range r.members(node) {
 		if err != nil {
 			return list, err
 		}
-		list.include(item)
-		items[i] = item.Value
+		for _, child := range children {
+			item, err := r.value(child, depth)
+			if err != nil {
+				return list, err
+			}
+			list.include(item)
+			items = append(items, item.Value)
+		}
 	}
 	list.Value = data.NewList(items...)
 	return list, nil
 }
 
+// A yamlMapping is an object that is being read.
+type yamlMapping struct {
+	yamlValue
+	parts data.Parts
+	// lines holds the line of each key.
+	lines map[string]int
+	// merged are the values given to <<.
+	merged []data.Value
+}
+
 func (r *yamlReader) mapping(node *yaml.Node, depth int) (yamlValue, error) {
-	object, parts, lines := yamlValue{size: 1, height: 1}, &data.Parts{}, map[string]int{}
-	var merged []data.Value
-	for i := 0; i < len(node.Content); i += 2 {
-		key, at := node.Content[i], r.position(node.Content[i])
-		if key.Kind == yaml.AliasNode {
-			key = key.Alias
-		}
-		if key.Kind != yaml.ScalarNode {
-			return object, reports.Problemf(
-				at,
-				"this key is a list or a mapping, not text",
-			).WithHint(
-				"put it in quotes",
-			)
-		}
-		if first, repeated := lines[key.Value]; repeated {
-			return object, errRepeatedKey(key.Value, at, first)
-		}
-		lines[key.Value] = at.Line
-		member, err := r.value(node.Content[i+1], depth)
+	size := len(node.Content)/2 + r.long.moreMembers(node)
+	m := yamlMapping{yamlValue: yamlValue{size: 1, height: 1}, lines: map[string]int{}}
+	m.parts = data.Parts{Names: make([]string, 0, size), Items: make([]data.Value, 0, size)}
+	for children, err := range r.members(node) {
 		if err != nil {
-			return object, err
+			return yamlValue{}, err
 		}
-		object.include(member)
-		switch {
-		case key.Tag != "!!merge":
-			parts.Names, parts.Items = append(parts.Names, key.Value), append(parts.Items, member.Value)
-		case member.Kind() == data.List:
-			merged = member.Items()
-		default:
-			merged = []data.Value{member.Value}
-		}
-	}
-	for _, from := range merged { // the mapping's own keys win, and then the earlier merge
-		if from.Kind() != data.Object {
-			return object, reports.Problemf(
-				from.Position(""),
-				"only mappings can be merged with <<",
-			).WithHint(
-				"give << an alias of a mapping, or a list of them",
-			)
-		}
-		for i, name := range from.Names() {
-			if _, set := lines[name]; !set {
-				lines[name], parts.Names, parts.Items = 0, append(
-					parts.Names,
-					name,
-				), append(
-					parts.Items,
-					from.Items()[i],
-				)
+		for pair := range slices.Chunk(children, 2) {
+			if err := r.addPair(&m, pair[0], pair[1], depth); err != nil {
+				return yamlValue{}, err
 			}
 		}
 	}
-	object.Value = data.Composite(data.Object, parts)
-	return object, nil
+	if err := m.merge(); err != nil {
+		return yamlValue{}, err
+	}
+	r.held += stream.CompositeBytes
+	if slices.Equal(m.parts.Names, r.lastNames[depth]) {
+		m.parts.Names = r.lastNames[depth]
+	} else {
+		r.lastNames[depth] = slices.Clip(m.parts.Names)
+		r.held += len(m.parts.Names) * 2 * stream.NameBytes // each name's text is apart
+	}
+	m.Value = data.NewObject(m.parts.Names, m.parts.Items)
+	return m.yamlValue, nil
+}
+
+func (r *yamlReader) addPair(m *yamlMapping, key, value *yaml.Node, depth int) error {
+	at := r.position(key)
+	if key.Kind == yaml.AliasNode {
+		key = key.Alias
+	}
+	if key.Kind != yaml.ScalarNode {
+		return reports.Problemf(at, "this key is a list or a mapping, not text").
+			WithHint("put it in quotes; a template such as {{ name }} must be rendered first")
+	}
+	name := r.source.restore(key.Value)
+	if tag := ownTag(key); tag != "" {
+		name = tag + " " + name
+	}
+	if first, repeated := m.lines[name]; repeated {
+		return errRepeatedKey(name, at, first)
+	}
+	m.lines[name] = at.Line
+	member, err := r.value(value, depth)
+	if err != nil {
+		return err
+	}
+	m.include(member)
+	switch {
+	case key.Tag != "!!merge":
+		m.parts.Names = append(m.parts.Names, name)
+		m.parts.Items = append(m.parts.Items, member.Value)
+	case member.Kind() == data.List:
+		m.merged = member.Items()
+	default:
+		m.merged = []data.Value{member.Value}
+	}
+	return nil
+}
+
+// merge adds the fields given to <<. The mapping's own keys win, and then the earlier merge.
+func (m *yamlMapping) merge() error {
+	for _, from := range m.merged {
+		if from.Kind() != data.Object {
+			return reports.Problemf(from.Position(""), "only mappings can be merged with <<").
+				WithHint("give << an alias of a mapping, or a list of them")
+		}
+		for i, name := range from.Names() {
+			if _, set := m.lines[name]; !set {
+				m.lines[name] = 0
+				m.parts.Names = append(m.parts.Names, name)
+				m.parts.Items = append(m.parts.Items, from.Items()[i])
+			}
+		}
+	}
+	return nil
 }
 
 func errRepeatedKey(name string, at reports.Position, firstLine int) error {
-	return reports.Problemf(
-		at,
-		"the key %q is repeated: it is also on line %d",
-		name,
-		firstLine,
-	).WithHint(
-		"keep one of them",
-	)
+	return reports.Problemf(at, "the key %q is repeated: it is also on line %d", name, firstLine).
+		WithHint("keep one of them")
+}
+
+// standardTags gives what each tag of YAML's own is read as.
+var standardTags = map[string]data.Kind{
+	"!!str": data.Text, "!!timestamp": data.Text, "!!binary": data.Text, "!!merge": data.Text,
+	"!!null": data.Null, "!!bool": data.Bool, "!!int": data.Number, "!!float": data.Number,
+	"!!seq": data.List, "!!omap": data.List, "!!pairs": data.List,
+	"!!map": data.Object, "!!set": data.Object,
+}
+
+// ownTag returns a tag that a file has put on a node and YAML does not define, or "".
+func ownTag(node *yaml.Node) string {
+	if _, isStandard := standardTags[node.Tag]; isStandard || node.Style&yaml.TaggedStyle == 0 {
+		return ""
+	}
+	if !strings.HasPrefix(node.Tag, "!") {
+		return "!<" + node.Tag + ">"
+	}
+	return node.Tag
 }
 
 var (
-	yamlNumber = regexp.MustCompile(
-		`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`,
-	)
+	yamlNumber = regexp.MustCompile(`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|` +
+		`[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 	// zeroPadded is 15 to one version of YAML, 17 to the next and a code to its author, so it stays text.
 	zeroPadded = regexp.MustCompile(`^[-+]?0\d`)
-
-	yamlTags = map[string]data.Kind{
-		"!!str": data.Text, "!!timestamp": data.Text, "!!binary": data.Text,
-		"!!null": data.Null, "!!bool": data.Bool, "!!int": data.Number, "!!float": data.Number,
-	}
 )
 
-// yamlScalar types a scalar by the core schema of YAML 1.2.
-func yamlScalar(node *yaml.Node, at reports.Position) (value data.Value, err error) {
-	text, tagged := node.Value, node.Style&yaml.TaggedStyle != 0
-	if node.Style != 0 && yamlTags[node.Tag] == data.Text {
+// yamlScalar types a scalar by the core schema of YAML 1.2. Under a tag of the file's own it is text.
+func yamlScalar(node *yaml.Node, text string, at reports.Position) (value data.Value, err error) {
+	tagged := node.Style&yaml.TaggedStyle != 0
+	if node.Style != 0 && standardTags[node.Tag] == data.Text || node.Tag == "!" || ownTag(node) != "" {
 		return data.NewText(text), nil
 	}
 	switch text {
@@ -273,22 +385,17 @@ func yamlScalar(node *yaml.Node, at reports.Position) (value data.Value, err err
 		value = data.NewBool(false)
 	default:
 		value = data.NewText(text)
-		if text[0] <= '9' && yamlNumber.MatchString(text) && (tagged || !zeroPadded.MatchString(text)) {
+		mayBeNumber := text[0] <= '9' // as are the signs and the point
+		if mayBeNumber && yamlNumber.MatchString(text) && (tagged || !zeroPadded.MatchString(text)) {
 			value, err = respell(text, at)
 		}
 	}
-	if err == nil && tagged && value.Kind() != yamlTags[node.Tag] {
-		err = errYAMLTag(node, at)
+	if err == nil && tagged && value.Kind() != standardTags[node.Tag] {
+		err = errWrongTag(node, at)
 	}
 	return value, err
 }
 
-func errYAMLTag(node *yaml.Node, at reports.Position) error {
-	return reports.Problemf(
-		at,
-		"this value cannot be read with the tag %s",
-		node.Tag,
-	).WithHint(
-		"remove the tag: only those of the YAML 1.2 core schema have a meaning here",
-	)
+func errWrongTag(node *yaml.Node, at reports.Position) error {
+	return reports.Problemf(at, "this value is not what its tag %s says", node.Tag).WithHint("correct one of them")
 }

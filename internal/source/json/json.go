@@ -1,8 +1,9 @@
-// Package json reads JSON and JSON Lines.
+// Package json reads JSON, JSON with comments and JSON Lines.
 package json
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -19,7 +20,20 @@ import (
 // Formats lists the formats that this package reads.
 func Formats() []stream.Format {
 	return []stream.Format{
-		{Name: "json", Extensions: []string{".json"}, Documents: Parse, Records: openJSON},
+		{
+			Name:       "json",
+			Extensions: []string{".json"},
+			Documents:  Parse,
+			Records:    openJSON,
+			Settings:   document.Settings(),
+		},
+		{
+			Name:       "jsonc",
+			Extensions: []string{".jsonc"},
+			Files:      commentedFiles,
+			Documents:  parseCommented,
+			Settings:   document.Settings(),
+		},
 		{Name: "jsonl", Extensions: []string{".jsonl", ".ndjson"}, Records: openJSONLines},
 	}
 }
@@ -36,6 +50,7 @@ func Parse(text string, limits data.Limits) ([]data.Value, error) {
 // The rest of the document is small, and is parsed at the end.
 type jsonStream struct {
 	feeder  *stream.Feeder
+	options stream.Options
 	opening string // the document up to and with the bracket that opens the records
 	closed  bool   // the feeder is at the bracket that closes them
 	started bool
@@ -50,14 +65,14 @@ func openJSON(_ context.Context, in stream.Input) (stream.Stream, error) {
 	var seen bytes.Buffer
 	limited := io.LimitReader(text, int64(in.Limits.Of(data.DocumentBytes))+1)
 	source := &stickyReader{from: io.TeeReader(limited, &seen)}
-	offset := findRecordList(jsontext.NewDecoder(source))
+	offset := findRecordList(jsontext.NewDecoder(source), in.Records)
 	if source.err != nil {
 		return nil, source.err
 	}
 	if offset == 0 {
 		return document.Records(Parse, io.MultiReader(&seen, text), in)
 	}
-	s := &jsonStream{opening: string(seen.Next(offset))}
+	s := &jsonStream{options: in.Options, opening: string(seen.Next(offset))}
 	s.feeder = stream.NewFeeder(io.MultiReader(&seen, text), in, s.cutItems)
 	s.feeder.Advance(s.opening)
 	return s, nil
@@ -78,8 +93,12 @@ func (r *stickyReader) Read(buffer []byte) (int, error) {
 }
 
 // findRecordList returns the offset after the bracket that opens the records, or 0.
-func findRecordList(decoder *jsontext.Decoder) int {
+// field is the setting records, which may be "".
+func findRecordList(decoder *jsontext.Decoder, field string) int {
 	root, err := decoder.ReadToken()
+	if field == "." || field != "" && root.Kind() != '{' {
+		return 0
+	}
 	for atList := root.Kind() == '['; err == nil; {
 		if atList {
 			return int(decoder.InputOffset())
@@ -89,7 +108,7 @@ func findRecordList(decoder *jsontext.Decoder) int {
 		if err != nil || decoder.StackDepth() != 1 {
 			break
 		}
-		atList = name.String() == "records" && decoder.PeekKind() == '['
+		atList = name.String() == cmp.Or(field, "records") && decoder.PeekKind() == '['
 		if atList {
 			_, err = decoder.ReadToken()
 		} else {
@@ -106,9 +125,7 @@ func (s *jsonStream) cutItems(text string) int {
 	for at := 0; at < len(text); at++ {
 		switch text[at] {
 		case '"':
-			for at = stringStop(text, at+1); at+1 < len(text) && text[at] == '\\'; {
-				at = stringStop(text, at+2)
-			}
+			at = stringEnd(text, at)
 			if at < len(text) && text[at] < ' ' {
 				return at + 1 // a broken string: let the scanner say so now
 			}
@@ -152,8 +169,12 @@ func (s *jsonStream) Finish() (stream.Facts, error) {
 		limits: s.feeder.Limits,
 		gap:    gap{at: len(s.opening), records: int(s.records.Load()), resume: resume},
 	}
-	document, err := scanner.document(stream.View(whole))
-	return stream.Facts{Document: document}, err
+	around, err := scanner.document(stream.View(whole))
+	if err != nil {
+		return stream.Facts{}, err
+	}
+	_, facts, err := document.FindRecords(around, s.options)
+	return facts, err
 }
 
 type jsonCursor struct {
@@ -185,42 +206,34 @@ func (c *jsonCursor) Decode(emit stream.Sink) error {
 	if err := c.stream.feeder.CheckText(c.chunk.Text, c.chunk.Line); err != nil {
 		return err
 	}
-	s.startChunk(&c.chunk, c.chunk.Column)
+	if err := s.startChunk(&c.chunk, c.chunk.Column); err != nil {
+		return err
+	}
 	records := 0
-	for first := c.first; !s.ended(); first, records = false, records+1 {
-		if !first {
+	for ; !s.ended(); records++ {
+		if records > 0 || !c.first {
 			if s.peek() != ',' {
-				return reports.Problemf(
-					s.position(),
-					"invalid JSON: a comma or ] must follow an item of a list",
-				).WithHint(
-					"fix the JSON here",
-				)
+				return reports.Problemf(s.position(), "invalid JSON: a comma or ] must follow an item of a list").
+					WithHint(hintAt(s.text, s.at, "fix the JSON here"))
 			}
 			s.at++
-			s.peek()
 		}
-		if offset, at := s.at, s.position(); s.ended() {
-			return reports.Problemf(
-				at,
-				"invalid JSON: no value follows the comma",
-			).WithHint(
-				"remove the comma, or write the file again if it was cut short",
-			)
-		} else if !s.record() {
+		if s.ended() {
+			return reports.Problemf(s.position(), "invalid JSON: no value follows the comma").
+				WithHint("remove the comma or use the format jsonc, or write the file again if it was cut short")
+		}
+		offset, at := s.at, s.position()
+		if !s.record() {
 			return s.fault(offset, at)
 		}
 		if err := s.flush(emit, false); err != nil {
 			return err
 		}
 	}
-	if c.first && records == 0 && len(c.chunk.Buffer) > len(c.chunk.Text) && c.chunk.Buffer[len(c.chunk.Text)] == ',' {
-		return reports.Problemf(
-			s.position(),
-			"invalid JSON: no value comes before the comma",
-		).WithHint(
-			"remove the comma",
-		)
+	after := c.chunk.Buffer[len(c.chunk.Text):]
+	if c.first && records == 0 && bytes.HasPrefix(after, []byte(",")) {
+		return reports.Problemf(s.position(), "invalid JSON: no value comes before the comma").
+			WithHint("remove the comma")
 	}
 	c.stream.records.Add(int64(records))
 	return s.flush(emit, true)

@@ -11,6 +11,7 @@ import (
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/source/sourcetest"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -24,7 +25,14 @@ func TestJSONDocuments(t *testing.T) {
 		{Name: "UTF-16", Text: "\xff\xfe1\x00", Want: `1`},
 		{Name: "white space", Text: "\xff\xfe \x00", Fault: "f.json:1: the file is empty"},
 		{Name: "cut short", Text: "{\n\"a\": [1,\n", Fault: "f.json:2…invalid JSON"},
-		{Name: "repeated key", Text: "{\"a\": 1,\n\"\\u0061\": 2}", Fault: "f.json:2:1: invalid JSON"},
+		{
+			Name:  "repeated key",
+			Text:  "{\"a\": 1,\n\"\\u0061\": 2}",
+			Fault: `f.json:2:1: the key "a" is repeated…line 1, column 2`,
+		},
+		{Name: "repeated inner key", Text: `{"a":"a","b":{"c":"a", "a":1,"a":2}}`, Fault: "1:30…line 1, column 24"},
+		{Name: "comment", Text: "{// a\n}", Fault: "f.json:1:2: invalid JSON…jsonc"},
+		{Name: "last comma", Text: "[1,\n]", Fault: "invalid JSON…jsonc"},
 		{Name: "two values", Text: "{}\n{}", Fault: "f.json:2:1…unexpected text….jsonl"},
 		{Name: "invalid UTF-8", Text: "\n\"\xff\"", Fault: "f.json:2:2: byte 0xFF"},
 		{Name: "lone surrogate", Text: `"\ud800"`, Fault: "invalid JSON"},
@@ -71,8 +79,8 @@ func TestJSONRecords(t *testing.T) {
 		{Name: "trailing comma", Text: `[1,]`, Fault: "no value follows the comma"},
 		{Name: "leading comma", Text: `[ ,1]`, Fault: "invalid JSON"},
 		{Name: "wrong bracket", Text: `[1}`, Fault: "invalid JSON"},
-		{Name: "repeated key", Text: "[\n{\"a\":1,\"a\":1}]", Fault: "f.json:2:8: invalid JSON"},
-		{Name: "two lists of records", Text: `{"records":[1],"records":[2]}`, Fault: "invalid JSON"},
+		{Name: "repeated key", Text: "[\n{\"a\":1,\"a\":1}]", Fault: "f.json:2:8…repeated…line 2, column 2"},
+		{Name: "two lists of records", Text: `{"records":[1],"records":[2]}`, Fault: "f.json:1:16…repeated"},
 		{
 			Name:   "long record",
 			Text:   `[1,"` + strings.Repeat("x", 99) + `"]`,
@@ -158,9 +166,10 @@ func FuzzJSON(f *testing.F) {
 		if valid != (err == nil) || valid && sourcetest.AsJSON(parsed) != want {
 			t.Fatalf("got %v, %v; want %s, valid %t", parsed, err, want, valid)
 		}
-		records, _ := document.FindRecords(parsed, false)
+		options := source.Options{Beside: stream.BesideJudged}
+		records, _, _ := document.FindRecords(parsed, options)
 		for _, limits := range []data.Limits{nil, {data.RecordBytes: int64(limit) + 1}} {
-			got, err := sourcetest.ScanFile(t, "f.json", text, source.Options{}, limits)
+			got, err := sourcetest.ScanFile(t, "f.json", text, options, limits)
 			if !sourcetest.PastLimit(err) &&
 				(valid != (err == nil) || valid && sourcetest.AsJSON(got.Records...) != sourcetest.AsJSON(records...)) {
 				t.Fatalf("streamed %v, %v; want %v, valid %t", got.Records, err, records, valid)
@@ -213,4 +222,31 @@ func wantLinesAsReference(t *testing.T, text string, limits data.Limits) {
 	if allValid != (err == nil) || allValid && sourcetest.AsJSON(got.Records...) != strings.Join(want, " ") {
 		t.Fatalf("%q: got %v, %v; want %v, valid %t", text, got.Records, err, want, allValid)
 	}
+}
+
+func TestJSONWithComments(t *testing.T) {
+	for _, name := range []string{"f.jsonc", "a/tsconfig.json", "tsconfig.app.json", "/a/.vscode/tasks.json"} {
+		sourcetest.RunParse(t, name, source.Options{}, []sourcetest.ParseCase{
+			{Name: "comments", Text: "// a\n{\"a\": /* b */ [\"//\", 1,],}", Want: `{"a":["//",1]}`},
+			{Name: "CR", Text: "{// a\r\"a\": 1}\r", Want: `{"a":1}`},
+			{Name: "a comment that never ends", Text: "{}\n/* a", Fault: ":2:1: invalid JSON"},
+			{Name: "only comments", Text: "// a\n", Fault: "empty, but for comments"},
+		})
+	}
+	parsed := sourcetest.MustParse(t, "f.jsonc", "/* a\n b */ [/**/1]", source.Options{})
+	sourcetest.WantPlace(t, parsed.Items()[0], 2, 12)
+}
+
+func TestALargeDocument(t *testing.T) {
+	const records = 200_000
+	text := `{"a":[0],"list":[` + strings.Repeat(`{"b":[1,2],"c":"x,y"},{"d":2},`, records) + `3],"e":{"d":4}}`
+	parsed := sourcetest.MustParse(t, "f.json", text, source.Options{})
+	if sourcetest.AsJSON(parsed) != text {
+		t.Error("it is not read as it was written")
+	}
+	limits := data.Limits{data.DocumentMemory: 32 << 20}
+	_, err := source.Parse("f.json", []byte(text), source.Options{}, limits)
+	sourcetest.WantError(t, err, "limit document-memory")
+	_, err = sourcetest.ScanFile(t, "f.jsonl", text, source.Options{}, limits)
+	sourcetest.WantError(t, err, "f.jsonl:1…limit document-memory")
 }

@@ -92,11 +92,13 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 	for ; taken < len(steps); taken++ {
 		step := &steps[taken]
 		ahead := (*[stream.ChunkSlack]byte)(padded[s.at:])
-		if step.masks[0] == 0 ||
-			(wordAt(ahead, 0)^step.words[0])&step.masks[0]|(wordAt(ahead, 8)^step.words[1])&step.masks[1]|(wordAt(ahead, 16)^step.words[2])&step.masks[2] != 0 {
+		differences := (wordAt(ahead, 0) ^ step.words[0]) & step.masks[0]
+		differences |= (wordAt(ahead, 8) ^ step.words[1]) & step.masks[1]
+		differences |= (wordAt(ahead, 16) ^ step.words[2]) & step.masks[2]
+		if isLearnt := step.masks[0] != 0; !isLearnt || differences != 0 {
 			break
 		}
-		first := step.size & 31
+		first := step.size & 31 // it is at most 24, and the mask spares a check of bounds
 		from, end, kind := first, first, data.Number
 		if ahead[first] == '"' {
 			from, end, kind = first+1, first+1, data.Text
@@ -122,7 +124,8 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 				digits = leadingDigits(wordAt(ahead, end+1))
 				end += 1 + digits
 			}
-			if digits&7 == 0 || ahead[end]|0x20 == 'e' {
+			// With no digit it is not a number, and with eight there may be more.
+			if digits%8 == 0 || isExponentMark(ahead[end]) {
 				break
 			}
 		}

@@ -50,7 +50,9 @@ func (c *jsonLinesCursor) Decode(emit stream.Sink) error {
 	if err := c.feeder.CheckText(text, c.chunk.Line); err != nil {
 		return err
 	}
-	s.startChunk(&c.chunk, 1)
+	if err := s.startChunk(&c.chunk, 1); err != nil {
+		return err
+	}
 	for ; s.at < len(text); s.at, s.line = s.at+1, s.line+1 {
 		s.text, s.lineStart = text[:stream.IndexFrom(text, s.at, c.feeder.EOL)], s.at
 		if s.ended() {

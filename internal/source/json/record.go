@@ -33,9 +33,14 @@ func newRecordScanner(limits data.Limits) recordScanner {
 	return recordScanner{jsonScanner: jsonScanner{limits: limits}, maxFields: limits.Of(data.Columns)}
 }
 
-func (s *recordScanner) startChunk(c *stream.Chunk, column int) {
+func (s *recordScanner) startChunk(c *stream.Chunk, column int) error {
 	s.start(c.Text, c.Line, column)
 	s.padded = c.Buffer[:len(c.Text)+stream.ChunkSlack]
+	s.isLarge = false
+	if len(c.Text) < largeText { // only a very long record makes a chunk that large
+		return nil
+	}
+	return s.prepare(c.Text, s.position())
 }
 
 type slot struct {
@@ -72,8 +77,11 @@ func (s *recordScanner) record() bool {
 		s.peek()
 		if expected < len(s.slots) && strings.HasPrefix(s.text[s.at:], s.slots[expected].prefix) {
 			s.at += len(s.slots[expected].prefix)
-		} else if expected = s.learnName(previous); expected < 0 {
-			return false
+		} else {
+			expected = s.learnName(previous)
+			if expected < 0 {
+				return false
+			}
 		}
 		if fields >= s.maxFields {
 			s.problem = s.limits.Exceeded(data.Columns, at, "this record has too many fields")
@@ -132,13 +140,9 @@ func (s *recordScanner) learnName(previous int) int {
 		if strings.Contains(prefix, "\n") {
 			prefix = "\n" // never matches, so lines are still counted
 		}
-		s.index[name], s.slots, s.values = at, append(s.slots, slot{
-			name:   name,
-			prefix: prefix,
-		}), append(
-			s.values,
-			data.Value{},
-		)
+		s.index[name] = at
+		s.slots = append(s.slots, slot{name: name, prefix: prefix})
+		s.values = append(s.values, data.Value{})
 	}
 	if previous < 0 {
 		s.first = at

@@ -1,7 +1,6 @@
 package json
 
 import (
-	"io"
 	"math/bits"
 	"slices"
 	"strings"
@@ -35,6 +34,10 @@ type jsonScanner struct {
 	nameStack, names []string
 	parts            []data.Parts
 	unescaped        []byte
+
+	// isLarge is set for a text in which memory matters more than speed.
+	isLarge   bool
+	lastNames [8][]string
 }
 
 // A gap is where the streamed records were cut out of a document.
@@ -45,7 +48,10 @@ type gap struct {
 }
 
 func (s *jsonScanner) start(text string, line, column int) {
-	s.text, s.at, s.line, s.lineStart = text, 0, line, 1-column
+	s.text = text
+	s.at = 0
+	s.line = line
+	s.lineStart = 1 - column
 	s.depth = s.limits.Of(data.Depth)
 }
 
@@ -54,25 +60,22 @@ func (s *jsonScanner) reserve(text string) {
 	text = text[:min(len(text), 16<<10)]
 	composites, names := strings.Count(text, "{")+strings.Count(text, "["), strings.Count(text, ":")
 	items := composites + strings.Count(text, ",")
-	s.parts, s.items, s.names = make(
-		[]data.Parts,
-		0,
-		composites,
-	), make(
-		[]data.Value,
-		0,
-		items,
-	), make(
-		[]string,
-		0,
-		names,
-	)
-	s.itemStack, s.nameStack = make([]data.Value, 0, min(items, 16)), make([]string, 0, min(names, 16))
+	s.parts = make([]data.Parts, 0, composites)
+	s.items = make([]data.Value, 0, items)
+	s.names = make([]string, 0, names)
+	s.itemStack = make([]data.Value, 0, min(items, 16))
+	s.nameStack = make([]string, 0, min(names, 16))
 }
 
 // recycle lets later values overwrite all that were scanned so far.
 func (s *jsonScanner) recycle() {
-	s.items, s.names, s.parts, s.unescaped = s.items[:0], s.names[:0], s.parts[:0], s.unescaped[:0]
+	s.items = s.items[:0]
+	s.names = s.names[:0]
+	s.parts = s.parts[:0]
+	s.unescaped = s.unescaped[:0]
+	if s.isLarge {
+		clear(s.lastNames[:]) // they point into text that is about to be overwritten
+	}
 }
 
 func (s *jsonScanner) position() reports.Position {
@@ -137,12 +140,16 @@ func (s *jsonScanner) literal(spelling string, v data.Value) data.Value {
 	return v
 }
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 func skipDigits(text string, at int) int {
-	for at < len(text) && text[at]-'0' <= 9 {
+	for at < len(text) && isDigit(text[at]) {
 		at++
 	}
 	return at
 }
+
+func isExponentMark(c byte) bool { return c == 'e' || c == 'E' }
 
 func (s *jsonScanner) number() data.Value {
 	text, first := s.text, s.at
@@ -159,7 +166,7 @@ func (s *jsonScanner) number() data.Value {
 			return data.Value{}
 		}
 	}
-	exponent := end < len(text) && text[end]|0x20 == 'e'
+	exponent := end < len(text) && isExponentMark(text[end])
 	if exponent {
 		end++
 		if end < len(text) && (text[end] == '+' || text[end] == '-') {
@@ -271,13 +278,45 @@ func (s *jsonScanner) composite(kind data.Kind, closer byte) data.Value {
 			s.at++
 		}
 	}
-	s.at, s.depth = s.at+1, s.depth+1
-	parts.Items, parts.Names = moveTo(&s.items, s.itemStack[firstItem:]), moveTo(&s.names, s.nameStack[firstName:])
-	s.itemStack, s.nameStack = s.itemStack[:firstItem], s.nameStack[:firstName]
+	s.at++
+	s.depth++
+	names := s.nameStack[firstName:]
+	s.nameStack = s.nameStack[:firstName]
+	if s.isLarge {
+		parts.Items = s.takeItems(firstItem)
+		parts.Names = s.sharedNames(names)
+	} else {
+		parts.Items = moveTo(&s.items, s.itemStack[firstItem:])
+		parts.Names = moveTo(&s.names, names)
+		s.itemStack = s.itemStack[:firstItem]
+	}
 	if Repeats(parts.Names) {
 		return data.Value{}
 	}
 	return data.Composite(kind, &moveTo(&s.parts, []data.Parts{parts})[0])
+}
+
+// takeItems takes the members from first on off the stack. Those that fill most of it keep it, and are not copied.
+func (s *jsonScanner) takeItems(first int) []data.Value {
+	members := s.itemStack[first:]
+	if len(members) > stream.BatchValues && len(members) > cap(s.itemStack)/2 {
+		s.itemStack = slices.Clone(s.itemStack[:first])
+		return slices.Clip(members)
+	}
+	s.itemStack = s.itemStack[:first]
+	return moveTo(&s.items, members)
+}
+
+// sharedNames returns a lasting copy of names: that of the last object at this depth, if they are the same.
+func (s *jsonScanner) sharedNames(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	last := &s.lastNames[s.depth%len(s.lastNames)]
+	if !slices.Equal(*last, names) {
+		*last = slices.Clone(names)
+	}
+	return slices.Clip(*last)
 }
 
 // moveTo copies members into an arena. A full arena is left to the values that point into it.
@@ -306,48 +345,15 @@ func Repeats(names []string) bool {
 	return false
 }
 
-// fault explains why the scan of the value at an offset and position failed.
-func (s *jsonScanner) fault(offset int, at reports.Position) error {
-	if s.problem != nil {
-		return s.problem
-	}
-	text := s.text[offset:]
-	decoder := jsontext.NewDecoder(strings.NewReader(text))
-	err := decoder.SkipValue()
-	if err == nil {
-		end := len(text) - len(strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n"))
-		return reports.Problemf(
-			stream.PositionIn(text, end, at.Line, at.Column, '\n'),
-			"invalid JSON: unexpected text after the value",
-		).
-			WithHint(
-				"a file with one JSON value on each line needs the extension .jsonl",
-			)
-	}
-	end := len(strings.TrimRight(text, " \t\r\n"))
-	syntax, ok := err.(*jsontext.SyntacticError)
-	if ok && syntax.Err != io.ErrUnexpectedEOF { //nolint:errorlint // the decoder wraps neither
-		end = int(syntax.ByteOffset)
-	}
-	return reports.Problemf(
-		stream.PositionIn(text, end, at.Line, at.Column, '\n'),
-		"invalid JSON: %s",
-		reports.JSONFault(err),
-	).
-		WithHint(
-			"fix the JSON here, or write the file again if it was cut short",
-		)
-}
-
 // document scans text that holds exactly one value.
 func (s *jsonScanner) document(text string) (data.Value, error) {
-	s.start(text, 1, 1)
+	top := reports.Position{Line: 1, Column: 1}
+	if err := s.prepare(text, reports.Position{}); err != nil {
+		return data.Value{}, err
+	}
+	s.start(text, top.Line, top.Column)
 	if v := s.value(); v.Kind() != data.Absent && s.ended() {
 		return v, nil
 	}
-	if s.gap.at > 0 && s.at >= s.gap.at && s.problem == nil { // the library would count lines without the gap
-		fault := reports.Violations("", s.fault(0, reports.Position{Line: 1, Column: 1}))[0]
-		return data.Value{}, reports.Problemf(s.position(), "%s", fault.Message).WithHint(fault.Hint)
-	}
-	return data.Value{}, s.fault(0, reports.Position{Line: 1, Column: 1})
+	return data.Value{}, s.fault(0, top)
 }

@@ -14,6 +14,8 @@ import (
 type Format struct {
 	Name       string
 	Extensions []string
+	// Files are patterns for well-known files that are in this format, whatever their extension says.
+	Files []string
 	// Documents is set where a file can be judged whole.
 	Documents Parser
 	// Records starts reading a file as a data set. Without it, records are found in the documents.
@@ -57,9 +59,24 @@ type Options struct {
 	HidesValues bool
 	// Redacted are the redacted columns that a table must have. A header without them may be a row of data.
 	Redacted []string
+	// Beside says what may stand beside the records of a document, where the setting records is not given.
+	Beside Beside
 	// Getenv finds a database's address. It may be nil.
 	Getenv func(name string) string
 }
+
+// Beside is a rule for the fields of a document that lie beside its records.
+type Beside int
+
+// The rules.
+const (
+	// BesideNothing refuses any, since nothing would judge it.
+	BesideNothing Beside = iota
+	// BesideRailyard passes over the fields that Railyard's artifacts describe their records with.
+	BesideRailyard
+	// BesideJudged allows all: the run judges the whole document, and not its records.
+	BesideJudged
+)
 
 // A Side is what a data set is to the run. The zero Side is a file that is checked on its own.
 type Side struct {

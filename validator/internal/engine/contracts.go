@@ -3,6 +3,9 @@ package engine
 import (
 	"bytes"
 	"errors"
+	"io/fs"
+	"maps"
+	"path"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -11,6 +14,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -27,10 +31,11 @@ type contractStore struct {
 	*contracts.Loader
 	env *environment
 
-	loaded     map[string]*compiled // nil for a contract that was refused
-	outside    []string             // the files that the caller named, which may lie outside the root
-	unreadable map[string]bool      // the files that could not be read or parsed
-	texts      [][]byte             // all that was read
+	loaded         map[string]*compiled // nil for a contract that was refused
+	outside        []string             // the files that the caller named, which may lie outside the root
+	outsideFolders []string             // the same for the folders of a JSON Schema
+	unreadable     map[string]bool      // the files that could not be read or parsed
+	texts          [][]byte             // all that was read
 }
 
 func newContractStore(env *environment) *contractStore {
@@ -46,6 +51,8 @@ func (s *contractStore) allowOutside(names ...string) { s.outside = append(s.out
 
 func (s *contractStore) read(name string, role reports.Role) ([]byte, error) {
 	typed := role != reports.RoleImport && slices.Contains(s.outside, name)
+	typed = typed ||
+		slices.ContainsFunc(s.outsideFolders, func(folder string) bool { return glob.Within(folder, name) })
 	content, err := s.env.files.ReadFile(tree.Ref{Path: name, Role: role, Typed: typed})
 	s.texts = append(s.texts, content)
 	s.unreadable[name] = err != nil
@@ -83,15 +90,33 @@ func (p *Plan) contract(name string) *compiled {
 	}
 	store.loaded[name] = nil
 	contract, err := store.Contract(name)
+	store.loaded[name] = p.compileLoaded(name, contract, err)
+	return store.loaded[name]
+}
+
+// schemaContract loads the JSON Schema of a request as a contract. It returns nil if it has blocked the run.
+func (p *Plan) schemaContract(r reports.Request) *compiled {
+	// A schema that the caller keeps outside the project may refer to the files that are with it.
+	for _, folder := range append(slices.Collect(maps.Values(r.SchemaRefs)), path.Dir(r.Schema)) {
+		if name := p.env.files.Name(folder); !fs.ValidPath(name) {
+			p.contracts.outsideFolders = append(p.contracts.outsideFolders, name)
+		}
+	}
+	contract, err := p.contracts.SchemaContract(r.Schema, r.SchemaRefs)
+	return p.compileLoaded(r.Schema, contract, err)
+}
+
+// compileLoaded compiles a contract, or blocks the run with the reason why it did not load and returns nil.
+func (p *Plan) compileLoaded(name string, contract *contracts.Contract, err error) *compiled {
 	switch {
 	case err == nil:
-		store.loaded[name] = p.compile(contract)
-	case store.unreadable[name]:
+		return p.compile(contract)
+	case p.contracts.unreadable[name]:
 		p.refuse(ArtifactRead, name, "contract", err)
 	default:
 		p.refuse(ContractValid, name, "contract", err)
 	}
-	return store.loaded[name]
+	return nil
 }
 
 // compile makes a contract's schemas ready. It returns nil if it has blocked the run.
@@ -129,10 +154,11 @@ func (s *contractStore) jsonSchema(contract *contracts.Contract) (*schema.Schema
 		}
 		root = checks.Document{Path: name, Value: document}
 	}
-	return schema.FromJSONSchema(root, s.importDocument, nil)
+	return schema.FromJSONSchema(root, s.importDocument, contract.SchemaRefs)
 }
 
 func (s *contractStore) importDocument(name string) (data.Value, error) {
+	name = s.env.files.Name(name)
 	content, err := s.read(name, reports.RoleImport)
 	if err != nil {
 		return data.Value{}, err

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 )
@@ -25,6 +26,7 @@ type Artifact struct {
 	// folder is what the locations of its data set spell out. The name=value folders below that are columns.
 	folder    string
 	redaction redaction
+	beside    stream.Beside
 }
 
 // HoldsDocuments reports whether the artifact is judged whole outside a reconciliation, and not record by record.
@@ -80,6 +82,7 @@ func (f projectFeed) options(a Artifact, columns []string) source.Options {
 		Storage:     a.Storage,
 		Side:        side,
 		Wanted:      columns,
+		Beside:      a.beside,
 		Folder:      a.folder,
 		HidesValues: a.redaction.inForce,
 		Redacted:    slices.DeleteFunc(slices.Clone(a.redaction.columns), isNoColumn),

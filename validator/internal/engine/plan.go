@@ -95,7 +95,7 @@ func NewPlan(request reports.Request, options Options) *Plan {
 	} else {
 		for _, each := range slices.Concat([]reports.Request{request}, request.Also) {
 			each = p.normalize(each)
-			p.contracts.allowOutside(each.Input, each.Contract)
+			p.contracts.allowOutside(each.Input, each.Contract, each.Schema)
 			p.planRequest(each, byCaller)
 		}
 	}
@@ -107,6 +107,7 @@ func NewPlan(request reports.Request, options Options) *Plan {
 func (p *Plan) normalize(request reports.Request) reports.Request {
 	request.Input = p.name(request.Input)
 	request.Contract = p.name(request.Contract)
+	request.Schema = p.name(request.Schema)
 	request.Paths = p.names(request.Paths)
 	request.Source = p.names(request.Source)
 	request.Derived = p.names(request.Derived)
@@ -183,7 +184,7 @@ func (p *Plan) Reads(name string) bool {
 		return false
 	}
 	r := p.request
-	locations := slices.Concat([]string{r.Input, r.Contract}, r.Source, r.Derived, r.Paths, p.Locations())
+	locations := slices.Concat([]string{r.Input, r.Contract, r.Schema}, r.Source, r.Derived, r.Paths, p.Locations())
 	for _, binding := range p.Bindings() {
 		locations = append(locations, binding.Path)
 	}

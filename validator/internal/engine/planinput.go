@@ -6,6 +6,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -31,6 +32,8 @@ func (p *Plan) planInput(r reports.Request, from origin) {
 			p.refuse(InputValid, "", "", err)
 			return
 		}
+		allowRailyardWrappers(job.Source)
+		allowRailyardWrappers(job.Derived)
 		job.Input = input
 		job.Evidence = listed.evidence
 		jobs = append(jobs, job)
@@ -113,5 +116,14 @@ func applyInlineTerms(input *contracts.Input, jobs []*DataJob) {
 			job.Policy = cmp.Or(job.Policy, contracts.PolicyReview)
 		}
 		job.Contract.WarningsAsErrors = job.Contract.WarningsAsErrors || inline.WarningsAsErrors
+	}
+}
+
+// allowRailyardWrappers lets the artifacts of an input describe their records, in _meta and the like.
+func allowRailyardWrappers(artifacts []Artifact) {
+	for i := range artifacts {
+		if artifacts[i].beside == stream.BesideNothing {
+			artifacts[i].beside = stream.BesideRailyard
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -27,6 +28,9 @@ func (p *Plan) planRequest(r reports.Request, from origin) {
 	contract := &compiled{Contract: sameNames(r)}
 	if r.Contract != "" {
 		contract = p.contract(r.Contract)
+	}
+	if r.Schema != "" {
+		contract = p.schemaContract(r)
 	}
 	if contract == nil {
 		return
@@ -165,6 +169,10 @@ func (p *Plan) newDataJob(terms JobTerms, sources, derived []string, from origin
 	c := terms.Contract
 	sourceLike := Artifact{Role: reports.RoleSource, Storage: c.Source.Storage, origin: from}
 	derivedLike := Artifact{Role: reports.RoleDerived, Storage: c.Derived.Storage, origin: from}
+	if !c.Reconciles() && len(terms.Schemas)+len(c.Assertions)+len(c.References) == 0 {
+		sourceLike.beside = stream.BesideJudged // rules alone see the whole of each document
+		derivedLike.beside = stream.BesideJudged
+	}
 	if len(sources) == 0 {
 		sources, sourceLike.origin = ownSource(c), byProject
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -38,8 +39,9 @@ func (r *jobRun) readWhole(ctx context.Context, a Artifact, columns []string) (d
 
 // A holder keeps every record of a data set in memory, up to the limit on a document.
 type holder struct {
-	lists []*[]data.Value // one for each goroutine
-	bytes atomic.Int64
+	lists  []*[]data.Value // one for each goroutine
+	bytes  atomic.Int64    // of the records as JSON
+	memory atomic.Int64
 }
 
 func (h *holder) consumer(limits data.Limits, path string) consumer {
@@ -48,6 +50,7 @@ func (h *holder) consumer(limits data.Limits, path string) consumer {
 		list := new([]data.Value)
 		h.lists = append(h.lists, list)
 		var text []byte
+		var names []string
 		return func(batch data.Batch) error {
 			for i := range batch {
 				value := batch[i].Value()
@@ -56,11 +59,42 @@ func (h *holder) consumer(limits data.Limits, path string) consumer {
 					at := reports.Position{Path: path}
 					return limits.Exceeded(data.DocumentBytes, at, "the data set is too large to hold whole")
 				}
-				*list = append(*list, value.Clone())
+				held := int(h.memory.Add(int64(heldBytes(value))))
+				if err := stream.CheckMemory(limits, held, reports.Position{Path: path}); err != nil {
+					return err
+				}
+				kept := cloneSharing(value, names)
+				names = kept.Names()
+				*list = append(*list, kept)
 			}
 			return nil
 		}
 	}
+}
+
+// cloneSharing returns a lasting copy of a record, which uses the names given if they are its own.
+func cloneSharing(record data.Value, names []string) data.Value {
+	if record.Kind() != data.Object || !slices.Equal(record.Names(), names) {
+		return record.Clone()
+	}
+	items := make([]data.Value, len(names))
+	for i, item := range record.Items() {
+		items[i] = item.Clone()
+	}
+	at := record.Position("")
+	return data.NewObject(names, items).At(at.Line, at.Column)
+}
+
+// heldBytes reckons the memory that a copy of a value takes.
+func heldBytes(v data.Value) int {
+	size := stream.ValueBytes + len(v.Text())
+	if v.Kind() >= data.List {
+		size += stream.CompositeBytes
+	}
+	for _, item := range v.Items() {
+		size += heldBytes(item)
+	}
+	return size
 }
 
 // records returns the records in file order or, from a database, in the order of their content.

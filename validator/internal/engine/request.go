@@ -13,7 +13,7 @@ const MaxShards = 256
 
 // isForProject reports whether a request names no contract or data of its own, and so stands for the project's.
 func isForProject(r reports.Request) bool {
-	return r.Input == "" && r.Contract == "" && len(r.Source)+len(r.Derived) == 0
+	return r.Input == "" && r.Contract == "" && r.Schema == "" && len(r.Source)+len(r.Derived) == 0
 }
 
 // ValidateRequest refuses a request that cannot be followed in full. Requests also come from stored reports,
@@ -54,6 +54,11 @@ func validateFields(r reports.Request) error {
 	switch {
 	case slices.Contains(slices.Concat(r.Paths, r.Source, r.Derived), ""):
 		return requestProblem("a path is empty", "if it comes from a variable, check that the variable is set")
+	case r.Schema != "" && (r.Contract != "" || r.Input != "" || len(r.Paths) == 0):
+		return requestProblem("--schema takes a list of files, and no --contract or --input",
+			"run validator check --schema FILE PATH..., or write json_schema in the contract")
+	case r.Schema == "" && len(r.SchemaRefs) > 0:
+		return requestProblem("--schema-ref needs --schema", "in a contract, write json_schema_refs")
 	case r.Input != "" && (hasSides || len(r.Paths) > 0):
 		return requestProblem("an input file names its own artifacts, so it takes no paths", "list them in the input")
 	case hasSides && len(r.Paths) > 0:

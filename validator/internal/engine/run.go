@@ -66,6 +66,9 @@ func (r *jobRun) reportUncheckable(job Job) {
 			Message:  "no program can decide this claim",
 		})
 	}
+	for _, s := range r.Schemas {
+		r.part.Notes = append(r.part.Notes, s.Unchecked()...)
+	}
 	dataJob, isDataJob := job.(*DataJob)
 	hasSource := isDataJob && len(dataJob.Source) > 0
 	for _, assertion := range c.Assertions {

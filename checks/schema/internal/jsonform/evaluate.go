@@ -47,7 +47,10 @@ func (f *files) evaluator(schema *jsonschema.Schema) form.Evaluator {
 		}
 		causes := leaves(invalid)
 		slices.SortStableFunc(causes, func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(slices.Compare(a.InstanceLocation, b.InstanceLocation), strings.Compare(a.SchemaURL, b.SchemaURL))
+			return cmp.Or(
+				slices.Compare(a.InstanceLocation, b.InstanceLocation),
+				strings.Compare(a.SchemaURL, b.SchemaURL),
+			)
 		})
 		causes = slices.CompactFunc(causes, func(a, b *jsonschema.ValidationError) bool {
 			return slices.Equal(a.InstanceLocation, b.InstanceLocation)

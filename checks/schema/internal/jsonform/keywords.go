@@ -106,7 +106,8 @@ func (c *compiler) count(s *jsonschema.Schema, keyword string, read *int, otherw
 	if read == nil {
 		return otherwise
 	}
-	if written, ok := c.sourceOf(s).value.Field(keyword).Number(); ok && written.Cmp(data.NewDecimal(unlimited, 0)) > 0 {
+	written, ok := c.sourceOf(s).value.Field(keyword).Number()
+	if ok && written.Cmp(data.NewDecimal(unlimited, 0)) > 0 {
 		return unlimited
 	}
 	return *read
