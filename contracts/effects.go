@@ -27,6 +27,10 @@ func (c *Contract) checkEffects() error {
 			return err
 		}
 	}
+	if c.Has("json_schema_refs") && !c.Has("json_schema") {
+		return reports.Problemf(c.At("json_schema_refs"), "json_schema_refs has no effect without json_schema").
+			WithHint("name the JSON Schema in json_schema")
+	}
 	if c.Has("detect_text") && !c.Has("detect") {
 		return reports.Problemf(c.At("detect_text"), "detect_text has no effect without detect").
 			WithHint("name the files to search in detect")

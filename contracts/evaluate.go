@@ -126,25 +126,21 @@ func plainStruct(value cue.Value, at reports.Position, without []string) (data.V
 	var items []data.Value
 	var problems []error
 	for iterator.Next() {
-		name, written := iterator.Selector().Unquoted(), position(iterator.Value().Pos())
-		switch marker := iterator.Selector().ConstraintType(); {
-		case marker == cue.RequiredConstraint || marker == cue.OptionalConstraint && written.Path == at.Path && without != nil:
-			problems = append(
-				problems,
-				reports.Problemf(
-					written,
-					"%s is declared and has no value, so it would check nothing",
-					iterator.Selector(),
-				).
-					WithHint(
-						fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name),
-					),
-			)
+		name := iterator.Selector().Unquoted()
+		written := position(iterator.Value().Pos())
+		marker := iterator.Selector().ConstraintType()
+		isAtTopOfFile := without != nil && written.Path == at.Path
+		switch {
+		case marker == cue.RequiredConstraint, marker == cue.OptionalConstraint && isAtTopOfFile:
+			const message = "%s is declared and has no value, so it would check nothing"
+			hint := fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name)
+			problems = append(problems, reports.Problemf(written, message, iterator.Selector()).WithHint(hint))
 		case marker == cue.OptionalConstraint || slices.Contains(without, name):
-		case name == "schema" && isTableSchema(iterator.Value()):
 		default:
 			item, err := plain(iterator.Value(), at, nil)
-			names, items, problems = append(names, name), append(items, item), append(problems, err)
+			names = append(names, name)
+			items = append(items, item)
+			problems = append(problems, err)
 		}
 	}
 	return data.NewObject(names, items), errors.Join(problems...)

@@ -34,9 +34,14 @@ func descend(calls int, then func()) byte {
 func wantTrip(t *testing.T, limits data.Limits, want string, evaluate func(released <-chan struct{})) {
 	t.Helper()
 	released := make(chan struct{})
-	defer close(released)
+	ended := make(chan struct{})
+	defer func() {
+		close(released)
+		<-ended // or it would weigh on the next test
+	}()
 	guard := &contracts.Guard{Limits: limits}
 	err := guard.Do(here, func() error {
+		defer close(ended)
 		afterFirstReading()
 		evaluate(released)
 		return nil

@@ -78,7 +78,8 @@ func (l *Loader) importPackage(importPath string, at token.Pos) (*build.Instance
 	if err == nil && len(instance.Files) == 0 {
 		err = reports.Problemf(position(at), "the package %q was not found", importPath).
 			WithHint(
-				"a contract can import " + ImportPrefix + "railyard, a folder of the module that " + moduleFile + " declares, or a package in cue.mod/pkg; nothing is downloaded",
+				"a contract can import " + ImportPrefix + "railyard, a folder of the module that " +
+					moduleFile + " declares, or a package in cue.mod/pkg; nothing is downloaded",
 			)
 	}
 	if err != nil {

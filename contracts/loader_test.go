@@ -38,7 +38,9 @@ func (p project) loader(read *[]string) *contracts.Loader {
 			names := slices.Sorted(maps.Keys(p))
 			return slices.DeleteFunc(names, func(name string) bool { return !glob.Match(pattern, name) }), nil
 		},
-		Parse: func(path string, content []byte) (data.Value, error) { return source.ParseSettings(path, content, nil) },
+		Parse: func(path string, content []byte) (data.Value, error) {
+			return source.ParseSettings(path, content, nil)
+		},
 		Conform: func(definition cue.Value, document data.Value, path string) error {
 			return schema.Conform(definition, document, path, guard)
 		},
@@ -178,7 +180,8 @@ func TestSchemaContract(t *testing.T) {
 	if err != nil || contract.Document.Field("json_schema").Field("type").Text() != "object" {
 		t.Errorf("got %v", err)
 	}
-	for name, want := range map[string]string{"list.json": "not a JSON Schema", "c.json": "--contract", "c.cue": "--contract"} {
+	refused := map[string]string{"list.json": "not a JSON Schema", "c.json": "--contract", "c.cue": "--contract"}
+	for name, want := range refused {
 		if _, err := loader.SchemaContract(name, nil); !strings.Contains(wording(err), want) {
 			t.Errorf("%s: got %s", name, wording(err))
 		}

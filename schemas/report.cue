@@ -114,6 +114,7 @@ schema: #FullReport
 	header_row?:  #Count
 	footer_rows?: #Count
 	columns?: [...string]
+	records?: string
 	...
 }
 

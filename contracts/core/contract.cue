@@ -146,6 +146,8 @@ package core
 	footer_rows?: int & >=0 & <=1000000000
 	// The names of the columns, where there is no header. With header_row, they replace its names.
 	columns?: [#Text, ...#Text]
+	// The field of a document that holds its records, or "." if the document is one record.
+	records?: #Text
 }
 
 // How one derived field comes from the source.

@@ -18,7 +18,8 @@ func TestMarkdown(t *testing.T) {
 		{
 			Name: "front matter",
 			Text: "---\non: [1, no]\n---\n# A *b* #\n# C",
-			Want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*","sections":{"C":{"level":1,"text":"",` + noLists + `}}}`,
+			Want: `{"front_matter":{"on":[1,"no"]},"title":"A *b*",` +
+				`"sections":{"C":{"level":1,"text":"",` + noLists + `}}}`,
 		},
 		{
 			Name: "TOML",
@@ -88,7 +89,8 @@ func TestMarkdownItems(t *testing.T) {
 				t,
 				boxes,
 				nil,
-				"{\"text\":\"`a`\\nmore\",\"checked\":true} "+`{"text":"b","checked":false} {"text":"c","checked":true}`,
+				"{\"text\":\"`a`\\nmore\",\"checked\":true} "+
+					`{"text":"b","checked":false} {"text":"c","checked":true}`,
 			)
 			sourcetest.WantPlace(t, checks, 4, 1)
 			sourcetest.WantPlace(t, boxes[1].Field("checked"), 7, 6)

@@ -133,7 +133,8 @@ func yamlFault(err error, linesBefore int) error {
 	case strings.Contains(fault.Message, "exceeded max depth"):
 		return stream.ErrPastParser(at)
 	case strings.Contains(fault.Message, "mapping values are not allowed"):
-		hint = `put quotes around a value that holds a colon, as in name: "Fix: greeting", or else check the indentation`
+		hint = `put quotes around a value that holds a colon, as in name: "Fix: greeting", ` +
+			"or else check the indentation"
 	}
 	return reports.Problemf(at, "%s%s", syntaxFault, fault.Message).WithHint(hint)
 }

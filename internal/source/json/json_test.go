@@ -55,7 +55,20 @@ func TestJSONRecords(t *testing.T) {
 			Text: `[{"a":1,"b":2}, {"b":3,"c":[{"a":4}]}, {}, 5]`,
 			Want: `{"a":1,"b":2} {"b":3,"c":[{"a":4}]} {} 5`,
 		},
-		{Name: "records", Text: `{"x":{"records":[0]},"records":[{"a":"],"}],"y":1}`, Want: `{"a":"],"}`},
+		{
+			Name:    "records",
+			Text:    `{"x":{"records":[0]},"records":[{"a":"],"}],"y":1}`,
+			Options: named("records"),
+			Want:    `{"a":"],"}`,
+		},
+		{
+			Name:  "a field beside them",
+			Text:  "{\"records\":[\n1],\n\"y\":1}",
+			Fault: `f.json:3:5: the field "y" lies beside`,
+		},
+		{Name: "another field", Text: `{"records":[1],"b":[2]}`, Options: named("b"), Want: `2`},
+		{Name: "no such field", Text: `[1]`, Options: named("b"), Fault: "no such field"},
+		{Name: "the whole", Text: `{"records":[1]}`, Options: named("."), Want: `{"records":[1]}`},
 		{Name: "empty array", Text: `[]`},
 		{Name: "empty array with a space", Text: `{"records":[ ]}`},
 		{Name: "bare object", Text: `{"a":1}`},
@@ -96,8 +109,14 @@ func TestJSONRecords(t *testing.T) {
 	})
 }
 
+// named returns options with the setting records.
+func named(field string) (options source.Options) {
+	options.Records = field
+	return options
+}
+
 func TestJSONAroundTheRecords(t *testing.T) {
-	got, err := sourcetest.ScanFile(t, "f.json", "{\"records\":[\n1,\n2], \"n\": 2}", source.Options{}, nil)
+	got, err := sourcetest.ScanFile(t, "f.json", "{\"records\":[\n1,\n2], \"n\": 2}", named("records"), nil)
 	sourcetest.Must(t, err)
 	if got.Facts.Document.Field("records").Len() != 2 {
 		t.Errorf("document %v", got.Facts.Document)
@@ -132,7 +151,11 @@ func TestJSONAcrossChunks(t *testing.T) {
 			i,
 		)
 	}
-	for file, text := range map[string]string{"f.json": "[" + strings.Join(records, ",\n") + "]", "f.jsonl": strings.Join(records, "\n")} {
+	files := map[string]string{
+		"f.json":  "[" + strings.Join(records, ",\n") + "]",
+		"f.jsonl": strings.Join(records, "\n"),
+	}
+	for file, text := range files {
 		got, err := sourcetest.ScanFile(t, file, text, source.Options{}, nil)
 		sourcetest.WantJSON(t, got.Records, err, strings.Join(records, " "))
 		sourcetest.WantPlace(t, got.Records[len(records)-1], len(records), 1)
@@ -153,7 +176,12 @@ func hasMark(text string) bool {
 }
 
 func FuzzJSON(f *testing.F) {
-	for _, seed := range []string{`[{"a":1,"b":[2,{"c":"\u00e9"}]},{"b":-1.5e3,"a":null}, 1]`, `{"x":1,"records":[{"a":"]\""} ,{"a":1,"a":2}],"y":[]}`, `[ ,1]`, `[1,]`, `[]x`, `{"data":{}}`} {
+	seeds := []string{
+		`[{"a":1,"b":[2,{"c":"\u00e9"}]},{"b":-1.5e3,"a":null}, 1]`,
+		`{"x":1,"records":[{"a":"]\""} ,{"a":1,"a":2}],"y":[]}`,
+		`[ ,1]`, `[1,]`, `[]x`, `{"data":{}}`,
+	}
+	for _, seed := range seeds {
 		f.Add(seed, uint8(40))
 	}
 	f.Add("["+strings.Repeat(repeatedRecord+",", 3)+repeatedRecord+"]", uint8(255))
@@ -182,7 +210,8 @@ func FuzzJSON(f *testing.F) {
 }
 
 // repeatedRecord is read by the quick path once its layout has been seen twice.
-const repeatedRecord = `{"id":"ORD-000000001 é","n":-1234567,"a long name of a field":0,"price": 12345678.1234567,"e":"","z":0.5}`
+const repeatedRecord = `{"id":"ORD-000000001 é","n":-1234567,"a long name of a field":0,` +
+	`"price": 12345678.1234567,"e":"","z":0.5}`
 
 func FuzzJSONLines(f *testing.F) {
 	f.Add("{\"a\":1,\"b\":\"\\n\"}\r\n\n{\"b\":[{}],\"a\" : 2}\n3\n", uint8(30))

@@ -197,7 +197,9 @@ func loadWord(text string) uint64 {
 // stringStops returns a word whose lowest bit lies in the first quote, backslash or control character of eight bytes.
 func stringStops(word uint64) uint64 {
 	quotes, slashes := word^('"'*stream.EachByte), word^('\\'*stream.EachByte)
-	return ((quotes - stream.EachByte) | (slashes - stream.EachByte) | (word - ' '*stream.EachByte)) &^ word & stream.HighBits
+	// Subtracting borrows, and so sets the high bit, in a byte that was zero or, in the last term, below a space.
+	borrowed := (quotes - stream.EachByte) | (slashes - stream.EachByte) | (word - ' '*stream.EachByte)
+	return borrowed &^ word & stream.HighBits
 }
 
 // stringStop returns the offset of the next quote, backslash or control character.

@@ -187,7 +187,9 @@ func Size(at reports.Position, kind Kinds, relation Relation, limit int) *Test {
 	return &Test{
 		Flaw:  Flaw{At: at, Expected: expected},
 		Kinds: kind,
-		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool { return relation.Holds(cmp.Compare(size(v), limit)) },
+		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool {
+			return relation.Holds(cmp.Compare(size(v), limit))
+		},
 		Near: func(v data.Value) []data.Value {
 			return []data.Value{resize(v, kind, limit), resize(v, kind, limit+1), resize(v, kind, limit-1)}
 		},

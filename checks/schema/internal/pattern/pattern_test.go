@@ -101,7 +101,10 @@ func FuzzAgreesWithRegexp(f *testing.F) {
 }
 
 func TestProbesFallOnBothSides(t *testing.T) {
-	for _, source := range []string{`^ORD-[0-9]{9}$`, `\S`, `^[^<]*$`, `^(?s:.){0,100}$`, `^.*$`, `(?i)^(true|false)$`, `^[[:ascii:]]*$`} {
+	sources := []string{
+		`^ORD-[0-9]{9}$`, `\S`, `^[^<]*$`, `^(?s:.){0,100}$`, `^.*$`, `(?i)^(true|false)$`, `^[[:ascii:]]*$`,
+	}
+	for _, source := range sources {
 		p := New(regexp.MustCompile(source))
 		if !slices.ContainsFunc(p.Probes(), p.matchLinear) ||
 			!slices.ContainsFunc(p.Probes(), func(text string) bool { return !p.matchLinear(text) }) {
