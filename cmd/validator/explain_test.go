@@ -13,7 +13,8 @@ const checksIntroduction = `# Checks
 <!-- Generated from the text that each check carries: go test ./cmd/validator -run TestChecksPage -update -->
 
 ` + "`validator explain RULE`" + ` prints the same text. A contract's rule can name any check under "Contracts",
-as its ` + "`check.type`" + ` or, with no ` + "`check`" + `, as its ` + "`rule_id`" + `. Each of Railyard's primitives is there: it
+as its ` + "`check.type`" + ` or, with no ` + "`check`" + `, as its ` + "`rule_id`" +
+	`. Each of Railyard's primitives is there: it
 runs, or it is another name for a check that runs, or it takes judgement and gives ` + "`human_review_required`" + `.
 `
 
@@ -56,11 +57,13 @@ func TestEveryCheckIsDocumented(t *testing.T) {
 	// Railyard's registry of primitives, and the one more that its protocol names.
 	for _, primitive := range strings.Fields(`
 		source_replay_provenance source_replay_completeness source_replay_fidelity field_mapping_required
-		field_mapping_target_resolution field_mapping_no_undeclared source_value_preservation signed_numeric_preservation
-		value_transform_correctness numeric_precision_preservation formula_recompute_match formula_input_availability
-		formula_declaration_consistency record_identity_preservation record_key_set_match record_count_reconciliation
-		unmapped_field_availability evidence_availability source_availability claim_source_grounding claim_precision_grounding
-		claim_chain_integrity publish_gate_aggregate publish_gate_completeness publish_gate_independence semantic_coherence
+		field_mapping_target_resolution field_mapping_no_undeclared source_value_preservation
+		signed_numeric_preservation value_transform_correctness numeric_precision_preservation
+		formula_recompute_match formula_input_availability formula_declaration_consistency
+		record_identity_preservation record_key_set_match record_count_reconciliation unmapped_field_availability
+		evidence_availability source_availability claim_source_grounding claim_precision_grounding
+		claim_chain_integrity publish_gate_aggregate publish_gate_completeness publish_gate_independence
+		semantic_coherence
 		semantic_contradiction semantic_completeness semantic_plausibility field_identity_preservation`) {
 		if !seen[primitive] {
 			t.Errorf("no check is named %s", primitive)

@@ -33,15 +33,7 @@ func undo(ts *testscript.TestScript, _ bool, _ []string) {
 // seal writes a record with the right hash for whatever is at $EVIDENCE, as anyone can.
 func seal(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(
-		ts.Exec(
-			"validator",
-			"record",
-			"--ticket",
-			"DOMAIN-001",
-			"--report",
-			ts.Getenv("EVIDENCE"),
-			"--producer",
-			"architect",
-		),
+		ts.Exec("validator", "record", "--ticket", "DOMAIN-001", "--report", ts.Getenv("EVIDENCE"), "--producer",
+			"architect"),
 	)
 }

@@ -143,10 +143,8 @@ func (j *judging) readToExtend(name string) ([]byte, error) {
 		return nil, nil
 	}
 	if err == nil && !info.Mode().IsRegular() {
-		problem := reports.Problemf(
-			reports.Position{Path: name},
-			"this is a link or a folder, so nothing is added to it",
-		)
+		problem := reports.Problemf(reports.Position{Path: name},
+			"this is a link or a folder, so nothing is added to it")
 		return nil, failure{problem.WithHint("move it away, and run this again")}
 	}
 	content, err := os.ReadFile(j.onDisk(name))

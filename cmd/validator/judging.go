@@ -57,12 +57,8 @@ func (j *judging) addAdvisoryFlag(command *cobra.Command) {
 
 func (j *judging) addFormatFlag(command *cobra.Command, format string) {
 	formats := render.Formats()
-	command.Flags().StringVar(
-		&j.format,
-		"format",
-		format,
-		"the `format` of standard output: "+strings.Join(formats, ", "),
-	)
+	command.Flags().StringVar(&j.format, "format", format,
+		"the `format` of standard output: "+strings.Join(formats, ", "))
 	completions := cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("format", completions) // it fails only for an unknown flag
 }

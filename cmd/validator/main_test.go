@@ -44,13 +44,8 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			// What git must not see lies outside the work folder.
 			scratch := t.TempDir()
-			env.Vars = append(
-				env.Vars,
-				"REPO="+repository,
-				"SCRATCH="+scratch,
-				"REPORT="+filepath.Join(scratch, "report.json"),
-				"TMPDIR="+t.TempDir(),
-			)
+			env.Vars = append(env.Vars, "REPO="+repository, "SCRATCH="+scratch,
+				"REPORT="+filepath.Join(scratch, "report.json"), "TMPDIR="+t.TempDir())
 			env.Values[testKey{}] = t
 			env.Vars = append(env.Vars, gitEnvironment(env.WorkDir)...)
 			return nil

@@ -38,14 +38,8 @@ func newAgent(t *testing.T, flags ...string) *agent {
 	server := exec.Command("validator", append([]string{"mcp", "--project-root", a.Dir}, flags...)...)
 	server.Stderr = t.Output()
 	var err error
-	a.session, err = sdk.NewClient(
-		&sdk.Implementation{Name: "test"},
-		nil,
-	).Connect(
-		t.Context(),
-		&sdk.CommandTransport{Command: server},
-		nil,
-	)
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	a.session, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
 	a.must(err)
 	t.Cleanup(func() { a.must(a.session.Close()) })
 	return a
@@ -142,17 +136,13 @@ func TestMCPJudges(t *testing.T) {
 	a.expect("check", `{"input": "in.json", "paths": ["a"]}`, "error: an input file names its own artifacts")
 	a.expect(
 		"reconcile",
-		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "key": ["id"], "ignore": ["quantity", "price", "total"]}`,
+		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "key": ["id"],
+		"ignore": ["quantity", "price", "total"]}`,
 		`"matched": 2`,
 	)
 	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl"}`, "error: give one of")
-	a.expect(
-		"status",
-		`{}`,
-		`"stage": "awaiting_review"`,
-		`"next_command": "validator gate --ticket DOMAIN-001 --run"`,
-		"[evidence_present]",
-	)
+	a.expect("status", `{}`, `"stage": "awaiting_review"`, `"next_command": "validator gate --ticket DOMAIN-001 --run"`,
+		"[evidence_present]")
 	a.expect("status", `{"id": "DOMAIN-01"}`, "error: there is no ticket", `hint: did you mean "DOMAIN-001"`)
 	a.expect("explain", `{}`, `"record_identity_preservation"`, `"evidence_replays"`, `"attempts_limited"`)
 	a.expect("explain", `{"rule": "ticket_accepted"}`, "superseded by an accepted replacement")
@@ -160,21 +150,13 @@ func TestMCPJudges(t *testing.T) {
 
 	a.expect("gate", `{}`, blocks, "[evidence_present]")
 	a.must(exec.Command("validator", "gate", "--run", "--project-root", a.Dir).Run())
-	a.expect(
-		"gate",
-		`{"tickets": ["DOMAIN-001"]}`,
-		passes,
-		"DOMAIN-001: pass (assurance replayed)",
-		"mark-review-result",
-	)
+	a.expect("gate", `{"tickets": ["DOMAIN-001"]}`, passes, "DOMAIN-001: pass (assurance replayed)",
+		"mark-review-result")
 	a.Write("out/orders.jsonl", `{"id":"A","total":3}`+"\n"+`{"id":"B","total":13}`)
 	a.expect("gate", `{}`, fails)
-	a.expect(
-		"reconcile",
-		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "contract": "contracts/orders.cue"}`,
-		fails,
-		"out/orders.jsonl:2: key B: total: expected 12, observed 13",
-	)
+	a.expect("reconcile",
+		`{"source": "data/orders.csv", "derived": "out/orders.jsonl", "contract": "contracts/orders.cue"}`, fails,
+		"out/orders.jsonl:2: key B: total: expected 12, observed 13")
 }
 
 func TestMCPOnlyReads(t *testing.T) {
@@ -185,11 +167,9 @@ func TestMCPOnlyReads(t *testing.T) {
 	a.expect("gate", `{}`, blocks, "[command_ran]", "[terms_unchanged]")
 	a.expect("gate", `{"run": true}`, "error: ", "run")
 	a.expect("gate", `{"approved_by": "architect"}`, "error: ", "approved_by")
-	a.expect(
-		"validate_ticket_state",
+	a.expect("validate_ticket_state",
 		`{"lane": "domain", "ticket_id": "DOMAIN-001", "expected_status": "ready", "expected_actor": "runner"}`,
-		"error: the project has no workflow database",
-	)
+		"error: the project has no workflow database")
 	if after := a.Git("status", "--porcelain", "--ignored", "--untracked-files=all"); after != before {
 		t.Errorf("the project was\n%s\nand is\n%s", before, after)
 	}
@@ -202,7 +182,9 @@ func TestMCPOnlyReads(t *testing.T) {
 	a.yard.move("DOMAIN-001", "sync")
 	for _, name := range []string{outside, relative, "link.json"} {
 		for _, call := range [][2]string{
-			{"check", `{"contract": "builtin:result", "paths": [%q]}`}, {"check", `{"contract": %q}`}, {"check", `{"input": %q}`},
+			{"check", `{"contract": "builtin:result", "paths": [%q]}`},
+			{"check", `{"contract": %q}`},
+			{"check", `{"input": %q}`},
 			{"reconcile", `{"source": %q, "derived": "out/orders.jsonl", "keyless": true}`},
 			{"validate_result_payload", `{"lane": "domain", "ticket_id": "DOMAIN-001", "outbox_path": %q}`},
 			{"check_action", `{"ticket_id": "DOMAIN-001", "kind": "write", "path": %q}`},
@@ -214,11 +196,8 @@ func TestMCPOnlyReads(t *testing.T) {
 
 func TestMCPGuardsDatabases(t *testing.T) {
 	address := pgtest.Address(t)
-	pgtest.Exec(
-		t,
-		address,
-		"CREATE TABLE people (id text, name text); INSERT INTO people VALUES ('id-1', 'private-name')",
-	)
+	pgtest.Exec(t, address,
+		"CREATE TABLE people (id text, name text); INSERT INTO people VALUES ('id-1', 'private-name')")
 	t.Setenv("SHOP_DB", address)
 	t.Setenv("OTHER_DB", address)
 	a := newAgent(t)
@@ -229,14 +208,15 @@ func TestMCPGuardsDatabases(t *testing.T) {
 	a.Write("validator.cue", `contracts: [{contract: "people.cue"}]`)
 	a.hides(a.expect("check", `{}`, fails, `"mismatched": 1`), "private-name", "id-1", address)
 
-	const reconcile, refused = `{"source": %q, "derived": "people.csv", "key": ["id"]}`, "no contract of the project names this"
+	const reconcile = `{"source": %q, "derived": "people.csv", "key": ["id"]}`
+	const refused = "no contract of the project names this"
 	a.hides(a.expect("reconcile", fmt.Sprintf(reconcile, "pg:SHOP_DB#people"), fails), "private-name")
 	a.yard.exec("CREATE TABLE people (id, name); INSERT INTO people VALUES ('id-1', 'private-name')")
-	a.hides(
-		a.expect("reconcile", fmt.Sprintf(reconcile, "railyard/.workflow/workflow.db#people"), fails),
-		"private-name",
-	)
-	for _, source := range []string{"pg:OTHER_DB#people", "pg:SHOP_DB#select * from people", "railyard/.workflow/workflow.db#select * from people"} {
+	a.hides(a.expect("reconcile", fmt.Sprintf(reconcile, "railyard/.workflow/workflow.db#people"), fails),
+		"private-name")
+	for _, source := range []string{
+		"pg:OTHER_DB#people", "pg:SHOP_DB#select * from people", "railyard/.workflow/workflow.db#select * from people",
+	} {
 		a.expect("reconcile", fmt.Sprintf(reconcile, source), "error: ", refused)
 	}
 	a.expect("check", `{"contract": "scratch.cue"}`, "error: ", refused)
@@ -275,7 +255,10 @@ func TestMCPOutlivesEndlessContract(t *testing.T) {
 	const endless = "import \"list\"\n_n: list.Range(0, 2000, 1)\nx_all: [for a in _n for b in _n for c in " +
 		"_n if a+b+c < 0 {a}]\nschema: id!: string\n"
 	const call = `{"contract": "endless.cue", "paths": ["out/orders.jsonl"]}`
-	for flag, want := range map[string]string{"--limit=cue-seconds=2": "does not finish evaluating", "--timeout=3s": "error: the call took longer than 3s"} {
+	for flag, want := range map[string]string{
+		"--limit=cue-seconds=2": "does not finish evaluating",
+		"--timeout=3s":          "error: the call took longer than 3s",
+	} {
 		a := newAgent(t, flag)
 		a.Write("endless.cue", endless)
 		a.expect("check", call, want)

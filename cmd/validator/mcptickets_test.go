@@ -43,12 +43,8 @@ func TestMCPRulesOnWrites(t *testing.T) {
 		{"SYSTEM-003", "README.md", "block", "accepted and closed"},
 		{"SYSTEM-404", "README.md", "block", "no ticket"},
 	} {
-		a.expect(
-			"check_action",
-			fmt.Sprintf(`{"ticket_id": %q, "kind": "write", "path": %q}`, c[0], c[1]),
-			`"decision": "`+c[2],
-			c[3],
-		)
+		a.expect("check_action", fmt.Sprintf(`{"ticket_id": %q, "kind": "write", "path": %q}`, c[0], c[1]),
+			`"decision": "`+c[2], c[3])
 	}
 	a.expect("check_action", `{"ticket_id": "DOMAIN-001", "kind": "write"}`, "error: give the kind")
 }
@@ -78,23 +74,19 @@ func TestMCPValidatesAsRailyard(t *testing.T) {
 	a.expect(
 		"validate_ticket_state",
 		fmt.Sprintf(state, " Domain ", "DOMAIN-001", "running"),
-		`{"valid": true,"lane": "domain","ticket_id": "DOMAIN-001","expected_status": "running","expected_actor": "runner","actual_status": "running","actual_actor": "runner",`+
-			`"ticket": {"ticket_id": "DOMAIN-001","epic_id": "DOMAIN-001","task_mode": "general","task_type": null,"priority": "low","inbox_path": "docs/domain/inbox/DOMAIN-001.md",`+
-			`"outbox_path": "docs/domain/outbox/DOMAIN-001.result.json","status": "running","next_actor": "runner","runner_result": null,"review_result": null,`+
-			`"supersedes_ticket_id": null,"parent_ticket_id": null,"summary": null,"claimed_by": "runner-1","claimed_at": null,"created_at": "then","updated_at": "now"},"errors": []}`,
+		`{"valid": true,"lane": "domain","ticket_id": "DOMAIN-001","expected_status": "running",`+
+			`"expected_actor": "runner","actual_status": "running","actual_actor": "runner",`+
+			`"ticket": {"ticket_id": "DOMAIN-001","epic_id": "DOMAIN-001","task_mode": "general","task_type": null,`+
+			`"priority": "low","inbox_path": "docs/domain/inbox/DOMAIN-001.md",`+
+			`"outbox_path": "docs/domain/outbox/DOMAIN-001.result.json","status": "running",`+
+			`"next_actor": "runner","runner_result": null,"review_result": null,`+
+			`"supersedes_ticket_id": null,"parent_ticket_id": null,"summary": null,"claimed_by": "runner-1",`+
+			`"claimed_at": null,"created_at": "then","updated_at": "now"},"errors": []}`,
 	)
-	a.expect(
-		"validate_ticket_state",
-		fmt.Sprintf(state, "domain", "DOMAIN-001", "ready"),
-		`"valid": false`,
-		`"errors": ["status mismatch: expected ready, got running"]`,
-	)
-	a.expect(
-		"validate_ticket_state",
-		fmt.Sprintf(state, "system", "DOMAIN-001", "ready"),
-		`"valid": false`,
-		`"actual_status": null,"actual_actor": null,"ticket": null`,
-	)
+	a.expect("validate_ticket_state", fmt.Sprintf(state, "domain", "DOMAIN-001", "ready"), `"valid": false`,
+		`"errors": ["status mismatch: expected ready, got running"]`)
+	a.expect("validate_ticket_state", fmt.Sprintf(state, "system", "DOMAIN-001", "ready"), `"valid": false`,
+		`"actual_status": null,"actual_actor": null,"ticket": null`)
 	a.expect("validate_ticket_state", fmt.Sprintf(state, "other", "DOMAIN-001", "ready"), "error: lane")
 	a.expect("validate_ticket_state", fmt.Sprintf(state, "domain", " ", "ready"), "error: ticket_id")
 	a.expect("validate_ticket_state", fmt.Sprintf(state, "domain", "DOMAIN-001", " "), "error: expected_status")
@@ -104,38 +96,24 @@ func TestMCPValidatesAsRailyard(t *testing.T) {
 		tool,
 		ticket+"}",
 		fmt.Sprintf(`{"valid": true,"lane": "domain","ticket_id": "DOMAIN-001","outbox_path": %q,`+
-			`"runner_status": "done","expected_runner_result": null,"missing_fields": [],"errors": []}`, a.Path("docs/domain/outbox/DOMAIN-001.result.json")),
+			`"runner_status": "done","expected_runner_result": null,"missing_fields": [],"errors": []}`,
+			a.Path("docs/domain/outbox/DOMAIN-001.result.json")),
 	)
-	a.expect(
-		tool,
-		ticket+`, "expected_runner_result": "blocked"}`,
-		`"valid": false`,
-		"runner_status mismatch: expected blocked, got done",
-	)
+	a.expect(tool, ticket+`, "expected_runner_result": "blocked"}`, `"valid": false`,
+		"runner_status mismatch: expected blocked, got done")
 	a.expect(tool, ticket+`, "outbox_path": "missing.json"}`, "error: missing.json: the file does not exist")
 	a.expect(tool, `{"lane": "domain", "ticket_id": "DOMAIN-404"}`, "error: domain_ticket has no row")
 	inline := func(payload string) string {
-		return fmt.Sprintf(
-			`{"lane": "system", "ticket_id": "S", "outbox_path": "ignored.json", "payload_json": %q}`,
-			payload,
-		)
+		return fmt.Sprintf(`{"lane": "system", "ticket_id": "S", "outbox_path": "ignored.json", "payload_json": %q}`,
+			payload)
 	}
-	const whole = `{"ticket_id": "S", "runner_status": "done", "summary": "s", "created_at": "t", "files_changed": [], "validation": [{"status": "fail"}], "notes": [{"intended_operation": 1}]`
+	const whole = `{"ticket_id": "S", "runner_status": "done", "summary": "s", "created_at": "t", ` +
+		`"files_changed": [], "validation": [{"status": "fail"}], "notes": [{"intended_operation": 1}]`
 	a.expect(tool, inline(whole+`, "runner_trace": 1}`), `"valid": true`, `"outbox_path": null`)
-	a.expect(
-		tool,
-		inline(whole+`, "confidence": "sure", "protocol_reads": [], "evidence": null}`),
-		`"valid": false`,
-		`"confidence: `,
-		`"protocol_reads: `,
-		`"evidence: `,
-	)
-	answer := a.expect(
-		tool,
-		inline(`{}`),
-		`"runner_status": null`,
-		`"missing_fields": ["created_at","files_changed","notes","runner_status","summary","ticket_id","validation"]`,
-	)
+	a.expect(tool, inline(whole+`, "confidence": "sure", "protocol_reads": [], "evidence": null}`), `"valid": false`,
+		`"confidence: `, `"protocol_reads: `, `"evidence: `)
+	answer := a.expect(tool, inline(`{}`), `"runner_status": null`,
+		`"missing_fields": ["created_at","files_changed","notes","runner_status","summary","ticket_id","validation"]`)
 	if count := strings.Count(answer, "a required field is missing"); count != 7 {
 		t.Errorf("the contract requires %d fields:\n%s", count, answer)
 	}

@@ -82,7 +82,8 @@ func (y *yard) epic(id, status, more string) {
 
 func (y *yard) result(id, status, more string) {
 	y.write("docs/"+laneOf(id)+"/outbox/"+id+".result.json", fmt.Sprintf(
-		`{%s "ticket_id": %q, "runner_status": %q, "summary": "Worked.", "files_changed": [], "validation": [], "notes": [], "created_at": "today"}`,
+		`{%s "ticket_id": %q, "runner_status": %q, "summary": "Worked.",
+		"files_changed": [], "validation": [], "notes": [], "created_at": "today"}`,
 		more,
 		id,
 		status,
@@ -162,14 +163,17 @@ var moves = map[string][4]string{
 		"mark-review-result",
 		"finalised",
 		", claimed_by = NULL, review_result = 'accept'",
-		`{"review_result": "accept", "supersedes_ticket_id": null, "validator_gate": {"state": "not_required"}, "validator_report": null}`,
+		`{"review_result": "accept", "supersedes_ticket_id": null,
+		"validator_gate": {"state": "not_required"}, "validator_report": null}`,
 	},
 	"accept-on-report": {
 		"mark-review-result",
 		"finalised",
 		", claimed_by = NULL, review_result = 'accept'",
-		`{"review_result": "accept", "validator_gate": {"state": "required", "inbox_path": "C:\\reviewer\\shop\\docs\\domain\\inbox\\$ID.md"},
-		"validator_report": {"record_path": "C:\\reviewer\\shop\\evidence\\$ID.validator-record.json", "report_sha256": "$SHA", "overall_verdict": "pass"}}`,
+		`{"review_result": "accept", "validator_gate": {"state": "required",
+		"inbox_path": "C:\\reviewer\\shop\\docs\\domain\\inbox\\$ID.md"},
+		"validator_report": {"record_path": "C:\\reviewer\\shop\\evidence\\$ID.validator-record.json",
+		"report_sha256": "$SHA", "overall_verdict": "pass"}}`,
 	},
 }
 
@@ -186,12 +190,11 @@ func (y *yard) move(id string, steps ...string) {
 		if !known {
 			y.check(fmt.Errorf("unknown step %q", step))
 		}
-		actor := cmp.Or(
-			map[string]string{"claim": "runner-1", "mark-runner-result": "runner-1"}[move[0]],
-			"architect-1",
-		)
+		actor := cmp.Or(map[string]string{"claim": "runner-1", "mark-runner-result": "runner-1"}[move[0]],
+			"architect-1")
 		y.exec(
-			`INSERT INTO workflow_event (lane, object_type, object_id, actor, action, from_status, to_status, payload_json, created_at)
+			`INSERT INTO workflow_event
+				(lane, object_type, object_id, actor, action, from_status, to_status, payload_json, created_at)
 			VALUES (?1, 'ticket', ?2, ?3, ?4, (SELECT status FROM `+table+` WHERE ticket_id = ?2), ?5, ?6, 'then')`,
 			lane,
 			id,
@@ -201,17 +204,16 @@ func (y *yard) move(id string, steps ...string) {
 			strings.NewReplacer("$ID", id, "$SHA", reports.Digest(report)).Replace(move[3]),
 		)
 		y.exec(
-			`INSERT OR IGNORE INTO `+table+` (ticket_id, epic_id, task_mode, priority, inbox_path, outbox_path, status, next_actor, created_at, updated_at)
+			`INSERT OR IGNORE INTO `+table+` (ticket_id, epic_id, task_mode, priority, inbox_path,
+				outbox_path, status, next_actor, created_at, updated_at)
 			VALUES (?, ?, 'general', 'low', ?, ?, '', '', 'then', 'now')`,
 			id,
 			string(epicLine.FindSubmatch(ticket)[1]),
 			inbox,
 			"docs/"+lane+"/outbox/"+id+".result.json",
 		)
-		next := cmp.Or(
-			map[string]string{"ready": "runner", "running": "runner", "finalised": "none"}[move[1]],
-			"architect",
-		)
+		next := cmp.Or(map[string]string{"ready": "runner", "running": "runner", "finalised": "none"}[move[1]],
+			"architect")
 		y.exec(`UPDATE `+table+` SET status = ?, next_actor = ?`+move[2]+` WHERE ticket_id = ?`, move[1], next, id)
 	}
 }

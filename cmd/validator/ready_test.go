@@ -35,11 +35,8 @@ func BenchmarkReady(b *testing.B) {
 				"validator_failure_behavior: reject",
 		)
 		y.result(id, "done", "")
-		report, err := validator.Run(
-			b.Context(),
-			reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}},
-			options,
-		)
+		report, err := validator.Run(b.Context(),
+			reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}}, options)
 		y.check(err)
 		content, err := reports.Encode(report)
 		y.check(err)
@@ -51,10 +48,8 @@ func BenchmarkReady(b *testing.B) {
 	}
 	y.close()
 	for b.Loop() {
-		code := (&app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}).run(
-			b.Context(),
-			[]string{"ready", "--release", "--project-root", y.dir},
-		)
+		code := (&app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}).run(b.Context(),
+			[]string{"ready", "--release", "--project-root", y.dir})
 		if code != 0 {
 			b.Fatalf("exit code %d", code)
 		}

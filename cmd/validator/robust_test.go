@@ -30,10 +30,8 @@ func newOrdeal(t *testing.T) *ordeal {
 	o := &ordeal{T: t, dir: t.TempDir(), temporary: t.TempDir()}
 	o.env = append(gitEnvironment(o.dir), "TMPDIR="+o.temporary)
 	o.write("c.cue", `contract_id: "c", version: "1.0.0", schema: id!: _`)
-	o.write(
-		"keyed.cue",
-		`contract_id: "c", version: "1.0.0", record_key: ["id"], field_mappings: [{source_path: "id"}]`,
-	)
+	o.write("keyed.cue",
+		`contract_id: "c", version: "1.0.0", record_key: ["id"], field_mappings: [{source_path: "id"}]`)
 	o.write("a.csv", "id\n1\n")
 	o.write("b.csv", "id\n1\n")
 	o.start("validator", "check", "a.csv", "--contract", "c.cue", "--output", "out.json").ends(0, "PASS")
@@ -128,14 +126,15 @@ func TestFullDisk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const noCopy = "a private copy of the file cannot be made"
 	for name, c := range map[string]struct {
 		blocks     int // the cap on the size of a file
 		args, says string
 		stored     reports.Verdict
 	}{
 		"report":       {1, "check a.csv --contract c.cue", "out.json: the file cannot be written", ""},
-		"private copy": {40, "check big.parquet --contract c.cue", "a private copy of the file cannot be made", reports.Blocked},
-		"database":     {40, "check big.db --contract c.cue", "a private copy of the file cannot be made", reports.Blocked},
+		"private copy": {40, "check big.parquet --contract c.cue", noCopy, reports.Blocked},
+		"database":     {40, "check big.db --contract c.cue", noCopy, reports.Blocked},
 		"spill": {40, "reconcile big.csv same.csv --key id " +
 			"--memory-limit 1MiB", "a temporary file cannot be written", reports.Blocked},
 		"mismatches": {40, "reconcile big.csv a.csv --key id " +
@@ -147,14 +146,8 @@ func TestFullDisk(t *testing.T) {
 			o.write("same.csv", numbered(200_000))
 			o.write("big.db", numbered(10_000))
 			o.write("big.parquet", strings.Repeat(string(types), 20))
-			o.start(
-				"sh",
-				"-c",
-				fmt.Sprintf("ulimit -f %d; exec validator %s --output out.json", c.blocks, c.args),
-			).ends(
-				3,
-				c.says,
-			)
+			script := fmt.Sprintf("ulimit -f %d; exec validator %s --output out.json", c.blocks, c.args)
+			o.start("sh", "-c", script).ends(3, c.says)
 			o.wantStored(c.stored)
 			if _, err := os.Stat(o.path("list.csv")); err == nil {
 				t.Error("part of the list is left")
@@ -184,18 +177,8 @@ func TestManyRunsOntoOneOutput(t *testing.T) {
 		o.write(name, numbered(i+1))
 		runs = append(
 			runs,
-			o.start(
-				"validator",
-				"reconcile",
-				name,
-				"a.csv",
-				"--key",
-				"id",
-				"--output",
-				"out.json",
-				"--mismatches",
-				"list.csv",
-			),
+			o.start("validator", "reconcile", name, "a.csv", "--key", "id", "--output", "out.json", "--mismatches",
+				"list.csv"),
 		)
 	}
 	for _, run := range runs {
@@ -249,15 +232,7 @@ func TestNestingThatWouldOverflowAParser(t *testing.T) {
 	o.start("validator", "check", "a.csv", "--contract", "long.cue").ends(0, "PASS")
 	for name, key := range map[string]string{"deep.yaml": "id: ", "deep.toml": "id = "} {
 		o.write(name, key+strings.Repeat("[", 20_000))
-		o.start(
-			"validator",
-			"check",
-			name,
-			"--contract",
-			"c.cue",
-		).ends(
-			3,
-			"the limit depth cannot be raised past 10000",
-		)
+		o.start("validator", "check", name, "--contract", "c.cue").ends(3,
+			"the limit depth cannot be raised past 10000")
 	}
 }

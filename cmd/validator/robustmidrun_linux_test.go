@@ -42,20 +42,8 @@ func TestInterrupt(t *testing.T) {
 			defer db.Close()
 			_, err = db.Exec("CREATE TABLE t (id)")
 			o.must(err)
-			p := o.start(
-				"validator",
-				"reconcile",
-				c.source,
-				"a.csv",
-				"--contract",
-				"keyed.cue",
-				"--memory-limit",
-				"1MiB",
-				"--output",
-				"out.json",
-				"--mismatches",
-				"list.csv",
-			)
+			p := o.start("validator", "reconcile", c.source, "a.csv", "--contract", "keyed.cue", "--memory-limit",
+				"1MiB", "--output", "out.json", "--mismatches", "list.csv")
 			o.until(func() bool { return p.holds(c.holding) })
 			o.wantStored("")
 			o.must(p.Process.Signal(c.signal))
@@ -67,21 +55,10 @@ func TestInterrupt(t *testing.T) {
 
 func TestInterruptInCUE(t *testing.T) {
 	o := newOrdeal(t)
-	o.write(
-		"slow.cue",
-		"import \"list\"\nlet r = list.Range(0, 3000, 1)\nx_n: [for a in r for b in r for c in r if a < 0 {1}]",
-	)
-	p := o.start(
-		"validator",
-		"check",
-		"a.csv",
-		"--contract",
-		"slow.cue",
-		"--limit",
-		"cue-seconds=100000",
-		"--output",
-		"out.json",
-	)
+	o.write("slow.cue",
+		"import \"list\"\nlet r = list.Range(0, 3000, 1)\nx_n: [for a in r for b in r for c in r if a < 0 {1}]")
+	p := o.start("validator", "check", "a.csv", "--contract", "slow.cue", "--limit", "cue-seconds=100000", "--output",
+		"out.json")
 	o.until(func() bool { return p.holds(o.dir) })
 	o.must(p.Process.Signal(syscall.SIGINT))
 	p.ends(3, "the run was interrupted")
@@ -90,17 +67,8 @@ func TestInterruptInCUE(t *testing.T) {
 
 func TestInterruptInACommand(t *testing.T) {
 	o := newOrdeal(t)
-	p := o.start(
-		"validator",
-		"run",
-		"tests",
-		"--output",
-		"receipt.json",
-		"--",
-		"sh",
-		"-c",
-		`trap "exit 0" INT TERM; sleep 1000 & echo $! > id; mv id child; wait`,
-	)
+	p := o.start("validator", "run", "tests", "--output", "receipt.json", "--", "sh", "-c",
+		`trap "exit 0" INT TERM; sleep 1000 & echo $! > id; mv id child; wait`)
 	var child []byte
 	o.until(func() bool { child, _ = os.ReadFile(o.path("child")); return child != nil })
 	o.must(p.Process.Signal(syscall.SIGTERM))
@@ -119,10 +87,16 @@ func TestTroubleWhileWaitingForADatabase(t *testing.T) {
 		verdict reports.Verdict
 		says    string
 	}{
-		"none":      {func(*ordeal, *process) {}, reports.Pass, "PASS"},
-		"truncated": {func(o *ordeal, _ *process) { o.must(os.Truncate(o.path("a.csv"), int64(len(numbered(rows-1))))) }, reports.Blocked, "changed while"},
-		"grown":     {func(o *ordeal, _ *process) { o.write("a.csv", content+"more\n") }, reports.Blocked, "changed while"},
-		"rewritten": {func(o *ordeal, _ *process) { o.write("a.csv", strings.Replace(content, "row", "ROW", 1)) }, reports.Blocked, "changed while"},
+		"none": {func(*ordeal, *process) {}, reports.Pass, "PASS"},
+		"truncated": {func(o *ordeal, _ *process) {
+			o.must(os.Truncate(o.path("a.csv"), int64(len(numbered(rows-1)))))
+		}, reports.Blocked, "changed while"},
+		"grown": {func(o *ordeal, _ *process) {
+			o.write("a.csv", content+"more\n")
+		}, reports.Blocked, "changed while"},
+		"rewritten": {func(o *ordeal, _ *process) {
+			o.write("a.csv", strings.Replace(content, "row", "ROW", 1))
+		}, reports.Blocked, "changed while"},
 		"interrupted": {func(o *ordeal, p *process) {
 			o.must(p.Process.Signal(syscall.SIGINT))
 			o.until(func() bool { return o.stored() != "" })
@@ -146,14 +120,9 @@ func TestTroubleWhileWaitingForADatabase(t *testing.T) {
 			o.must(conn.Exec(t.Context(), "BEGIN; LOCK TABLE t").Close())
 			p := o.start("validator", "reconcile", "a.csv", "pg:DB#t", "--key", "id", "--output", "out.json")
 			o.until(func() bool {
-				waiting := conn.ExecParams(
-					t.Context(),
-					"SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))",
-					nil,
-					nil,
-					nil,
-					nil,
-				).Read()
+				waiting := conn.ExecParams(t.Context(),
+					"SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))", nil,
+					nil, nil, nil).Read()
 				o.must(waiting.Err)
 				return len(waiting.Rows) > 0
 			})

@@ -99,12 +99,8 @@ func (c *change) merged(ctx context.Context, base string) (pulls []github.PullRe
 	for last := len(line) - 1; last > 0; {
 		commit := line[last]
 		isItsMerge := func(p github.PullRequest) bool { return p.MergedAt != "" && p.MergeCommit == commit }
-		pull, err := c.pullRequestOf(
-			ctx,
-			commit,
-			isItsMerge,
-			"was pushed directly, and is the merge of no pull request",
-		)
+		pull, err := c.pullRequestOf(ctx, commit, isItsMerge,
+			"was pushed directly, and is the merge of no pull request")
 		if err == nil {
 			last, err = c.start(commit, line[:last], pull)
 		}

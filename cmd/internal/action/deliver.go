@@ -78,10 +78,8 @@ func (s *step) deliver(ctx context.Context, report *reports.Report) error {
 			return err
 		}
 	}
-	err = errors.Join(
-		s.summarize(report, content, len(records) > 0),
-		render.Write(s.Log, "text", report, render.Options{}),
-	)
+	err = errors.Join(s.summarize(report, content, len(records) > 0),
+		render.Write(s.Log, "text", report, render.Options{}))
 	for _, annotation := range annotations(report, s.placer(ctx)) {
 		err = errors.Join(err, s.runner.Annotate(annotation))
 	}

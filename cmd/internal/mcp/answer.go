@@ -59,17 +59,18 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 	for _, f := range report.Findings {
 		if f.Status == reports.StatusPass || f.Status == reports.StatusNotApplicable {
 			continue
-		} else if len(j.Findings) == listed {
+		}
+		if len(j.Findings) == listed {
 			j.MoreFindings++
 			continue
 		}
-		shown, fix := finding{clip(f.RuleID), f.Severity, f.Status, f.Count, []string{}}, f.Fix
+		shown := finding{clip(f.RuleID), f.Severity, f.Status, f.Count, []string{}}
 		for _, v := range f.Violations[:min(len(f.Violations), violations)] {
-			shown.Violations, fix = append(shown.Violations, clip(v.String())), cmp.Or(f.Violations[0].Hint, f.Fix)
+			shown.Violations = append(shown.Violations, clip(v.String()))
 		}
 		j.Findings = append(j.Findings, shown)
 		if f.Verdict() != reports.Pass {
-			j.WhatToFix = append(j.WhatToFix, fixLine(f.RuleID, append(shown.Violations, f.Message)[0], fix))
+			j.WhatToFix = append(j.WhatToFix, firstFix(f))
 		}
 	}
 	if report.Notes != nil {
@@ -79,9 +80,19 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 		for _, t := range report.Gate.Tickets {
 			j.Tickets = append(j.Tickets, fmt.Sprintf("%s: %s (assurance %s)", t.ID, t.Verdict, t.Assurance))
 		}
-		j.Tickets, j.Next = few(j.Tickets, listed), few(report.Gate.Next, listed)
+		j.Tickets = few(j.Tickets, listed)
+		j.Next = few(report.Gate.Next, listed)
 	}
 	return j, nil
+}
+
+// firstFix names the first fault of a finding, and its fix.
+func firstFix(f reports.Finding) string {
+	if len(f.Violations) == 0 {
+		return fixLine(f.RuleID, f.Message, f.Fix)
+	}
+	first := f.Violations[0]
+	return fixLine(f.RuleID, first.String(), cmp.Or(first.Hint, f.Fix))
 }
 
 // fixLine clips a fault and its fix apart, so that a long fault cannot push the fix out.

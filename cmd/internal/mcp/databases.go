@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/validator/validator/internal/source"
@@ -22,9 +21,8 @@ func (p *project) guardDatabases(ctx context.Context, getenv func(string) string
 		return append(status.Locations(ctx, options), bound...)
 	})
 	p.Engine.Getenv = func(name string) string {
-		if !slices.ContainsFunc(p.own(), func(location string) bool {
-			return strings.HasPrefix(location, "pg:"+name+"#")
-		}) {
+		namesIt := func(location string) bool { return source.ParseLocation(location).Variable == name }
+		if !slices.ContainsFunc(p.own(), namesIt) {
 			return ""
 		}
 		return getenv(name)
@@ -39,15 +37,13 @@ func (p *project) admit(plan *validator.Plan) error {
 	plan.HideValues()
 	for _, location := range plan.Locations() {
 		parsed := source.ParseLocation(location)
-		if parsed.IsDatabase() && (parsed.File == "" || !tableName.MatchString(parsed.Part)) &&
-			!slices.Contains(p.own(), location) {
-			return reports.Problemf(
-				reports.Position{Path: location},
-				"no contract of the project names this query or database",
-			).
-				WithHint(
-					"name it in a contract that validator.cue or a ticket binds, or use the command line",
-				)
+		isTableOfAFile := parsed.File != "" && tableName.MatchString(parsed.Part)
+		if parsed.IsDatabase() && !isTableOfAFile && !slices.Contains(p.own(), location) {
+			at := reports.Position{Path: parsed.String()}
+			problem := reports.Problemf(at, "no contract of the project names this query or database")
+			return problem.WithHint(
+				"name it in a contract that validator.cue or a ticket binds, or use the command line",
+			)
 		}
 	}
 	return nil

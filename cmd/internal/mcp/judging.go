@@ -14,18 +14,12 @@ import (
 
 type checkArguments struct {
 	Paths    []string `json:"paths,omitempty" jsonschema:"files, folders or patterns, from the project root"`
-	Contract string   `json:"contract,omitempty" jsonschema:"a contract file, or builtin:NAME; by default those that the project binds"`
-	Input    string   `json:"input,omitempty" jsonschema:"a Railyard validator input file, which names its own artifacts"`
+	Contract string   `json:"contract,omitempty" jsonschema:"a contract file or builtin:NAME; else the project's"`
+	Input    string   `json:"input,omitempty" jsonschema:"a Railyard validator input file, in place of paths"`
 	Workflow string   `json:"workflow,omitempty" jsonschema:"check only the state of this workflow"`
 }
 
 func (p *project) check(ctx context.Context, in checkArguments) (*judgement, error) {
-	switch {
-	case in.Input != "" && len(in.Paths) > 0:
-		return nil, errors.New("an input file names its own artifacts, so it takes no paths")
-	case in.Workflow != "" && in.Input+in.Contract != "":
-		return nil, errors.New("workflow cannot go with contract or input")
-	}
 	return p.run(ctx, reports.Request{
 		Paths:    p.inRoot(in.Paths...),
 		Contract: p.inRoot(in.Contract)[0],
@@ -44,25 +38,16 @@ type reconcileArguments struct {
 	Ignore     []string `json:"ignore,omitempty" jsonschema:"columns that are not compared"`
 	Encoding   string   `json:"encoding,omitempty" jsonschema:"the encoding of the source, such as windows-1252"`
 	Decimal    string   `json:"decimal,omitempty" jsonschema:"the source's decimal mark: . or ,"`
-	DateFormat string   `json:"date_format,omitempty" jsonschema:"the spelling of the source's dates, such as DD/MM/YYYY"`
+	DateFormat string   `json:"date_format,omitempty" jsonschema:"the source's dates, such as DD/MM/YYYY"`
 	Zone       string   `json:"zone,omitempty" jsonschema:"the zone of times with no offset, such as UTC"`
 }
 
 func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgement, error) {
-	switch adHoc := len(in.Key)+len(in.Map)+len(in.Ignore) > 0 || in.Keyless; {
-	case in.Source == "" || in.Derived == "":
-		return nil, errors.New("source or derived is empty")
-	case in.Contract != "" && adHoc:
-		return nil, errors.New("key, keyless, map and ignore cannot go with contract")
-	case in.Contract == "" && in.Keyless == (len(in.Key) > 0):
+	if in.Contract == "" && !in.Keyless && len(in.Key) == 0 {
 		return nil, errors.New("give one of contract, key and keyless")
-	case !slices.Contains([]string{"", ".", ","}, in.Decimal):
-		return nil, errors.New(`decimal is "." or ","`)
 	}
 	return p.run(ctx, reports.Request{
-		Source: p.inRoot(
-			in.Source,
-		),
+		Source:     p.inRoot(in.Source),
 		Derived:    p.inRoot(in.Derived),
 		Contract:   p.inRoot(in.Contract)[0],
 		Key:        in.Key,
@@ -77,6 +62,9 @@ func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgem
 }
 
 func (p *project) run(ctx context.Context, request reports.Request) (*judgement, error) {
+	if err := validator.ValidateRequest(request); err != nil {
+		return nil, err
+	}
 	plan := validator.NewPlan(request, p.Engine)
 	if err := p.admit(plan); err != nil {
 		return nil, err
@@ -96,8 +84,8 @@ func (p *project) inRoot(names ...string) []string {
 }
 
 type gateArguments struct {
-	Tickets []string `json:"tickets,omitempty" jsonschema:"the ids of tickets to judge, besides those that the change touches"`
-	Base    string   `json:"base,omitempty" jsonschema:"the git ref that sets the terms; by default the tip of the default branch"`
+	Tickets []string `json:"tickets,omitempty" jsonschema:"ids of tickets to judge, besides those that are touched"`
+	Base    string   `json:"base,omitempty" jsonschema:"the git ref that sets the terms; else the default branch"`
 }
 
 func (p *project) gate(ctx context.Context, in gateArguments) (*judgement, error) {
@@ -134,13 +122,8 @@ func (p *project) explain(_ context.Context, in explainArguments) (*explanation,
 	}
 	check, hint := validator.Explain(clip(in.Rule), p.checks)
 	if check == nil {
-		return nil, reports.Problemf(
-			reports.Position{},
-			"no built-in check is named %q; a rule of your own is explained by its contract",
-			clip(in.Rule),
-		).WithHint(
-			hint,
-		)
+		const unknown = "no built-in check is named %q; a rule of your own is explained by its contract"
+		return nil, reports.Problemf(reports.Position{}, unknown, clip(in.Rule)).WithHint(hint)
 	}
 	return &explanation{RuleID: check.ID, Explanation: check.Explanation(), WhatToFix: []string{check.Fix}}, nil
 }

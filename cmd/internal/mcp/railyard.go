@@ -29,7 +29,8 @@ type ticketName struct {
 }
 
 func (n *ticketName) tidy() error {
-	n.Lane, n.TicketID = strings.ToLower(strings.TrimSpace(n.Lane)), strings.TrimSpace(n.TicketID)
+	n.Lane = strings.ToLower(strings.TrimSpace(n.Lane))
+	n.TicketID = strings.TrimSpace(n.TicketID)
 	switch {
 	case !slices.Contains(status.Lanes, n.Lane):
 		return errors.New("lane must be domain or system")
@@ -43,12 +44,8 @@ func (n *ticketName) tidy() error {
 func (p *project) row(ctx context.Context, name ticketName) (*status.Row, error) {
 	database, err := status.OpenDatabase(ctx, p.Options)
 	if err == nil && database == nil {
-		err = reports.Problemf(
-			reports.Position{},
-			"the project has no workflow database",
-		).WithHint(
-			"start the server with --db; for what the files say, use the tools status and check",
-		)
+		problem := reports.Problemf(reports.Position{}, "the project has no workflow database")
+		err = problem.WithHint("start the server with --db; for what the files say, use the tools status and check")
 	}
 	return database.Row(name.Lane, name.TicketID), err
 }
@@ -83,7 +80,8 @@ func (p *project) validateTicketState(ctx context.Context, in stateArguments) (*
 	if err := in.tidy(); err != nil {
 		return nil, err
 	}
-	wantStatus, wantActor := strings.TrimSpace(in.ExpectedStatus), strings.TrimSpace(in.ExpectedActor)
+	wantStatus := strings.TrimSpace(in.ExpectedStatus)
+	wantActor := strings.TrimSpace(in.ExpectedActor)
 	if wantStatus == "" || wantActor == "" {
 		return nil, errors.New("expected_status and expected_actor are required")
 	}
@@ -102,24 +100,21 @@ func (p *project) validateTicketState(ctx context.Context, in stateArguments) (*
 		answer.Errors = []string{in.Lane + "_ticket has no row for " + answer.TicketID}
 		return answer, nil
 	}
-	faults := slices.Concat(
-		mismatch("status", wantStatus, row.Status),
-		mismatch("next_actor", wantActor, row.NextActor),
-	)
+	faults := slices.Concat(mismatch("status", wantStatus, row.Status),
+		mismatch("next_actor", wantActor, row.NextActor))
 	for _, column := range []*string{
-		&row.TicketID, &row.EpicID, &row.TaskMode, row.TaskType, &row.Priority, &row.InboxPath, row.OutboxPath, &row.Status, &row.NextActor,
-		row.RunnerResult, row.ReviewResult, row.SupersedesID, row.ParentID, row.Summary, row.ClaimedBy, row.ClaimedAt, &row.CreatedAt, &row.UpdatedAt,
+		&row.TicketID, &row.EpicID, &row.TaskMode, row.TaskType, &row.Priority, &row.InboxPath, row.OutboxPath,
+		&row.Status, &row.NextActor, row.RunnerResult, row.ReviewResult, row.SupersedesID, row.ParentID,
+		row.Summary, row.ClaimedBy, row.ClaimedAt, &row.CreatedAt, &row.UpdatedAt,
 	} {
 		if column != nil {
 			*column = reports.Clip(*column, 4*textBytes)
 		}
 	}
-	answer.Valid, answer.ActualStatus, answer.ActualActor, answer.Errors = len(
-		faults,
-	) == 0, &row.Status, &row.NextActor, few(
-		faults,
-		listed,
-	)
+	answer.Valid = len(faults) == 0
+	answer.ActualStatus = &row.Status
+	answer.ActualActor = &row.NextActor
+	answer.Errors = few(faults, listed)
 	return answer, nil
 }
 
@@ -134,7 +129,7 @@ type payloadArguments struct {
 	ticketName
 	OutboxPath           string `json:"outbox_path,omitempty" jsonschema:"the result file, inside the project"`
 	PayloadJSON          string `json:"payload_json,omitempty" jsonschema:"the result, as a string of JSON"`
-	ExpectedRunnerResult string `json:"expected_runner_result,omitempty" jsonschema:"the runner_status that it must have"`
+	ExpectedRunnerResult string `json:"expected_runner_result,omitempty" jsonschema:"the runner_status to expect"`
 }
 
 type payloadAnswer struct {
@@ -165,7 +160,8 @@ func (p *project) validateResultPayload(ctx context.Context, in payloadArguments
 	}
 	expected := strings.TrimSpace(in.ExpectedRunnerResult)
 	answer := &payloadAnswer{Lane: in.Lane, TicketID: clip(in.TicketID), ExpectedRunnerResult: orNull(expected)}
-	name, content := "payload_json", []byte(in.PayloadJSON)
+	name := "payload_json"
+	content := []byte(in.PayloadJSON)
 	var err error
 	if strings.TrimSpace(in.PayloadJSON) == "" {
 		name, content, err = p.readResult(ctx, in)
@@ -194,7 +190,9 @@ func (p *project) validateResultPayload(ctx context.Context, in payloadArguments
 	if expected != "" {
 		faults = append(faults, mismatch("runner_status", expected, runnerStatus.Text())...)
 	}
-	answer.Valid, answer.Errors = len(faults) == 0, few(faults, reports.Shown+2)
+	const mismatches = 2 // of the id and the status, which come after the faults of shape
+	answer.Valid = len(faults) == 0
+	answer.Errors = few(faults, reports.Shown+mismatches)
 	return answer, err
 }
 
@@ -225,7 +223,8 @@ func (p *project) shapeFaults(ctx context.Context, result data.Value) (faults []
 			value = data.NewList()
 		}
 		if name != "runner_trace" {
-			names, values = append(names, name), append(values, value)
+			names = append(names, name)
+			values = append(values, value)
 		}
 	}
 	const copied = "result.json"
@@ -233,11 +232,8 @@ func (p *project) shapeFaults(ctx context.Context, result data.Value) (faults []
 		Files:  fstest.MapFS{copied: {Data: data.NewObject(names, values).AppendJSON(nil)}},
 		Limits: p.Engine.Limits,
 	}
-	report, err := validator.Run(
-		ctx,
-		reports.Request{Contract: contracts.BuiltinPrefix + "result", Paths: []string{copied}},
-		options,
-	)
+	report, err := validator.Run(ctx,
+		reports.Request{Contract: contracts.BuiltinPrefix + "result", Paths: []string{copied}}, options)
 	if err != nil {
 		return nil, err
 	}

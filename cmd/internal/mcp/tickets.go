@@ -11,7 +11,7 @@ import (
 
 type statusArguments struct {
 	ID   string `json:"id,omitempty" jsonschema:"the id of a ticket or an epic; by default all tickets"`
-	Skip uint   `json:"skip,omitempty" jsonschema:"how many tickets to pass over, to see those that an earlier answer left out"`
+	Skip uint   `json:"skip,omitempty" jsonschema:"how many tickets to pass over, to see the later ones"`
 }
 
 type board struct {
@@ -25,9 +25,15 @@ func (p *project) status(ctx context.Context, in statusArguments) (*board, error
 	if err != nil {
 		return nil, err
 	}
-	idle := func(card status.Card) bool { return card.Actor == status.Nobody }
-	cards := slices.DeleteFunc(slices.Clone(whole.Tickets), idle)
-	cards = append(cards, slices.DeleteFunc(whole.Tickets, func(card status.Card) bool { return !idle(card) })...)
+	var busy, idle []status.Card
+	for _, card := range whole.Tickets {
+		if card.Actor == status.Nobody {
+			idle = append(idle, card)
+		} else {
+			busy = append(busy, card)
+		}
+	}
+	cards := slices.Concat(busy, idle)
 	cards = cards[min(in.Skip, uint(len(cards))):]
 	b := &board{
 		Board:       status.Board{Basis: whole.Basis, Tickets: []status.Card{}},
@@ -42,7 +48,8 @@ func (p *project) status(ctx context.Context, in statusArguments) (*board, error
 	b.Blockers = b.keep(whole.Blockers, violations)
 	for _, card := range cards[:min(len(cards), listed)] {
 		card.Blockers = b.keep(card.Blockers, most)
-		for _, text := range []*string{&card.ID, &card.EpicID, (*string)(&card.Stage), &card.SupersededBy, &card.Action, &card.Command} {
+		card.Stage = status.Stage(clip(string(card.Stage)))
+		for _, text := range []*string{&card.ID, &card.EpicID, &card.SupersededBy, &card.Action, &card.Command} {
 			*text = clip(*text)
 		}
 		b.Tickets = append(b.Tickets, card)
@@ -57,15 +64,9 @@ func (b *board) keep(blockers []status.Blocker, most int) []status.Blocker {
 		if len(b.WhatToFix) < listed {
 			b.WhatToFix = append(b.WhatToFix, fixLine(blocker.RuleID, blocker.Message, blocker.Fix))
 		}
-		blocker.RuleID, blocker.Message, blocker.Fix = reports.Clip(
-			blocker.RuleID,
-			textBytes/5,
-		), clip(
-			blocker.Message,
-		), reports.Clip(
-			blocker.Fix,
-			textBytes/2,
-		)
+		blocker.RuleID = reports.Clip(blocker.RuleID, textBytes/5)
+		blocker.Message = clip(blocker.Message)
+		blocker.Fix = reports.Clip(blocker.Fix, textBytes/2)
 		kept = append(kept, blocker)
 	}
 	return kept
@@ -73,9 +74,9 @@ func (b *board) keep(blockers []status.Blocker, most int) []status.Blocker {
 
 type actionArguments struct {
 	TicketID       string `json:"ticket_id"`
-	Kind           string `json:"kind" jsonschema:"write, for creating, changing or deleting a file; or retry, for one more attempt"`
+	Kind           string `json:"kind" jsonschema:"write, to create, edit or delete a file; or retry, to try again"`
 	Path           string `json:"path,omitempty" jsonschema:"for write: the file, from the project root"`
-	FailedAttempts uint16 `json:"failed_attempts,omitempty" jsonschema:"for retry: how many attempts you know to have failed; it counts only if it is more than the workflow knows of"`
+	FailedAttempts uint16 `json:"failed_attempts,omitempty" jsonschema:"for retry: how many you know to have failed"`
 }
 
 type ruling struct {

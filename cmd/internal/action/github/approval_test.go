@@ -237,11 +237,8 @@ func TestApprover(t *testing.T) {
 }
 
 func TestABrokenAPIIsNoApproval(t *testing.T) {
-	approved := conversation(
-		"?page=next",
-		review("writer", "APPROVED", head, ""),
-		review("reader", "COMMENTED", head, ""),
-	)
+	approved := conversation("?page=next", review("writer", "APPROVED", head, ""),
+		review("reader", "COMMENTED", head, ""))
 	failing := func(part string, status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			if !strings.Contains(r.URL.String(), part) {
