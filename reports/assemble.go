@@ -85,6 +85,7 @@ func (r *Report) describe(parts []*Part) {
 		}
 		r.TablesLeftOut = append(r.TablesLeftOut, part.TablesLeftOut...)
 		r.CommandsRun = append(r.CommandsRun, part.Commands...)
+		r.References = append(r.References, part.References...)
 		if part.Reconciliation != nil {
 			r.Reconciliations = append(r.Reconciliations, *part.Reconciliation)
 			r.Counts = cmp.Or(r.Counts, &Counts{})

@@ -7,6 +7,7 @@ func (r *Report) Parts() []*Part {
 	part := NewPart(r.ContractID, r.ContractVersion)
 	part.Artifacts, part.Commands = r.ArtifactSummary, r.CommandsRun
 	part.TablesLeftOut = r.TablesLeftOut
+	part.References = r.References
 	if r.Notes != nil {
 		part.Notes = strings.Split(*r.Notes, "\n")
 	}

@@ -22,6 +22,7 @@ type PartFacts struct {
 	Artifacts        map[string]Summary `json:"artifacts,omitempty"`
 	Reconciliation   *Reconciliation    `json:"reconciliation,omitzero"`
 	TablesLeftOut    []TableLeftOut     `json:"tables_left_out,omitempty"`
+	References       []Reference        `json:"references,omitempty"`
 	Notes            []string           `json:"notes,omitempty"`
 	Commands         []string           `json:"commands,omitempty"`
 }
@@ -173,6 +174,9 @@ func (p *Part) merge(stored ShardPart) error {
 		if !slices.Contains(p.Commands, command) {
 			p.Commands = append(p.Commands, command)
 		}
+	}
+	if len(stored.References) > len(p.References) {
+		p.References = stored.References // every shard counts all records
 	}
 	p.Tally.Merge(stored.Entries...)
 	switch {

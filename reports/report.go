@@ -64,6 +64,7 @@ type Report struct {
 	Gate          *Gate          `json:"gate,omitzero"`
 	Bindings      []Binding      `json:"bindings"`
 	Results       []Result       `json:"results"`
+	References    []Reference    `json:"references,omitempty"`
 	// ShardParts holds a shard's unjudged tallies, for merging.
 	ShardParts []ShardPart `json:"shard_parts,omitempty"`
 }

@@ -11,8 +11,8 @@ import (
 // Shown is how many violations a finding keeps. Its count is exact all the same.
 const Shown = 20
 
-// shownBytes bounds each text of a violation, so that one huge cell cannot swell a report.
-const shownBytes = 400
+// ShownBytes bounds each text of a violation, so that one huge cell cannot swell a report.
+const ShownBytes = 400
 
 const ellipsis = "…"
 
@@ -75,7 +75,7 @@ func (e *Entry) keep(v Violation) {
 func own(v Violation) Violation {
 	v.Expected, v.Observed = fromDifference(v.Expected, v.Observed)
 	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
-		*text = Clip(*text, shownBytes)
+		*text = Clip(*text, ShownBytes)
 	}
 	v.Hint = strings.Clone(v.Hint)
 	if v.Private != nil {
@@ -88,14 +88,14 @@ func own(v Violation) Violation {
 // fromDifference drops the common start of two long texts, where clipping would cut off their difference.
 func fromDifference(a, b string) (string, string) {
 	const context = 40
-	if max(len(a), len(b)) <= shownBytes {
+	if max(len(a), len(b)) <= ShownBytes {
 		return a, b
 	}
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
-	if same < shownBytes-context {
+	if same < ShownBytes-context {
 		return a, b
 	}
 	start := same - context

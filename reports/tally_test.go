@@ -21,7 +21,7 @@ func TestTalliesMergeInAnyOrder(t *testing.T) {
 		outcome   Outcome
 		violation Violation
 	}
-	long := strings.Repeat("é", shownBytes)
+	long := strings.Repeat("é", ShownBytes)
 	text := rapid.SampledFrom([]string{"", "a", long + "a", long + "b"})
 	events := rapid.Custom(func(t *rapid.T) event {
 		return event{
@@ -86,8 +86,8 @@ func TestLongValuesShowTheirDifference(t *testing.T) {
 	entry.Add(Violation{Expected: same + "é" + same, Observed: same + "è" + same})
 	v := entry.Violations[0]
 	for want, got := range map[string]string{"日é日": v.Expected, "日è日": v.Observed} {
-		if !strings.Contains(got, want) || len(got) > shownBytes || !utf8.ValidString(got) {
-			t.Errorf("want %s in at most %d bytes, got %q", want, shownBytes, got)
+		if !strings.Contains(got, want) || len(got) > ShownBytes || !utf8.ValidString(got) {
+			t.Errorf("want %s in at most %d bytes, got %q", want, ShownBytes, got)
 		}
 	}
 }

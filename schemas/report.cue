@@ -24,6 +24,7 @@ schema: #FullReport
 	what_to_fix?: [...string]
 	counts?: #Counts
 	reconciliations?: [...#Reconciliation]
+	references?: [...#Reference]
 	gate?: #Gate
 	bindings!: [...#Binding]
 	results!: [...railyard.#ArtifactResult & {findings!: [...#FullFinding], ...}]
@@ -185,6 +186,19 @@ schema: #FullReport
 	tolerance?: string
 	allowances?: [...#Allowance]
 	accepted?: [...#Violation & {reason!: string, occurs!: bool, ...}]
+	...
+}
+
+// A foreign key that was checked.
+#Reference: {
+	table?: string
+	from!: [...string]
+	fields!: [...string]
+	to!: [...string]
+	key!: [...string]
+	// The records that refer to something, and those that have null in one of the fields.
+	checked!: #Count
+	"null"!:  #Count
 	...
 }
 

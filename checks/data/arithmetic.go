@@ -39,7 +39,9 @@ func (d Decimal) Abs() Decimal {
 // Add returns d + e.
 func (d Decimal) Add(e Decimal) Decimal {
 	if x, y, exponent, ok := align(d, e); ok {
-		if sum := x + y; (sum > x) == (y > 0) && sum != math.MinInt64 {
+		sum := x + y
+		overflowed := (sum > x) != (y > 0)
+		if !overflowed && sum != math.MinInt64 {
 			return Decimal{coefficient: sum, exponent: exponent}
 		}
 	}
@@ -54,12 +56,9 @@ func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
 // Mul returns d × e.
 func (d Decimal) Mul(e Decimal) (Decimal, error) {
 	exponent := d.exponent + e.exponent
-	if product, ok := multiplyWords(
-		d.coefficient,
-		e.coefficient,
-	); ok && d.big == nil && e.big == nil &&
-		max(exponent, -exponent) <= MaxDigits {
-		return Decimal{coefficient: product, exponent: exponent}, nil
+	word, fits := multiplyWords(d.coefficient, e.coefficient)
+	if fits && d.big == nil && e.big == nil && max(exponent, -exponent) <= MaxDigits {
+		return Decimal{coefficient: word, exponent: exponent}, nil
 	}
 	product := new(apd.Decimal)
 	if _, err := exact.Mul(product, d.toBig(), e.toBig()); err != nil {
@@ -149,7 +148,8 @@ func (d Decimal) Round(places int, mode Rounding) (Decimal, error) {
 	if drop <= 0 {
 		return d, nil
 	}
-	unit, size := powersOfTen[drop], max(d.coefficient, -d.coefficient)
+	unit := powersOfTen[drop]
+	size := max(d.coefficient, -d.coefficient)
 	kept, rest := size/unit, size%unit
 	if rest != 0 && mode.away(d.coefficient < 0, kept%2 == 1, NewDecimal(2*rest-unit, 0).Sign()) {
 		kept++

@@ -41,19 +41,23 @@ func NewDecimal(coefficient int64, exponent int32) Decimal {
 
 // ParsePlain reads the plain spelling of a number: an optional minus, digits
 // with no leading zero, and an optional fraction after a point.
+//
+// Up to eight bytes are read at once within one machine word, because a loop over them would mispredict its end
+// for nearly every amount. The steps stand in one function, since calls would cost as much as they do.
 func ParsePlain(text string) (Decimal, bool) {
-	const each = 0x0101010101010101
-	// Up to eight bytes are read within one machine word: a loop over them would mispredict its end for nearly
-	// every amount.
-	digits, sign := text, int64(1)
+	const eachByte = 0x0101010101010101
+	digits := text
+	sign := int64(1)
 	if len(text) > 1 && text[0] == '-' {
-		digits, sign = text[1:], -1
+		digits = text[1:]
+		sign = -1
 	}
 	size := uint(len(digits))
-	if size-1 > 7 || size > 1 && digits[0] == '0' && digits[1] != '.' {
+	if size == 0 || size > 8 || size > 1 && digits[0] == '0' && digits[1] != '.' {
 		return parseLong(text, digits)
 	}
-	// The text ends in the top byte, each digit as its value, with zeros before it.
+
+	// Load the text so that it ends in the word's top byte. The loads overlap, so any length needs only two or three.
 	var word uint64
 	padding := (8 - size) * 8 & 63
 	if size >= 4 {
@@ -61,19 +65,29 @@ func ParsePlain(text string) (Decimal, bool) {
 	} else {
 		word = (uint64(digits[0])|uint64(digits[size/2])<<(size/2*8&63))<<padding | uint64(digits[size-1])<<56
 	}
-	word ^= uint64('0'*each) << padding
+	// Turn each digit into its value. The padding below the text stays zero, and so reads as leading zeros.
+	word ^= uint64('0'*eachByte) << padding
+
+	// Set the top bit of each byte that is above 9. Only one may be: a point, neither first nor last.
 	var places int32
-	if others := (word + (0x80-10)*each | word) & (0x80 * each); others != 0 {
-		point := uint(bits.TrailingZeros64(others)) & 56
-		if others&(others-1) != 0 || byte(word>>point) != '.'^'0' || point == 56 || point == padding {
+	nonDigits := (word + (0x80-10)*eachByte | word) & (0x80 * eachByte)
+	if nonDigits != 0 {
+		point := uint(bits.TrailingZeros64(nonDigits)) & 56
+		several := nonDigits&(nonDigits-1) != 0
+		if several || byte(word>>point) != '.'^'0' || point == 56 || point == padding {
 			return Decimal{}, false
 		}
+		// Close the gap that the point leaves, by moving the digits before it up one byte.
 		below := uint64(1)<<point - 1
-		word, places = word&^(below<<8|0xff)|word&below<<8, int32(7-point/8)
+		word = word&^(below<<8|0xff) | word&below<<8
+		places = int32(7 - point/8)
 	}
+
+	// Join neighbouring digits into pairs, the pairs into fours, and the fours into the number.
 	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return Decimal{coefficient: sign * int64(word*(10000<<32+1)>>32), exponent: -places}, true
+	word = word * (10000<<32 + 1) >> 32
+	return Decimal{coefficient: sign * int64(word), exponent: -places}, true
 }
 
 func fourBytes(text string) uint64 {
@@ -226,21 +240,37 @@ func multiplyWords(x, y int64) (int64, bool) {
 // Append appends the shortest plain spelling of d.
 func (d Decimal) Append(out []byte) []byte {
 	coefficient, exponent, ok := d.Word()
-	if ok && exponent >= 0 {
-		out = strconv.AppendInt(out, coefficient, 10)
-		for range exponent {
-			out = append(out, '0')
-		}
-		return out
+	if !ok {
+		return d.big.Append(out, 'f')
 	}
-	if ok {
-		return apd.New(coefficient, exponent).Append(out, 'f')
+	if exponent >= 0 {
+		return appendZeros(strconv.AppendInt(out, coefficient, 10), int(exponent))
 	}
-	return d.big.Append(out, 'f')
+	if coefficient < 0 {
+		out = append(out, '-')
+	}
+	var room [wordDigits + 1]byte
+	digits := strconv.AppendInt(room[:0], max(coefficient, -coefficient), 10)
+	whole := len(digits) + int(exponent)
+	if whole <= 0 {
+		return append(appendZeros(append(out, "0."...), -whole), digits...)
+	}
+	out = append(out, digits[:whole]...)
+	return append(append(out, '.'), digits[whole:]...)
+}
+
+func appendZeros(out []byte, count int) []byte {
+	for range count {
+		out = append(out, '0')
+	}
+	return out
 }
 
 // String returns the shortest plain spelling of d.
-func (d Decimal) String() string { return string(d.Append(nil)) }
+func (d Decimal) String() string {
+	var room [2 * wordDigits]byte // spares most numbers a second allocation
+	return string(d.Append(room[:0]))
+}
 
 // Value returns d as a Number.
 func (d Decimal) Value() Value { return Scalar(Number, d.String()) }

@@ -28,32 +28,34 @@ func FieldPath(name string) Path { return Path{{Name: name, Index: Named}} }
 
 // ParsePath reads a path.
 func ParsePath(text string) (Path, error) {
-	malformed := fmt.Errorf(`%q is not a path: write a.b, a[0], a[*] or ["a.b"]`, text)
+	malformed := func() error { return fmt.Errorf(`%q is not a path: write a.b, a[0], a[*] or ["a.b"]`, text) }
 	var path Path
 	for rest := text; rest != ""; {
 		if rest[0] == '[' {
 			step, after, ok := parseBracket(rest[1:])
 			if !ok {
-				return nil, malformed
+				return nil, malformed()
 			}
-			path, rest = append(path, step), after
+			path = append(path, step)
+			rest = after
 			continue
 		}
 		if len(path) > 0 {
 			var dotted bool
 			rest, dotted = strings.CutPrefix(rest, ".")
 			if !dotted {
-				return nil, malformed
+				return nil, malformed()
 			}
 		}
 		end := strings.IndexAny(rest+".", ".[")
 		if end == 0 {
-			return nil, malformed
+			return nil, malformed()
 		}
-		path, rest = append(path, Step{Name: rest[:end], Index: Named}), rest[end:]
+		path = append(path, Step{Name: rest[:end], Index: Named})
+		rest = rest[end:]
 	}
 	if len(path) == 0 {
-		return nil, malformed
+		return nil, malformed()
 	}
 	return path, nil
 }
@@ -138,7 +140,7 @@ func (p Path) walk(from int, v Value, visit func(Path, Value)) {
 		}
 		next := p[i].into(v)
 		if next.Kind() == Absent {
-			visit(p, Value{line: v.line, meta: v.meta &^ 0xff})
+			visit(p, Value{line: v.line, meta: v.meta &^ kindMask})
 			return
 		}
 		v = next

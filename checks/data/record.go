@@ -90,3 +90,28 @@ func (s *Shape) Index(name string) int {
 	}
 	return at
 }
+
+// Indexer returns a function that does what Index does, for a caller that looks up many names.
+func (s *Shape) Indexer() func(name string) int {
+	const scannedNames = 16 // so few are found sooner than they are put in a map
+	if len(s.Names) <= scannedNames {
+		return s.Index
+	}
+	exact := make(map[string]int, len(s.Names))
+	folded := map[string]int{}
+	for at, name := range slices.Backward(s.Names) {
+		exact[name] = at
+		if s.Columns {
+			folded[FoldName(name)] = at
+		}
+	}
+	return func(name string) int {
+		if at, found := exact[name]; found {
+			return at
+		}
+		if at, found := folded[FoldName(name)]; found {
+			return at
+		}
+		return -1
+	}
+}

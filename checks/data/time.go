@@ -47,15 +47,17 @@ func ParseISO(text string) (Moment, bool) {
 		date, err := time.Parse(time.RFC3339, text+"T00:00:00Z")
 		return Moment{Time: date, DateOnly: true}, err == nil
 	}
-	clock, zoned, layouts := text[dateLength+1:], false, isoLayouts
+	clock := text[dateLength+1:]
 	if text[dateLength] != 'T' && text[dateLength] != ' ' || strings.HasSuffix(clock, " ") || losesDigits(clock) {
 		return Moment{}, false
 	}
+	zoned := false
 	for i := range len(clock) {
 		zoned = zoned || clock[i] == 'Z' || clock[i] == '+' || clock[i] == '-'
 	}
+	layouts := isoLayouts
 	if strings.Count(clock, ":") == 1 {
-		layouts = layouts[len(layouts)/2:]
+		layouts = layouts[len(layouts)/2:] // those with no seconds
 	}
 	if !zoned {
 		text = text[:dateLength] + "T" + clock + "Z"

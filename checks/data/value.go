@@ -42,6 +42,9 @@ type Value struct {
 	meta  uint32 // column<<8 | kind: four words in all, so a Value travels in registers
 }
 
+// kindMask picks the kind out of a Value's meta.
+const kindMask = 0xff
+
 // Parts holds the members of a list or an object. Readers allocate it in bulk.
 type Parts struct {
 	Names []string // nil for a list
@@ -81,7 +84,8 @@ func (v Value) At(line, column int) Value {
 	if column >= 1<<24 {
 		column = 0
 	}
-	v.line, v.meta = uint32(line), uint32(column)<<8|v.meta&0xff
+	v.line = uint32(line)
+	v.meta = uint32(column)<<8 | v.meta&kindMask
 	return v
 }
 
@@ -102,8 +106,13 @@ func (v Value) IsText() bool { return v.Kind() >= Text && v.Kind() <= Time }
 // IsOrdinaryText reports, at a glance, that v equals just what Text of its spelling does.
 // It is false of every Cell that is empty or a boolean, and of a few others.
 func (v *Value) IsOrdinaryText() bool {
-	size := len(v.text)
-	return v.Kind() == Text || v.Kind() == Cell && size > 0 && (uint(size-4) > 1 || v.text[size-1]|0x20 != 'e')
+	return v.Kind() == Text || v.Kind() == Cell && v.text != "" && !mayBeBoolean(v.text)
+}
+
+// mayBeBoolean is a quick test that "true" and "false" pass in any letter case: four or five bytes, ending in e.
+func mayBeBoolean(text string) bool {
+	const lowerCaseBit = 0x20
+	return uint(len(text)-4) <= 1 && text[len(text)-1]|lowerCaseBit == 'e'
 }
 
 // IsEmpty reports whether v is absent, null or text of no length.
@@ -149,7 +158,7 @@ func (v Value) With(name string, field Value) Value {
 	} else {
 		parts.Names, parts.Items = append(parts.Names, name), append(parts.Items, field)
 	}
-	return Value{parts: parts, line: v.line, meta: v.meta&^0xff | uint32(Object)}
+	return Value{parts: parts, line: v.line, meta: v.meta&^kindMask | uint32(Object)}
 }
 
 // Clone returns a deep copy that shares no memory with a reader's buffers.

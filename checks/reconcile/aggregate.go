@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"bytes"
+	"maps"
 	"math/big"
 	"slices"
 
@@ -35,7 +36,8 @@ func (a *accumulator) add(aggregate contracts.Aggregate, encoded payload) {
 		}
 		a.best = append(a.best[:0], encoded...)
 	case tag == tagWord && (aggregate == contracts.Sum || aggregate == contracts.Average):
-		a.count, a.sum = a.count+1, a.sum.Add(encoded.word())
+		a.count++
+		a.sum = a.sum.Add(encoded.word())
 	case tag == tagWord || tag < shortText || !encoded.decode().IsEmpty():
 		a.count++
 		a.include(aggregate, encoded)
@@ -62,16 +64,27 @@ func (a *accumulator) include(aggregate contracts.Aggregate, encoded payload) {
 	}
 }
 
+// outdone reports whether a value beats the best so far. Of two equal ones the lesser bytes win, so that the order
+// of rows does not matter.
 func (a *accumulator) outdone(aggregate contracts.Aggregate, encoded payload) bool {
 	var sign int
-	var ok bool
 	if encoded[0] == tagWord && a.best[0] == tagWord {
 		sign = encoded.word().Cmp(a.best.word())
-	} else if sign, ok = expr.Order(encoded.decode(), a.best.decode()); !ok {
-		a.failWith("the values cannot be put in order: read them with number(), date() or timestamp()")
+	} else {
+		var ok bool
+		sign, ok = expr.Order(encoded.decode(), a.best.decode())
+		if !ok {
+			a.failWith("the values cannot be put in order: read them with number(), date() or timestamp()")
+		}
 	}
-	return sign < 0 && aggregate == contracts.Min || sign > 0 && aggregate == contracts.Max ||
-		sign == 0 && bytes.Compare(encoded, a.best) < 0
+	switch {
+	case sign == 0:
+		return bytes.Compare(encoded, a.best) < 0
+	case aggregate == contracts.Min:
+		return sign < 0
+	default:
+		return sign > 0
+	}
 }
 
 func (a *accumulator) failWith(message string) {
@@ -86,7 +99,13 @@ func (a *accumulator) fail(fault payload) {
 }
 
 func (a *accumulator) merge(aggregate contracts.Aggregate, other *accumulator) {
-	a.count, a.sum = a.count+other.count, a.sum.Add(other.sum)
+	a.count += other.count
+	a.sum = a.sum.Add(other.sum)
+	if a.distinct == nil {
+		a.distinct = other.distinct
+	} else {
+		maps.Copy(a.distinct, other.distinct)
+	}
 	if other.fault != nil {
 		a.fail(other.fault)
 	}
@@ -136,12 +155,8 @@ func (m *matcher) fold(number int, record payload) {
 	if number*len(fields) == len(m.groups) {
 		m.groups = append(m.groups, make([]accumulator, len(fields))...)
 	}
-	for i, f := range fields {
-		var encoded payload
-		encoded, record = record.cut()
-		if f.PreserveSign {
-			record = record[1:]
-		}
+	for i, encoded := range record.each(fields) {
+		f := fields[i]
 		if f.key && encoded[0] != tagKey && encoded.decode().IsEmpty() {
 			encoded = payload(nil).value(data.Scalar(data.Cell, "")) // null and empty keys are one group
 		}
@@ -154,7 +169,7 @@ func (m *matcher) folded(number int) (out payload) {
 	fields := m.run.encoded
 	for i, f := range fields {
 		start := len(out)
-		out = m.groups[number*len(fields)+i].result(out, f.Aggregate, f.Tolerance != nil)
+		out = m.groups[number*len(fields)+i].result(out, f.Aggregate, f.tolerance != nil)
 		if f.PreserveSign {
 			out = appendSign(out, out[start:].decode())
 		}

@@ -85,6 +85,13 @@ var (
 		Doc: "A total is a sum, count, min or max over the selected source records and over all derived ones. " +
 			"Null is left out, as in SQL. `expected` adds a figure that both must reach.",
 	}
+	References = &checks.Check{
+		ID:    "foreign_keys_hold",
+		Title: "every reference leads to a record",
+		Fix:   "write the records that are referred to, or correct the references",
+		Doc: "Each entry of `references` is a foreign key. Its values match as keys do. A record with null or an " +
+			"empty cell in one of the fields refers to nothing, as in SQL. A field that no record has blocks the run.",
+	}
 	TruthSource = &checks.Check{
 		ID:    "candidate_output_not_truth_source",
 		Title: "expected values come from the contract and the source, never from the output",
@@ -101,7 +108,8 @@ var (
 		ID:    "unambiguous_values",
 		Title: "every number and date has one reading",
 		Fix:   "declare `decimal`, `date_format` or `zone`",
-		Doc: "`1,234` in a table, `03/04/2026`, a time with no offset and a column that mixes two conventions " +
+		Doc: "`1,234` in a table, `1.234` in one that has decimal commas, `03/04/2026`, a time with no " +
+			"offset and a column that mixes two conventions " +
 			"block the run until the contract says how to read them.",
 	}
 )
@@ -118,6 +126,9 @@ var Checks = append([]*checks.Check{
 	Materialization,
 	Compared,
 	Totals,
+	References,
+	checks.Describe(reports.AcceptedOccur, "Each row of the file that `accepted` names excuses exactly one "+
+		"difference. One that the data no longer has could excuse its return, and so is a warning."),
 	TruthSource,
 	Inputs,
 	Reading,

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/join"
-	"github.com/validator/validator/reports"
+	"github.com/validator/validator/internal/expr"
 )
 
 // A flaw is how one field of a pair of records is wrong.
@@ -22,239 +19,180 @@ const (
 	derivedLacks
 	unaccounted // an optional mapping has a derived value and no source value
 	lostField   // one side has no such field at all, which is reported once
+	twoReadings // the values agree only if the point in a number such as 1.200 is a decimal mark
 )
 
-// A contrast is one field of a pair of records.
+// A contrast is one field in which two records do not match.
 type contrast struct {
 	*field
-	number             int
+	number             int // its place in a payload
 	expected, observed payload
 	flaw               flaw
 	wrongSign          bool
+	// want and got are expected and observed, decoded. They are set only for a difference that is reported.
+	want, got data.Value
 }
 
-// contrasts returns the fields in which two payloads do not match, reusing the room in found.
-func (r *Run) contrasts(found []contrast, source, derived payload) []contrast {
-	found = found[:0]
+// A gap is a difference that a tolerance absorbed.
+type gap struct {
+	number int
+	size   data.Decimal
+}
+
+// A comparer compares payloads field by field. Its results are valid until it is used again.
+type comparer struct {
+	found    []contrast
+	absorbed []gap
+}
+
+// contrast fills in the fields in which two payloads do not match, and those in which they match only loosely.
+func (m *comparer) contrast(r *Run, source, derived payload) {
+	m.found = m.found[:0]
+	m.absorbed = m.absorbed[:0]
+	sourceRest, derivedRest := source, derived
 	for number, f := range r.encoded {
-		c := contrast{field: f, number: number}
-		c.expected, source = source.cut()
-		c.observed, derived = derived.cut()
+		var expected, observed payload
+		expected, sourceRest = sourceRest.cut()
+		observed, derivedRest = derivedRest.cut()
+		wrongSign := false
 		if f.PreserveSign {
-			c.wrongSign = source[0] != derived[0] && source[0] != noSign && derived[0] != noSign
-			source, derived = source[1:], derived[1:]
+			wrongSign = sourceRest[0] != derivedRest[0] && sourceRest[0] != noSign && derivedRest[0] != noSign
+			sourceRest, derivedRest = sourceRest[1:], derivedRest[1:]
 		}
+		found := noFlaw
 		if f.lost {
-			c.flaw = lostField
-		} else if !bytes.Equal(c.expected, c.observed) {
-			c.flaw = f.flawOf(c.expected, c.observed)
+			found = lostField
+		} else if !bytes.Equal(expected, observed) {
+			var size data.Decimal
+			found, size = f.flawOf(expected, observed, r.Typed)
+			switch {
+			case found != noFlaw:
+			case r.hasTwoReadings(expected, source, &f.sourceSpelling),
+				r.hasTwoReadings(observed, derived, &f.derivedSpelling):
+				found = twoReadings
+			case size.Sign() != 0:
+				m.absorbed = append(m.absorbed, gap{number, size})
+			}
 		}
-		if c.flaw != noFlaw || c.wrongSign {
-			found = append(found, c)
+		if found != noFlaw || wrongSign {
+			m.found = append(m.found, contrast{
+				field: f, number: number, expected: expected, observed: observed, flaw: found, wrongSign: wrongSign,
+			})
 		}
 	}
-	return found
 }
 
-// flawOf judges two encoded values that are not the same bytes.
-func (f *field) flawOf(source, derived payload) flaw {
+// hasTwoReadings reports whether a cell is a number such as 1.200 in a row that has a decimal comma.
+func (r *Run) hasTwoReadings(encoded, row payload, spelling *expr.Spelling) bool {
+	if r.Typed || encoded[0] >= shortText || !expr.MayBeThousands(view(encoded[1:])) || spelling.HasDecimal() {
+		return false
+	}
+	for _, other := range row.each(r.encoded) {
+		if other[0] < shortText && expr.HasDecimalComma(other.decode()) {
+			return true
+		}
+	}
+	return false
+}
+
+// flawOf judges two encoded values that are not the same bytes. If they match within a tolerance, it returns how
+// far apart they are. typed is set where text is never a cell, and so is not a number that was saved as text.
+func (f *field) flawOf(source, derived payload, typed bool) (flaw, data.Decimal) {
+	var none data.Decimal
+	isPlainText := source[0] < shortText && derived[0] < shortText && f.parsed == nil && !f.hasSpelling
 	switch {
 	case source[0] == tagWord && derived[0] == tagWord:
-		return flawIf(f.Tolerance == nil || !f.Tolerance.Allows(source.word(), derived.word()))
-	case source[0] < shortText && derived[0] < shortText && f.parsed == nil,
-		source[0] == tagFault,
-		source[0] == tagKey,
-		derived[0] == tagKey:
-		return differs
+		return flawUnless(f.numbersAreClose(source.word(), derived.word()))
+	case isPlainText && f.tolerance == nil,
+		source[0] == tagFault, derived[0] == tagFault,
+		source[0] == tagKey, derived[0] == tagKey:
+		return differs, none
 	}
-	expected, observed := f.expectedValue(source), derived.decode()
-	switch equal := data.Equal(expected, observed); {
-	case source[0] == tagMissing && (observed.Kind() != data.Cell || !equal):
-		return sourceLacks
-	case equal, f.Optional && (observed.Kind() == data.Absent || expected.Kind() == data.Absent && observed.IsEmpty()):
-		return noFlaw
-	case f.Optional && expected.Kind() == data.Absent:
-		return unaccounted
-	case observed.Kind() == data.Absent && !f.Inferred:
-		return derivedLacks
-	}
-	x, isNumber := expected.Number()
-	y, bothAre := observed.Number()
-	return flawIf(f.Tolerance == nil || !isNumber || !bothAre || !f.Tolerance.Allows(x, y))
-}
-
-func flawIf(different bool) flaw {
-	if different {
-		return differs
-	}
-	return noFlaw
-}
-
-func (f *field) expectedValue(source payload) data.Value {
-	value := source.decode()
-	if f.parsed != nil && value.Kind() == data.Text {
-		return data.Scalar(data.Time, value.Text())
-	}
-	return value
-}
-
-// A pair is a source record and the derived record with its key.
-type pair struct {
-	source, derived *join.Entry
-	expected        payload // the source's payload, or that of its group
-}
-
-// countEqual counts a pair that has the same bytes. It is a match unless one side lacks a field altogether.
-func (m *matcher) countEqual() {
-	if !m.run.anyLost {
-		m.counts.Matched++
-		return
-	}
-	m.counts.Mismatched++
-	for number, f := range m.run.encoded {
-		if f.lost {
-			m.byField[number]++
-		}
-	}
-}
-
-// compare counts a pair as matched or mismatched.
-func (m *matcher) compare(p pair) {
-	if bytes.Equal(p.expected, p.derived.Payload()) {
-		m.countEqual()
-		return
-	}
-	m.found = m.run.contrasts(m.found, p.expected, p.derived.Payload())
-	if len(m.found) == 0 {
-		m.counts.Matched++
-		return
-	}
-	m.counts.Mismatched++
-	for i := range m.found {
-		c := &m.found[i]
-		m.byField[c.number]++
-		switch c.flaw {
-		case differs:
-			m.report(Values, reports.Failed, p, c, Mismatched)
-		case sourceLacks, derivedLacks:
-			m.report(Mapping, reports.Failed, p, c, Mismatched)
-		case unaccounted:
-			m.report(Mapping, m.run.policyOutcome(), p, c, Mismatched)
-			m.report(Unmapped, m.run.policyOutcome(), p, c, "")
-		}
-		if c.wrongSign && c.flaw == noFlaw {
-			m.report(Sign, reports.Failed, p, c, Mismatched)
-		} else if c.wrongSign {
-			m.report(Sign, reports.Failed, p, c, "")
-		}
-	}
-}
-
-func (r *Run) policyOutcome() reports.Outcome {
-	switch r.Policy {
-	case contracts.PolicyFail:
-		return reports.Failed
-	case contracts.PolicyReview:
-		return reports.Review
-	default:
-		return reports.Unsettled
-	}
-}
-
-func (m *matcher) report(check *checks.Check, outcome reports.Outcome, p pair, c *contrast, listAs Difference) {
-	r := m.run
-	entry := m.wanted(check, outcome, r.derived.position(p.derived))
-	if entry == nil {
-		return
-	}
-	expected, observed := c.values(p)
-	v := reports.Violation{
-		Field:    c.DerivedPath,
-		Expected: show(expected, c.redacted),
-		Observed: show(observed, c.redacted || r.mayLeak(p, m.found, observed)),
-	}
+	expected, observed := f.decode(source, derived)
+	equal := data.Equal(expected, observed) || f.hasSpelling && f.areOneInstant(expected, observed)
 	switch {
-	case c.expected[0] == tagFault:
-		fault := c.expected.asFault()
-		v.Expected, v.Message, v.Hint = "(no result)", fault.Message, fault.Hint
-		if fault.Value.Kind() != data.Absent {
-			v.Expected = "(no result from " + show(fault.Value, c.redacted) + ")"
-		}
-	case check == Sign:
-		v.Message = "the sign differs from the source's"
-	case c.flaw == sourceLacks:
-		v.Message, v.Hint = "the source record gives no value for "+c.sourceName(), "if that is right, set required: false on the mapping"
-	case c.flaw == derivedLacks:
-		v.Message = "the derived record lacks the field"
-	case c.flaw == unaccounted:
-		v.Message = "the source record has no " + c.sourceName() + " for this value to come from"
-	// The names within a value are data too.
-	case v.Observed != reports.Redacted && (!r.Private || expected.Kind() < data.List):
-		v.Message, v.Hint = why(c, expected, observed, m.found, p)
+	case source[0] == tagMissing && (observed.Kind() != data.Cell || !equal):
+		return sourceLacks, none
+	case equal:
+		return noFlaw, none
+	case f.Optional && observed.Kind() == data.Absent:
+		return noFlaw, none
+	case f.Optional && expected.Kind() == data.Absent && observed.IsEmpty():
+		return noFlaw, none
+	case f.Optional && expected.Kind() == data.Absent:
+		return unaccounted, none
+	case observed.Kind() == data.Absent && !f.Inferred:
+		return derivedLacks, none
+	case f.tolerance == nil:
+		return differs, none
 	}
-	v.Position, v.Related, v.Key = r.derived.position(
-		p.derived,
-	), r.source.position(
-		p.source,
-	), r.showKey(
-		p.derived.Key(),
-	)
-	m.add(entry, listAs, v)
+	return flawUnless(f.areClose(expected, observed, !typed))
 }
 
-// values decodes both sides of a contrast.
-func (c *contrast) values(p pair) (expected, observed data.Value) {
-	expected, observed = c.expectedValue(c.expected), c.observed.decode()
-	if c.expected[0] == tagKey {
-		expected = data.NewText(keyText(p.source.Key()))
+func flawUnless(size data.Decimal, isClose bool) (flaw, data.Decimal) {
+	if isClose {
+		return noFlaw, size
 	}
-	if c.observed[0] == tagKey {
-		observed = data.NewText(keyText(p.source.Key()))
+	return differs, data.Decimal{}
+}
+
+// decode returns two encoded values as they are compared.
+func (f *field) decode(source, derived payload) (expected, observed data.Value) {
+	expected, observed = source.decode(), derived.decode()
+	if f.parsed != nil && expected.Kind() == data.Text {
+		expected = data.Scalar(data.Time, expected.Text()) // encodeSource stored it as text
+	}
+	if f.hasSpelling {
+		return f.sourceSpelling.Read(expected), f.derivedSpelling.Read(observed)
 	}
 	return expected, observed
 }
 
-func (f *field) sourceName() string {
-	if f.Formula != "" {
-		return f.Formula
-	}
-	return f.SourcePath
+func (f *field) areOneInstant(expected, observed data.Value) bool {
+	return data.Equal(f.sourceSpelling.InZone(expected), f.derivedSpelling.InZone(observed))
 }
 
-// mayLeak reports whether a wrong value could be, or hold, a redacted one that went to the wrong field.
-func (r *Run) mayLeak(p pair, found []contrast, observed data.Value) bool {
-	if len(r.redacted) == 0 {
-		return false
+func (f *field) numbersAreClose(expected, observed data.Decimal) (data.Decimal, bool) {
+	if f.tolerance == nil || !f.tolerance.Allows(expected, observed) {
+		return data.Decimal{}, false
 	}
-	if slices.ContainsFunc(found, func(c contrast) bool { return c.redacted }) {
-		return true
-	}
-	shown, leaks := strings.ToLower(observed.String()), false
-	r.eachValue(p.source.Key(), p.expected, func(f *field, value data.Value) {
-		leaks = leaks || f.redacted && !value.IsEmpty() && strings.Contains(shown, strings.ToLower(value.Text()))
-	})
-	return leaks
+	return expected.Sub(observed).Abs(), true
 }
 
-// eachValue decodes the fields of one record.
-func (r *Run) eachValue(key []byte, record payload, visit func(*field, data.Value)) {
-	keyParts := strings.Split(view(key), string([]byte{keyBreak}))
-	for i, f := range r.encoded {
-		var encoded payload
-		encoded, record = record.cut()
-		if f.PreserveSign {
-			record = record[1:]
+// areClose reports whether two values differ only in numbers, each within the tolerance, and returns the widest gap.
+// Two texts are numbers only if they may be cells.
+func (f *field) areClose(expected, observed data.Value, mayBeCells bool) (data.Decimal, bool) {
+	var widest data.Decimal
+	if expected.Kind() < data.List || observed.Kind() < data.List {
+		x, isNumber := expected.Number()
+		y, bothAre := observed.Number()
+		if isNumber && bothAre && (mayBeCells || !expected.IsText() || !observed.IsText()) {
+			return f.numbersAreClose(x, y)
 		}
-		if encoded[0] == tagKey {
-			visit(f, data.NewText(keyParts[i]))
-		} else {
-			visit(f, encoded.decode())
-		}
+		special := nonFinite(expected)
+		return widest, data.Equal(expected, observed) || special != "" && special == nonFinite(observed)
 	}
+	if expected.Kind() != observed.Kind() || expected.Len() != observed.Len() {
+		return widest, false
+	}
+	for _, members := range alignedMembers(expected, observed) {
+		size, isClose := f.areClose(members.expected, members.observed, false)
+		if !isClose {
+			return widest, false
+		}
+		widest = larger(widest, size)
+	}
+	return widest, true
 }
 
-func (s *side) position(entry *join.Entry) reports.Position { return s.positionOf(entry.Place()) }
-
-func (s *side) positionOf(place join.Place) reports.Position {
-	return reports.Position{Path: s.files[place.File], Line: place.Line, Column: place.Column}
+// nonFinite returns "nan", "inf" or "-inf" for the usual spellings of those, and otherwise "".
+func nonFinite(value data.Value) string {
+	if !value.IsText() || len(value.Text()) > len("-infinity") {
+		return ""
+	}
+	text := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(value.Text()), "+"), "inity")
+	if slices.Contains([]string{"nan", "inf", "-inf"}, text) {
+		return text
+	}
+	return ""
 }

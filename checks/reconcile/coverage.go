@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,33 +15,93 @@ import (
 type cover struct {
 	whole    bool
 	children map[data.Step]*cover
+	patterns []patternCover
 	folded   map[string]*cover // the top level, by the names that a table's columns answer to
 }
 
-func coverOf(texts []string) *cover {
+// A patternCover covers the fields whose names match a pattern.
+type patternCover struct {
+	pattern *regexp.Regexp
+	*cover
+}
+
+// coverOf covers the fields that some expressions read, and those that a contract lists as unchecked.
+func coverOf(reading []*expr.Expr, listed []string) *cover {
 	root := &cover{folded: map[string]*cover{}}
-	for _, text := range texts {
-		path, err := data.ParsePath(text)
-		if err != nil {
-			path = data.FieldPath(text)
+	for _, x := range reading {
+		if x == nil {
+			continue
 		}
-		node := root
-		for _, step := range path {
-			if node.children[step] == nil {
-				if node.children == nil {
-					node.children = map[data.Step]*cover{}
-				}
-				node.children[step] = &cover{}
-			}
-			node = node.children[step]
+		for _, field := range x.Reads {
+			root.add(field.Text, false)
+			root.add(field.Path.String(), false)
 		}
-		node.whole = true
-		if first := data.FoldName(path[0].Name); root.folded[first] == nil || len(path) == 1 {
-			root.folded[first] = root.children[path[0]]
-		}
-		root.folded[data.FoldName(text)] = node
+	}
+	for _, text := range listed {
+		root.add(text, isPattern(text))
 	}
 	return root
+}
+
+// isPattern reports whether an entry of ignore or dropped has a * in a name. One in ["quotes"] is a name as it is.
+func isPattern(text string) bool {
+	return strings.Contains(strings.ReplaceAll(text, "[*]", ""), "*") && !strings.Contains(text, `["`)
+}
+
+// patternOf compiles a name in which * stands for any text. It matches names as FoldName spells them.
+func patternOf(name string) *regexp.Regexp {
+	return regexp.MustCompile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(data.FoldName(name)), `\*`, ".*") + "$")
+}
+
+func pathOrName(text string) data.Path {
+	if path, err := data.ParsePath(text); err == nil {
+		return path
+	}
+	return data.FieldPath(text)
+}
+
+func (c *cover) add(text string, hasPatterns bool) {
+	path := pathOrName(text)
+	node := c
+	for _, step := range path {
+		node = node.grow(step, hasPatterns && strings.Contains(step.Name, "*"))
+	}
+	node.whole = true
+	first := data.FoldName(path[0].Name)
+	if top := c.children[path[0]]; top != nil && (c.folded[first] == nil || len(path) == 1) {
+		c.folded[first] = top
+	}
+	c.folded[data.FoldName(text)] = node // a column may have a dot in its name
+}
+
+// grow returns the child for a step, which it adds if there is none.
+func (c *cover) grow(step data.Step, isPattern bool) *cover {
+	if isPattern {
+		child := &cover{}
+		c.patterns = append(c.patterns, patternCover{patternOf(step.Name), child})
+		return child
+	}
+	if c.children == nil {
+		c.children = map[data.Step]*cover{}
+	}
+	if c.children[step] == nil {
+		c.children[step] = &cover{}
+	}
+	return c.children[step]
+}
+
+// named returns the cover of a field, or nil if nothing in it is covered. literal is the one under its very name.
+func (c *cover) named(name string, literal *cover) *cover {
+	found := literal
+	for _, p := range c.patterns {
+		if found != nil && found.whole {
+			break
+		}
+		if (found == nil || p.whole) && p.pattern.MatchString(data.FoldName(name)) {
+			found = p.cover
+		}
+	}
+	return found
 }
 
 // strays gathers the fields that a cover leaves out, each with the first place that has it.
@@ -49,6 +110,8 @@ type strays struct {
 	shape *data.Shape
 	open  []openField // the fields of shape that must be looked at
 	found map[string]reports.Position
+	// byPattern holds the top-level fields that only a pattern covers.
+	byPattern map[string]bool
 }
 
 type openField struct {
@@ -56,66 +119,74 @@ type openField struct {
 	cover *cover // nil if nothing in the field is covered
 }
 
+func newStrays(covered *cover) strays {
+	return strays{cover: covered, found: map[string]reports.Position{}, byPattern: map[string]bool{}}
+}
+
 func (s *strays) note(record *data.Record, file string) {
 	if record.Shape != s.shape {
-		s.shape, s.open = record.Shape, s.open[:0]
-		for i, name := range s.shape.Names {
-			node := s.cover.children[data.Step{Name: name, Index: data.Named}]
-			if s.shape.Columns {
-				node = s.cover.folded[data.FoldName(name)]
-			}
-			if node == nil || !node.whole {
-				s.open = append(s.open, openField{i, node})
-			}
-		}
+		s.findOpenFields(record.Shape)
 	}
-	for i := 0; i < len(s.open); i++ {
-		field := s.open[i]
+	if len(s.open) == 0 {
+		return
+	}
+	at := reports.Position{Path: file, Line: record.Line}
+	s.open = slices.DeleteFunc(s.open, func(field openField) bool {
 		value := record.Values[field.index]
 		if value.Kind() == data.Absent {
-			continue
+			return false
 		}
 		var room [8]data.Step
-		s.within(
-			field.cover,
-			value,
-			append(room[:0], data.Step{Name: s.shape.Names[field.index], Index: data.Named}),
-			record,
-			file,
-		)
-		if field.cover == nil {
-			s.open, i = slices.Delete(s.open, i, i+1), i-1 // its first place is known
+		room[0] = data.Step{Name: s.shape.Names[field.index], Index: data.Named}
+		s.within(field.cover, value, room[:1], at)
+		return field.cover == nil // its first place is now known
+	})
+}
+
+func (s *strays) findOpenFields(shape *data.Shape) {
+	s.shape = shape
+	s.open = s.open[:0]
+	for i, name := range shape.Names {
+		literal := s.cover.children[data.Step{Name: name, Index: data.Named}]
+		if shape.Columns {
+			literal = s.cover.folded[data.FoldName(name)]
+		}
+		node := s.cover.named(name, literal)
+		if node == nil || !node.whole {
+			s.open = append(s.open, openField{i, node})
+		} else if node != literal && !s.byPattern[name] {
+			s.byPattern[strings.Clone(name)] = true
 		}
 	}
 }
 
-func (s *strays) within(node *cover, value data.Value, path data.Path, record *data.Record, file string) {
+func (s *strays) within(node *cover, value data.Value, path data.Path, at reports.Position) {
 	if node != nil && (node.whole || value.IsEmpty()) {
 		return
 	}
 	if node == nil || value.Kind() < data.List {
 		name := path.String()
 		if _, known := s.found[name]; !known {
-			if s.found == nil {
-				s.found = map[string]reports.Position{}
-			}
-			s.found[strings.Clone(name)] = reports.Position{Path: file, Line: record.Line}
+			s.found[strings.Clone(name)] = at
 		}
 		return
 	}
 	for i, item := range value.Items() {
-		step := data.Step{Index: i}
 		if value.Kind() == data.Object {
-			step = data.Step{Name: value.Names()[i], Index: data.Named}
-		} else if node.children[step] == nil {
+			step := data.Step{Name: value.Names()[i], Index: data.Named}
+			s.within(node.named(step.Name, node.children[step]), item, append(path, step), at)
+			continue
+		}
+		step := data.Step{Index: i}
+		if node.children[step] == nil {
 			step.Index = data.Every
 		}
-		s.within(node.children[step], item, append(path, step), record, file)
+		s.within(node.children[step], item, append(path, step), at)
 	}
 }
 
 // strayFields returns the fields of a side that its cover leaves out, by name.
-func (s *side) strayFields() []reports.Violation {
+func (r *Run) strayFields(s *side) []reports.Violation {
 	first := map[string]reports.Position{}
 	for _, scanner := range s.scanners {
 		for name, at := range scanner.strays.found {
@@ -124,29 +195,40 @@ func (s *side) strayFields() []reports.Violation {
 			}
 		}
 	}
+	if s.records() == 0 { // a header still says what the fields are
+		for _, table := range s.tables {
+			header := newStrays(s.covered)
+			header.findOpenFields(table)
+			for _, field := range header.open {
+				if field.cover == nil {
+					first[data.FieldPath(table.Names[field.index]).String()] = reports.Position{Path: s.files[0]}
+				}
+			}
+		}
+	}
+	hidden := !r.showsNames(s)
 	var violations []reports.Violation
 	for _, name := range slices.Sorted(maps.Keys(first)) {
-		violations = append(violations, reports.Violation{Position: first[name], Field: name})
+		v := r.Screen().Apply(reports.Violation{Position: first[name], Table: r.contract.Table, Field: name})
+		v.Field = hiddenIf(hidden, v.Field)
+		violations = append(violations, v)
 	}
 	return violations
 }
 
-// showsNames reports whether the names of a side's fields may be shown. In a table that lacks
-// its header they are a row of data, so they are not where a field is redacted and one is lost.
-func (r *Run) showsNames(s *side) bool {
-	return len(r.redacted) == 0 ||
-		!slices.ContainsFunc(s.program.Fields(), func(f *expr.Field) bool { return !s.has(f) })
-}
-
-func (r *Run) strayFields(s *side) []reports.Violation {
-	strays, shown := s.strayFields(), r.showsNames(s)
-	for i := range strays {
-		strays[i] = r.Screen().Apply(strays[i])
-		if !shown {
-			strays[i].Field = reports.Redacted
+// ignored lists what the contract ignores, and then each field that a pattern among those has matched.
+func (r *Run) ignored() []string {
+	matched := map[string]bool{}
+	for _, side := range []*side{&r.source, &r.derived} {
+		// Where fields are mapped by name, ignore applies to the source too.
+		if side == &r.source && !r.contract.MapSameNames || !r.showsNames(side) {
+			continue
+		}
+		for _, scanner := range side.scanners {
+			maps.Copy(matched, scanner.strays.byPattern)
 		}
 	}
-	return strays
+	return slices.Concat(r.contract.Ignore, slices.Sorted(maps.Keys(matched)))
 }
 
 func (r *Run) judgeCoverage(tally *reports.Tally) {
@@ -156,7 +238,8 @@ func (r *Run) judgeCoverage(tally *reports.Tally) {
 			v.Message = "the source has no field of this name"
 		}
 		if r.contract.Path == "" {
-			v.Hint = "if it was renamed, add --map 'SOURCE_NAME=" + v.Field + "'; if it needs no check, add --ignore '" + v.Field + "'"
+			v.Hint = "if it was renamed, add --map 'SOURCE_NAME=" + v.Field + "'; " +
+				"if it needs no check, add --ignore '" + v.Field + "'"
 		}
 		tally.Add(Mapping.Rule(), r.policyOutcome(), v)
 		tally.Add(Unmapped.Rule(), r.policyOutcome(), v)

@@ -7,12 +7,6 @@ import (
 	"github.com/validator/validator/internal/expr"
 )
 
-// keyBreak parts the parts of a key. It is in no UTF-8 text.
-const keyBreak = 0xff
-
-// emptyTextKey is in no UTF-8 text either.
-const emptyTextKey = "\xfe"
-
 // The byte that follows the value of a field under preserve_sign is its sign, or noSign.
 const noSign = 2
 
@@ -29,8 +23,8 @@ func (f *field) expect(out payload, env *expr.Env) payload {
 	if env.Failed() {
 		return f.unexpectable(out, env)
 	}
-	if value.Kind() == data.Absent && !f.Optional && !f.Inferred &&
-		(f.raw == nil || f.raw.Eval(env).Kind() != data.Absent) {
+	lacksValue := value.Kind() == data.Absent && !f.Optional && !f.Inferred
+	if lacksValue && (f.raw == nil || f.raw.Eval(env).Kind() != data.Absent) {
 		return out.fault(expr.Fault{
 			Message: "the expression gives no value: a lookup lacks the key, or the record a field",
 			Hint:    "add the key, or give a default with coalesce(x, null)",
@@ -50,6 +44,7 @@ func (f *field) encodeSource(out payload, value data.Value) payload {
 	}
 }
 
+// unexpectable appends what stands for a source value whose expression has failed.
 func (f *field) unexpectable(out payload, env *expr.Env) payload {
 	if env.Ambiguous() {
 		return append(out, tagAbsent)
@@ -58,6 +53,15 @@ func (f *field) unexpectable(out payload, env *expr.Env) payload {
 	if f.raw != nil && f.raw.Eval(env).Kind() == data.Absent {
 		return f.encodeSource(out, data.Value{})
 	}
+	if f.unparsed == nil {
+		return out.fault(fault)
+	}
+	// A tolerance also takes NaN, infinity, and lists and objects with numbers in them.
+	value := f.unparsed.Eval(env)
+	failed := env.TakeFault().Message != ""
+	if !failed && (value.Kind() >= data.List || nonFinite(value) != "") {
+		return out.value(value)
+	}
 	return out.fault(fault)
 }
 
@@ -65,6 +69,9 @@ func (f *field) unexpectable(out payload, env *expr.Env) payload {
 // is, and so differs.
 func (f *field) observe(out payload, env *expr.Env) payload {
 	value := f.observed.Eval(env)
+	if env.Failed() {
+		return f.unobservable(out, env)
+	}
 	if f.parsed != nil {
 		value = f.parse(env, value)
 	}
@@ -76,6 +83,21 @@ func (f *field) observe(out payload, env *expr.Env) payload {
 	return out.value(value)
 }
 
+// unobservable appends what stands for a derived value whose own transform has failed.
+func (f *field) unobservable(out payload, env *expr.Env) payload {
+	if env.Ambiguous() {
+		return append(out, tagAbsent)
+	}
+	fault := env.TakeFault()
+	if f.stored.Eval(env).Kind() == data.Absent {
+		return append(out, tagAbsent)
+	}
+	// No fault of the source starts like this, so two faults never have the same bytes and never match.
+	fault.Message = "in the derived data: " + fault.Message
+	return out.fault(fault)
+}
+
+// parse reads a derived value as a number or a time. A time is returned as text, as encodeSource stores it.
 func (f *field) parse(env *expr.Env, value data.Value) data.Value {
 	if f.parsed.Kind != expr.Numeric && f.isoOnly {
 		if f.parsed.Kind == expr.Date && len(value.Text()) == len("2006-01-02") && value.IsText() {
@@ -109,37 +131,4 @@ func appendSign(out payload, value data.Value) payload {
 		return append(out, noSign)
 	}
 	return append(out, byte(number.Sign()))
-}
-
-// appendKeyPart appends the text of an encoded value to a key. It reports
-// whether there is one, and whether the text says all that the value does.
-func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, whole bool) {
-	if typed && encoded[0] == 0 {
-		return append(key, emptyTextKey...), false, false // as a group, empty text is not null
-	}
-	if encoded[0] == tagWord {
-		return encoded.word().Append(key), true, true
-	}
-	if size := encoded[0]; size > byte(len("false")) && size < shortText {
-		return append(key, encoded[1:]...), true, true
-	}
-	value := encoded.decode()
-	text := value.Text()
-	return expr.AppendKey(key, value), !value.IsEmpty(),
-		value.Kind() < data.List && value.Kind() != data.Bool && text != "true" && text != "false" && !value.IsEmpty()
-}
-
-// keyText shows a key.
-func keyText(key []byte) string {
-	parts := strings.Split(view(key), string([]byte{keyBreak}))
-	for i, part := range parts {
-		parts[i] = data.Scalar(data.Cell, part).String()
-		if part == emptyTextKey {
-			parts[i] = `""`
-		}
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return "(" + strings.Join(parts, ", ") + ")"
 }

@@ -1,9 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
@@ -26,28 +23,58 @@ type findings struct {
 	run     *Run
 	tally   reports.Tally
 	counts  reports.Counts
-	byField []int
+	byField []fieldCounts // in the order of a payload
+	causes  map[causeID]*causeTally
 }
 
-// wanted returns the entry for a violation if the violation must be described. If not, it has counted it.
-func (f *findings) wanted(check *checks.Check, outcome reports.Outcome, at reports.Position) *reports.Entry {
+type fieldCounts struct {
+	mismatches int
+	// absorbed counts the values that differed within the tolerance, and widest is the largest such gap.
+	absorbed int
+	widest   data.Decimal
+}
+
+// A complaint is one violation that has been counted. Most are never shown, so it is described only on demand.
+type complaint struct {
+	at reports.Position
+	// Each of these is nil or empty where the violation does not belong.
+	entry  *reports.Entry
+	cause  *causeTally
+	listAs Difference
+}
+
+// complain counts a violation of a check.
+func (f *findings) complain(check *checks.Check, outcome reports.Outcome, at reports.Position) complaint {
 	entry := f.tally.Entry(check.Rule(), at.Path, outcome)
-	if f.run.List == nil && !entry.Wants(at) {
-		entry.Count++
-		return nil
-	}
-	return entry
+	entry.Count++
+	return complaint{at: at, entry: entry}
 }
 
-func (f *findings) add(entry *reports.Entry, kind Difference, violation reports.Violation) {
+// wants reports whether a complaint must be described: it is among the first few somewhere, or all are listed.
+func (f *findings) wants(c complaint) bool {
+	return c.entry != nil && c.entry.Wants(c.at) ||
+		c.cause != nil && c.cause.shown.WantsExample(c.at) ||
+		c.listAs != "" && f.run.List != nil
+}
+
+// describe gives a complaint its words.
+func (f *findings) describe(c complaint, violation reports.Violation) {
+	violation.Position = c.at
 	violation = f.run.screened(violation)
-	entry.Add(violation)
-	if f.run.List != nil && kind != "" {
-		f.run.List(kind, violation)
+	if c.entry != nil {
+		c.entry.Count-- // Add counts it again
+		c.entry.Add(violation)
+	}
+	if c.cause != nil {
+		c.cause.shown.AddExample(violation)
+	}
+	if c.listAs != "" && f.run.List != nil {
+		f.run.List(c.listAs, violation)
 	}
 }
 
-func (f *findings) count(kind Difference) {
+// unpaired counts a record that has no partner.
+func (f *findings) unpaired(kind Difference, at reports.Position) complaint {
 	switch kind {
 	case Missing:
 		f.counts.Missing++
@@ -56,73 +83,30 @@ func (f *findings) count(kind Difference) {
 	default:
 		f.counts.Duplicates++
 	}
+	c := f.complain(Identity, reports.Failed, at)
+	c.listAs = kind
+	return c
 }
 
-// unpaired counts a record that has no partner.
-func (f *findings) unpaired(kind Difference, violation reports.Violation) {
-	f.count(kind)
-	if entry := f.wanted(Identity, reports.Failed, violation.Position); entry != nil {
-		f.add(entry, kind, violation)
-	}
-}
-
-// screened keeps a database's values for the user's own terminal.
-func (r *Run) screened(violation reports.Violation) reports.Violation {
-	if r.Private {
-		violation.Private = new(violation)
-		for _, text := range []*string{&violation.Key, &violation.Expected, &violation.Observed} {
-			if *text != "" {
-				*text = reports.Redacted
-			}
-		}
-	}
-	return violation
-}
-
-func show(value data.Value, redacted bool) string {
-	if redacted {
-		return reports.Redacted
-	}
-	return value.String()
-}
-
-func (r *Run) showKey(key []byte) string {
-	switch {
-	case len(r.keys) == 0:
-		return ""
-	case slices.ContainsFunc(r.keys, func(f *field) bool { return f.redacted }):
-		return reports.Redacted
-	default:
-		return keyText(key)
-	}
-}
-
-// hides reports whether an expression reads a redacted field.
-func (r *Run) hides(x *expr.Expr) bool {
-	return x != nil && slices.ContainsFunc(expr.Names(x.Reads), r.Screen().Redacts)
-}
-
-// Screen returns what keeps this run's hidden values out of the violations of other checks.
-func (r *Run) Screen() checks.Screen { return checks.Screen{Private: r.Private, Redacted: r.redacted} }
-
-func (r *Run) faultViolation(fault expr.Fault, field string, redacted bool) reports.Violation {
+func faultViolation(fault expr.Fault, field string, redacted bool) reports.Violation {
 	violation := reports.Violation{Field: field, Message: fault.Message, Hint: fault.Hint}
 	if fault.Value.Kind() != data.Absent {
-		violation.Expected, violation.Observed = "a value that can be read", show(fault.Value, redacted)
+		violation.Expected = "a value that can be read"
+		violation.Observed = show(fault.Value, redacted)
 	}
 	return violation
 }
 
-// keylessViolation says why a record has no key.
-func (r *Run) keylessViolation(f *field, encoded payload) reports.Violation {
+// noKeyViolation says why a record has no key.
+func noKeyViolation(f *field, encoded payload) reports.Violation {
 	if encoded[0] == tagFault {
-		violation := r.faultViolation(encoded.asFault(), f.DerivedPath, f.redacted)
+		violation := faultViolation(encoded.asFault(), f.DerivedPath, f.redacted)
 		violation.Message = "the key has no value: " + violation.Message
 		return violation
 	}
-	what := map[data.Kind]string{data.Absent: "absent", data.Null: "null"}[encoded.decode().Kind()]
-	return reports.Violation{
-		Field:   f.DerivedPath,
-		Message: "the key is " + cmp.Or(what, "empty") + ", so the record cannot be matched",
+	what := "empty"
+	if kind := encoded.decode().Kind(); kind == data.Absent || kind == data.Null {
+		what = kind.String()
 	}
+	return reports.Violation{Field: f.DerivedPath, Message: "the key is " + what + ", so the record cannot be matched"}
 }

@@ -2,12 +2,11 @@ package reconcile
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/reports"
 )
 
 // mappingsOf returns a contract's mappings with what they leave unsaid filled in:
@@ -46,16 +45,33 @@ func withFocus(mappings []contracts.Mapping, focus contracts.Mapping) []contract
 	if at < 0 {
 		return append(mappings, focus)
 	}
-	mappings[at].PreserveSign = mappings[at].PreserveSign || focus.PreserveSign
-	second := mappings[at]
-	second.At, second.SourcePath = focus.At, cmp.Or(focus.SourcePath, second.SourcePath)
+	first := &mappings[at]
+	first.PreserveSign = first.PreserveSign || focus.PreserveSign
+	first.Redact = first.Redact || focus.Redact
+
+	second := *first
+	second.SourcePath = cmp.Or(focus.SourcePath, first.SourcePath)
+	second.Formula = cmp.Or(focus.Formula, first.Formula)
+	second.Aggregate = cmp.Or(focus.Aggregate, first.Aggregate)
+	second.Tolerance = cmp.Or(focus.Tolerance, first.Tolerance)
+	second.Factor = cmp.Or(focus.Factor, first.Factor)
+	second.Decimal = cmp.Or(focus.Decimal, first.Decimal)
+	second.DateFormat = cmp.Or(focus.DateFormat, first.DateFormat)
+	second.Zone = cmp.Or(focus.Zone, first.Zone)
 	if focus.Transforms != nil {
 		second.Transforms = focus.Transforms
 	}
-	if second.SourcePath != mappings[at].SourcePath || !slices.Equal(second.Transforms, mappings[at].Transforms) {
-		mappings = append(mappings, second)
+	if focus.DerivedTransforms != nil {
+		second.DerivedTransforms = focus.DerivedTransforms
 	}
-	return mappings
+	if focus.NullValues != nil {
+		second.NullValues = focus.NullValues
+	}
+	if reflect.DeepEqual(second, *first) {
+		return mappings
+	}
+	second.At = focus.At
+	return append(mappings, second)
 }
 
 func complete(m contracts.Mapping) bool {
@@ -86,72 +102,4 @@ func keyOf(c *contracts.Contract, mappings []contracts.Mapping) []string {
 		})
 	}
 	return []string{plain[max(at, 0)]}
-}
-
-// Names are the top-level fields of one side.
-type Names struct {
-	// List is nil if they are not known.
-	List []string
-	// Columns is set for a table, whose names answer to any letter case.
-	Columns bool
-}
-
-// WithSameNames returns the contract with a mapping for each source field that
-// has none. A field that the derived side lacks is mapped all the same, and so fails,
-// unless the contract reads or drops it.
-func WithSameNames(c *contracts.Contract, source, derived Names) *contracts.Contract {
-	fold := func(name string) string { return name }
-	if source.Columns || derived.Columns {
-		fold = data.FoldName
-	}
-	set := func(names []string) map[string]string {
-		spellings := map[string]string{}
-		for _, name := range names {
-			spellings[fold(name)] = name
-		}
-		return spellings
-	}
-	read, taken := Columns(c, reports.RoleSource), Columns(c, reports.RoleDerived)
-	isRead, isTaken, isDropped, there := set(read), set(taken), set(c.Dropped), set(derived.List)
-	mapped := *c
-	mapped.Mappings, mapped.RecordKey, mapped.Ignore = mappingsOf(c), slices.Clone(c.RecordKey), slices.Clone(c.Ignore)
-	// A name that was typed as a table's header has it also finds the other side's field.
-	here := set(source.List)
-	respell := func(path *string, names map[string]string) {
-		if name := names[fold(*path)]; name != "" && !strings.ContainsAny(*path, ".[") {
-			*path = name
-		}
-	}
-	for i := range mapped.RecordKey {
-		if mapped.Mappings[indexOf(mapped.Mappings, mapped.RecordKey[i])].Inferred {
-			respell(&mapped.RecordKey[i], there)
-		}
-	}
-	mapped.Dropped = slices.Concat(c.Dropped, c.Ignore)
-	for i := range mapped.Ignore {
-		respell(&mapped.Ignore[i], there)
-		respell(&mapped.Dropped[len(c.Dropped)+i], here)
-	}
-	for i := range mapped.Mappings {
-		m := &mapped.Mappings[i]
-		if m.Inferred {
-			respell(&m.SourcePath, here)
-			respell(&m.DerivedPath, there)
-		}
-		delete(there, fold(m.DerivedPath))
-	}
-	for _, name := range source.List {
-		folded := fold(name)
-		target := there[folded]
-		if isDropped[folded] != "" ||
-			slices.ContainsFunc(c.Ignore, func(ignored string) bool { return fold(ignored) == folded }) ||
-			target == "" && (isRead[folded] != "" || isTaken[folded] != "") {
-			continue
-		}
-		mapped.Mappings = append(mapped.Mappings, contracts.Mapping{
-			At: c.At("record_key"), Inferred: true,
-			SourcePath: data.FieldPath(name).String(), DerivedPath: data.FieldPath(cmp.Or(target, name)).String(),
-		})
-	}
-	return &mapped
 }

@@ -4,27 +4,25 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"runtime"
-	"slices"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/join"
-	"github.com/validator/validator/reports"
+	"github.com/validator/validator/internal/parallel"
 )
 
-// A matcher pairs the records of one partition after another.
+// A matcher pairs the records of one partition after another. Each goroutine has its own.
 type matcher struct {
 	findings
-	table   join.Table
-	keys    []keyState
-	groups  []accumulator
-	bags    []bag
-	found   []contrast
-	repeats map[*side]bool // the sides on which a key of this partition does
+	comparer
+	explainer explainer
+
+	table  join.Table
+	keys   []keyState
+	groups []accumulator
+	bags   []bag
+	// repeats holds the sides on which a key of this partition stands more than once.
+	repeats map[*side]bool
+	// missing and extra hold the rows with no key that found no equal, until all partitions are done.
+	missing, extra []record
 }
 
 // keyState holds the record that stands for a key on each side. Which of several
@@ -42,30 +40,24 @@ func (r *Run) match(ctx context.Context) ([]*findings, error) {
 	}
 	r.source.store.Seal()
 	r.derived.store.Seal()
-	var relay crash.Relay
-	defer relay.Raise()
-	var next atomic.Int32
-	var all []*findings
-	group, ctx := errgroup.WithContext(ctx)
-	for range runtime.GOMAXPROCS(0) {
-		m := &matcher{findings: findings{run: r, byField: make([]int, len(r.encoded))}}
-		all = append(all, &m.findings)
-		matchPartition := m.byKey
-		if r.contract.Keyless {
-			matchPartition = m.asMultiset
-		}
-		group.Go(func() error {
-			defer relay.Catch()
-			for partition := next.Add(1) - 1; partition < join.Partitions && ctx.Err() == nil; partition = next.Add(1) - 1 {
-				m.table.Reset()
-				if err := matchPartition(int(partition)); err != nil {
-					return err
-				}
-			}
-			return context.Cause(ctx)
-		})
+	matchers := make([]*matcher, parallel.Workers(join.Partitions))
+	all := make([]*findings, len(matchers))
+	for i := range matchers {
+		matchers[i] = &matcher{findings: findings{run: r, byField: make([]fieldCounts, len(r.encoded))}}
+		all[i] = &matchers[i].findings
 	}
-	return all, group.Wait()
+	err := parallel.Each(ctx, join.Partitions, func(worker, partition int) error {
+		m := matchers[worker]
+		m.table.Reset()
+		if r.contract.Keyless {
+			return m.asMultiset(partition)
+		}
+		return m.byKey(partition)
+	})
+	if err == nil && r.contract.Keyless {
+		matchers[0].reportLeftovers(matchers[1:])
+	}
+	return all, err
 }
 
 func (m *matcher) state(number int) *keyState {
@@ -76,8 +68,39 @@ func (m *matcher) state(number int) *keyState {
 }
 
 func (m *matcher) byKey(partition int) error {
+	if err := m.gather(partition); err != nil {
+		return err
+	}
+	var missing, extra []record
+	for number := range m.keys {
+		switch state := &m.keys[number]; {
+		case state.equal:
+			m.countEqual()
+		case !state.derived.Exists():
+			missing = append(missing, m.sourceRecord(number))
+		case !state.source.Exists():
+			extra = append(extra, recordOf(&state.derived))
+		case !m.run.grouped && bytes.Equal(state.source.Payload(), state.derived.Payload()):
+			m.countEqual() // most pairs end here, before their places are decoded
+		default:
+			m.compare(pair{m.sourceRecord(number), recordOf(&state.derived)})
+		}
+	}
+	m.reportUnmatched(missing, extra)
+	for side := range m.repeats {
+		if err := m.duplicates(side, partition); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// gather finds the state of each key of a partition.
+func (m *matcher) gather(partition int) error {
 	r := m.run
-	m.keys, m.groups, m.repeats = m.keys[:0], m.groups[:0], map[*side]bool{}
+	m.keys = m.keys[:0]
+	m.groups = m.groups[:0]
+	m.repeats = map[*side]bool{}
 	addSource := m.addSource
 	if r.grouped {
 		addSource = m.addToGroup
@@ -88,25 +111,7 @@ func (m *matcher) byKey(partition int) error {
 		m.table.Each(&r.window.Settled, partition, m.addSettled),
 	)
 	if err == nil && m.repeats[&r.source] {
-		err = m.findEqualPairs(partition)
-	}
-	if err != nil {
-		return err
-	}
-	for number := range m.keys {
-		switch state := &m.keys[number]; {
-		case state.equal:
-			m.countEqual()
-		case !state.derived.Exists():
-			m.lone(Missing, &r.source, &state.source, "missing from the derived data")
-		case !state.source.Exists():
-			m.lone(Orphaned, &r.derived, &state.derived, r.orphanMessage(state.derived.Key()))
-		default:
-			m.compare(pair{&state.source, &state.derived, m.expected(number)})
-		}
-	}
-	for side := range m.repeats {
-		err = cmp.Or(err, m.duplicates(side, partition))
+		return m.findEqualPairs(partition)
 	}
 	return err
 }
@@ -114,8 +119,9 @@ func (m *matcher) byKey(partition int) error {
 func (m *matcher) addSource(number int, entry *join.Entry) {
 	state := m.state(number)
 	if state.source.Exists() {
-		m.repeats[&m.run.source], state.severalSources = true, true
-		if !precedes(entry, &state.source) {
+		m.repeats[&m.run.source] = true
+		state.severalSources = true
+		if compareEntries(*entry, state.source) >= 0 {
 			return
 		}
 	}
@@ -124,7 +130,8 @@ func (m *matcher) addSource(number int, entry *join.Entry) {
 
 func (m *matcher) addToGroup(number int, entry *join.Entry) {
 	m.fold(number, entry.Payload())
-	if state := m.state(number); !state.source.Exists() || entry.Place().Before(state.source.Place()) {
+	state := m.state(number)
+	if !state.source.Exists() || entry.Place().Compare(state.source.Place()) < 0 {
 		state.source = m.table.Keep()
 	}
 }
@@ -151,90 +158,34 @@ func (m *matcher) addSettled(number int, _ *join.Entry) {
 	state.equal = true
 }
 
-func (r *Run) orphanMessage(key []byte) string {
-	if number, ok := data.ParsePlain(view(key)); ok && number.HasPoint() && number.IsInteger() {
-		return "no source record has this key; keys match as text, unless their mapping is parse_number"
-	}
-	if r.where != nil || r.selector != nil {
-		return "no source record that the contract selects has this key"
-	}
-	return "no source record has this key"
-}
-
-func (m *matcher) expected(number int) payload {
+// sourceRecord returns what the derived record with a key should be.
+func (m *matcher) sourceRecord(number int) record {
+	source := recordOf(&m.keys[number].source)
 	if m.run.grouped {
-		return m.folded(number)
+		source.payload = m.folded(number)
 	}
-	return m.keys[number].source.Payload()
+	return source
 }
 
-func precedes(a, b *join.Entry) bool {
-	order := bytes.Compare(a.Payload(), b.Payload())
-	return order < 0 || order == 0 && a.Place().Before(b.Place())
+// compareEntries orders records by what they say, and then by where they stand.
+func compareEntries(a, b join.Entry) int {
+	if order := bytes.Compare(a.Payload(), b.Payload()); order != 0 {
+		return order
+	}
+	return a.Place().Compare(b.Place())
 }
 
-// standsBetter prefers, of two derived records with one key, the one that matches the source.
+// standsBetter prefers, of two derived records with one key, the one that is nearer to the source.
 func (m *matcher) standsBetter(number int, entry *join.Entry) bool {
 	state := &m.keys[number]
 	if state.source.Exists() && !bytes.Equal(entry.Payload(), state.derived.Payload()) {
-		expected := m.expected(number)
-		m.found = m.run.contrasts(m.found, expected, entry.Payload())
+		expected := m.sourceRecord(number).payload
+		m.contrast(m.run, expected, entry.Payload())
 		flaws := len(m.found)
-		m.found = m.run.contrasts(m.found, expected, state.derived.Payload())
+		m.contrast(m.run, expected, state.derived.Payload())
 		if flaws != len(m.found) {
 			return flaws < len(m.found)
 		}
 	}
-	return precedes(entry, &state.derived)
-}
-
-// lone counts a record with no partner. It is shown whole where it has no key to go by, and in the list of all
-// differences.
-func (m *matcher) lone(kind Difference, side *side, entry *join.Entry, message string) {
-	r := m.run
-	m.count(kind)
-	counter := m.wanted(Identity, reports.Failed, side.position(entry))
-	if counter == nil {
-		return
-	}
-	brief := reports.Violation{
-		Position: side.position(entry),
-		Key:      r.showKeyOf(entry.Key(), kind == Orphaned),
-		Message:  message,
-	}
-	whole := brief
-	whole.Expected, whole.Observed = r.showRow(entry), "no such record"
-	if kind == Orphaned {
-		whole.Expected, whole.Observed = whole.Observed, whole.Expected
-	}
-	if len(r.keys) == 0 {
-		brief = whole
-	}
-	counter.Add(r.screened(brief))
-	if r.List != nil {
-		r.List(kind, r.screened(whole))
-	}
-}
-
-// showKeyOf hides the key of an orphan where a field is redacted: with its columns shifted, that value could be
-// the key.
-func (r *Run) showKeyOf(key []byte, orphan bool) string {
-	if orphan && len(r.redacted) > 0 && len(r.keys) > 0 {
-		return reports.Redacted
-	}
-	return r.showKey(key)
-}
-
-// showRow hides a whole row that has a redacted field: a wrong row may hold that value in any of them.
-func (r *Run) showRow(entry *join.Entry) string {
-	if len(r.redacted) > 0 {
-		return reports.Redacted
-	}
-	var row data.Parts
-	r.eachValue(entry.Key(), entry.Payload(), func(f *field, value data.Value) {
-		if value.Kind() != data.Absent && !slices.Contains(row.Names, f.DerivedPath) {
-			row.Names, row.Items = append(row.Names, f.DerivedPath), append(row.Items, value)
-		}
-	})
-	return data.Composite(data.Object, &row).String()
+	return compareEntries(*entry, state.derived) < 0
 }

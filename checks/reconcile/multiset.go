@@ -9,22 +9,38 @@ import (
 	"github.com/validator/validator/internal/join"
 )
 
-// A bag holds the rows that look alike when types and spellings are set aside.
+// With no key, a hash of the whole row stands in for one. It sets aside types and spellings, so that any two rows
+// which match have the same hash. The rows with one hash are then paired by comparing them.
+
+// A bag holds the rows that have one hash.
 type bag struct {
 	source, derived []join.Entry
 }
 
 // appendLooseRow appends a form of a row that is the same for any two rows which match.
-func appendLooseRow(out []byte, row payload, fields []*field) []byte {
-	for _, f := range fields {
-		var encoded payload
-		encoded, row = row.cut()
-		if f.PreserveSign {
-			row = row[1:]
-		}
-		out = append(appendLoose(out, encoded.decode()), keyBreak)
+func appendLooseRow(out []byte, row payload, fields []*field, isSource bool) []byte {
+	for number, encoded := range row.each(fields) {
+		out = fields[number].appendLoose(out, encoded.decode(), isSource)
+		out = append(out, keyBreak...)
 	}
 	return out
+}
+
+func (f *field) appendLoose(out []byte, value data.Value, isSource bool) []byte {
+	if !f.hasSpelling {
+		return appendLoose(out, value)
+	}
+	// The side that declares nothing may hold a copy of the other's text.
+	spelling := f.derivedSpelling.Or(&f.sourceSpelling)
+	if isSource {
+		spelling = f.sourceSpelling.Or(&f.derivedSpelling)
+	}
+	value = spelling.InZone(spelling.Read(value))
+	if number, ok := value.Number(); ok && spelling.HasDecimal() {
+		// On that side 1.234 may be such a copy or a plain number, so only the digits count.
+		return append(out, strings.Trim(strings.ReplaceAll(number.String(), ".", ""), "0")...)
+	}
+	return appendLoose(out, value)
 }
 
 func appendLoose(out []byte, value data.Value) []byte {
@@ -43,14 +59,7 @@ func appendLoose(out []byte, value data.Value) []byte {
 		return number.Append(out)
 	}
 	if moment, ok := data.ParseISO(value.Text()); ok {
-		return data.NewDecimal(
-			moment.Time.Unix(),
-			0,
-		).Add(
-			data.NewDecimal(int64(moment.Time.Nanosecond()), -9),
-		).Append(
-			out,
-		)
+		return secondsOf(moment.Time).Append(out)
 	}
 	if truth, ok := data.Scalar(data.Cell, value.Text()).Bool(); ok {
 		value = data.NewBool(truth)
@@ -59,25 +68,31 @@ func appendLoose(out []byte, value data.Value) []byte {
 }
 
 func (m *matcher) asMultiset(partition int) error {
-	r, used := m.run, 0
-	for _, side := range []*side{&r.source, &r.derived} {
-		err := m.table.Each(&side.store, partition, func(number int, _ *join.Entry) {
-			if number == len(m.bags) {
-				m.bags = append(m.bags, bag{})
-			}
-			b := &m.bags[number]
-			if number == used {
-				b.source, b.derived, used = b.source[:0], b.derived[:0], used+1
-			}
-			if side == &r.source {
-				b.source = append(b.source, m.table.Keep())
-			} else {
-				b.derived = append(b.derived, m.table.Keep())
-			}
-		})
-		if err != nil {
-			return err
+	used := 0
+	bagOf := func(number int) *bag {
+		if number == len(m.bags) {
+			m.bags = append(m.bags, bag{})
 		}
+		b := &m.bags[number]
+		if number == used { // it still holds the rows of the last partition
+			b.source, b.derived = b.source[:0], b.derived[:0]
+			used++
+		}
+		return b
+	}
+	err := m.table.Each(&m.run.source.store, partition, func(number int, _ *join.Entry) {
+		b := bagOf(number)
+		b.source = append(b.source, m.table.Keep())
+	})
+	if err != nil {
+		return err
+	}
+	err = m.table.Each(&m.run.derived.store, partition, func(number int, _ *join.Entry) {
+		b := bagOf(number)
+		b.derived = append(b.derived, m.table.Keep())
+	})
+	if err != nil {
+		return err
 	}
 	for _, b := range m.bags[:used] {
 		m.pairUp(b)
@@ -91,19 +106,21 @@ func (m *matcher) pairUp(b bag) {
 	for _, exact := range []bool{true, false} {
 		for i := range sources {
 			for j := 0; j < len(deriveds) && len(sources[i]) > 0; j++ {
-				if len(deriveds[j]) > 0 && m.rowsMatch(sources[i][0].Payload(), deriveds[j][0].Payload(), exact) {
-					pairs := min(len(sources[i]), len(deriveds[j]))
-					m.counts.Matched += pairs
-					sources[i], deriveds[j] = sources[i][pairs:], deriveds[j][pairs:]
+				if len(deriveds[j]) == 0 || !m.rowsMatch(sources[i][0].Payload(), deriveds[j][0].Payload(), exact) {
+					continue
 				}
+				pairs := min(len(sources[i]), len(deriveds[j]))
+				m.counts.Matched += pairs
+				sources[i] = sources[i][pairs:]
+				deriveds[j] = deriveds[j][pairs:]
 			}
 		}
 	}
 	for _, entry := range slices.Concat(sources...) {
-		m.lone(Missing, &m.run.source, &entry, "the derived data has fewer of this row")
+		m.missing = m.keepLeftover(Missing, m.missing, recordOf(&entry))
 	}
 	for _, entry := range slices.Concat(deriveds...) {
-		m.lone(Orphaned, &m.run.derived, &entry, "the source has fewer of this row")
+		m.extra = m.keepLeftover(Orphaned, m.extra, recordOf(&entry))
 	}
 }
 
@@ -111,22 +128,19 @@ func (m *matcher) rowsMatch(source, derived payload, exact bool) bool {
 	if exact {
 		return bytes.Equal(source, derived)
 	}
-	m.found = m.run.contrasts(m.found, source, derived)
+	m.contrast(m.run, source, derived)
 	return len(m.found) == 0
 }
 
 // runsOf sorts rows into runs of the same bytes, each in file order.
 func runsOf(rows []join.Entry) [][]join.Entry {
-	slices.SortFunc(rows, func(a, b join.Entry) int {
-		if precedes(&a, &b) {
-			return -1
-		}
-		return 1
-	})
+	slices.SortFunc(rows, compareEntries)
 	var runs [][]join.Entry
-	for start, end := 0, 1; start < len(rows); end++ {
+	start := 0
+	for end := 1; end <= len(rows); end++ {
 		if end == len(rows) || !bytes.Equal(rows[end].Payload(), rows[start].Payload()) {
-			runs, start = append(runs, rows[start:end]), end
+			runs = append(runs, rows[start:end])
+			start = end
 		}
 	}
 	return runs

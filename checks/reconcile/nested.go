@@ -1,72 +1,54 @@
 package reconcile
 
 import (
-	"github.com/google/go-cmp/cmp"
+	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 )
 
-// A tree is a list or object in a form that cmp can walk.
-type tree struct {
-	Leaf   *data.Value
-	Items  []tree
-	Fields map[string]tree
+// members is what two lists hold at one place, or two objects under one name. One of the two may be absent.
+type members struct {
+	step               data.Step
+	expected, observed data.Value
 }
 
-func treeOf(value data.Value) tree {
-	var t tree
-	switch value.Kind() {
-	case data.List:
-		t.Items = make([]tree, value.Len())
-		for i, item := range value.Items() {
-			t.Items[i] = treeOf(item)
+// alignedMembers pairs up the members of two lists by their places, or of two objects in the order of their names.
+func alignedMembers(expected, observed data.Value) []members {
+	var all []members
+	if expected.Kind() == data.List {
+		for i := range max(len(expected.Items()), len(observed.Items())) {
+			place := data.Path{{Index: i}}
+			all = append(all, members{place[0], place.Get(expected), place.Get(observed)})
 		}
-	case data.Object:
-		t.Fields = map[string]tree{}
-		for i, item := range value.Items() {
-			t.Fields[value.Names()[i]] = treeOf(item)
-		}
-	default:
-		t.Leaf = &value
+		return all
 	}
-	return t
-}
-
-// firstDifference returns the path to the first place where two lists or objects differ.
-func firstDifference(expected, observed data.Value) string {
-	var first locator
-	// cmp aligns lists with a random search, so lists are compared here by position, as maps.
-	byPosition := cmp.Transformer("ByPosition", func(items []tree) map[int]tree {
-		placed := make(map[int]tree, len(items))
-		for i, item := range items {
-			placed[i] = item
-		}
-		return placed
-	})
-	cmp.Equal(treeOf(expected), treeOf(observed), byPosition, cmp.Comparer(data.Equal), cmp.Reporter(&first))
-	return first.found
-}
-
-// A locator is a cmp.Reporter that keeps the path of the first difference.
-type locator struct {
-	steps cmp.Path
-	found string
-}
-
-func (l *locator) PushStep(step cmp.PathStep) { l.steps = append(l.steps, step) }
-func (l *locator) PopStep()                   { l.steps = l.steps[:len(l.steps)-1] }
-
-func (l *locator) Report(result cmp.Result) {
-	if result.Equal() || l.found != "" {
-		return
+	places := map[string]int{}
+	for i, name := range expected.Names() {
+		places[name] = i
+		all = append(all, members{step: data.FieldPath(name)[0], expected: expected.Items()[i]})
 	}
-	var path data.Path
-	for _, step := range l.steps {
-		if index, ok := step.(cmp.MapIndex); ok && index.Key().CanInt() {
-			path = append(path, data.Step{Index: int(index.Key().Int())})
-		} else if ok {
-			path = append(path, data.FieldPath(index.Key().String())...)
+	for i, name := range observed.Names() {
+		if at, shared := places[name]; shared {
+			all[at].observed = observed.Items()[i]
+		} else {
+			all = append(all, members{step: data.FieldPath(name)[0], observed: observed.Items()[i]})
 		}
 	}
-	l.found = path.String()
+	slices.SortFunc(all, func(a, b members) int { return strings.Compare(a.step.Name, b.step.Name) })
+	return all
+}
+
+// firstDifference returns the path to the first place where two values differ. It is empty unless both are lists
+// or both are objects.
+func firstDifference(expected, observed data.Value) (path data.Path, differ bool) {
+	if expected.Kind() < data.List || expected.Kind() != observed.Kind() {
+		return nil, !data.Equal(expected, observed)
+	}
+	for _, pair := range alignedMembers(expected, observed) {
+		if rest, differ := firstDifference(pair.expected, pair.observed); differ {
+			return append(data.Path{pair.step}, rest...), true
+		}
+	}
+	return nil, false
 }

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -20,9 +21,8 @@ const (
 	tagWord   // a number that fits a machine word, normalised
 	tagKey    // the value is the key's text
 	tagAbsent
-	// Only the source has the next two, so they never match.
-	tagMissing // a required source value is absent
-	tagFault   // the source value has no result: a list of message, hint and value follows
+	tagMissing // a required source value is absent; only the source has this, so it never matches
+	tagFault   // an expression has no result: a list of message, hint and value follows
 	tagScalar  // and on: plus the value's kind; its length and text follow
 )
 
@@ -56,19 +56,22 @@ func (p payload) value(v data.Value) payload {
 
 // standsForOther reports whether a cell equals something that text of the same spelling does not.
 func standsForOther(cell data.Value) bool {
-	return isBoolean(cell) || cell.Text() == ""
+	_, isBoolean := cell.Bool()
+	return isBoolean || cell.Text() == ""
 }
 
 func (p payload) number(number data.Decimal) payload {
 	coefficient, exponent, ok := number.Word()
-	if !ok || uint32(exponent+exponentBias) >= 1<<5 {
+	if !ok || exponent < -exponentBias || exponent+exponentBias >= 1<<5 {
 		return p.value(number.Value())
 	}
+	// Zigzag order interleaves negative and positive numbers, so that small ones of either sign need few bytes.
 	zigzag := uint64(coefficient<<1 ^ coefficient>>63)
-	more := (bits.Len64(zigzag|1) - 1) >> 3
+	more := (bits.Len64(zigzag|1) - 1) / 8
 	p = slices.Grow(p, 10)
 	room := (*[10]byte)(p[len(p) : len(p)+10])
-	room[0], room[1] = tagWord, byte(exponent+exponentBias)<<3|byte(more)
+	room[0] = tagWord
+	room[1] = byte(exponent+exponentBias)<<3 | byte(more)
 	binary.LittleEndian.PutUint64(room[2:], zigzag)
 	return p[:len(p)+3+more]
 }
@@ -95,6 +98,23 @@ func (p payload) cut() (first, rest payload) {
 	return p[:end], p[end:]
 }
 
+// each visits the encoded values of a record's fields, with their numbers. It skips the signs.
+func (p payload) each(fields []*field) iter.Seq2[int, payload] {
+	return func(yield func(int, payload) bool) {
+		rest := p
+		for number, f := range fields {
+			var encoded payload
+			encoded, rest = rest.cut()
+			if f.PreserveSign {
+				rest = rest[1:]
+			}
+			if !yield(number, encoded) {
+				return
+			}
+		}
+	}
+}
+
 // word returns an encoded value that has tagWord.
 func (p payload) word() data.Decimal {
 	var bytes [8]byte
@@ -115,7 +135,8 @@ func (p payload) decode() data.Value {
 		return data.Value{}
 	}
 	_, width := binary.Uvarint(p[1:])
-	kind, body := data.Kind(tag-tagScalar), p[1+width:]
+	kind := data.Kind(tag - tagScalar)
+	body := p[1+width:]
 	if kind < data.List {
 		return data.Scalar(kind, view(body))
 	}
@@ -138,4 +159,5 @@ func (p payload) asFault() expr.Fault {
 	return expr.Fault{Message: parts[0].Text(), Hint: parts[1].Text(), Value: parts[2]}
 }
 
+// view returns bytes as text, without copying them.
 func view(content []byte) string { return unsafe.String(unsafe.SliceData(content), len(content)) }

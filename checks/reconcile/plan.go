@@ -1,27 +1,31 @@
 package reconcile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 )
 
-// A plan is a contract's mappings, compiled once.
-type plan struct {
-	contract        *contracts.Contract
-	source, derived expr.Compiler
-	fields          []*field
-	keys            []*field
-	totals          []*total
-	where           *expr.Expr // nil selects every record
-	selector        *expr.Expr
-	grouped         bool
+// A Plan is a contract's mappings and filters, compiled. Start it once.
+type Plan struct {
+	contract                        *contracts.Contract
+	sourceCompiler, derivedCompiler expr.Compiler
+	// written holds the compiled form of each of the contract's mappings. It is nil for one that is incomplete, and
+	// for one whose names may yet be respelt as the data has them.
+	written []*field
+
+	fields  []*field
+	keys    []*field
+	totals  []*total
+	grouped bool
+	// The filters are nil where they select every record.
+	where, derivedWhere, selector *expr.Expr
 	// computed lists the expressions in which a field that no record has is the contract's fault.
 	computed []computation
 	// faults holds what is wrong with the mappings themselves.
@@ -34,63 +38,111 @@ type computation struct {
 	at   reports.Position
 }
 
-// A field is one compiled mapping.
-type field struct {
-	contracts.Mapping
-	raw      *expr.Expr // the source value before any transform; nil for a formula
-	expected *expr.Expr
-	observed *expr.Expr // the derived value as it is
-	parsed   *expr.Expr // the derived value as a number or time, where it must be read as one
-	key      bool
-	redacted bool
-	numeric  bool // the derived value is compared as a number
-	isoOnly  bool // the derived side declares no spelling of dates
-
-	unchecked bool // a transform is unknown
-	lost      bool // one side has no such field at all
-}
-
-func compile(c *contracts.Contract, tables map[string]expr.Table) (*plan, error) {
-	p := &plan{
-		contract: c,
-		source:   expr.NewCompiler(c, reports.RoleSource, tables),
-		derived:  expr.NewCompiler(c, reports.RoleDerived, tables),
+// Compile compiles what a contract says of its two sides. tables holds its lookups: by name, the values by the
+// text of their keys. An error means that the contract is unusable.
+func Compile(contract *contracts.Contract, tables map[string]map[string]data.Value) (*Plan, error) {
+	c := new(*contract)
+	c.Mappings = mappingsOf(contract)
+	c.Focus = nil
+	p := &Plan{
+		contract:        c,
+		sourceCompiler:  expr.NewCompiler(c, reports.RoleSource, tables),
+		derivedCompiler: expr.NewCompiler(c, reports.RoleDerived, tables),
+		written:         make([]*field, len(c.Mappings)),
 	}
 	var problems []error
-	var usable []contracts.Mapping
-	for _, mapping := range mappingsOf(c) {
-		if complete(mapping) {
-			f, err := p.compileField(mapping)
-			p.fields, usable, problems = append(
-				p.fields,
-				f,
-			), append(
-				usable,
-				mapping,
-			), append(
-				problems,
-				placed(err, mapping.At),
-			)
-			p.grouped = p.grouped || mapping.Aggregate != ""
-		} else if !mapping.Optional {
-			p.faults.Add(Mapping.Rule(), reports.Failed, reports.Violation{
-				Position: mapping.At,
-				Field:    mapping.DerivedPath,
-				Message:  "the mapping is incomplete",
-				Hint:     "give it a source_path, or a derived_path and a formula",
-			})
+	for i := range c.Mappings {
+		mapping := &c.Mappings[i]
+		if complete(*mapping) && !(mapping.Inferred && c.MapSameNames) {
+			var err error
+			p.written[i], err = p.compileField(mapping)
+			problems = append(problems, placed(err, mapping.At))
 		}
+	}
+	problems = append(problems, p.compileFilters())
+	return p, errors.Join(problems...)
+}
+
+// Columns returns the names by which the contract knows the fields of one side. They find a table's header.
+func (p *Plan) Columns(role reports.Role) []string {
+	compiler := p.derivedCompiler
+	if role == reports.RoleSource {
+		compiler = p.sourceCompiler
+	}
+	// What has not been compiled yet is only named here, in a program that is thrown away.
+	later := expr.NewCompiler(p.contract, role, compiler.Tables())
+	for i, m := range p.contract.Mappings {
+		if p.written[i] == nil && complete(m) {
+			later.Path(pathOf(m, role))
+		}
+	}
+	for _, t := range p.contract.Totals {
+		if role == reports.RoleDerived {
+			_, _ = operand(later, t.Derived) // Start reports the error
+		} else if t.Source != "" || indexOf(p.contract.Mappings, t.Derived) < 0 {
+			_, _ = operand(later, cmp.Or(t.Source, t.Derived))
+		}
+	}
+	return expr.Names(slices.Concat(compiler.Fields(), later.Fields()))
+}
+
+func pathOf(m contracts.Mapping, role reports.Role) string {
+	if role == reports.RoleSource {
+		return m.SourcePath
+	}
+	return m.DerivedPath
+}
+
+// finish compiles the mappings that had to wait for the names of the data, and all that depends on them.
+func (p *Plan) finish() error {
+	c := p.contract
+	var problems []error
+	var usable []contracts.Mapping
+	for i := range c.Mappings {
+		mapping := &c.Mappings[i]
+		if !complete(*mapping) {
+			p.reportIncomplete(*mapping)
+			continue
+		}
+		var f *field
+		if i < len(p.written) {
+			f = p.written[i]
+		}
+		if f == nil {
+			var err error
+			f, err = p.compileField(mapping)
+			problems = append(problems, placed(err, mapping.At))
+		}
+		p.fields = append(p.fields, f)
+		usable = append(usable, *mapping)
+		p.grouped = p.grouped || mapping.Aggregate != ""
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
 	}
 	for _, path := range keyOf(c, usable) {
 		if at := indexOf(usable, path); at >= 0 && !p.fields[at].key {
-			p.fields[at].key, p.keys = true, append(p.keys, p.fields[at])
+			p.fields[at].key = true
+			p.keys = append(p.keys, p.fields[at])
 		}
 	}
-	if err := errors.Join(append(problems, p.compileFilters())...); err != nil {
-		return nil, err
+	for _, f := range p.fields {
+		f.settleReading(c.Keyless)
 	}
 	p.spreadRedaction()
-	return p, errors.Join(p.checkSettings(), p.compileTotals())
+	return errors.Join(p.checkComparisons(), p.checkSettings(), p.compileTotals())
+}
+
+func (p *Plan) reportIncomplete(mapping contracts.Mapping) {
+	if mapping.Optional {
+		return
+	}
+	p.faults.Add(Mapping.Rule(), reports.Failed, reports.Violation{
+		Position: mapping.At,
+		Field:    mapping.DerivedPath,
+		Message:  "the mapping is incomplete",
+		Hint:     "give it a source_path, or a derived_path and a formula",
+	})
 }
 
 // placed puts the errors of an expression at the line of the contract that holds it.
@@ -105,85 +157,32 @@ func placed(err error, at reports.Position) error {
 	return errors.Join(problems...)
 }
 
-func (p *plan) compileField(m contracts.Mapping) (f *field, err error) {
-	f = &field{Mapping: m, redacted: m.Redact, observed: p.derived.Path(m.DerivedPath)}
-	source := p.source.For(m)
-	switch {
-	case strings.Contains(m.SourcePath+m.DerivedPath, "[*]"):
-		return f, reports.Problemf(
-			m.At,
-			"a mapping's path cannot have [*]",
-		).WithHint(
-			"map the whole list, or one item such as [0]",
-		)
-	case m.SourcePath != "":
-		f.raw = source.Path(m.SourcePath)
-		f.expected, source.Value = f.raw, f.raw
-	case m.Formula == "":
-		f.expected, err = source.Compile("1") // a count of records
+func (p *Plan) compileFilters() error {
+	c := p.contract
+	p.compileSelector()
+	whereAt := c.At("where")
+	if !c.Has("where") {
+		whereAt = c.At("source")
 	}
-	if m.Formula != "" {
-		f.expected, err = source.Compile(m.Formula)
+	var badSource, badDerived error
+	p.where, badSource = p.compileFilter(p.sourceCompiler, c.Where, whereAt)
+	p.derivedWhere, badDerived = p.compileFilter(p.derivedCompiler, c.Derived.Where, c.At("derived"))
+	return errors.Join(badSource, badDerived)
+}
+
+func (p *Plan) compileFilter(compiler expr.Compiler, text string, at reports.Position) (*expr.Expr, error) {
+	if text == "" {
+		return nil, nil
 	}
-	for _, transform := range m.Transforms {
-		if err != nil {
-			break
-		}
-		if transform == "multiply" && m.Factor != nil {
-			transform = "number(value) * (" + m.Factor.String() + ")"
-		}
-		var next *expr.Expr
-		next, err = source.Transform(f.expected, transform, p.contract.Transforms)
-		if unknown, ok := errors.AsType[*expr.UnknownTransform](err); ok {
-			p.unknownTransform(f, unknown)
-			return f, nil
-		}
-		f.expected = next
-	}
+	filter, err := compiler.Compile(text)
 	if err != nil {
-		return f, err
+		return nil, placed(err, at)
 	}
-	p.computed = append(p.computed, computation{f.expected, reports.RoleSource, m.At})
-	return f, p.settleTypes(f, source)
+	p.computed = append(p.computed, computation{filter, reports.Role(compiler.Side), at})
+	return filter, nil
 }
 
-func (p *plan) unknownTransform(f *field, unknown *expr.UnknownTransform) {
-	f.unchecked = true
-	if unknown.Name == "multiply" {
-		unknown.Hint = "say by what: add factor: 100 to the mapping"
-	}
-	p.faults.Add(DeclaredTransform.Rule(), reports.Unsettled, reports.Violation{Position: f.At, Field: f.DerivedPath,
-		Message: "the transform \"" + unknown.Name + "\" is unknown, so the field was not checked", Hint: unknown.Hint})
-}
-
-// settleTypes decides how both sides of a field are read.
-func (p *plan) settleTypes(f *field, source expr.Compiler) (err error) {
-	if f.Factor != nil && !slices.Contains(f.Transforms, "multiply") {
-		return reports.Problemf(
-			f.At,
-			"factor has no effect without the transform multiply",
-		).WithHint(
-			`add transform: "multiply"`,
-		)
-	}
-	if f.Tolerance != nil {
-		f.expected = source.AsNumber(f.expected).Approximate()
-	} else if f.Aggregate == contracts.Sum || f.Aggregate == contracts.Average {
-		f.expected = source.AsNumber(f.expected)
-	}
-	f.numeric, f.isoOnly = f.expected.Kind == expr.Numeric, p.derived.DateFormat == ""
-	switch kind := f.expected.Kind; {
-	case f.Aggregate == contracts.Count || f.Aggregate == contracts.CountDistinct:
-		f.numeric = true
-	case kind == expr.Numeric && p.derived.Decimal != "":
-		f.parsed = p.derived.AsNumber(f.observed)
-	case kind == expr.Date || kind == expr.Instant:
-		f.parsed, err = p.derived.AsTime(f.observed, kind)
-	}
-	return err
-}
-
-func (p *plan) compileFilters() (err error) {
+func (p *Plan) compileSelector() {
 	c := p.contract
 	switch selector := c.Document.Field("record_selector"); {
 	case selector.Kind() == data.Object:
@@ -193,7 +192,7 @@ func (p *plan) compileFilters() (err error) {
 		if found && (strings.HasPrefix(before, "records[") || strings.HasPrefix(before, "[")) {
 			path = after
 		}
-		p.selector = p.source.Path(path)
+		p.selector = p.sourceCompiler.Path(path)
 		p.computed = append(p.computed, computation{p.selector, reports.RoleSource, c.At("record_selector")})
 	case !selector.IsEmpty():
 		p.faults.Add(Compared.Rule(), reports.Unsettled, reports.Violation{
@@ -202,75 +201,43 @@ func (p *plan) compileFilters() (err error) {
 			Hint:     `write it as {source_path: "id", expected: "record-031"}, or as where`,
 		})
 	}
-	if c.Where != "" {
-		p.where, err = p.source.Compile(c.Where)
-		if err == nil {
-			p.computed = append(p.computed, computation{p.where, reports.RoleSource, c.At("where")})
-		}
-	}
-	return placed(err, c.At("where"))
 }
 
-// spreadRedaction hides every field that is made from a source field which a redacted mapping reads.
-func (p *plan) spreadRedaction() {
-	secret := checks.Screen{}
-	for _, f := range p.fields {
-		if f.Redact {
-			secret.Redacted = append(secret.Redacted, expr.Names(f.expected.Reads)...)
+// checkComparisons refuses an entry of compare that no mapping has taken up.
+func (p *Plan) checkComparisons() error {
+	var problems []error
+	for i := range p.contract.Comparisons {
+		comparison := &p.contract.Comparisons[i]
+		if !slices.ContainsFunc(p.fields, func(f *field) bool { return f.Comparison == comparison }) {
+			problems = append(problems, p.unknownComparison(comparison))
 		}
 	}
-	for _, f := range p.fields {
-		f.redacted = f.Redact || slices.ContainsFunc(expr.Names(f.expected.Reads), secret.Redacts)
-	}
+	p.contract.Comparisons = nil // the mappings hold them now
+	return errors.Join(problems...)
 }
 
-func (p *plan) checkSettings() error {
+func (p *Plan) checkSettings() error {
+	c := p.contract
 	var problems []error
 	for _, f := range p.fields {
+		inexact := f.ownTolerance() != nil || f.Aggregate != ""
 		switch {
-		case f.key && (f.Tolerance != nil || f.Aggregate != ""):
-			problems = append(
-				problems,
-				reports.Problemf(
-					f.At,
-					"the key %s cannot have a tolerance or an aggregate",
-					f.DerivedPath,
-				).WithHint(
-					"name the key in record_key",
-				),
-			)
-		case p.contract.Keyless && (f.Tolerance != nil || f.Aggregate != ""):
-			problems = append(
-				problems,
-				reports.Problemf(
-					f.At,
-					"rows with no key cannot be compared with a tolerance or an aggregate",
-				).WithHint(
-					"round the value in a formula, or name a record_key",
-				),
-			)
+		case inexact && f.key:
+			problems = append(problems,
+				reports.Problemf(f.At, "the key %s cannot have a tolerance or an aggregate", f.DerivedPath).
+					WithHint("name the key in record_key"))
+		case inexact && c.Keyless:
+			problems = append(problems, needsKey(f.At))
 		}
+	}
+	// Among several tables, one that has no key is compared exactly, and the report says so.
+	if c.Keyless && c.Tolerance != nil && c.Table == "" {
+		problems = append(problems, needsKey(c.At("tolerance")))
 	}
 	return errors.Join(problems...)
 }
 
-// emptyTables stands in for a contract's lookups where only their names matter.
-func emptyTables(c *contracts.Contract) map[string]expr.Table {
-	tables := map[string]expr.Table{}
-	for name := range c.Lookups {
-		tables[name] = expr.Table{}
-	}
-	return tables
-}
-
-// Columns returns the names by which a contract knows the fields of one side. They find a table's header.
-func Columns(c *contracts.Contract, role reports.Role) []string {
-	p, err := compile(c, emptyTables(c))
-	if err != nil {
-		return nil // New reports it
-	}
-	if role == reports.RoleSource {
-		return expr.Names(p.source.Fields())
-	}
-	return expr.Names(p.derived.Fields())
+func needsKey(at reports.Position) error {
+	return reports.Problemf(at, "rows with no key cannot be compared with a tolerance or an aggregate").
+		WithHint("round the value in a formula, or name a record_key")
 }

@@ -1,4 +1,9 @@
 // Package reconcile judges derived data against its source, record by record and field by field.
+//
+// Compile turns a contract into a Plan, and Plan.Start gives a Run. Scanners encode each record as a key and a
+// payload (scan.go, payload.go), and package join brings together those with one key. Matchers then pair them
+// (match.go, multiset.go). Only two payloads that are not the same bytes are decoded, compared (compare.go) and
+// explained (explain.go).
 package reconcile
 
 import (
@@ -15,12 +20,13 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// Setup is what a reconciliation needs besides records.
+// Setup is what a reconciliation needs besides its contract and its records.
 type Setup struct {
-	Contract *contracts.Contract
-	Policy   contracts.MappingPolicy
-	// Tables holds the contract's lookups: by name, the values by the text of their keys.
-	Tables map[string]map[string]data.Value
+	Policy contracts.MappingPolicy
+	// SourceNames and DerivedNames are needed if the contract maps fields of the same name.
+	SourceNames, DerivedNames Names
+	// Accepted holds the rows of the contract's file of known differences.
+	Accepted []Accepted
 	// Typed is set if neither side has cells, which cannot tell empty text from null.
 	Typed bool
 	// Private keeps all values out of stored reports.
@@ -36,52 +42,69 @@ type Setup struct {
 // a side, and then its End. Then Finish and Close it.
 type Run struct {
 	Setup
-	*plan
+	*Plan
+	// Contract is the contract with every mapping written out.
+	Contract *contracts.Contract
+
 	source, derived side
 	window          join.Window
 	// encoded lists the fields in the order of a payload: the keys, then the others.
 	encoded, others []*field
 	selected        data.Value // what record_selector asks for
+	accepted        *acceptedSet
 	redacted        []string
 	anyLost         bool
 	newWatcher      func(reports.Role, string) func(*Sighting)
 }
 
-// New compiles a contract's mappings. An error means that the contract is unusable.
-func New(setup Setup) (*Run, error) {
-	c := setup.Contract
-	p, err := compile(c, setup.Tables)
+// Start completes the plan with the names of the data. An error means that the contract is unusable.
+func (p *Plan) Start(setup Setup) (*Run, error) {
+	c := p.contract
+	if c.MapSameNames {
+		p.mapSameNames(setup.SourceNames, setup.DerivedNames)
+	}
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	accepted, err := newAcceptedSet(setup.Accepted, c)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Setup: setup, plan: p, selected: c.Document.Field("record_selector").Field("expected")}
-	read, written := slices.Clone(c.Dropped), slices.Clone(c.Ignore)
-	noteRead := func(x *expr.Expr) {
-		for i := 0; x != nil && i < len(x.Reads); i++ {
-			read = append(read, x.Reads[i].Text, x.Reads[i].Path.String())
-		}
+	r := &Run{
+		Setup:    setup,
+		Plan:     p,
+		Contract: c,
+		selected: c.Document.Field("record_selector").Field("expected"),
+		accepted: accepted,
+		redacted: p.redactedNames(),
 	}
-	noteRead(p.where)
-	noteRead(p.selector)
+	r.orderFields()
+
+	read := []*expr.Expr{p.where, p.selector}
+	written := []*expr.Expr{}
 	for _, f := range p.fields {
-		noteRead(f.expected)
-		written = append(written, f.observed.Reads[0].Text, f.observed.Reads[0].Path.String())
+		read = append(read, f.expected)
+		written = append(written, f.stored)
+	}
+	r.source = side{role: reports.RoleSource, program: p.sourceCompiler.Program, covered: coverOf(read, c.Dropped)}
+	r.derived = side{role: reports.RoleDerived, program: p.derivedCompiler.Program, covered: coverOf(written, c.Ignore)}
+	return r, nil
+}
+
+func (r *Run) orderFields() {
+	for _, f := range r.fields {
 		if !f.key && !f.unchecked {
 			r.others = append(r.others, f)
-		}
-		if f.redacted {
-			r.redacted = append(r.redacted, expr.Names(f.observed.Reads)...)
-		}
-		if f.Redact {
-			r.redacted = append(r.redacted, expr.Names(f.expected.Reads)...)
 		}
 	}
 	// Fields that are only copied come first, so that one tight loop takes them all.
 	slices.SortStableFunc(r.others, func(a, b *field) int { return cmp.Compare(a.cost(), b.cost()) })
-	r.encoded = slices.Concat(p.keys, r.others)
-	r.source = side{role: reports.RoleSource, program: p.source.Program, covered: coverOf(read)}
-	r.derived = side{role: reports.RoleDerived, program: p.derived.Program, covered: coverOf(written)}
-	return r, nil
+	r.encoded = slices.Concat(r.keys, r.others)
+	seen := map[string]bool{}
+	for _, f := range r.encoded {
+		f.repeated = seen[f.DerivedPath]
+		seen[f.DerivedPath] = true
+	}
 }
 
 // Close frees the records and any temporary files.
@@ -98,65 +121,19 @@ func (r *Run) side(role reports.Role) *side {
 	return &r.derived
 }
 
-// leads reports whether this shard counts what belongs to no key.
-func (r *Run) leads() bool { return r.Shard.Index <= 1 }
-
-// writerBudget shares most of the memory among the writers of both sides. The rest is for reading and matching.
-func (r *Run) writerBudget() int { return r.Memory / 10 * 6 / (2 * runtime.GOMAXPROCS(0)) }
+// writerBudget shares most of the memory among the writers of two sides. The rest is for reading and matching.
+func writerBudget(memory int) int { return memory / 10 * 6 / (2 * runtime.GOMAXPROCS(0)) }
 
 // Finish matches the records and adds the results to part.
 func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
-	var once reports.Tally // what is the same in every shard
-	once.Merge(r.faults.Entries()...)
-	if r.materialized(&once) {
-		if err := r.reconcile(ctx, part, &once); err != nil {
-			return err
-		}
+	tally := &part.Tally
+	tally.Merge(r.faults.Entries()...)
+	if !r.requireMappings(tally) || !r.resolveInputs(tally) || !r.requireRecords(tally) {
+		return nil
 	}
-	part.Tally.Absorb(&once)
-	return nil
-}
-
-// materialized reports whether there are records and mappings to go on with.
-func (r *Run) materialized(tally *reports.Tally) bool {
-	if len(r.fields) == 0 && (!r.contract.MapSameNames || r.source.records() > 0) {
-		tally.Add(Mapping.Rule(), reports.Failed, reports.Violation{
-			Position: r.contract.At("field_mappings"),
-			Message:  "the contract has no complete mapping",
-		})
-		return false
-	}
-	if !r.resolveInputs(tally) {
-		return false
-	}
-	whole := true
-	for _, side := range []*side{&r.source, &r.derived} {
-		selected := 0
-		for _, scanner := range side.scanners {
-			selected += scanner.selected
-		}
-		v := reports.Violation{
-			Position: reports.Position{Path: side.files[0]},
-			Message:  "the " + string(side.role) + " data has no records",
-		}
-		if side.records() > 0 {
-			v.Message = "the contract's filter selects no source record"
-		} else if len(side.tables) == 0 {
-			v.Hint = "check the step that writes it; in JSON or YAML, the records are the root " +
-				"list, or the list under records or data"
-		}
-		tally.Checked(Materialization.Rule(), side.files[0])
-		if selected == 0 && !r.contract.AllowEmpty {
-			tally.Add(Materialization.Rule(), reports.Unjudged, v)
-			whole = false
-		}
-	}
-	return whole
-}
-
-func (r *Run) reconcile(ctx context.Context, part *reports.Part, once *reports.Tally) error {
-	r.judgeCoverage(once)
-	if !r.resolveMappings(once) || slices.ContainsFunc(r.keys, func(f *field) bool { return f.unchecked }) {
+	r.judgeCoverage(tally)
+	matchable := r.resolveMappings(tally)
+	if !matchable || slices.ContainsFunc(r.keys, func(f *field) bool { return f.unchecked }) {
 		return nil
 	}
 	all, err := r.match(ctx)
@@ -166,16 +143,73 @@ func (r *Run) reconcile(ctx context.Context, part *reports.Part, once *reports.T
 	for _, scanner := range slices.Concat(r.source.scanners, r.derived.scanners) {
 		all = append(all, &scanner.findings)
 	}
+	for _, found := range all {
+		tally.AbsorbShare(&found.tally, r.Shard)
+	}
+	part.Reconciliation = r.summarize(all)
+	part.Reconciliation.Totals = r.judgeTotals(tally)
+	r.markChecked(part)
+	return nil
+}
+
+func (r *Run) requireMappings(tally *reports.Tally) bool {
+	// With no records there are no names to map, and that is another rule's to report.
+	if len(r.fields) > 0 || r.contract.MapSameNames && r.source.records() == 0 {
+		return true
+	}
+	tally.Add(Mapping.Rule(), reports.Failed, reports.Violation{
+		Position: r.contract.At("field_mappings"),
+		Message:  "the contract has no complete mapping",
+	})
+	return false
+}
+
+func (r *Run) requireRecords(tally *reports.Tally) bool {
+	bothHaveRecords := true
+	for _, side := range []*side{&r.source, &r.derived} {
+		tally.Checked(Materialization.Rule(), side.files[0])
+		if r.contract.AllowEmpty ||
+			slices.ContainsFunc(side.scanners, func(s *scanner) bool { return s.selected > 0 }) {
+			continue
+		}
+		v := reports.Violation{
+			Position: reports.Position{Path: side.files[0]},
+			Message:  "the " + string(side.role) + " data has no records",
+		}
+		if side.records() > 0 {
+			v.Message = "the contract's filter selects no " + string(side.role) + " record"
+		} else if len(side.tables) == 0 {
+			v.Hint = "check the step that writes it; " +
+				"in JSON or YAML, the records are the root list, or the list under records or data"
+		}
+		tally.Add(Materialization.Rule(), reports.Unjudged, v)
+		bothHaveRecords = false
+	}
+	return bothHaveRecords
+}
+
+// summarize adds up what all goroutines found.
+func (r *Run) summarize(all []*findings) *reports.Reconciliation {
+	c := r.contract
 	summary := &reports.Reconciliation{
-		ContractID: r.contract.ID, Source: r.source.files, Derived: r.derived.files,
-		Ignored: r.contract.Ignore, AllowedMismatches: r.contract.AllowedMismatches, Totals: r.judgeTotals(once),
+		ContractID:        c.ID,
+		Table:             c.Table,
+		Source:            r.source.files,
+		Derived:           r.derived.files,
+		Ignored:           r.ignored(),
+		AllowedMismatches: c.AllowedMismatches,
+		Causes:            r.causesOf(all),
+		Allowances:        r.allowancesOf(all),
+		Accepted:          r.listAccepted(),
+	}
+	if c.Tolerance != nil && !c.Keyless {
+		summary.Tolerance = c.Tolerance.String()
 	}
 	mismatches := map[*field]int{}
 	for _, found := range all {
 		summary.Counts.Add(found.counts)
-		part.Tally.AbsorbShare(&found.tally, r.Shard)
-		for number, count := range found.byField {
-			mismatches[r.encoded[number]] += count
+		for number, counts := range found.byField {
+			mismatches[r.encoded[number]] += counts.mismatches
 		}
 	}
 	for _, f := range r.fields {
@@ -186,12 +220,23 @@ func (r *Run) reconcile(ctx context.Context, part *reports.Part, once *reports.T
 	for _, f := range r.keys {
 		summary.Key = append(summary.Key, f.DerivedPath)
 	}
-	part.Reconciliation = summary
+	return summary
+}
+
+// markChecked lets the rules pass that were applied and have no violation.
+func (r *Run) markChecked(part *reports.Part) {
+	c := r.contract
+	applied := []*checks.Check{Identity, Mapping, Values, Sign, DeclaredTransform, Inputs, Reading, Compared}
 	for _, path := range r.derived.files {
-		for _, check := range []*checks.Check{Identity, Mapping, Values, Sign, DeclaredTransform, Inputs, Reading, Compared} {
-			once.Checked(check.Rule(), path)
+		for _, check := range applied {
+			part.Tally.Checked(check.Rule(), path)
 		}
-		once.Entry(Unmapped.Rule(), path, reports.NotApplicable)
+		part.Tally.Entry(Unmapped.Rule(), path, reports.NotApplicable)
 	}
-	return nil
+	if len(r.accepted.rows) > 0 {
+		part.Tally.Checked(reports.AcceptedOccur, r.accepted.rows[0].At.Path)
+	}
+	if c.Keyless && c.Tolerance != nil {
+		part.Notef("%s has no key, so it was compared without the tolerance.", c.Table)
+	}
 }

@@ -15,36 +15,40 @@ import (
 const heldPayloadBytes = 32 << 20
 
 // findEqualPairs marks the keys that repeat in the source and have a derived record with the bytes of one of them.
+// It takes as many rounds as the bound on held payloads needs.
 func (m *matcher) findEqualPairs(partition int) error {
-	type record struct {
+	type keyedPayload struct {
 		number  int
 		payload string
 	}
-	held := map[record]bool{}
-	for done, more := 0, true; more; clear(held) {
+	const mapEntryBytes = 64
+	done := 0 // how many source records earlier rounds have dealt with
+	for {
+		held := map[keyedPayload]bool{}
 		seen, size := 0, 0
-		more = false
+		isFull := false
 		err := m.table.Each(&m.run.source.store, partition, func(number int, entry *join.Entry) {
 			state := &m.keys[number]
 			seen++
 			if seen <= done || !state.severalSources || state.equal || !state.derived.Exists() {
 				return
 			}
-			more = more || size > heldPayloadBytes
-			if !more {
-				held[record{number, string(entry.Payload())}], size, done = true, size+len(entry.Payload())+64, seen
+			isFull = isFull || size > heldPayloadBytes
+			if !isFull {
+				held[keyedPayload{number, string(entry.Payload())}] = true
+				size += len(entry.Payload()) + mapEntryBytes
+				done = seen
 			}
 		})
 		if err == nil && len(held) > 0 {
 			err = m.table.Each(&m.run.derived.store, partition, func(number int, entry *join.Entry) {
-				m.keys[number].equal = m.keys[number].equal || held[record{number, view(entry.Payload())}]
+				m.keys[number].equal = m.keys[number].equal || held[keyedPayload{number, view(entry.Payload())}]
 			})
 		}
-		if err != nil {
+		if err != nil || !isFull {
 			return err
 		}
 	}
-	return nil
 }
 
 // eachPlace visits every record of a side in a partition, those of settled pairs too.
@@ -66,8 +70,15 @@ func (m *matcher) eachPlace(side *side, partition int, visit func(number int, ke
 
 // duplicates counts the records of a side beyond the first with their key.
 func (m *matcher) duplicates(side *side, partition int) error {
-	r, message := m.run, "this key is repeated"
-	if side == &r.source && slices.ContainsFunc(r.keys, func(f *field) bool { return f.expected != f.raw }) {
+	r := m.run
+	message := "this key is repeated"
+	isTransformed := func(f *field) bool {
+		if side == &r.source {
+			return f.expected != f.raw
+		}
+		return f.observed != f.stored
+	}
+	if slices.ContainsFunc(r.keys, isTransformed) {
 		message = "this key is repeated, or collides with another once it is transformed"
 	}
 	type first struct {
@@ -76,27 +87,28 @@ func (m *matcher) duplicates(side *side, partition int) error {
 	}
 	firsts := make([]first, len(m.keys))
 	err := m.eachPlace(side, partition, func(number int, _ []byte, at join.Place) {
-		if f := &firsts[number]; !f.found || at.Before(f.at) {
-			f.at, f.found = at, true
+		if f := &firsts[number]; !f.found || at.Compare(f.at) < 0 {
+			*f = first{at: at, found: true}
 		}
 	})
 	if err != nil {
 		return err
 	}
 	return m.eachPlace(side, partition, func(number int, key []byte, at join.Place) {
-		f, state := &firsts[number], &m.keys[number]
+		f := &firsts[number]
+		state := &m.keys[number]
 		if !f.passed && at == f.at {
 			f.passed = true
 			return
 		}
-		m.count(Duplicate)
-		if counter := m.wanted(Identity, reports.Failed, side.positionOf(at)); counter != nil {
-			shown := r.showKeyOf(key, !state.equal && !state.source.Exists())
-			m.add(counter, Duplicate, reports.Violation{
-				Position: side.positionOf(at),
-				Related:  side.positionOf(f.at),
-				Key:      shown,
-				Message:  message,
+		complaint := m.unpaired(Duplicate, side.position(at))
+		complaint.cause = m.blameRecord(causeRepeated)
+		if m.wants(complaint) {
+			isOrphan := !state.equal && !state.source.Exists()
+			m.describe(complaint, reports.Violation{
+				Related: side.position(f.at),
+				Key:     r.showKeyOf(key, isOrphan),
+				Message: message,
 			})
 		}
 	})

@@ -2,11 +2,14 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
+
+// This file holds the names in a contract against the fields that the data turned out to have.
 
 // has reports whether any record of the side has a field. With no records, a header decides, if there is one.
 func (s *side) has(field *expr.Field) bool {
@@ -50,22 +53,29 @@ func (r *Run) hintFor(s *side, name string) string {
 
 // resolveInputs blocks on each field that an expression reads and no record has. It reports whether all are there.
 func (r *Run) resolveInputs(tally *reports.Tally) bool {
-	var mapped, unknown []*expr.Field
+	// A mapping's own path that leads nowhere is a lost field, which resolveMappings reports.
+	mapped := map[*expr.Field]bool{}
 	for _, f := range r.fields {
-		mapped = append(mapped, f.observed.Reads...)
+		mapped[f.stored.Reads[0]] = true
 		if f.raw != nil {
-			mapped = append(mapped, f.raw.Reads...)
+			mapped[f.raw.Reads[0]] = true
 		}
 	}
+	unknown := map[*expr.Field]bool{}
 	for _, computed := range r.computed {
 		side := r.side(computed.role)
+		isFilter := slices.Contains([]*expr.Expr{r.where, r.derivedWhere, r.selector}, computed.Expr)
 		for _, field := range computed.Reads {
-			if !side.has(field) && !slices.Contains(unknown, field) &&
-				(!slices.Contains(mapped, field) || computed.Expr == r.where || computed.Expr == r.selector) {
-				unknown = append(unknown, field)
-				tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{Position: computed.at, Field: field.Text,
-					Message: "no " + string(side.role) + " record has this field", Hint: r.hintFor(side, field.Text)})
+			if unknown[field] || mapped[field] && !isFilter || side.has(field) {
+				continue
 			}
+			unknown[field] = true
+			tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{
+				Position: computed.at,
+				Field:    field.Text,
+				Message:  "no " + string(side.role) + " record has this field",
+				Hint:     r.hintFor(side, field.Text),
+			})
 		}
 	}
 	return len(unknown) == 0
@@ -75,9 +85,10 @@ func (r *Run) resolveInputs(tally *reports.Tally) bool {
 // It reports whether records can be matched.
 func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 	matchable = true
+	var lostInSource, lostInDerived []loss
 	candidates, compared := 0, 0
 	for _, f := range r.fields {
-		inSource, inDerived := f.raw == nil || r.source.has(f.raw.Reads[0]), r.derived.has(f.observed.Reads[0])
+		inSource, inDerived := r.inSource(f), r.inDerived(f)
 		if !f.key || f.Optional {
 			candidates++
 			if inSource && inDerived {
@@ -96,38 +107,69 @@ func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 		if inSource && inDerived || f.Optional && !f.key {
 			continue
 		}
-		f.lost, r.anyLost, matchable = true, true, matchable && !f.key && !r.contract.Keyless
+		f.lost = true
+		r.anyLost = true
+		matchable = matchable && !f.key && !r.contract.Keyless
 		if !inSource {
-			r.reportLost(tally, f, &r.source, f.raw.Reads[0])
+			lostInSource = append(lostInSource, lossOf(f, f.raw))
 		}
 		if !inDerived {
-			r.reportLost(tally, f, &r.derived, f.observed.Reads[0])
+			lostInDerived = append(lostInDerived, lossOf(f, f.stored))
 		}
 	}
+	r.reportLosses(tally, &r.source, lostInSource)
+	r.reportLosses(tally, &r.derived, lostInDerived)
 	if candidates > 0 && compared == 0 && !r.anyLost {
-		tally.Add(Compared.Rule(), reports.Unsettled, reports.Violation{Position: r.contract.At("field_mappings"),
-			Message: "no optional mapping has its field on both sides, so no value was compared"})
+		tally.Add(Compared.Rule(), reports.Unsettled, reports.Violation{
+			Position: r.contract.At("field_mappings"),
+			Message:  "no optional mapping has its field on both sides, so no value was compared",
+		})
 	}
 	return matchable
 }
 
-func (r *Run) reportLost(tally *reports.Tally, f *field, side *side, field *expr.Field) {
-	name := field.Text
-	if len(field.Path) == 1 {
-		name = field.Path[0].Name
+func (r *Run) inSource(f *field) bool  { return f.raw == nil || r.source.has(f.raw.Reads[0]) }
+func (r *Run) inDerived(f *field) bool { return r.derived.has(f.stored.Reads[0]) }
+
+// A loss is a mapping, and the name in it that one side lacks.
+type loss struct {
+	*field
+	name string
+}
+
+func lossOf(f *field, path *expr.Expr) loss {
+	read := path.Reads[0]
+	if len(read.Path) == 1 {
+		return loss{f, read.Path[0].Name}
 	}
-	v := reports.Violation{Position: reports.Position{Path: side.files[0]}, Related: f.At, Field: name,
-		Message: "no " + string(side.role) + " record has this field", Hint: r.hintFor(side, name)}
-	switch {
-	case f.Optional:
-		v.Message += ", and it is the key, so no value was compared"
-		tally.Add(Compared.Rule(), reports.Unsettled, v)
-		return
-	case r.contract.Path == "" && f.key:
-		v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
-	case r.contract.Path == "":
-		v.Hint = "if it was renamed, add --map '" + name + "=DERIVED_NAME'; if it was left out on " +
-			"purpose, add --ignore '" + name + "'"
+	return loss{f, read.Text}
+}
+
+func (r *Run) reportLosses(tally *reports.Tally, side *side, losses []loss) {
+	// A report shows the first few by name. Each hint looks at every name, so only those get one.
+	slices.SortStableFunc(losses, func(a, b loss) int { return strings.Compare(a.name, b.name) })
+	for i, lost := range losses {
+		v := reports.Violation{
+			Position: reports.Position{Path: side.files[0]},
+			Related:  lost.At,
+			Table:    r.contract.Table,
+			Field:    lost.name,
+			Message:  "no " + string(side.role) + " record has this field",
+		}
+		if i < reports.Shown || lost.key {
+			v.Hint = r.hintFor(side, lost.name)
+		}
+		switch {
+		case lost.Optional:
+			v.Message += ", and it is the key, so no value was compared"
+			tally.Add(Compared.Rule(), reports.Unsettled, v)
+			continue
+		case r.contract.Path == "" && lost.key:
+			v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
+		case r.contract.Path == "":
+			v.Hint = "if it was renamed, add --map '" + lost.name + "=DERIVED_NAME'; " +
+				"if it was left out on purpose, add --ignore '" + lost.name + "'"
+		}
+		tally.Add(Mapping.Rule(), reports.Failed, v)
 	}
-	tally.Add(Mapping.Rule(), reports.Failed, v)
 }

@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"encoding/binary"
-
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/cpu"
 
@@ -32,14 +30,15 @@ type writer interface {
 }
 
 func (r *Run) newWriter(s *side) writer {
-	plain := s.store.NewWriter(r.writerBudget())
+	plain := s.store.NewWriter(writerBudget(r.Memory))
 	if r.grouped || r.contract.Keyless { // there, two records with the same bytes are not yet a pair
 		return plain
 	}
-	return r.window.NewFeeder(r.numberOf(s.role), plain)
+	return r.window.NewFeeder(numberOf(s.role), plain)
 }
 
-func (r *Run) numberOf(role reports.Role) int {
+// numberOf returns the number by which the window knows a side.
+func numberOf(role reports.Role) int {
 	if role == reports.RoleSource {
 		return 0
 	}
@@ -47,7 +46,7 @@ func (r *Run) numberOf(role reports.Role) int {
 }
 
 // End says that a side has no more files, whatever became of them. The other side may be waiting for it.
-func (r *Run) End(role reports.Role) { r.window.End(r.numberOf(role)) }
+func (r *Run) End(role reports.Role) { r.window.End(numberOf(role)) }
 
 // A File is one file of a side that is being read. The files of a side are read one after another.
 type File struct {
@@ -74,24 +73,27 @@ func (f *File) Sink() func(data.Batch) error {
 		side.writers = append(side.writers, r.newWriter(side))
 	}
 	s := &scanner{
-		findings: findings{
-			run: r,
-		},
-		side:   side,
-		file:   f.number,
-		path:   side.files[f.number],
-		source: side.role == reports.RoleSource,
-		env:    side.program.NewEnv(),
-		writer: side.writers[len(f.scanners)],
-		totals: make([]accumulator, len(r.totals), len(r.totals)+1),
-		strays: strays{cover: side.covered},
-		record: make(payload, 0, ownLines),
-		part:   make(payload, 0, ownLines),
+		findings: findings{run: r},
+		side:     side,
+		file:     f.number,
+		path:     side.files[f.number],
+		source:   side.role == reports.RoleSource,
+		env:      side.program.NewEnv(),
+		writer:   side.writers[len(f.scanners)],
+		totals:   make([]accumulator, len(r.totals), len(r.totals)+1),
+		strays:   newStrays(side.covered),
+		record:   make(payload, 0, ownLines),
+		part:     make(payload, 0, ownLines),
 	}
 	if r.newWatcher != nil {
 		s.watcher = r.newWatcher(side.role, s.path)
 	}
-	f.scanners, side.scanners = append(f.scanners, s), append(side.scanners, s)
+	s.filter = r.derivedWhere
+	if s.source {
+		s.filter = r.where
+	}
+	f.scanners = append(f.scanners, s)
+	side.scanners = append(side.scanners, s)
 	return s.batch
 }
 
@@ -130,6 +132,7 @@ type scanner struct {
 	path   string
 	source bool
 	env    *expr.Env
+	filter *expr.Expr // nil selects every record
 	writer writer
 	strays strays
 	totals []accumulator
@@ -164,9 +167,9 @@ func (s *scanner) batch(batch data.Batch) error {
 
 func (s *scanner) add(record *data.Record) error {
 	r := s.run
-	if s.source && (r.where != nil || r.selector != nil) {
-		if keep, err := s.filter(record); !keep {
-			s.show(record, 0, nil)
+	if s.filter != nil || s.source && r.selector != nil {
+		if keep, err := s.selects(record); !keep {
+			s.show(record, nil, nil)
 			return err
 		}
 	}
@@ -181,18 +184,33 @@ func (s *scanner) add(record *data.Record) error {
 		return err
 	}
 	if r.contract.Keyless {
-		s.part = appendLooseRow(s.part[:0], s.record, r.encoded)
-		hash := xxh3.Hash128(s.part)
-		s.part = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(s.part[:0], hash.Hi), hash.Lo)
-		s.record, s.part, keySize = append(s.part, s.record...), s.record, len(s.part)
+		keySize = s.prependRowHash()
 	}
-	hash := xxh3.Hash(s.record[:keySize])
-	s.show(record, hash, s.record[keySize:])
-	if !r.Shard.Owns(hash) {
+	key := s.record[:keySize]
+	s.show(record, key, s.record[keySize:])
+	hash := hashKey(key)
+	piece := hash
+	if r.contract.Keyless {
+		piece = unkeyed
+	}
+	if !r.Shard.Owns(piece) {
 		return nil
 	}
 	s.countRecord()
 	return s.writer.Add(hash, join.Place{File: s.file, Line: record.Line, Column: columnOf(record)}, s.record, keySize)
+}
+
+// unkeyed is the one piece of the work that all records with no key belong to. Their nearest rows are then in
+// one shard.
+const unkeyed = 0
+
+// prependRowHash gives the row in s.record a hash of its values as its key, and returns the size of that.
+func (s *scanner) prependRowHash() int {
+	s.part = appendLooseRow(s.part[:0], s.record, s.run.encoded, s.source)
+	hash := xxh3.Hash128(s.part).Bytes()
+	keyed := append(append(s.part[:0], hash[:]...), s.record...)
+	s.record, s.part = keyed, s.record // the two buffers change places
+	return len(hash)
 }
 
 // columnOf leaves out a column that says no more than the line does.
@@ -211,36 +229,41 @@ func (s *scanner) countRecord() {
 	}
 }
 
-// filter reports whether a source record must be carried over.
-func (s *scanner) filter(record *data.Record) (bool, error) {
+// selects reports whether a record is one that must be compared.
+func (s *scanner) selects(record *data.Record) (bool, error) {
 	r := s.run
-	keep := r.selector == nil || data.Equal(r.selector.Eval(s.env), r.selected)
-	keep = keep && (r.where == nil || r.where.Holds(s.env))
+	keep := !s.source || r.selector == nil || data.Equal(r.selector.Eval(s.env), r.selected)
+	keep = keep && (s.filter == nil || s.filter.Holds(s.env))
 	switch {
 	case s.env.Ambiguous():
-		return false, s.ambiguity(record, "where", r.hides(r.where))
+		return false, s.ambiguity(record, "where", r.hides(s.filter))
 	case s.env.Failed():
 		s.selected++
-		s.unmatchable(record, r.faultViolation(s.env.TakeFault(), "where", r.hides(r.where)))
+		s.unmatchable(record, faultViolation(s.env.TakeFault(), "where", r.hides(s.filter)))
 		return false, nil
-	case !keep && r.leads():
-		s.countRecord()
-		s.counts.Filtered++
+	case keep || !r.Shard.Owns(unkeyed):
+		return keep, nil
 	}
-	return keep, nil
+	s.countRecord()
+	if s.source {
+		s.counts.Filtered++
+	} else {
+		s.counts.FilteredDerived++
+	}
+	return false, nil
 }
 
 func (s *scanner) ambiguity(record *data.Record, field string, redacted bool) error {
-	violation := s.run.faultViolation(s.env.TakeFault(), field, redacted)
+	violation := faultViolation(s.env.TakeFault(), field, redacted)
 	violation.Position = record.Position(s.path)
-	var owner reports.Entry // its copy outlives the reader's buffer
+	var owner reports.Entry // it copies the texts, which lie in the reader's buffer
 	owner.Add(s.run.screened(violation))
 	return &Ambiguity{owner.Violations[0]}
 }
 
 // unmatchable counts a record that has no key, as missing or as an orphan.
 func (s *scanner) unmatchable(record *data.Record, violation reports.Violation) {
-	if !s.run.leads() {
+	if !s.run.Shard.Owns(unkeyed) {
 		return
 	}
 	s.countRecord()
@@ -248,6 +271,7 @@ func (s *scanner) unmatchable(record *data.Record, violation reports.Violation) 
 	if s.source {
 		kind = Missing
 	}
-	violation.Position = record.Position(s.path)
-	s.unpaired(kind, violation)
+	complaint := s.unpaired(kind, record.Position(s.path))
+	complaint.cause = s.blameRecord(causeNoKey)
+	s.describe(complaint, violation)
 }

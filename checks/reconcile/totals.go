@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
@@ -17,17 +18,21 @@ type total struct {
 	source, derived *field
 }
 
-func (p *plan) compileTotals() error {
+func (p *Plan) compileTotals() error {
 	var problems []error
 	for _, written := range p.contract.Totals {
 		t, err := p.compileTotal(written)
-		p.totals, problems = append(p.totals, t), append(problems, placed(err, written.At))
+		p.totals = append(p.totals, t)
+		problems = append(problems, placed(err, written.At))
 	}
 	return errors.Join(problems...)
 }
 
-func (p *plan) compileTotal(written contracts.Total) (*total, error) {
+func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 	t := &total{Total: written}
+	if t.Aggregate != contracts.Count {
+		t.Tolerance = cmp.Or(t.Tolerance, p.contract.Tolerance)
+	}
 	t.Name = cmp.Or(t.Name, string(t.Aggregate)+" of "+cmp.Or(t.Derived, "records"))
 	if t.Derived == "" && (t.Aggregate != contracts.Count || t.Source != "") {
 		return t, reports.Problemf(
@@ -46,16 +51,16 @@ func (p *plan) compileTotal(written contracts.Total) (*total, error) {
 	if mapping != nil {
 		source, derived = mapping.expected, cmp.Or(mapping.parsed, mapping.observed)
 	} else {
-		derived, badDerived = operand(p.derived, t.Derived)
+		derived, badDerived = operand(p.derivedCompiler, t.Derived)
 	}
 	if mapping == nil || t.Source != "" {
-		source, badSource = operand(p.source, cmp.Or(t.Source, t.Derived))
+		source, badSource = operand(p.sourceCompiler, cmp.Or(t.Source, t.Derived))
 	}
 	if err := cmp.Or(badDerived, badSource); err != nil {
 		return t, err
 	}
 	if t.Aggregate == contracts.Sum || source.Kind == expr.Numeric && t.Aggregate != contracts.Count {
-		source, derived = p.source.AsNumber(source), p.derived.AsNumber(derived)
+		source, derived = p.sourceCompiler.AsNumber(source), p.derivedCompiler.AsNumber(derived)
 	}
 	if t.Tolerance != nil {
 		source, derived = source.Approximate(), derived.Approximate()
@@ -63,7 +68,7 @@ func (p *plan) compileTotal(written contracts.Total) (*total, error) {
 	optional := contracts.Mapping{Optional: mapping != nil && (mapping.Optional || mapping.Inferred)}
 	t.source, t.derived = &field{Mapping: optional, expected: source}, &field{Mapping: optional, expected: derived}
 	if mapping != nil {
-		t.source.raw, t.derived.raw = mapping.raw, mapping.observed
+		t.source.raw, t.derived.raw = mapping.raw, mapping.stored
 	}
 	p.computed = append(
 		p.computed,
@@ -76,8 +81,7 @@ func (p *plan) compileTotal(written contracts.Total) (*total, error) {
 // operand compiles what a total sums up: an expression, a name with spaces in it, or each record.
 func operand(c expr.Compiler, text string) (*expr.Expr, error) {
 	x, err := c.Compile(cmp.Or(text, "1"))
-	if err != nil &&
-		!slices.ContainsFunc([]rune(text), func(r rune) bool { return slices.Contains([]rune(`()[]*+/"`), r) }) {
+	if err != nil && !strings.ContainsAny(text, `()[]*+/"`) {
 		return c.Path(text), nil
 	}
 	return x, err
@@ -114,37 +118,52 @@ func (r *Run) judgeTotals(tally *reports.Tally) []reports.Total {
 	for i, t := range r.totals {
 		source, derived := r.source.total(i, t), r.derived.total(i, t)
 		redacted := r.hides(t.source.expected) || r.hides(t.derived.expected)
-		want, got := source.decode(), derived.decode()
+		violation, differs := t.violation(source, derived, redacted)
+		tally.Checked(Totals.Rule(), r.derived.files[0])
+		if differs {
+			violation.Position = reports.Position{Path: r.derived.files[0]}
+			violation.Field = t.Name
+			violation.Related = t.At
+			tally.Add(Totals.Rule(), reports.Failed, r.screened(violation))
+		}
 		shown := reports.Total{
 			Name:    t.Name,
-			Source:  show(want, redacted || r.Private),
-			Derived: show(got, redacted || r.Private),
-			Equal:   true,
+			Source:  show(source.decode(), redacted || r.Private),
+			Derived: show(derived.decode(), redacted || r.Private),
+			Equal:   !differs,
 		}
-		fail := func(v reports.Violation) {
-			v.Position, v.Field, v.Related, shown.Equal = reports.Position{
-				Path: r.derived.files[0],
-			}, t.Name, t.At, false
-			tally.Add(Totals.Rule(), reports.Failed, r.screened(v))
+		x, isNumber := source.decode().Number()
+		y, bothAre := derived.decode().Number()
+		if t.Tolerance != nil && isNumber && bothAre {
+			shown.Tolerance = t.Tolerance.String()
+			if !differs && !redacted {
+				shown.Difference = x.Sub(y).Abs().String()
+			}
 		}
-		switch {
-		case source[0] == tagFault:
-			fail(r.faultViolation(source.asFault(), "", redacted))
-		case derived[0] == tagFault:
-			fail(r.faultViolation(derived.asFault(), "", redacted))
-		case !t.within(want, got):
-			fail(reports.Violation{Expected: show(want, redacted), Observed: show(got, redacted)})
-		case t.Expected.Kind() != data.Absent && (!t.within(t.Expected, want) || !t.within(t.Expected, got)):
-			fail(reports.Violation{
-				Expected: show(t.Expected, redacted),
-				Observed: show(got, redacted),
-				Message:  "the two sides agree, but not with the contract's figure",
-			})
-		}
-		tally.Checked(Totals.Rule(), r.derived.files[0])
 		judged = append(judged, shown)
 	}
 	return judged
+}
+
+// violation says how the two sides of a total fail to agree, if they do.
+func (t *total) violation(source, derived payload, redacted bool) (_ reports.Violation, differs bool) {
+	want, got := source.decode(), derived.decode()
+	switch {
+	case source[0] == tagFault:
+		return faultViolation(source.asFault(), "", redacted), true
+	case derived[0] == tagFault:
+		return faultViolation(derived.asFault(), "", redacted), true
+	case !t.within(want, got):
+		return reports.Violation{Expected: show(want, redacted), Observed: show(got, redacted)}, true
+	case t.Expected.Kind() != data.Absent && (!t.within(t.Expected, want) || !t.within(t.Expected, got)):
+		return reports.Violation{
+			Expected: show(t.Expected, redacted),
+			Observed: show(got, redacted),
+			Message:  "the two sides agree, but not with the contract's figure",
+		}, true
+	default:
+		return reports.Violation{}, false
+	}
 }
 
 func (t *total) within(expected, observed data.Value) bool {

@@ -1,6 +1,10 @@
 package reconcile
 
 import (
+	"bytes"
+
+	"github.com/zeebo/xxh3"
+
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
@@ -15,7 +19,7 @@ func (r *Run) Watch(newWatcher func(role reports.Role, path string) func(*Sighti
 // A Sighting is a record as a reconciliation reads it. It is valid during the call that it is handed to.
 type Sighting struct {
 	Record *data.Record
-	// Filtered marks a source record that need not be carried over. It has no key and no values.
+	// Filtered marks a record that its side's filter leaves out. It has no key and no values.
 	Filtered bool
 	// Key is a hash that records which belong together share.
 	Key uint64
@@ -39,19 +43,20 @@ func (s *Sighting) Value(field int) data.Value {
 	return s.cut[field].decode()
 }
 
-// show hands a record to the watcher. One that is filtered has no values.
-func (s *scanner) show(record *data.Record, key uint64, values payload) {
-	if s.watcher != nil {
-		s.sighting = Sighting{
-			Record:   record,
-			Filtered: values == nil,
-			Key:      key,
-			fields:   s.run.encoded,
-			cut:      s.sighting.cut[:0],
-			rest:     values,
-		}
-		s.watcher(&s.sighting)
+// show hands a record to the watcher. One that is filtered has no key and no values.
+func (s *scanner) show(record *data.Record, key []byte, values payload) {
+	if s.watcher == nil {
+		return
 	}
+	s.sighting = Sighting{
+		Record:   record,
+		Filtered: values == nil,
+		Key:      xxh3.Hash(key),
+		fields:   s.run.encoded,
+		cut:      s.sighting.cut[:0],
+		rest:     values,
+	}
+	s.watcher(&s.sighting)
 }
 
 // A Field is a mapping as a run applies it.
@@ -69,12 +74,12 @@ func (r *Run) Fields() []Field {
 	fields := make([]Field, len(r.encoded))
 	for i, f := range r.encoded {
 		fields[i] = Field{
-			f.Mapping,
-			f.key,
-			f.redacted,
-			f.raw == nil || r.source.has(f.raw.Reads[0]),
-			r.derived.has(f.observed.Reads[0]),
-			f,
+			Mapping:   f.Mapping,
+			Key:       f.key,
+			Redacted:  f.redacted,
+			InSource:  r.inSource(f),
+			InDerived: r.inDerived(f),
+			compiled:  f,
 		}
 	}
 	return fields
@@ -84,4 +89,20 @@ func (r *Run) Fields() []Field {
 func (r *Run) FieldCount() int { return len(r.encoded) }
 
 // PathIn returns where the field lies in derived records of a shape.
-func (f Field) PathIn(shape *data.Shape) data.Path { return f.compiled.observed.Reads[0].PathIn(shape) }
+func (f Field) PathIn(shape *data.Shape) data.Path { return f.compiled.stored.Reads[0].PathIn(shape) }
+
+// IsTolerant reports whether a tolerance applies to the field: its own, or the contract's.
+func (f Field) IsTolerant() bool { return f.compiled.tolerance != nil }
+
+// IsTransformed reports whether the derived value is changed before it is compared.
+func (f Field) IsTransformed() bool { return len(f.compiled.derivedTransforms()) > 0 }
+
+// Matches reports whether two values that a Sighting gave match.
+func (f Field) Matches(expected, observed data.Value) bool {
+	source, derived := payload(nil).value(expected), payload(nil).value(observed)
+	if bytes.Equal(source, derived) {
+		return true
+	}
+	flaw, _ := f.compiled.flawOf(source, derived, false)
+	return flaw == noFlaw
+}

@@ -26,6 +26,7 @@ type judging struct {
 	*app
 	root, output, format string
 	mismatches           string
+	showValues           bool
 	advisory             bool
 	limits               data.Limits
 }
@@ -196,7 +197,7 @@ func (j *judging) deliver(report *reports.Report) error {
 
 func (j *judging) print(report *reports.Report) error {
 	onTerminal := isTerminal(j.stdout)
-	if onTerminal && j.format == "text" && !j.inCI() {
+	if j.showValues || onTerminal && j.format == "text" && !j.inCI() {
 		report = report.Revealed()
 	}
 	options := render.Options{Color: onTerminal && j.getenv("NO_COLOR") == "" && j.getenv("TERM") != "dumb"}

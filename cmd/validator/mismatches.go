@@ -13,6 +13,8 @@ import (
 func (j *judging) addMismatchesFlag(command *cobra.Command) {
 	const usage = "write every differing, missing and orphaned row to this CSV `file`"
 	command.Flags().StringVar(&j.mismatches, "mismatches", "", usage)
+	const showUsage = "print a database's values in a pipe and in CI too; the file of --output still hides them"
+	command.Flags().BoolVar(&j.showValues, "show-values", false, showUsage)
 }
 
 // differences is the file that --mismatches asks for.
@@ -39,7 +41,8 @@ func (d *differences) during(ctx context.Context, run func() (*reports.Report, e
 	}
 	defer file.Discard()
 	defer context.AfterFunc(ctx, file.Discard)() // an interrupted run may not be waited for
-	d.list = difflist.New(file, !d.inCI())
+	d.list = difflist.New(file, d.showValues || !d.inCI())
+	defer d.list.Close()
 	report, err := run()
 	switch {
 	case err != nil:

@@ -36,10 +36,11 @@ func (c Compiler) load(text string, path data.Path) *Expr {
 	}
 	return &Expr{Reads: []*Field{field}, value: func(env *Env) data.Value {
 		value := env.get(field.slot)
-		if value.Kind() < data.Number || value.Kind() > data.Cell || !slices.Contains(nulls, value.Text()) {
-			return value
+		hasSpelling := value.Kind() == data.Number || value.Kind() == data.Text || value.Kind() == data.Cell
+		if hasSpelling && slices.Contains(nulls, value.Text()) {
+			return data.NewNull()
 		}
-		return data.NewNull()
+		return value
 	}}
 }
 
@@ -153,7 +154,8 @@ func (c Compiler) interpolation(tree *ast.Interpolation) (*Expr, error) {
 		if fragment, ok := tree.Elts[i].(*ast.BasicLit); ok && i%2 == 0 {
 			var text string
 			text, err = quotes.Unquote(fragment.Value[skip:])
-			part, skip = literal(data.NewText(text)), len(")")
+			part = literal(data.NewText(text))
+			skip = len(")") // each later fragment starts with the bracket that closes an expression
 		} else {
 			part, err = c.node(tree.Elts[i])
 		}
@@ -180,10 +182,11 @@ func (c Compiler) reference(tree ast.Expr, steps data.Path) (*Expr, error) {
 			return nil, err
 		}
 		if name, ok := tree.X.(*ast.Ident); ok && c.tables[name.Name] != nil {
-			return into(lookup(c.tables[name.Name], index), steps), checkColumn(name.Name, c.tables[name.Name], steps)
+			return c.lookup(name.Name, index, steps)
 		}
 		step := data.Step{Name: index.constant.Text(), Index: data.Named}
-		if item, err := strconv.ParseUint(step.Name, 10, 31); index.constant.Kind() == data.Number && err == nil {
+		item, err := strconv.ParseUint(step.Name, 10, 31)
+		if index.constant.Kind() == data.Number && err == nil {
 			step = data.Step{Index: int(item)}
 		} else if index.constant.Kind() != data.Text {
 			return nil, problemf(

@@ -148,7 +148,8 @@ func literal(value data.Value) *Expr {
 	switch value.Kind() {
 	case data.Number:
 		number, _ := value.Number()
-		x.Kind, x.number = Numeric, func(*Env) (data.Decimal, bool) { return number, true }
+		x.Kind = Numeric
+		x.number = func(*Env) (data.Decimal, bool) { return number, true }
 	case data.Text:
 		x.Kind = Textual
 	case data.Bool:

@@ -9,6 +9,7 @@ import (
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/token"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports/suggest"
@@ -21,20 +22,34 @@ type function struct {
 	compile func(c Compiler, args []*Expr) (*Expr, error)
 }
 
+// takes reports whether the function can be called with a number of arguments.
+func (f function) takes(arguments int) bool {
+	parameters := strings.Count(f.usage, ",") + 1
+	if strings.Contains(f.usage, "...") {
+		return arguments >= parameters-1
+	}
+	optional := strings.Count(f.usage, "?")
+	return arguments >= parameters-optional && arguments <= parameters
+}
+
 var functions = map[string]function{
-	"number":    {"x", func(c Compiler, a []*Expr) (*Expr, error) { return c.parseNumber(a[0], true), nil }},
-	"integer":   {"x", integer},
-	"boolean":   {"x", boolean},
-	"abs":       {"x", absolute},
-	"round":     {"x, places, mode", round},
-	"min":       {"a, b, ...", extreme(-1)},
-	"max":       {"a, b, ...", extreme(1)},
-	"coalesce":  {"a, b, ...", coalesce},
-	"cond":      {"test, then, else", conditional},
-	"one_of":    {"x, choice, ...", oneOf},
-	"is_empty":  {"x", isEmpty},
-	"date":      {"x, format?", timeFunction(Date)},
-	"timestamp": {"x, format?, zone?", timeFunction(Instant)},
+	"number":        {"x", func(c Compiler, a []*Expr) (*Expr, error) { return c.parseNumber(a[0], true), nil }},
+	"integer":       {"x", integer},
+	"boolean":       {"x", boolean},
+	"abs":           {"x", absolute},
+	"round":         {"x, places, mode", round},
+	"min":           {"a, b, ...", extreme(-1)},
+	"max":           {"a, b, ...", extreme(1)},
+	"coalesce":      {"a, b, ...", coalesce},
+	"cond":          {"test, then, else", conditional},
+	"one_of":        {"x, choice, ...", oneOf},
+	"is_empty":      {"x", isEmpty},
+	"null_if_empty": {"x", nullIfEmpty},
+	"parse_json":    {"text", parseJSON},
+	"sort":          {"list", sortList},
+	"date":          {"x, format?", timeFunction(Date)},
+	"timestamp":     {"x, format?, zone?", timeFunction(Instant)},
+	"time":          {"x, format?", timeFunction(Unknown)},
 	"format_time": {"x, format", func(c Compiler, a []*Expr) (*Expr, error) {
 		format, err := constantText(a[1], "the format")
 		if err != nil {
@@ -47,6 +62,7 @@ var functions = map[string]function{
 	"trim":            {"text", respell(func(_ *Env, text string) string { return strings.TrimSpace(text) })},
 	"lower":           {"text", respell(recase('A', strings.ToLower))},
 	"upper":           {"text", respell(recase('a', strings.ToUpper))},
+	"nfc":             {"text", respell(func(_ *Env, text string) string { return norm.NFC.String(text) })},
 	"concat":          {"a, b, ...", func(_ Compiler, a []*Expr) (*Expr, error) { return concat(a...), nil }},
 	"replace":         {"text, old, new", replace},
 	"replace_pattern": {"text, pattern, new", replacePattern},
@@ -77,9 +93,7 @@ func (c Compiler) call(tree *ast.CallExpr) (*Expr, error) {
 			suggest.Hint(name, slices.Collect(maps.Keys(functions))),
 		)
 	}
-	most := strings.Count(f.usage, ",") + 1
-	open := strings.Count(f.usage, "...")
-	if len(tree.Args) < most-strings.Count(f.usage, "?")-open || len(tree.Args) > most && open == 0 {
+	if !f.takes(len(tree.Args)) {
 		hint := "write " + name + "(" + f.usage + ")"
 		if name == "round" {
 			hint += `, as in round(x, 2, "half_up"); spreadsheets and SQL use "half_up", Python "half_even"`
@@ -241,13 +255,12 @@ func (c Compiler) alike(choices []*Expr, value func(*Env) data.Value) *Expr {
 		}
 	}
 	x := valued(Unknown, value).reading(choices...)
-	if kinds[Numeric] && (len(kinds) == 1 || len(kinds) == 2 && kinds[Unknown]) {
+	couldAllBeNumbers := len(kinds) == 1 || len(kinds) == 2 && kinds[Unknown]
+	if kinds[Numeric] && couldAllBeNumbers {
 		return c.AsNumber(x)
 	}
-	for kind := range kinds {
-		if len(kinds) == 1 {
-			x.Kind = kind
-		}
+	if len(kinds) == 1 {
+		x.Kind = slices.Collect(maps.Keys(kinds))[0]
 	}
 	return x
 }
@@ -265,6 +278,15 @@ func oneOf(c Compiler, args []*Expr) (*Expr, error) {
 
 func isEmpty(_ Compiler, args []*Expr) (*Expr, error) {
 	return logical(func(env *Env) bool { return args[0].Eval(env).IsEmpty() }), nil
+}
+
+func nullIfEmpty(_ Compiler, args []*Expr) (*Expr, error) {
+	return valued(Unknown, func(env *Env) data.Value {
+		if value := args[0].Eval(env); !value.IsEmpty() {
+			return value
+		}
+		return data.NewNull()
+	}), nil
 }
 
 func timeFunction(kind Kind) func(Compiler, []*Expr) (*Expr, error) {

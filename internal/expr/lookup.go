@@ -1,10 +1,13 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports/suggest"
 )
 
+// into returns what steps lead to within the results of whole.
 func into(whole *Expr, steps data.Path) *Expr {
 	if len(steps) == 0 {
 		return whole
@@ -25,18 +28,36 @@ func follow(value data.Value, steps data.Path) data.Value {
 	return steps.Get(value)
 }
 
-// lookup gives null for a null key, and an absent value for one that the table lacks.
-func lookup(table Table, key *Expr) *Expr {
-	return valued(Unknown, func(env *Env) data.Value {
+// lookup compiles name[key], followed by steps. It gives null for a null key. For a key that the table lacks it
+// gives an absent value or, from aggregates, null, as a left join would.
+func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error) {
+	p.indexed[name] = true
+	table := p.tables[name]
+	aggregates, isSummary := p.summaries[name]
+	entry := valued(Unknown, func(env *Env) data.Value {
 		value := key.Eval(env)
 		start := len(env.scratch)
 		env.scratch = AppendKey(env.scratch, value)
 		found, ok := table[env.written(start)]
-		if !ok && value.IsEmpty() {
+		switch {
+		case ok:
+			return found
+		case value.IsEmpty():
 			return value
+		case isSummary:
+			return data.NewNull()
+		default:
+			return data.Value{}
 		}
-		return found
 	}).reading(key)
+	if isSummary && len(steps) > 0 && !slices.Contains(aggregates, steps[0].Name) {
+		return nil, problemf("the lookup %s has no aggregate %s", name, steps).
+			WithHint(suggest.Hint(steps[0].Name, aggregates))
+	}
+	if isSummary {
+		return into(entry, steps), nil
+	}
+	return into(entry, steps), checkColumn(name, table, steps)
 }
 
 // checkColumn refuses a path that leads nowhere in any entry of a table that has been filled.
@@ -52,7 +73,8 @@ func checkColumn(name string, table Table, steps data.Path) error {
 		}
 		for _, field := range entry.Names() {
 			if !seen[field] {
-				seen[field], names = true, append(names, field)
+				seen[field] = true
+				names = append(names, field)
 			}
 		}
 	}

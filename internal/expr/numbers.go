@@ -9,7 +9,8 @@ import (
 	"github.com/validator/validator/checks/data"
 )
 
-func decimalHint(side string) string {
+// DecimalHint says how to declare the decimal mark of a side.
+func DecimalHint(side string) string {
 	hint := "declare the decimal mark: " + side + `: decimal: "," (or ".") in the contract`
 	if side == "source" {
 		hint += `, or --decimal ","`
@@ -25,7 +26,8 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 	if x.Kind == Numeric {
 		return x
 	}
-	site, reading := c.site(x.label()), c.of(x.Reads...).Reading
+	site := c.site(x.label())
+	reading := c.of(x.Reads...).Reading
 	general := func(env *Env) (data.Decimal, bool) { return reading.number(env, x.Eval(env), site, percent) }
 	if x.slot == 0 || reading.Decimal == "," {
 		return numeric(general).reading(x)
@@ -42,13 +44,26 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 			if !ok {
 				return general(env)
 			}
-			at.number, at.parsedIn, at.pointed = number, env.loads, number.HasPoint() && value.Kind() != data.Number
+			at.number = number
+			at.parsedIn = env.loads
+			at.met = noConvention
+			if number.HasPoint() && value.Kind() != data.Number {
+				at.met = pointIn(value.Text())
+			}
 		}
-		if at.pointed {
-			env.note(site, decimalPoint)
+		if at.met != noConvention && reading.Decimal == "" {
+			env.note(site, at.met)
 		}
 		return at.number, true
 	}).reading(x)
+}
+
+// pointIn says what the point in a number tells of its file.
+func pointIn(digits string) convention {
+	if MayBeThousands(digits) {
+		return pointOrThousands
+	}
+	return decimalPoint
 }
 
 func (r Reading) number(env *Env, value data.Value, site int, percent bool) (data.Decimal, bool) {
@@ -102,7 +117,7 @@ func (r Reading) spelt(env *Env, value data.Value, text string) (data.Decimal, c
 		env.fail(Fault{
 			Message:   "the comma may be a decimal mark or part thousands",
 			Value:     value,
-			Hint:      decimalHint(r.Side),
+			Hint:      DecimalHint(r.Side),
 			Ambiguous: true,
 		})
 		return number, met, false
@@ -130,6 +145,8 @@ func readNumber(text, mark string) (number data.Decimal, met convention, ambiguo
 	}
 	if mark == "" {
 		mark, met, ambiguous = decimalMark(digits)
+	} else if mark == "," && strings.Contains(digits, mark) {
+		met = commaInRow
 	}
 	whole, fraction, _ := strings.Cut(digits, mark)
 	whole, ok = ungroup(whole)
@@ -152,8 +169,14 @@ func readNumber(text, mark string) (number data.Decimal, met convention, ambiguo
 
 var dollarPrefix = regexp.MustCompile(`^[A-Z]{1,2}\$`) // R$, US$
 
+// accountingZero is how a spreadsheet's accounting format shows zero: a dash beside a currency sign.
+var accountingZero = regexp.MustCompile(`^[\s\pZ]*([A-Z]{0,2}\p{Sc}[\s\pZ]*-|-[\s\pZ]*\p{Sc})[\s\pZ]*$`)
+
 // unwrapNumber takes one sign and one currency sign from around the digits.
 func unwrapNumber(text string) (digits string, negative, ok bool) {
+	if !strings.ContainsAny(text, "0123456789") && strings.Contains(text, "-") && accountingZero.MatchString(text) {
+		return "0", false, true
+	}
 	signs, currencies := 0, 0
 	for {
 		text = strings.TrimSpace(text)
@@ -161,17 +184,26 @@ func unwrapNumber(text string) (digits string, negative, ok bool) {
 		last, lastSize := utf8.DecodeLastRuneInString(text)
 		switch {
 		case first == '(' && last == ')':
-			text, negative, signs = text[1:len(text)-1], true, signs+1
+			text = text[1 : len(text)-1]
+			negative = true
+			signs++
 		case first == '-' || first == '−' || first == '+':
-			text, negative, signs = text[firstSize:], first != '+', signs+1
+			text = text[firstSize:]
+			negative = first != '+'
+			signs++
 		case last == '-' || last == '−':
-			text, negative, signs = text[:len(text)-lastSize], true, signs+1
+			text = text[:len(text)-lastSize]
+			negative = true
+			signs++
 		case first >= 'A' && first <= 'Z' && dollarPrefix.MatchString(text):
-			text, currencies = text[strings.IndexByte(text, '$')+1:], currencies+1
+			text = text[strings.IndexByte(text, '$')+1:]
+			currencies++
 		case unicode.Is(unicode.Sc, first):
-			text, currencies = text[firstSize:], currencies+1
+			text = text[firstSize:]
+			currencies++
 		case unicode.Is(unicode.Sc, last):
-			text, currencies = text[:len(text)-lastSize], currencies+1
+			text = text[:len(text)-lastSize]
+			currencies++
 		default:
 			return text, negative, signs <= 1 && currencies <= 1
 		}
@@ -184,13 +216,20 @@ func decimalMark(digits string) (mark string, met convention, ambiguous bool) {
 	if at < 0 {
 		return ".", noConvention, false
 	}
-	mark, before := digits[at:at+1], digits[:at]
-	ambiguous = mark == "," && len(digits)-at == 4 && len(before) >= 1 && len(before) <= 3 && allDigits(before) &&
-		before[0] != '0'
-	if grouping := ambiguous || strings.Contains(before, mark); grouping == (mark == ",") {
-		return ".", decimalPoint, ambiguous
+	last, before := digits[at:at+1], digits[:at]
+	couldGroup := len(digits)-at == len(",000") && len(before) >= 1 && len(before) <= 3 &&
+		allDigits(before) && before[0] != '0'
+	repeated := strings.Contains(before, last) // only a mark that groups can stand twice
+	switch {
+	case last == "," && (couldGroup || repeated):
+		return ".", decimalPoint, couldGroup
+	case last == "," || repeated:
+		return ",", decimalComma, false
+	case couldGroup:
+		return ".", pointOrThousands, false
+	default:
+		return ".", decimalPoint, false
 	}
-	return ",", decimalComma, false
 }
 
 // ungroup removes one kind of separator from digits in groups of three or, as in India, of two before the last three.
@@ -213,4 +252,6 @@ func ungroup(whole string) (string, bool) {
 	return whole, ok && allDigits(whole)
 }
 
-func allDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}

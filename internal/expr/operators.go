@@ -45,9 +45,7 @@ func (c Compiler) binary(op token.Token, x, y *Expr) (*Expr, error) {
 		order := c.ordering(x, y)
 		return logical(func(env *Env) bool {
 			sign, ok := order(env)
-			return ok &&
-				(sign < 0 && (op == token.LSS || op == token.LEQ) || sign > 0 && (op == token.GTR || op == token.GEQ) ||
-					sign == 0 && (op == token.LEQ || op == token.GEQ))
+			return ok && satisfies(op, sign)
 		}), nil
 	case token.MAT, token.NMAT:
 		pattern, err := patternOf(y)
@@ -56,6 +54,20 @@ func (c Compiler) binary(op token.Token, x, y *Expr) (*Expr, error) {
 		}), err
 	default:
 		return nil, problemf("the operator %s cannot be used on records", op).WithHint("write && for and, || for or")
+	}
+}
+
+// satisfies reports whether the sign of a comparison makes one of < <= > >= true.
+func satisfies(op token.Token, sign int) bool {
+	switch op {
+	case token.LSS:
+		return sign < 0
+	case token.LEQ:
+		return sign <= 0
+	case token.GTR:
+		return sign > 0
+	default:
+		return sign >= 0
 	}
 }
 
@@ -139,28 +151,32 @@ func (c Compiler) equality(x, y *Expr) func(*Env) bool {
 		order := numberOrder(left, right)
 		return func(env *Env) bool {
 			sign, ok := order(env)
-			return ok && sign == 0 || !ok && !env.Failed() && x.Eval(env).IsEmpty() && y.Eval(env).IsEmpty()
+			if ok {
+				return sign == 0
+			}
+			return !env.Failed() && x.Eval(env).IsEmpty() && y.Eval(env).IsEmpty()
 		}
 	}
-	sort := sortOf(x, y)
+	required := strictTypeOf(x, y)
 	return func(env *Env) bool {
 		a, b := x.Eval(env), y.Eval(env)
 		for _, value := range []data.Value{a, b} {
-			if sort != nil && !value.IsEmpty() && !sort.holds(value) {
-				env.fail(Fault{Message: sort.message, Value: value, Hint: sort.hint})
+			if required != nil && !value.IsEmpty() && !required.holds(value) {
+				env.fail(Fault{Message: required.message, Value: value, Hint: required.hint})
 			}
 		}
 		return data.Equal(a, b)
 	}
 }
 
-// A sort is a type whose other spellings would be unequal to it in silence.
-type sort struct {
+// A strictType is one that a value must have to be compared with it. Otherwise "yes" would be unequal to
+// true, and 3/4/2026 to a date, with no word of why.
+type strictType struct {
 	holds         func(data.Value) bool
 	message, hint string
 }
 
-func sortOf(operands ...*Expr) *sort {
+func strictTypeOf(operands ...*Expr) *strictType {
 	isTime := func(value data.Value) bool {
 		_, ok := data.ParseISO(value.Text())
 		return ok
@@ -168,12 +184,12 @@ func sortOf(operands ...*Expr) *sort {
 	for _, x := range operands {
 		switch {
 		case x.Kind == Logical:
-			return &sort{func(value data.Value) bool {
+			return &strictType{func(value data.Value) bool {
 				_, ok := value.Bool()
 				return ok
 			}, "this is compared with a boolean, and is none", "read it with boolean(x)"}
 		case x.Kind == Date || x.Kind == Instant || isTime(x.constant):
-			return &sort{
+			return &strictType{
 				isTime,
 				"this is compared with a date, and is not spelt as ISO 8601",
 				"read it with date(x) or timestamp(x)",
@@ -210,7 +226,7 @@ func numberOrder(x, y *Expr) func(*Env) (int, bool) {
 }
 
 // Order compares two values of unknown type: as numbers, as times, or else as text.
-// It reports false if they are not of one sort, or either has two readings.
+// It reports false if they are not of one type, or either has two readings.
 func Order(a, b data.Value) (sign int, ok bool) { return Reading{}.order(&Env{}, a, b) }
 
 func (r Reading) order(env *Env, a, b data.Value) (sign int, ok bool) {
@@ -224,12 +240,13 @@ func (r Reading) order(env *Env, a, b data.Value) (sign int, ok bool) {
 	}
 	x, xIsNumber := r.looseNumber(env, a)
 	y, yIsNumber := r.looseNumber(env, b)
+	isOtherType := xIsNumber || yIsNumber || sIsTime || tIsTime
 	switch {
 	case env.Failed():
 		return 0, false
 	case xIsNumber && yIsNumber:
 		return x.Cmp(y), true
-	case a.IsText() && b.IsText() && !xIsNumber && !yIsNumber && !sIsTime && !tIsTime && !numericDate.MatchString(a.Text()):
+	case a.IsText() && b.IsText() && !isOtherType && !numericDate.MatchString(a.Text()):
 		return strings.Compare(a.Text(), b.Text()), true
 	}
 	env.fail(Fault{

@@ -3,26 +3,46 @@
 package expr
 
 import (
+	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/cpu"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/reports"
 )
 
 // A Program is the expressions over one kind of record. Compile them all, then make an Env for each goroutine.
 type Program struct {
 	tables map[string]Table
-	fields []*Field
-	sites  []string // the field that each place which reads numbers or dates from text reads
+	// summaries holds the names of the aggregates of each lookup that has them.
+	summaries map[string][]string
+	indexed   map[string]bool // the lookups that an expression uses
+	fields    []*Field
+	byName    map[string][]*Field // by the first name of their path
+	sites     []string            // for each place that reads numbers or dates from text, the field that it reads
+	zones     map[string]*time.Location
 }
 
 // A Table is a lookup table, by its keys as AppendKey spells them.
 type Table = map[string]data.Value
 
 // NewProgram returns a program whose expressions may index tables. The tables may be filled later.
-func NewProgram(tables map[string]Table) *Program { return &Program{tables: tables} }
+func NewProgram(tables map[string]Table) *Program {
+	return &Program{
+		tables:    tables,
+		summaries: map[string][]string{},
+		indexed:   map[string]bool{},
+		byName:    map[string][]*Field{},
+		zones:     map[string]*time.Location{},
+	}
+}
+
+// Tables returns the lookups that the program's expressions may use.
+func (p *Program) Tables() map[string]Table { return p.tables }
+
+// Lookups lists the lookups that the program uses, by name.
+func (p *Program) Lookups() []string { return slices.Sorted(maps.Keys(p.indexed)) }
 
 // A Field is a path into the record that some expression reads.
 type Field struct {
@@ -33,13 +53,15 @@ type Field struct {
 }
 
 // Index returns the place of the field among the values of a shape, or -1, and the rest of its path.
-func (f *Field) Index(shape *data.Shape) (int, data.Path) {
-	if shape.Columns {
-		if at := shape.Index(f.Text); at >= 0 {
+func (f *Field) Index(shape *data.Shape) (int, data.Path) { return f.find(shape.Columns, shape.Index) }
+
+func (f *Field) find(inTable bool, placeOf func(name string) int) (int, data.Path) {
+	if inTable {
+		if at := placeOf(f.Text); at >= 0 {
 			return at, nil
 		}
 	}
-	return shape.Index(f.Path[0].Name), f.Path[1:]
+	return placeOf(f.Path[0].Name), f.Path[1:]
 }
 
 // PathIn returns the path to the field in records of a shape, as the shape spells it.
@@ -66,11 +88,16 @@ func Names(fields []*Field) []string {
 func (p *Program) Fields() []*Field { return p.fields }
 
 func (p *Program) field(text string, path data.Path) *Field {
-	at := slices.IndexFunc(p.fields, func(f *Field) bool { return f.Text == text && slices.Equal(f.Path, path) })
-	if at < 0 {
-		at, p.fields = len(p.fields), append(p.fields, &Field{Text: text, Path: path, slot: len(p.fields)})
+	name := path[0].Name
+	for _, known := range p.byName[name] {
+		if known.Text == text && slices.Equal(known.Path, path) {
+			return known
+		}
 	}
-	return p.fields[at]
+	field := &Field{Text: text, Path: path, slot: len(p.fields)}
+	p.fields = append(p.fields, field)
+	p.byName[name] = append(p.byName[name], field)
+	return field
 }
 
 // An Env evaluates a program's expressions on one record after another. Text in
@@ -82,22 +109,25 @@ type Env struct {
 	values  []data.Value
 	line    int
 	loads   int
-	unseen  []*Field
-	habits  []habit
+	unseen  []int // the slots of the fields that no record has had yet, in rising order
 	scratch []byte
+	// conventions holds what was met at each of the program's sites.
+	conventions []firstLines
 
 	blank data.Value // what made the last number null
 	fault Fault
 	_     cpu.CacheLinePad // the Envs of two cores are made one after the other
 }
 
+// A place says where a field lies in records of the current shape.
 type place struct {
 	index int
 	rest  data.Path
 
-	number   data.Decimal // the field's value as a plain number,
-	parsedIn int          // in the record that was loaded at this count
-	pointed  bool
+	// The field is parsed as a plain number at most once a record. parsedIn is the count of loads at that time.
+	number   data.Decimal
+	met      convention
+	parsedIn int
 }
 
 // A Fault says why an expression has no result. Only its Value holds data.
@@ -110,26 +140,52 @@ type Fault struct {
 
 // NewEnv returns an Env with no record.
 func (p *Program) NewEnv() *Env {
+	unseen := make([]int, len(p.fields))
+	for slot := range unseen {
+		unseen[slot] = slot
+	}
+	// The spare room keeps what this core writes off the cache lines of another core.
 	return &Env{
-		program: p,
-		places:  make([]place, len(p.fields), len(p.fields)+1),
-		unseen:  slices.Clone(p.fields),
-		habits:  make([]habit, len(p.sites)),
-		scratch: make([]byte, 0, 512), // a smaller one could share a cache line with another core's
+		program:     p,
+		places:      make([]place, len(p.fields), len(p.fields)+1),
+		unseen:      unseen,
+		conventions: make([]firstLines, len(p.sites)),
+		scratch:     make([]byte, 0, 512),
 	}
 }
 
 // Load makes a record, which must be an object, the current one.
 func (e *Env) Load(record *data.Record) {
 	if record.Shape != e.shape {
-		e.shape = record.Shape
-		for i, field := range e.program.fields {
-			e.places[i].index, e.places[i].rest = field.Index(e.shape)
-		}
+		e.findFields(record.Shape)
 	}
-	e.values, e.line, e.loads, e.scratch = record.Values, record.Line, e.loads+1, e.scratch[:0]
+	e.values = record.Values
+	e.line = record.Line
+	e.loads++
+	e.scratch = e.scratch[:0]
 	if len(e.unseen) > 0 {
-		e.unseen = slices.DeleteFunc(e.unseen, func(f *Field) bool { return e.get(f.slot).Kind() != data.Absent })
+		e.unseen = slices.DeleteFunc(e.unseen, func(slot int) bool { return e.get(slot).Kind() != data.Absent })
+	}
+}
+
+// findFields takes time in proportion to the names and the fields, not to their product.
+func (e *Env) findFields(shape *data.Shape) {
+	e.shape = shape
+	if shape.Columns {
+		placeOf := shape.Indexer()
+		for slot, field := range e.program.fields {
+			e.places[slot].index, e.places[slot].rest = field.find(true, placeOf)
+		}
+		return
+	}
+	for slot := range e.places {
+		e.places[slot].index = -1
+	}
+	for index, name := range shape.Names {
+		for _, field := range e.program.byName[name] {
+			e.places[field.slot].index = index
+			e.places[field.slot].rest = field.Path[1:]
+		}
 	}
 }
 
@@ -170,70 +226,8 @@ func (e *Env) fail(fault Fault) data.Value {
 
 // Seen reports whether any record that one of envs loaded had the field.
 func Seen(field *Field, envs []*Env) bool {
-	return slices.ContainsFunc(envs, func(e *Env) bool { return !slices.Contains(e.unseen, field) })
-}
-
-// A convention is a way to write numbers or dates that rules out another.
-type convention uint8
-
-const (
-	noConvention convention = iota
-	decimalPoint
-	decimalComma
-	dayFirst
-	monthFirst
-	conventions
-)
-
-// A habit holds one more than the first line on which each convention was met, or 0.
-type habit [conventions]int
-
-// note relies on an Env being fed the pieces of a file in rising order.
-func (e *Env) note(site int, met convention) {
-	if e.habits[site][met] == 0 {
-		e.habits[site][met] = e.line + 1
-	}
-}
-
-func (p *Program) site(label string) int {
-	p.sites = append(p.sites, label)
-	return len(p.sites) - 1
-}
-
-// Mixed returns an error if a field of the file at path, which envs have read, uses two conventions that rule
-// each other out.
-func Mixed(path, side string, envs []*Env) error {
-	if len(envs) == 0 {
-		return nil
-	}
-	for site, label := range envs[0].program.sites {
-		var first habit
-		for _, env := range envs {
-			for met, line := range env.habits[site] {
-				if line > 0 && (first[met] == 0 || line < first[met]) {
-					first[met] = line
-				}
-			}
-		}
-		for _, clash := range []struct {
-			a, b       convention
-			what, hint string
-		}{
-			{decimalPoint, decimalComma, "a decimal point and a decimal comma", decimalHint(side)},
-			{dayFirst, monthFirst, "the day first and the month first", dateHint(side)},
-		} {
-			if a, b := first[clash.a], first[clash.b]; a > 0 && b > 0 {
-				return reports.Problemf(
-					reports.Position{Path: path, Line: max(a, b) - 1},
-					"%s is written both with %s (here and at %s)",
-					label,
-					clash.what,
-					reports.Position{Path: path, Line: min(a, b) - 1},
-				).WithHint(
-					clash.hint,
-				)
-			}
-		}
-	}
-	return nil
+	return slices.ContainsFunc(envs, func(e *Env) bool {
+		_, unseen := slices.BinarySearch(e.unseen, field.slot)
+		return !unseen
+	})
 }

@@ -42,7 +42,8 @@ type Compiler struct {
 
 // NewCompiler returns a compiler for the records of one side of a contract.
 func NewCompiler(c *contracts.Contract, role reports.Role, tables map[string]Table) Compiler {
-	side, declared := c.Derived, map[string]contracts.Mapping{}
+	side := c.Derived
+	declared := map[string]contracts.Mapping{}
 	if role == reports.RoleSource {
 		side = c.Source
 		for _, m := range slices.Backward(c.Mappings) {
@@ -51,8 +52,14 @@ func NewCompiler(c *contracts.Contract, role reports.Role, tables map[string]Tab
 			}
 		}
 	}
+	program := NewProgram(tables)
+	for name, lookup := range c.Lookups {
+		if len(lookup.Summaries) > 0 {
+			program.summaries[name] = slices.Sorted(maps.Keys(lookup.Summaries))
+		}
+	}
 	return Compiler{
-		Program:  NewProgram(tables),
+		Program:  program,
 		Reading:  Reading{string(role), side.Decimal, side.DateFormat, side.Zone, side.NullValues},
 		declared: declared,
 	}
@@ -63,7 +70,8 @@ func (c Compiler) For(m contracts.Mapping) Compiler {
 	name := data.FoldName(m.SourcePath)
 	if other, ok := c.declared[name]; ok && name != "" {
 		other.NullValues = nil // a mapping may copy the text that another reads as null
-		c.Reading, c.declared = c.with(other), maps.Clone(c.declared)
+		c.Reading = c.with(other)
+		c.declared = maps.Clone(c.declared)
 		delete(c.declared, name)
 	}
 	c.Reading = c.with(m)
@@ -74,7 +82,8 @@ func (c Compiler) For(m contracts.Mapping) Compiler {
 func (c Compiler) of(fields ...*Field) Compiler {
 	for _, field := range fields {
 		if m, ok := c.declared[data.FoldName(field.Text)]; ok {
-			c.Reading, c.declared = c.with(m), nil
+			c.Reading = c.with(m)
+			c.declared = nil
 			break
 		}
 	}

@@ -45,6 +45,9 @@ func respell(change func(*Env, string) string) func(Compiler, []*Expr) (*Expr, e
 	return func(_ Compiler, args []*Expr) (*Expr, error) { return textual(args[0], change), nil }
 }
 
+// caseBit is the one bit in which an ASCII capital differs from its small letter.
+const caseBit = 'a' ^ 'A'
+
 // recase flips the case of the ASCII letters that start at first without allocating, and leaves other text to unicode.
 func recase(first byte, unicode func(string) string) func(*Env, string) string {
 	return func(env *Env, text string) string {
@@ -52,8 +55,9 @@ func recase(first byte, unicode func(string) string) func(*Env, string) string {
 		for _, c := range []byte(text) {
 			if c >= utf8.RuneSelf {
 				return unicode(text)
-			} else if c-first < 26 {
-				c ^= 'a' ^ 'A'
+			}
+			if c >= first && c <= first+'z'-'a' {
+				c ^= caseBit
 			}
 			env.scratch = append(env.scratch, c)
 		}
@@ -64,7 +68,8 @@ func recase(first byte, unicode func(string) string) func(*Env, string) string {
 // concat takes null for empty text, as SQL's CONCAT does. An absent value is a fault.
 func concat(parts ...*Expr) *Expr {
 	return valued(Textual, func(env *Env) data.Value {
-		texts, size := make([]string, 0, 8), 0
+		texts := make([]string, 0, 8)
+		size := 0
 		for _, part := range parts {
 			value := part.Eval(env)
 			if value.Kind() == data.Absent {
@@ -73,7 +78,8 @@ func concat(parts ...*Expr) *Expr {
 					Hint:    `give it a default with coalesce(x, "")`,
 				})
 			}
-			texts, size = append(texts, env.text(value)), size+len(value.Text())
+			texts = append(texts, env.text(value))
+			size += len(value.Text())
 		}
 		if !env.fits(size) {
 			return data.Value{}
@@ -106,7 +112,8 @@ func replacePattern(_ Compiler, args []*Expr) (*Expr, error) {
 // substring counts characters from 1, as SQL does.
 func substring(_ Compiler, args []*Expr) (*Expr, error) {
 	start, badStart := constantInt(args[1], "the start", 1)
-	count, badCount := maxText, error(nil)
+	count := maxText
+	var badCount error
 	if len(args) > 2 {
 		count, badCount = constantInt(args[2], "the length", 0)
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 func dateHint(side string) string {
-	hint := "declare the spelling: " + side + `: date_format: "DD/MM/YYYY" (or "MM/DD/YYYY") in the contract, or format: on the mapping`
+	hint := "declare the spelling: " + side + `: date_format: "DD/MM/YYYY" (or "MM/DD/YYYY") in the contract, ` +
+		"or format: on the mapping"
 	if side == "source" {
 		hint += ", or --date-format DD/MM/YYYY"
 	}
@@ -20,80 +21,19 @@ func dateHint(side string) string {
 }
 
 // layoutOf turns a format in the usual letters, or in strftime's, into a layout of package time.
-var layoutOf = strings.NewReplacer(
-	"%Y",
-	"2006",
-	"%y",
-	"06",
-	"%m",
-	"01",
-	"%d",
-	"02",
-	"%b",
-	"Jan",
-	"%B",
-	"January",
-	"%H",
-	"15",
-	"%I",
-	"03",
-	"%M",
-	"04",
-	"%S",
-	"05",
-	".%f",
-	".999999999",
-	"%p",
-	"PM",
-	"%z",
-	"Z0700",
-	"YYYY",
-	"2006",
-	"yyyy",
-	"2006",
-	"YY",
-	"06",
-	"yy",
-	"06",
-	"MMMM",
-	"January",
-	"MMM",
-	"Jan",
-	"MM",
-	"01",
-	"M",
-	"1",
-	"DD",
-	"02",
-	"dd",
-	"02",
-	"D",
-	"2",
-	"d",
-	"2",
-	"HH",
-	"15",
-	"H",
-	"15",
-	"hh",
-	"03",
-	"h",
-	"3",
-	"mm",
-	"04",
-	"ss",
-	"05",
-	".SSSSSS",
-	".999999",
-	".SSS",
-	".999",
-	"A",
-	"PM",
-	"ZZ",
-	"Z0700",
-	"Z",
-	"Z07:00",
-).Replace
+var layoutOf = strings.NewReplacer(strings.Fields(`
+	%Y 2006    %y 06    %m 01    %d 02    %b Jan    %B January
+	%H 15      %I 03    %M 04    %S 05    %p PM     .%f .999999999    %z Z0700
+
+	YYYY 2006       yyyy 2006    YY 06    yy 06
+	MMMM January    MMM Jan      MM 01    M 1
+	DD 02           dd 02        D 2      d 2
+	HH 15           H 15         hh 03    h 3    mm 04    ss 05
+	.SSSSSS .999999    .SSS .999    A PM    ZZ Z0700    Z Z07:00
+`)...).Replace
+
+// unpadded lets a layout read 3/4 as well as 03/04: a spreadsheet that saves the one says the same as the other.
+var unpadded = strings.NewReplacer("2006", "2006", "01", "1", "02", "2", "03", "3").Replace
 
 // A clock reads text as a date or a time.
 type clock struct {
@@ -112,7 +52,8 @@ type layout struct {
 }
 
 func newLayout(text string) layout {
-	return layout{text: text, zoned: strings.Contains(text, "Z07"), dateOnly: !strings.ContainsAny(text, "345")}
+	const clockDigits = "345" // package time writes the hour as 15 or 3, the minute as 4 and the second as 5
+	return layout{text: text, zoned: strings.Contains(text, "Z07"), dateOnly: !strings.ContainsAny(text, clockDigits)}
 }
 
 func (l *layout) parse(text string) (data.Moment, bool) {
@@ -121,28 +62,43 @@ func (l *layout) parse(text string) (data.Moment, bool) {
 }
 
 func (c Compiler) clock(x *Expr) (*clock, error) {
-	k := &clock{side: c.Side, site: c.site(x.label())}
-	if c.DateFormat != "" {
-		declared := layoutOf(c.DateFormat)
-		probe := time.Date(2031, 11, 23, 0, 0, 0, 0, time.UTC)
-		if back, err := time.Parse(declared, probe.Format(declared)); err != nil || !back.Equal(probe) {
-			return nil, problemf(
-				"the format %q does not hold a year, a month and a day",
-				c.DateFormat,
-			).WithHint(
-				`write it as "DD/MM/YYYY" or "MM/DD/YYYY HH:mm:ss"`,
-			)
-		}
-		// A spreadsheet that saves 03/04 as 3/4 says the same.
-		unpadded := strings.NewReplacer("2006", "2006", "01", "1", "02", "2", "03", "3").Replace(declared)
-		k.layouts = []layout{newLayout(declared)}
-		for _, clock := range clockLayouts {
-			k.layouts = append(k.layouts, newLayout(unpadded+clock))
-		}
+	layouts, err := layoutsOf(c.DateFormat)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	k.zone, err = zoneOf(c.Zone)
-	return k, err
+	zone, err := c.zoneNamed(c.Zone)
+	return &clock{side: c.Side, site: c.site(x.label()), layouts: layouts, zone: zone}, err
+}
+
+// layoutsOf returns the layouts that a declared format stands for: itself, and its date with any time of day.
+func layoutsOf(format string) ([]layout, error) {
+	if format == "" {
+		return nil, nil
+	}
+	declared := layoutOf(format)
+	probe := time.Date(2031, 11, 23, 0, 0, 0, 0, time.UTC)
+	back, err := time.Parse(declared, probe.Format(declared))
+	if err != nil || !back.Equal(probe) {
+		return nil, problemf("the format %q does not hold a year, a month and a day", format).
+			WithHint(`write it as "DD/MM/YYYY" or "MM/DD/YYYY HH:mm:ss"`)
+	}
+	layouts := []layout{newLayout(declared)}
+	for _, timeOfDay := range clockLayouts {
+		layouts = append(layouts, newLayout(unpadded(declared)+timeOfDay))
+	}
+	return layouts, nil
+}
+
+// zoneNamed loads each zone once, however many fields use it.
+func (p *Program) zoneNamed(name string) (*time.Location, error) {
+	if zone, loaded := p.zones[name]; loaded {
+		return zone, nil
+	}
+	zone, err := zoneOf(name)
+	if err == nil {
+		p.zones[name] = zone
+	}
+	return zone, err
 }
 
 func zoneOf(name string) (*time.Location, error) {
@@ -276,32 +232,50 @@ func (k *clock) spellings(env *Env, value data.Value, text string) []string {
 }
 
 // instant places a wall clock in the declared zone, where it must name exactly one instant.
-func (k *clock) instant(env *Env, moment data.Moment, value data.Value) (time.Time, bool) {
+func (k *clock) instant(env *Env, moment data.Moment, value data.Value) time.Time {
 	if moment.Zoned {
-		return moment.Time, true
+		return moment.Time
 	}
-	fault := Fault{Message: "the time has no offset, and no zone is declared", Value: value, Ambiguous: true,
-		Hint: "declare it: " + k.side + `: zone: "UTC" (or "Europe/Berlin") in the contract, or --zone UTC`}
-	if k.zone != nil {
-		var found []time.Time
-		for _, around := range []time.Duration{-36 * time.Hour, 36 * time.Hour} {
-			_, offset := moment.Time.Add(around).In(k.zone).Zone()
-			candidate := moment.Time.Add(-time.Duration(offset) * time.Second)
-			_, there := candidate.In(k.zone).Zone()
-			if there == offset && (len(found) == 0 || !found[0].Equal(candidate)) {
-				found = append(found, candidate)
-			}
-		}
-		if len(found) == 1 {
-			return found[0], true
-		}
-		fault.Message, fault.Hint = "clocks in the declared zone skip or repeat this time", `export times with their offset, or declare a fixed one, such as zone: "+01:00"`
+	if k.zone == nil {
+		env.fail(Fault{
+			Message:   "the time has no offset, and no zone is declared",
+			Hint:      "declare it: " + k.side + `: zone: "UTC" (or "Europe/Berlin") in the contract, or --zone UTC`,
+			Value:     value,
+			Ambiguous: true,
+		})
+		return time.Time{}
 	}
-	env.fail(fault)
-	return time.Time{}, false
+	instant, ok := instantIn(k.zone, moment.Time)
+	if !ok {
+		env.fail(Fault{
+			Message:   "clocks in the declared zone skip or repeat this time",
+			Hint:      `export times with their offset, or declare a fixed one, such as zone: "+01:00"`,
+			Value:     value,
+			Ambiguous: true,
+		})
+	}
+	return instant
 }
 
-// AsTime reads the results of x as a Date or an Instant.
+// instantIn returns the instant at which clocks in a zone show a time, if there is exactly one. It tries the
+// offsets in force a little before and a little after, which differ only around a change of the clocks.
+func instantIn(zone *time.Location, wallClock time.Time) (time.Time, bool) {
+	var found []time.Time
+	for _, around := range []time.Duration{-36 * time.Hour, 36 * time.Hour} {
+		_, offset := wallClock.Add(around).In(zone).Zone()
+		candidate := wallClock.Add(-time.Duration(offset) * time.Second)
+		_, offsetThen := candidate.In(zone).Zone()
+		if offsetThen == offset && (len(found) == 0 || !found[0].Equal(candidate)) {
+			found = append(found, candidate)
+		}
+	}
+	if len(found) != 1 {
+		return time.Time{}, false
+	}
+	return found[0], true
+}
+
+// AsTime reads the results of x as a Date, as an Instant or, for Unknown, as whatever each of them spells.
 func (c Compiler) AsTime(x *Expr, kind Kind) (*Expr, error) {
 	k, err := c.clock(x)
 	return valued(kind, func(env *Env) data.Value {
@@ -310,9 +284,11 @@ func (c Compiler) AsTime(x *Expr, kind Kind) (*Expr, error) {
 		if !ok {
 			return data.Scalar(value.Kind(), "")
 		}
-		if kind == Instant {
-			instant, _ := k.instant(env, moment, value)
-			return data.Moment{Time: instant, Zoned: true}.Value()
+		switch kind {
+		case Instant:
+			return data.Moment{Time: k.instant(env, moment, value), Zoned: true}.Value()
+		case Unknown:
+			return moment.Value()
 		}
 		if hour, minute, second := moment.Time.Clock(); hour+minute+second+moment.Time.Nanosecond() > 0 {
 			return env.fail(Fault{

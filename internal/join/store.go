@@ -5,6 +5,7 @@
 package join
 
 import (
+	"cmp"
 	"encoding/binary"
 	"os"
 	"slices"
@@ -29,10 +30,8 @@ type Place struct {
 	File, Line, Column int
 }
 
-// Before orders places as they are read.
-func (p Place) Before(q Place) bool {
-	return p.File < q.File || p.File == q.File && (p.Line < q.Line || p.Line == q.Line && p.Column < q.Column)
-}
+// Compare orders places as they are read.
+func (p Place) Compare(q Place) int { return cmp.Or(p.File-q.File, p.Line-q.Line, p.Column-q.Column) }
 
 // A Side holds the records of one data set.
 type Side struct {

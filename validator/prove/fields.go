@@ -17,7 +17,7 @@ func (c *comparison) pathOf(r *row, field int) data.Path {
 
 // valueOf returns a field of a derived row: as a number, if the mapping reads it as one.
 func (c *comparison) valueOf(r *row, field int) data.Value {
-	if r.compared[field].Kind() == data.Number {
+	if r.compared[field].Kind() == data.Number && !c.fields[field].IsTransformed() {
 		return r.compared[field]
 	}
 	return c.pathOf(r, field).Get(r.value)
@@ -34,7 +34,7 @@ func (c *comparison) target(field int) *row {
 			continue
 		}
 		g := gradeOf(c.valueOf(r, field))
-		if f.Aggregate == "" && !f.Key && !agree(f, source.compared[field], r.compared[field]) {
+		if f.Aggregate == "" && !f.Key && !f.Matches(source.compared[field], r.compared[field]) {
 			g = absent // it is within the budget, and wrong already
 		}
 		if g < best {
@@ -55,13 +55,6 @@ func (c *comparison) target(field int) *row {
 	return rows[len(rows)/2]
 }
 
-func agree(f reconcile.Field, expected, observed data.Value) bool {
-	x, isNumber := expected.Number()
-	y, bothAre := observed.Number()
-	return data.Equal(expected, observed) || isNumber && bothAre && f.Tolerance.Allows(x, y) ||
-		f.Optional && observed.Kind() == data.Absent
-}
-
 // A corruption is a wrong value for a field.
 type corruption struct {
 	what  string
@@ -74,7 +67,7 @@ func (c *comparison) corruptions(target *row, field int) []corruption {
 	// The value of another record is the hardest to tell from a right one.
 	if at := slices.IndexFunc(c.derived, func(r *row) bool {
 		return !r.compared[field].IsEmpty() && !data.Equal(r.compared[field], target.compared[field])
-	}); at >= 0 && f.Tolerance == nil && !value.IsEmpty() {
+	}); at >= 0 && !f.IsTolerant() && !value.IsEmpty() {
 		other = c.valueOf(c.derived[at], field)
 	}
 	all := []corruption{{"a changed value", other}}
@@ -127,11 +120,23 @@ func (c *comparison) corruptField(field int) {
 		if !f.Redacted && !engine.IsPrivate(c.job) {
 			v.Expected, v.Observed = c.valueOf(target, field).String(), wrong.value.String()
 		}
-		if f.Tolerance != nil {
-			v.Hint = "lower the mapping's tolerance"
-		}
+		v.Hint = looseningHint(f)
 		v.Hint = cmp.Or(c.loweredHint(), v.Hint)
 		c.report(corruptionCaught, reports.Failed, v)
+	}
+}
+
+// looseningHint names the setting that lets a wrong value of a field pass, if there is one.
+func looseningHint(f reconcile.Field) string {
+	switch {
+	case f.Tolerance != nil:
+		return "lower the mapping's tolerance"
+	case f.IsTolerant():
+		return "lower the tolerance, or give this field its own, as in compare: " + f.DerivedPath + ": tolerance: 0"
+	case f.IsTransformed():
+		return "check what derived_transform and compare do to the value"
+	default:
+		return ""
 	}
 }
 
@@ -163,7 +168,7 @@ func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 // A corruption then adds no fault, and the mismatch itself shows whether a wrong value is caught.
 func (c *comparison) failsAlready(target *row, field int) bool {
 	f := c.fields[field]
-	return f.Aggregate == "" && !f.Key && !agree(f, c.sources[target.key].compared[field], target.compared[field]) &&
+	return f.Aggregate == "" && !f.Key && !f.Matches(c.sources[target.key].compared[field], target.compared[field]) &&
 		c.baseline[fault{reconcile.Values.ID, target.path, reports.Failed}] > 0 && c.loweredHint() == ""
 }
 

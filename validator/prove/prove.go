@@ -130,6 +130,7 @@ func (p *prover) prove(job engine.Job) {
 	}
 	p.failed = map[string]bool{}
 	p.noteFailures(p.run)
+	p.proveReferences(c)
 	sample := p.sample(job)
 	if p.reconciliation != nil && !p.proveReconciliation(sample) {
 		return
@@ -145,8 +146,8 @@ func (p *prover) prove(job engine.Job) {
 			Hint:     "make a rule an error, or set warnings_as_errors",
 		})
 	}
-	if len(c.Ignore) > 0 {
-		p.part.Notef("Unprotected, because %s ignores them: %s.", c.ID, strings.Join(c.Ignore, ", "))
+	if compared := p.run.Reconciliation; compared != nil && len(compared.Ignored) > 0 {
+		p.part.Notef("Unprotected, because %s ignores them: %s.", c.ID, strings.Join(compared.Ignored, ", "))
 	}
 }
 

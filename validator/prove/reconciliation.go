@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
@@ -56,6 +57,9 @@ func (p *prover) proveReconciliation(s sample) bool {
 	c.corruptRecords()
 	c.breakTotals()
 	c.breakGuards()
+	if left := p.run.Reconciliation.Counts.FilteredDerived; left > 0 {
+		p.part.Notef("Unprotected, because the derived side's where leaves them out: %d records.", left)
+	}
 	p.part.Notef("%s was tried with %d corruptions of %d fields.", s.job.Terms().Contract.ID, c.tried, len(c.fields))
 	return true
 }
@@ -64,6 +68,13 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 	counts, budget := p.run.Reconciliation.Counts, p.run.Reconciliation.AllowedMismatches
 	compared := counts.Matched + counts.Mismatched
 	switch {
+	case compared == 0 && counts.Accepted > 0:
+		p.report(dataCompared, reports.Failed, reports.Violation{
+			Position: c.At("accepted"),
+			Field:    "accepted",
+			Message:  "every record is an accepted difference, so none is shown to be right",
+			Hint:     "state the change in a mapping, and accept only the exceptions",
+		})
 	case compared == 0 && counts.Filtered > 0:
 		filter := "where"
 		if c.Where == "" {
@@ -111,6 +122,9 @@ func (c *comparison) summarize() {
 		mapping.SourcePath, mapping.Formula, mapping.Aggregate, mapping.Transforms, mapping.Factor = column, "", contracts.Max, nil, nil
 		for _, r := range c.derived {
 			summaries[r.key] = c.valueOf(r, i)
+			if f.IsTransformed() {
+				summaries[r.key] = r.compared[i]
+			}
 			if r.compared[i].Kind() == data.Number {
 				mapping.Transforms = []string{"number(value)"}
 			}
@@ -233,4 +247,29 @@ func (c *comparison) breakGuards() {
 		),
 	)
 	c.noteFailures(c.judge(withJob(c.trial, func(j *engine.DataJob) { j.Source = j.Derived })))
+}
+
+// proveReferences needs no mutant: a value that the other data set lacks always fails, unless no record has a value
+// or the rule has been lowered.
+func (p *prover) proveReferences(c *contracts.Contract) {
+	for i, checked := range p.run.References {
+		p.part.Tally.Checked(dataCompared.Rule(), c.Path)
+		if checked.Checked == 0 {
+			p.report(dataCompared, reports.Unsettled, reports.Violation{
+				Position: c.References[i].At,
+				Field:    strings.Join(checked.Fields, ", "),
+				Message:  "no record refers to anything, so this reference checks nothing",
+				Hint:     "correct its fields, or prove the contract on data that has references",
+			})
+		}
+	}
+	for _, rule := range c.Rules {
+		if rule.ID == reconcile.References.ID && cmp.Or(rule.Severity, reports.Error) != reports.Error {
+			p.report(corruptionCaught, reports.Failed, reports.Violation{
+				Position: rule.At,
+				Message:  "a dangling reference passes",
+				Hint:     "let " + rule.ID + " be an error",
+			})
+		}
+	}
 }

@@ -142,7 +142,7 @@ func onlyWarns(job engine.Job) bool {
 	decides := func(severity reports.Severity) bool {
 		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors
 	}
-	return !c.Reconciles() && len(job.Terms().Schemas)+len(engine.MembersOf(job)) == 0 &&
+	return !c.Reconciles() && len(c.References) == 0 && len(job.Terms().Schemas)+len(engine.MembersOf(job)) == 0 &&
 		len(job.Terms().Rules)+len(c.Assertions) > 0 &&
 		!slices.ContainsFunc(job.Terms().Rules, func(r contracts.Rule) bool {
 			return decides(job.Terms().CheckOf(r).RuleFor(&r).Severity)

@@ -148,7 +148,9 @@ func (s *sampler) sample(job engine.Job) sample {
 	if s.reconciliation != nil {
 		// The fields that were found by name stay mapped, whatever a mutant has.
 		t.job.Terms().Contract = new(*s.reconciliation.Contract)
-		t.job.Terms().Contract.MapSameNames, t.job.Terms().Contract.AllowedMismatches = false, 0
+		t.job.Terms().Contract.MapSameNames = false
+		t.job.Terms().Contract.AllowedMismatches = 0
+		t.job.Terms().Contract.References = nil
 		t = t.withRows(reports.RoleSource, sourceRows).withRows(reports.RoleDerived, derived)
 	}
 	return sample{t, sourceRows, derived}
@@ -172,6 +174,11 @@ func (s *sampler) piecesOf(a engine.Artifact) map[place]piece {
 func (s *sampler) shrunk(job engine.Job) engine.Job {
 	small := job.Copy()
 	small.Terms().Tables = s.tables[job.Terms()]
+	// In a sample nearly every reference would dangle. They are proved apart.
+	small.Terms().Contract.References = nil
+	if dataJob, ok := small.(*engine.DataJob); ok {
+		dataJob.Referenced = nil
+	}
 	if fileJob, ok := small.(*engine.FileJob); ok {
 		fileJob.Files = s.fewOf(fileJob.Files)
 	}

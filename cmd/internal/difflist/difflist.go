@@ -1,55 +1,59 @@
 // Package difflist writes every difference of a reconciliation as CSV that is safe to open in a spreadsheet.
+// The same differences give the same bytes, in whatever order they were found.
 package difflist
 
 import (
-	"cmp"
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/internal/celltext"
 	"github.com/validator/validator/reports"
 )
 
-// runBytes is how much is sorted at a time. A longer list is written as several sorted runs.
-const runBytes = 64 << 20
-
+// header lists the columns. The last is left out unless the run compares several tables.
 var header = []string{
-	"difference",
-	"key",
-	"field",
-	"expected",
-	"observed",
-	"cause",
-	"file",
-	"line",
-	"other_file",
-	"other_line",
+	"difference", "key", "field", "expected", "observed", "cause", "file", "line", "other_file", "other_line", "table",
 }
 
-// A List is safe for concurrent use.
+// A List is safe for concurrent use. Always Close it.
 type List struct {
+	out    io.Writer
 	reveal bool
-	mutex  sync.Mutex
-	out    *csv.Writer
-	rows   []row
-	bytes  int
-}
 
-type row struct {
-	at    reports.Position
-	cells []string
+	encoders sync.Pool
+	mutex    sync.Mutex
+	sorter   sorter
 }
 
 // New returns a list that writes to out. With reveal, it shows the values of a database.
 func New(out io.Writer, reveal bool) *List {
-	list := &List{out: csv.NewWriter(out), reveal: reveal}
-	_ = list.out.Write(header) // Flush reports it
-	return list
+	return &List{out: out, reveal: reveal, sorter: sorter{runBytes: defaultRunBytes}}
+}
+
+// An encoder turns cells into one line of CSV.
+type encoder struct {
+	line   bytes.Buffer
+	writer *csv.Writer
+}
+
+// encode returns the line without its line break. It is valid until the next call.
+func (e *encoder) encode(cells ...string) []byte {
+	if e.writer == nil {
+		e.writer = csv.NewWriter(&e.line)
+	}
+	for i, cell := range cells {
+		cells[i] = celltext.Escape(cell)
+	}
+	e.line.Reset()
+	_ = e.writer.Write(cells) // a buffer takes anything
+	e.writer.Flush()
+	return bytes.TrimSuffix(e.line.Bytes(), []byte("\n"))
 }
 
 // Add adds one difference.
@@ -57,60 +61,56 @@ func (l *List) Add(kind reconcile.Difference, v reports.Violation) {
 	if l.reveal && v.Private != nil {
 		v = *v.Private
 	}
-	r := row{at: v.Position}
-	size := 256
-	for _, text := range []string{string(kind), v.Key, v.Field, v.Expected, v.Observed, v.Message, v.Path, line(v.Line), v.Related.Path, line(v.Related.Line)} {
-		r.cells, size = append(r.cells, inert(text)), size+len(text)
+	e, ok := l.encoders.Get().(*encoder)
+	if !ok {
+		e = &encoder{}
 	}
+	defer l.encoders.Put(e)
+	text := e.encode(
+		string(kind), v.Key, v.Field, v.Expected, v.Observed, v.Message,
+		v.Path, lineText(v.Line), v.Related.Path, lineText(v.Related.Line),
+	)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.rows, l.bytes = append(l.rows, r), l.bytes+size
-	if l.bytes > runBytes {
-		l.writeRun()
-	}
+	l.sorter.add(origin{v.Table, v.Path}, uint64(v.Line)<<32|uint64(uint32(v.Column)), text)
 }
 
-func line(number int) string {
+func lineText(number int) string {
 	if number == 0 {
 		return ""
 	}
 	return strconv.Itoa(number)
 }
 
-// formulaStarts are the characters with which a spreadsheet starts a formula, full-width ones too.
-const formulaStarts = "=+-@＝＋－＠"
-
-// afterSeparator covers a spreadsheet that splits cells at semicolons or tabs, and pays no heed to our quotes.
-var afterSeparator = func() *strings.Replacer {
-	var pairs []string
-	for _, separator := range []string{";", "\t", "\n", "\r"} {
-		for _, start := range formulaStarts {
-			pairs = append(pairs, separator+string(start), separator+"'"+string(start))
-		}
-	}
-	return strings.NewReplacer(pairs...)
-}()
-
-// inert returns a copy of text that no spreadsheet takes for a formula.
-func inert(text string) string {
-	_, isNumber := data.ParsePlain(text)
-	if !isNumber && strings.IndexAny(strings.TrimSpace(text), formulaStarts) == 0 {
-		text = "'" + text
-	}
-	return strings.Clone(afterSeparator.Replace(text))
-}
-
-func (l *List) writeRun() {
-	slices.SortFunc(l.rows, func(a, b row) int { return cmp.Or(a.at.Compare(b.at), slices.Compare(a.cells, b.cells)) })
-	for _, r := range l.rows {
-		_ = l.out.Write(r.cells) // Flush reports it
-	}
-	l.rows, l.bytes = l.rows[:0], 0
-}
-
-// Flush writes what is left.
+// Flush writes the list, by table, file and line.
 func (l *List) Flush() error {
-	l.writeRun()
-	l.out.Flush()
-	return l.out.Error()
+	hasTables := false
+	for _, g := range l.sorter.groups {
+		hasTables = hasTables || g.table != ""
+	}
+	columns := header
+	if !hasTables {
+		columns = header[:len(header)-1]
+	}
+	out := bufio.NewWriterSize(l.out, 1<<16)
+	_, _ = out.WriteString(strings.Join(columns, ",") + "\n") // out.Flush reports any error
+	var e encoder
+	err := l.sorter.each(func(r row) {
+		_, _ = out.Write(r.text)
+		if hasTables {
+			_, _ = out.Write(e.encode("", r.group.table))
+		}
+		_ = out.WriteByte('\n')
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// Close frees any temporary file.
+func (l *List) Close() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.sorter.close()
 }

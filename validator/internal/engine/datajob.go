@@ -17,7 +17,9 @@ import (
 type DataJob struct {
 	JobTerms
 	Source, Derived, Evidence []Artifact
-	Policy                    contracts.MappingPolicy
+	// Referenced holds the other data sets that the contract's references name.
+	Referenced []Artifact
+	Policy     contracts.MappingPolicy
 	// Input is the file that the job comes from, or nil.
 	Input *contracts.Input
 
@@ -27,7 +29,7 @@ type DataJob struct {
 
 // Artifacts implements Job.
 func (j *DataJob) Artifacts() []Artifact {
-	return slices.Concat(j.Source, j.Derived, j.Lookups, j.Evidence)
+	return slices.Concat(j.Source, j.Derived, j.Lookups, j.Evidence, j.Referenced)
 }
 
 // Copy implements Job.
@@ -83,6 +85,7 @@ func (r *dataRun) judge(ctx context.Context) {
 	if !evidenceRead || !sidesRead {
 		return
 	}
+	r.checkReferences(ctx)
 	for _, rule := range remaining {
 		rule.Apply(r.facts(j.mainPath(), &r.scope), &r.part.Tally)
 	}

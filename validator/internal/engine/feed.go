@@ -34,8 +34,10 @@ func (a Artifact) HoldsDocuments() bool {
 	return source.ParseLocation(a.Path).HoldsDocuments(source.As(a.Format))
 }
 
-// IsLookup reports whether the artifact is one of a contract's lookups.
-func (a Artifact) IsLookup() bool { return a.Role == reports.RoleSource && a.Kind == lookupKind }
+// IsLookup reports whether the artifact is one of a contract's lookups, or its known differences.
+func (a Artifact) IsLookup() bool {
+	return a.Role == reports.RoleSource && (a.Kind == lookupKind || a.Kind == acceptedKind)
+}
 
 func (a Artifact) ref() tree.Ref {
 	return tree.Ref{Path: a.Path, Role: a.Role, Typed: a.origin == byCaller}

@@ -2,14 +2,20 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
 
-const lookupKind = "lookup"
+const (
+	lookupKind   = "lookup"
+	acceptedKind = "accepted"
+)
 
 // loadLookups fills the contract's tables. It reports whether all could be read.
 func (r *jobRun) loadLookups(ctx context.Context) bool {
@@ -26,11 +32,18 @@ func (r *jobRun) loadLookups(ctx context.Context) bool {
 	}
 	allRead := true
 	for _, a := range r.Lookups {
-		if err := r.loadLookup(ctx, a); err != nil {
+		var err error
+		if a.Kind == acceptedKind {
+			err = r.loadAccepted(ctx, a)
+		} else if len(r.Contract.Lookups[a.group].Summaries) == 0 {
+			err = r.loadLookup(ctx, a)
+		}
+		if err != nil {
 			r.blockOn(a, err)
 			allRead = false
 		}
 	}
+	allRead = allRead && r.loadSummaries(ctx)
 	if watcher, ok := r.feed.(Watcher); ok {
 		watcher.LookedUp(r.JobTerms, r.tables)
 	}
@@ -50,11 +63,62 @@ func (r *jobRun) loadLookup(ctx context.Context, a Artifact) error {
 	return nil
 }
 
+// loadSummaries fills the lookups that have aggregates, each after those that it uses. It reports whether it could.
+func (r *jobRun) loadSummaries(ctx context.Context) bool {
+	summaries, err := reconcile.CompileSummaries(r.Contract, r.tables)
+	if err != nil {
+		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		return false
+	}
+	for _, summary := range summaries {
+		a := r.Lookups[slices.IndexFunc(r.Lookups, func(a Artifact) bool { return a.group == summary.Name })]
+		if err := r.loadSummary(ctx, a, summary); err != nil {
+			r.blockOn(a, err)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *jobRun) loadSummary(ctx context.Context, a Artifact, summary *reconcile.Summary) error {
+	result, err := r.scanArtifact(ctx, a, summary.Columns(), func(*reports.Tally) source.Sink {
+		return summary.Sink(a.Path)
+	})
+	switch {
+	case err != nil:
+		return err
+	case result.records > 0:
+		err = summary.Fill(a.Path, result.fields)
+	case !r.Contract.AllowEmpty:
+		err = errEmptyLookup(a.Path)
+	}
+	if err == nil {
+		r.part.Read(a.Path, result.summary(a.Kind))
+	}
+	return err
+}
+
+func (r *jobRun) loadAccepted(ctx context.Context, a Artifact) error {
+	records, summary, err := r.readWhole(ctx, a, reconcile.AcceptedColumns())
+	if err != nil {
+		return err
+	}
+	r.accepted, err = reconcile.ReadAccepted(records.Items(), a.Path)
+	if err == nil {
+		r.part.Read(a.Path, summary)
+	}
+	return err
+}
+
+func errEmptyLookup(path string) error {
+	return reports.Problemf(reports.Position{Path: path}, "the lookup has no records").
+		WithHint("check the step that writes it")
+}
+
 // fillTable files records under their key, which each must have and none may repeat.
 func fillTable(table expr.Table, records []data.Value, key, path string) error {
 	if len(records) == 0 {
-		return reports.Problemf(reports.Position{Path: path}, "the lookup has no records").
-			WithHint("check the step that writes it")
+		return errEmptyLookup(path)
 	}
 	for _, record := range records {
 		at := record.Position(path)

@@ -125,7 +125,7 @@ func (p *Plan) newJob(terms JobTerms, r reports.Request, from origin) (Job, erro
 			WithHint("list them under derived: path:, or give them a contract of their own")
 	case len(c.Sets) > 0:
 		return p.newSetJob(terms)
-	case c.Reconciles(), hasSides && len(r.Paths) == 0:
+	case c.Reconciles(), hasSides && len(r.Paths) == 0, len(c.References) > 0 && len(r.Paths)+len(c.Files) == 0:
 		return p.newRequestedDataJob(terms, r, from)
 	default:
 		return p.newFileJob(terms, r.Paths, from)
@@ -187,13 +187,15 @@ func (p *Plan) newDataJob(terms JobTerms, sources, derived []string, from origin
 	})
 	sourceFound, sourceErr := p.find(sources, sourceLike, c)
 	derivedFound, derivedErr := p.find(derived, derivedLike, c)
+	referenced, referencedErr := p.locateReferences(c)
 	job := &DataJob{
-		JobTerms: terms,
-		Policy:   c.MappingPolicy,
-		Source:   sourceFound.artifacts,
-		Derived:  derivedFound.artifacts,
+		JobTerms:   terms,
+		Referenced: referenced,
+		Policy:     c.MappingPolicy,
+		Source:     sourceFound.artifacts,
+		Derived:    derivedFound.artifacts,
 	}
-	return job, errors.Join(sourceErr, derivedErr)
+	return job, errors.Join(sourceErr, derivedErr, referencedErr)
 }
 
 // ownSource returns the source that a contract names, in our form or in Railyard's.
@@ -216,6 +218,14 @@ func (p *Plan) locateLookups(c *contracts.Contract) []Artifact {
 		artifacts = append(artifacts, Artifact{
 			Path: location, Role: reports.RoleSource, Kind: lookupKind, Storage: lookup.Storage, group: name,
 			redaction: redactionOf(c, ""),
+		})
+	}
+	// The known differences set what passes, as a lookup does, and so they are a term under the gate too.
+	if c.Accepted != "" {
+		location := p.name(c.Accepted)
+		p.Named.Lookups = append(p.Named.Lookups, location)
+		artifacts = append(artifacts, Artifact{
+			Path: location, Role: reports.RoleSource, Kind: acceptedKind, redaction: redactionOf(c, ""),
 		})
 	}
 	return artifacts

@@ -16,31 +16,35 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 	if !r.requireDistinctSides() {
 		return nil
 	}
-	contract := r.Contract
-	if contract.MapSameNames {
-		sourceNames := r.fieldsOf(ctx, sourceSide)
-		if !r.recordReading(sourceSide) {
-			return nil
-		}
-		derivedNames := r.fieldsOf(ctx, derivedSide)
-		if !r.recordReading(derivedSide) {
-			return nil
-		}
-		contract = reconcile.WithSameNames(contract, sourceNames, derivedNames)
+	plan, err := reconcile.Compile(r.Contract, r.tables)
+	if err != nil {
+		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		return nil
 	}
-	hasCells := func(a Artifact) bool { return source.ParseLocation(a.Path).HasCells(source.As(a.Format)) }
-	comparison, err := reconcile.New(reconcile.Setup{
-		Contract: contract,
+	sourceSide.columns = append(plan.Columns(reports.RoleSource), sourceSide.columns...)
+	derivedSide.columns = append(plan.Columns(reports.RoleDerived), derivedSide.columns...)
+	setup := reconcile.Setup{
 		Policy:   r.job.Policy,
-		Tables:   r.tables,
+		Accepted: r.accepted,
 		Private:  r.screen.Private,
-		Typed:    !slices.ContainsFunc(r.job.Artifacts(), hasCells),
+		Typed:    !slices.ContainsFunc(r.job.Artifacts(), givesCells),
 		Shard:    r.env.shard,
 		Memory:   r.env.Limits.Of(data.Memory),
 		List:     r.env.Differences,
-	})
+	}
+	if r.Contract.MapSameNames {
+		setup.SourceNames = r.fieldsOf(ctx, sourceSide)
+		if !r.recordReading(sourceSide) {
+			return nil
+		}
+		setup.DerivedNames = r.fieldsOf(ctx, derivedSide)
+		if !r.recordReading(derivedSide) {
+			return nil
+		}
+	}
+	comparison, err := plan.Start(setup)
 	if err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
 		return nil
 	}
 	r.screen = comparison.Screen()
@@ -49,6 +53,12 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 	}
 	r.requireOwnSource()
 	return comparison
+}
+
+// givesCells reports whether values that are compared can come from an artifact as cells, which have no type.
+func givesCells(a Artifact) bool {
+	return a.Kind != acceptedKind && a.Kind != referenceKind &&
+		source.ParseLocation(a.Path).HasCells(source.As(a.Format))
 }
 
 // requireDistinctSides fails derived data that is its own source or lookup. It reports whether all are distinct.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 )
 
@@ -50,6 +51,7 @@ func validateShard(shard reports.Shard) error {
 // validateFields refuses fields that cannot go together.
 func validateFields(r reports.Request) error {
 	hasSides := len(r.Source)+len(r.Derived) > 0
+	tolerance, toleranceIsNumber := data.ParseNumber(r.Tolerance)
 	mapsFields := len(r.Key)+len(r.Map)+len(r.Ignore) > 0 || r.Keyless
 	switch {
 	case slices.Contains(slices.Concat(r.Paths, r.Source, r.Derived), ""):
@@ -75,6 +77,10 @@ func validateFields(r reports.Request) error {
 		return requestProblem("--key, --keyless, --map and --ignore need a source and a derived data set", "name both")
 	case r.Keyless && len(r.Key) > 0:
 		return requestProblem("--key cannot go with --keyless", "give one of them")
+	case r.Tolerance != "" && (!toleranceIsNumber || tolerance.Sign() < 0):
+		return requestProblem("the tolerance is not a number of zero or more", "write it as 0.005 or 1e-9")
+	case r.Tolerance != "" && r.Keyless:
+		return requestProblem("--tolerance cannot go with --keyless", "name the key with --key")
 	case !slices.Contains([]string{"", ".", ","}, r.Decimal):
 		return requestProblem("the decimal mark is neither a point nor a comma", `write "." or ","`)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
@@ -16,7 +17,9 @@ type jobRun struct {
 	part   *reports.Part
 	rules  []*rules.Rule
 	tables map[string]expr.Table
-	screen checks.Screen
+	// accepted holds the contract's known differences.
+	accepted []reconcile.Accepted
+	screen   checks.Screen
 	// share is the slice of the files that this run judges.
 	share reports.Shard
 }
@@ -70,6 +73,13 @@ func (r *jobRun) reportUncheckable(job Job) {
 		r.part.Notes = append(r.part.Notes, s.Unchecked()...)
 	}
 	dataJob, isDataJob := job.(*DataJob)
+	if len(c.References) > 0 && !isDataJob {
+		r.add(ContractValid, reports.Unjudged, reports.Violation{
+			Position: c.At("references"),
+			Message:  "references have no effect on files that are judged one by one",
+			Hint:     "name the data set as derived: path:, or in the reference's from",
+		})
+	}
 	hasSource := isDataJob && len(dataJob.Source) > 0
 	for _, assertion := range c.Assertions {
 		if assertion.On == reports.RoleSource && !hasSource {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
 )
@@ -76,6 +77,7 @@ func valueFields(c *contracts.Contract, ofSource, ofDerived *string) []*string {
 // applySettings fills in what a contract leaves open from the request, and notes each setting that is then in force.
 func (p *Plan) applySettings(c *contracts.Contract, r reports.Request) {
 	p.applyStorage(c, r)
+	p.applyTolerance(c, r)
 	for _, s := range settings {
 		value := s.value(r)
 		if value == "" {
@@ -90,6 +92,16 @@ func (p *Plan) applySettings(c *contracts.Contract, r reports.Request) {
 	}
 }
 
+const toleranceFlag = "--tolerance"
+
+// applyTolerance gives a reconciliation that has no tolerance of its own that of the request.
+func (p *Plan) applyTolerance(c *contracts.Contract, r reports.Request) {
+	if size, ok := data.ParseNumber(r.Tolerance); ok && c.Reconciles() && c.Tolerance == nil {
+		c.Tolerance = &contracts.Tolerance{Absolute: contracts.Number{Decimal: size}}
+		p.inForce = append(p.inForce, toleranceFlag+r.Tolerance)
+	}
+}
+
 // refuseUnusedSettings blocks the run on a setting that no job follows. Its user would believe that it was applied.
 func (p *Plan) refuseUnusedSettings() {
 	if !p.Complete() {
@@ -97,6 +109,9 @@ func (p *Plan) refuseUnusedSettings() {
 	}
 	for _, r := range slices.Concat([]reports.Request{p.request}, p.request.Also) {
 		unused := p.unusedStorageFlags(r)
+		if r.Tolerance != "" && !slices.Contains(p.inForce, toleranceFlag+r.Tolerance) {
+			unused = append(unused, toleranceFlag)
+		}
 		for _, s := range settings {
 			if value := s.value(r); value != "" && !slices.Contains(p.inForce, s.flag+value) {
 				unused = append(unused, s.flag)

@@ -86,7 +86,7 @@ func (r *dataRun) newSide(role reports.Role, artifacts []Artifact, all []*rules.
 			s.checks.rules = append(s.checks.rules, streamed)
 		}
 	}
-	s.columns = append(reconcile.Columns(r.Contract, role), s.checks.columns()...)
+	s.columns = s.checks.columns()
 	return s, others
 }
 

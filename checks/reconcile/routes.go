@@ -28,6 +28,7 @@ const (
 // signKeeping lists the transforms whose result has the sign of the source value.
 var signKeeping = []string{"identity", "parse_integer", "parse_number", "parse_number_preserve_sign", "multiply_by_2"}
 
+// cost ranks a field by the work of encoding it.
 func (f *field) cost() int {
 	switch {
 	case f.expected == f.raw:
@@ -39,24 +40,23 @@ func (f *field) cost() int {
 	}
 }
 
-func (s *scanner) route(shape *data.Shape) {
-	s.shape, s.routes = shape, s.routes[:0]
+// findRoutes chooses the route of each field for records of a shape.
+func (s *scanner) findRoutes(shape *data.Shape) {
+	s.shape = shape
+	s.routes = s.routes[:0]
 	for _, f := range s.run.others {
-		r, x := route{signed: f.PreserveSign, field: f}, f.observed
+		x := f.observed
 		if s.source {
 			x = f.expected
 		}
-		r.column = x.Column(s.env)
+		r := route{signed: f.PreserveSign, column: x.Column(s.env), field: f}
 		switch {
 		case s.source && x.Kind == expr.Numeric:
-			if !r.signed ||
-				f.Formula == "" &&
-					!slices.ContainsFunc(f.Transforms, func(name string) bool {
-						return !slices.Contains(signKeeping, name)
-					}) {
+			if !r.signed || f.keepsSign() {
 				r.kind = computeNumber
 			}
 		case r.column < 0 || f.parsed != nil:
+			r.kind = general
 		case !s.source && f.numeric:
 			r.kind = parseNumber
 		case !r.signed:
@@ -64,6 +64,12 @@ func (s *scanner) route(shape *data.Shape) {
 		}
 		s.routes = append(s.routes, r)
 	}
+}
+
+// keepsSign reports whether the expected value always has the sign of the source's.
+func (f *field) keepsSign() bool {
+	mayChangeSign := func(transform string) bool { return !slices.Contains(signKeeping, transform) }
+	return f.Formula == "" && !slices.ContainsFunc(f.Transforms, mayChangeSign)
 }
 
 func (p payload) sign(number data.Decimal, wanted bool) payload {
@@ -78,12 +84,14 @@ func (p payload) sign(number data.Decimal, wanted bool) payload {
 func copyTexts(out payload, routes []route, values []data.Value) (payload, []route) {
 	for ; len(routes) > 0 && routes[0].kind == copyText && cap(out)-len(out) > 16; routes = routes[1:] {
 		value := &values[routes[0].column]
-		text, size := unsafe.Slice(unsafe.StringData(value.Text()), len(value.Text())), len(value.Text())
-		if uint(size-1) >= 16 || !value.IsOrdinaryText() {
+		size := len(value.Text())
+		text := unsafe.Slice(unsafe.StringData(value.Text()), size)
+		if size == 0 || size > 16 || !value.IsOrdinaryText() {
 			break
 		}
 		room := (*[17]byte)(out[len(out) : len(out)+17])
 		room[0] = byte(size)
+		// Two moves of a fixed size, from the start and from the end, overlap to cover any length between.
 		switch {
 		case size >= 8:
 			*(*[8]byte)(room[1:]), *(*[8]byte)(room[size-7:]) = [8]byte(text), [8]byte(text[size-8:])
@@ -97,35 +105,50 @@ func copyTexts(out payload, routes []route, values []data.Value) (payload, []rou
 	return out, routes
 }
 
-// encode puts a record's key and then its payload in s.record.
-func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err error) {
-	r, env, out := s.run, s.env, s.record[:0]
+// encodeKey puts a record's key in s.record, and what the payload holds of its fields in s.part.
+func (s *scanner) encodeKey(record *data.Record) (usable bool, err error) {
+	r := s.run
+	s.record = s.record[:0]
 	s.part = s.part[:0]
 	for i, f := range r.keys {
 		if i > 0 {
-			out = append(out, keyBreak)
+			s.record = append(s.record, keyBreak...)
 		}
 		start := len(s.part)
 		s.part = s.value(s.part, f)
-		if env.Failed() {
-			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
+		if s.env.Failed() {
+			return false, s.ambiguity(record, f.DerivedPath, f.redacted)
 		}
-		var present, whole bool
-		out, present, whole = appendKeyPart(out, s.part[start:], r.Typed)
-		if !present && (!r.grouped || s.part[start] == tagFault) {
-			s.unmatchable(record, r.keylessViolation(f, s.part[start:]))
-			return 0, false, nil
+		encoded := s.part[start:]
+		var present, complete bool
+		s.record, present, complete = appendKeyPart(s.record, encoded, r.Typed)
+		if !present && (!r.grouped || encoded[0] == tagFault) {
+			s.unmatchable(record, noKeyViolation(f, encoded))
+			return false, nil
 		}
-		if whole {
+		var sign payload
+		if f.PreserveSign {
+			sign = s.sign(nil, f, encoded)
+		}
+		if complete {
 			s.part = append(s.part[:start], tagKey)
 		}
-		if f.PreserveSign {
-			s.part = s.sign(s.part, f, nil)
-		}
+		s.part = append(s.part, sign...)
 	}
-	keySize, out = len(out), append(out, s.part...)
+	return true, nil
+}
+
+// encode puts a record's key and then its payload in s.record.
+func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err error) {
+	usable, err = s.encodeKey(record)
+	if !usable {
+		return 0, false, err
+	}
+	env := s.env
+	keySize = len(s.record)
+	out := append(s.record, s.part...)
 	if record.Shape != s.shape {
-		s.route(record.Shape)
+		s.findRoutes(record.Shape)
 	}
 	for routes := s.routes; len(routes) > 0; routes = routes[1:] {
 		// Nearly every value is short text or a plain number, and takes a short cut to the same bytes.
@@ -155,7 +178,8 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 				continue
 			}
 		}
-		f, start := route.field, len(out)
+		f := route.field
+		start := len(out)
 		out = s.value(out, f)
 		if env.Failed() {
 			return 0, false, s.ambiguity(record, f.DerivedPath, f.redacted)
@@ -180,8 +204,6 @@ func (s *scanner) sign(out payload, f *field, encoded payload) payload {
 	switch {
 	case s.source && f.raw != nil && f.Aggregate == "":
 		return appendSign(out, f.raw.Eval(s.env))
-	case encoded == nil:
-		return append(out, noSign)
 	case encoded[0] == tagWord:
 		return append(out, byte(encoded.word().Sign()))
 	default:
