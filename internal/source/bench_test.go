@@ -13,9 +13,10 @@ import (
 )
 
 func BenchmarkScan(b *testing.B) {
+	const line = `{"id":"ORD-0000001","day":"2026-01-02","name":"Ada Lovelace","price":1234.50}` + "\n"
 	for file, content := range map[string]string{
 		"f.csv":   "id,day,name,price\n" + strings.Repeat("ORD-0000001,2026-01-02,Ada Lovelace,1234.50\n", 200_000),
-		"f.jsonl": strings.Repeat(`{"id":"ORD-0000001","day":"2026-01-02","name":"Ada Lovelace","price":1234.50}`+"\n", 200_000),
+		"f.jsonl": strings.Repeat(line, 200_000),
 	} {
 		files := fstest.MapFS{file: {Data: []byte(content)}}
 		b.Run(file, func(b *testing.B) {

@@ -29,7 +29,7 @@ func refusePointer(start []byte) error {
 func refuseStoredPointer(files *tree.Tree, ref tree.Ref) error {
 	file, err := files.Open(ref)
 	if err != nil {
-		return nil //nolint:nilerr // that reader's error says why
+		return nil // that reader's error says why
 	}
 	defer file.Abandon()
 	start := make([]byte, len(lfsPointerStart))

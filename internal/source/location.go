@@ -126,6 +126,22 @@ func Name(files *tree.Tree, location string) string {
 	return ParseLocation(location).In(files).String()
 }
 
+// locate parses the location of a data set that is about to be read. It refuses one that is also the name of a
+// file, since a pattern may have found that file, and something else would be judged in its place.
+func locate(files *tree.Tree, ref tree.Ref) (Location, error) {
+	location := ParseLocation(ref.Path).In(files)
+	if location.refused || location == (Location{File: location.File}) {
+		return location, nil
+	}
+	ref.Path = location.String()
+	if _, err := files.Stat(ref); err != nil {
+		return location, nil //nolint:nilerr // there is no such file
+	}
+	at := reports.Position{Path: ref.Path}
+	return location, reports.Problemf(at, "this is the name of a file, and also a location that means something else").
+		WithHint("rename the file, so that it has no : or #")
+}
+
 // Check refuses an address that was typed in place of a location.
 func (l Location) Check() error {
 	if !l.refused {
@@ -201,7 +217,8 @@ func SamePart(a, b string) bool {
 	}
 	// The member of an archive may be named without its extension, and a workbook in it without its sheet.
 	isShortFor := func(short, long string) bool {
-		return short == "" || stem(long) == short || strings.HasPrefix(strings.ToLower(long), strings.ToLower(short)+"#")
+		return short == "" || stem(long) == short ||
+			strings.HasPrefix(strings.ToLower(long), strings.ToLower(short)+"#")
 	}
 	return isShortFor(a, b) || isShortFor(b, a) || plain(a) == plain(b)
 }

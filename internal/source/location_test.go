@@ -44,7 +44,8 @@ func TestLocations(t *testing.T) {
 			t.Errorf("%s is spelt %s", c.text, got)
 		}
 	}
-	for text, want := range map[string]bool{"a.CSV.gz": true, "a.db": true, "csv:a": true, "a.tar.gz": false, "a": false} {
+	known := map[string]bool{"a.CSV.gz": true, "a.db": true, "csv:a": true, "a.tar.gz": false, "a": false}
+	for text, want := range known {
 		if source.ParseLocation(text).IsKnown() != want {
 			t.Errorf("%s is known: %t", text, !want)
 		}
@@ -80,8 +81,9 @@ func TestAnAddressIsRefusedAndNeverSpelt(t *testing.T) {
 }
 
 func TestOpenRefuses(t *testing.T) {
-	files := fstest.MapFS{"d/f.csv": {Data: []byte("a\n1")}}
+	files := filesOf("d/f.csv", "a\n1", "g.csv", "a\n1", "csv:g.csv", "bad")
 	for _, c := range []struct{ location, format, fault string }{
+		{"csv:g.csv", "", "the name of a file, and also a location"},
 		{"none.csv", "", "none.csv: the file does not exist"},
 		{"d", "csv", "d: this is a directory"},
 		{"f.dat", "", "the extension .dat names no format…json:f.dat"},

@@ -6,12 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/source/stream"
@@ -32,7 +29,10 @@ type Set struct {
 
 // Open opens a data set and reads as far as its header. The caller must Close it.
 func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) (*Set, error) {
-	location := ParseLocation(ref.Path).In(files)
+	location, err := locate(files, ref)
+	if err != nil {
+		return nil, err
+	}
 	format, err := location.format(options)
 	if err != nil {
 		return nil, err
@@ -128,27 +128,12 @@ func (s *Set) Columns() *data.Shape { return s.stream.Columns() }
 // set. It calls newSink once for each goroutine, before any of them starts.
 // Of several errors it returns the first in the file.
 func (s *Set) Scan(ctx context.Context, newSink func() Sink) (Facts, error) {
-	scan := scan{failedAt: -1}
-	cursors, sinks := make([]stream.Cursor, runtime.GOMAXPROCS(0)), make([]stream.Sink, runtime.GOMAXPROCS(0))
-	for i := range cursors {
-		cursors[i], sinks[i] = s.stream.Cursor(), newSink()
-	}
-	var workers sync.WaitGroup
-	var relay crash.Relay
-	for i := range cursors {
-		workers.Go(func() {
-			defer relay.Catch()
-			defer scan.end() // after a panic, no other cursor may take from the stream
-			scan.work(ctx, cursors[i], sinks[i])
-		})
-	}
-	workers.Wait()
-	relay.Raise()
+	err := decodeAll(ctx, s.stream, newSink)
 	if ctx.Err() != nil {
 		return Facts{}, context.Cause(ctx)
 	}
-	if scan.err != nil {
-		return Facts{}, s.bind(scan.err)
+	if err != nil {
+		return Facts{}, s.bind(err)
 	}
 	facts, err := s.stream.Finish()
 	return facts, s.bind(err)
@@ -173,61 +158,5 @@ func (s *Set) Close() {
 	s.stream.Close()
 	if s.file != nil {
 		s.file.Abandon()
-	}
-}
-
-// scan deals a stream's pieces out to goroutines.
-type scan struct {
-	mutex    sync.Mutex
-	taken    int
-	ended    bool
-	failedAt int // the number of the piece that err is from
-	err      error
-}
-
-func (s *scan) work(ctx context.Context, cursor stream.Cursor, sink stream.Sink) {
-	for ctx.Err() == nil {
-		piece, err := s.take(cursor)
-		if errors.Is(err, io.EOF) && piece < 0 {
-			return
-		}
-		if err == nil {
-			err = cursor.Decode(sink)
-		}
-		if err != nil {
-			s.fail(piece, err)
-			return
-		}
-	}
-}
-
-// take returns piece -1 at the end. Only a bare io.EOF is the end: one that is wrapped is a fault.
-func (s *scan) take(cursor stream.Cursor) (piece int, err error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.ended {
-		return -1, io.EOF
-	}
-	err = cursor.Take()
-	s.ended = err != nil
-	if err == io.EOF { //nolint:errorlint // see above
-		return -1, io.EOF
-	}
-	s.taken++
-	return s.taken, err
-}
-
-func (s *scan) end() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.ended = true
-}
-
-func (s *scan) fail(piece int, err error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.ended = true
-	if s.failedAt < 0 || piece < s.failedAt {
-		s.failedAt, s.err = piece, err
 	}
 }

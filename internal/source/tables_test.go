@@ -119,19 +119,23 @@ func TestTables(t *testing.T) {
 
 func TestPartitions(t *testing.T) {
 	const table = "id\n1\n"
-	for location, c := range map[string]sourcetest.ScanCase{
-		"t/a=1/b=x%2Fy/f.csv":                  {Text: table, Want: `{"id":"1","a":"1","b":"x/y"}`},
-		"t/a=100%/f.csv":                       {Text: table, Want: `{"id":"1","a":"100%"}`},
-		"t/a=__HIVE_DEFAULT_PARTITION__/f.csv": {Text: table, Want: `{"id":"1","a":""}`},
-		"run=7/a=1/f.csv":                      {Text: table, Options: source.Options{Folder: "run=7"}, Want: `{"id":"1","a":"1"}`},
-		"RUN=7/f.csv":                          {Text: table, Options: source.Options{Folder: "RUN=7", Wanted: []string{"id", "run"}}, Want: `{"id":"1","run":"7"}`},
-		"t/month=03/f.csv":                     {Text: "id,month\n1,3\n", Want: `{"id":"1","month":"3"}`},
-		"t/month=04/f.csv":                     {Text: "id,month\n1,3\n", Fault: `f.csv:2: this record's "month" is not the one`},
-		"t/a=1/f.jsonl":                        {Text: `{"a":1}` + "\n" + `{"b":2}`, Want: `{"a":1} {"a":"1","b":2}`},
-		"t/a=2/f.jsonl":                        {Text: "5\n", Fault: "not an object"},
+	for _, c := range []sourcetest.ScanCase{
+		{Name: "t/a=1/b=x%2Fy/f.csv", Text: table, Want: `{"id":"1","a":"1","b":"x/y"}`},
+		{Name: "t/a=100%/f.csv", Text: table, Want: `{"id":"1","a":"100%"}`},
+		{Name: "t/a=__HIVE_DEFAULT_PARTITION__/f.csv", Text: table, Want: `{"id":"1","a":""}`},
+		{Name: "run=7/a=1/f.csv", Text: table, Options: source.Options{Folder: "run=7"}, Want: `{"id":"1","a":"1"}`},
+		{
+			Name:    "RUN=7/f.csv",
+			Text:    table,
+			Options: source.Options{Folder: "RUN=7", Wanted: []string{"id", "run"}},
+			Want:    `{"id":"1","run":"7"}`,
+		},
+		{Name: "t/month=03/f.csv", Text: "id,month\n1,3\n", Want: `{"id":"1","month":"3"}`},
+		{Name: "t/month=04/f.csv", Text: "id,month\n1,3\n", Fault: `f.csv:2: this record's "month" is not the one`},
+		{Name: "t/a=1/f.jsonl", Text: `{"a":1}` + "\n" + `{"b":2}`, Want: `{"a":1} {"a":"1","b":2}`},
+		{Name: "t/a=2/f.jsonl", Text: "5\n", Fault: "not an object"},
 	} {
-		c.Name = location
-		sourcetest.RunScan(t, location, []sourcetest.ScanCase{c})
+		sourcetest.RunScan(t, c.Name, []sourcetest.ScanCase{c})
 	}
 }
 

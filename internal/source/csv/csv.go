@@ -129,6 +129,9 @@ func (c *cursor) fillBatch() (emptyRows int, _ error) {
 	scanner.recycle()
 	for scanner.more() && len(scanner.values) < stream.BatchValues {
 		first, offset, line := len(scanner.values), scanner.at, scanner.line
+		if t.eol == '\r' && scanner.text[offset] == '\n' {
+			return 0, errMixedLineEnds(line - 1)
+		}
 		if err := scanner.row(); err != nil {
 			return 0, t.explainQuote(err, scanner.text[offset:])
 		}

@@ -269,7 +269,10 @@ func TestCSVAcrossChunks(t *testing.T) {
 
 // FuzzCSV compares the reader with encoding/csv. A low record limit makes chunks end everywhere.
 func FuzzCSV(f *testing.F) {
-	for _, seed := range []string{"1,2\n3,4", "\"a\"\"b\",\"c\nd\"\r\n,x\n", "a\"b,c\n", "\"a\"b,c\n", "1,\"2", "1,2,,\n\n,\n", "1\n", "1,2, \n"} {
+	seeds := []string{
+		"1,2\n3,4", "\"a\"\"b\",\"c\nd\"\r\n,x\n", "a\"b,c\n", "\"a\"b,c\n", "1,\"2", "1,2,,\n\n,\n", "1\n", "1,2, \n",
+	}
+	for _, seed := range seeds {
 		f.Add(seed, uint8(9))
 	}
 	f.Fuzz(func(t *testing.T, body string, limit uint8) {

@@ -79,6 +79,11 @@ func (t *table) errJoinedRows(line int) error {
 			`; if the cell does hold those lines, set it to "double"`)
 }
 
+func errMixedLineEnds(line int) error {
+	return reports.Problemf(reports.Position{Line: line}, "this line ends in CRLF, and the first ends in CR alone").
+		WithHint("save the file with one kind of line end")
+}
+
 // errWidth refuses a row, at an offset of the chunk, whose cells do not fit the columns.
 func (c *cursor) errWidth(cells []data.Value, offset, line int) error {
 	t, side := c.table, c.table.options.Side
@@ -110,6 +115,8 @@ func (c *cursor) errWidth(cells []data.Value, offset, line int) error {
 	isLong := len(cells) > t.rowWidths[0]
 	footerRows := c.countFooter(rest)
 	switch {
+	case strings.HasPrefix(rest, "```"):
+		return problem.WithHint("this line is a Markdown code fence: keep only the table in the file")
 	case t.quoting != reports.QuotingBackslash && t.hasEscape(t.firstLine(rest)):
 		return problem.WithHint(t.backslashHint())
 	case !isLong && footerRows > 0 && footerRows <= min(longestFooter, line-t.headerLine-1):

@@ -191,6 +191,8 @@ func TestAFaultNamesItsSetting(t *testing.T) {
 			Fault:   `lookups: rates: quoting: "backslash"`,
 		},
 		{Name: "escaped separator", Text: "id,v\n1,a\\,b\n2,c\n", Fault: "--quoting backslash"},
+		{Name: "mixed line ends", Text: "id,v\r1,a\r\n2,b\r", Fault: "f.csv:2: this line ends in CRLF"},
+		{Name: "a code fence", Text: "```csv\nid,v\n1,a\n```\n", Fault: "Markdown code fence"},
 		{Name: "quotes in text", Text: "id,v\n1,\"Big\" deal\n", Fault: "--quoting none"},
 		{
 			Name:  "a wider preamble",

@@ -136,13 +136,8 @@ func errRecordAbove(row, header Row, side stream.Side) error {
 	at := reports.Position{Line: row.Line}
 	hint := fmt.Sprintf("if it is no record, set %s; if it is the header itself, set that to %d",
 		RowSetting(side, header.Line), row.Line)
-	return reports.Problemf(
-		at,
-		"this row could be data, and it is above the header on line %d",
-		header.Line,
-	).WithHint(
-		hint,
-	)
+	return reports.Problemf(at, "this row could be data, and it is above the header on line %d", header.Line).
+		WithHint(hint)
 }
 
 // CheckRedacted refuses a header that lacks a redacted column. It may be a record, and its names would be shown.

@@ -108,6 +108,9 @@ func (s *table) readFooter(in stream.Input) error {
 	}
 	s.leaves = schema.leaves
 	s.calendar = calendarOf(file)
+	if err := header.CheckRedacted(header.Row{Cells: names}, in.Options); err != nil {
+		return err
+	}
 	s.groups = file.RowGroups()
 	s.shape, err = header.NumberedShape(names, 0, in.Wanted, in.Limits)
 	return err

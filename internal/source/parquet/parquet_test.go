@@ -25,16 +25,27 @@ func TestParquetTypesAsDuckDBWritesThem(t *testing.T) {
 	got, err := sourcetest.ScanAll(t, os.DirFS("testdata"), "types.parquet", source.Options{}, nil)
 	sourcetest.Must(t, err)
 	for name, want := range map[string]string{
-		"text": `"é" "" null`, "bool": `true null null`, "i8": `-5 null null`,
-		"u32": `4294967295 null null`, "u64": `18446744073709551615 null null`,
-		"f32": `0.1 "NaN" null`, "f64": `0.1 "-Infinity" 1e+300`,
-		"d4": `-0.05 null null`, "d18": `12.50 0.00 null`, "d38": `-12345678901234567890.123456 0.000001 null`,
-		"date": `"1969-12-31" null null`, "wall": `"2026-01-02T03:04:05.5" null null`, "instant": `"2026-01-02T02:04:05Z" null null`,
-		"nanos": `"2026-01-02T03:04:05.123456789" null null`, "clock": `"03:04:05" null null`,
-		"uuid": `"00112233-4455-6677-8899-aabbccddeeff" null null`, "blob": `"\\xff00" null null`, "json": `{"a":[1.50]} null null`,
-		"list":   `[[1,null],[],null,[2]] [] null`,
-		"struct": `{"x":1,"y":[{"z":"a"},null]} {"x":null,"y":null} null`,
-		"map":    `{"k":1,"l":null} {} null`,
+		"text":    `"é" "" null`,
+		"bool":    `true null null`,
+		"i8":      `-5 null null`,
+		"u32":     `4294967295 null null`,
+		"u64":     `18446744073709551615 null null`,
+		"f32":     `0.1 "NaN" null`,
+		"f64":     `0.1 "-Infinity" 1e+300`,
+		"d4":      `-0.05 null null`,
+		"d18":     `12.50 0.00 null`,
+		"d38":     `-12345678901234567890.123456 0.000001 null`,
+		"date":    `"1969-12-31" null null`,
+		"wall":    `"2026-01-02T03:04:05.5" null null`,
+		"instant": `"2026-01-02T02:04:05Z" null null`,
+		"nanos":   `"2026-01-02T03:04:05.123456789" null null`,
+		"clock":   `"03:04:05" null null`,
+		"uuid":    `"00112233-4455-6677-8899-aabbccddeeff" null null`,
+		"blob":    `"\\xff00" null null`,
+		"json":    `{"a":[1.50]} null null`,
+		"list":    `[[1,null],[],null,[2]] [] null`,
+		"struct":  `{"x":1,"y":[{"z":"a"},null]} {"x":null,"y":null} null`,
+		"map":     `{"k":1,"l":null} {} null`,
 	} {
 		sourcetest.WantJSON(t, sourcetest.Column(got.Records, name), nil, want)
 	}

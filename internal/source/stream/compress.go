@@ -45,12 +45,10 @@ type Expansion struct {
 // Add refuses a file that expands too far beyond its stored size.
 func (e *Expansion) Add(size uint64) error {
 	expanded := e.expanded.Add(size)
-	if expanded > FreeExpansion && float64(expanded) > float64(e.Stored)*float64(e.Limits.Of(data.Expansion)) {
-		return e.Limits.Exceeded(
-			data.Expansion,
-			reports.Position{},
-			"the file expands to too many times its stored size",
-		)
+	allowed := float64(e.Stored) * float64(e.Limits.Of(data.Expansion))
+	if expanded > FreeExpansion && float64(expanded) > allowed {
+		const what = "the file expands to too many times its stored size"
+		return e.Limits.Exceeded(data.Expansion, reports.Position{}, what)
 	}
 	return nil
 }

@@ -76,12 +76,8 @@ func (d singleByte) Transform(dst, src []byte, _ bool) (written, read int, _ err
 }
 
 func errUndecodable() error {
-	return reports.Problemf(
-		reports.Position{},
-		"some bytes are not valid in the file's encoding",
-	).WithHint(
-		"check the declared encoding and that the file was not cut short, or save it as UTF-8",
-	)
+	return reports.Problemf(reports.Position{}, "some bytes are not valid in the file's encoding").
+		WithHint("check the declared encoding and that the file was not cut short, or save it as UTF-8")
 }
 
 // undecodable refuses the U+FFFD that a legacy decoder leaves in place of bytes
@@ -103,7 +99,8 @@ type strictUTF16 struct {
 
 func (d strictUTF16) Transform(dst, src []byte, atEOF bool) (written, read int, _ error) {
 	for len(src)-read >= 2 {
-		r, size := rune(d.order.Uint16(src[read:])), 2
+		r := rune(d.order.Uint16(src[read:]))
+		size := 2
 		if utf16.IsSurrogate(r) {
 			size = 4
 			if len(src)-read < size {
@@ -117,7 +114,8 @@ func (d strictUTF16) Transform(dst, src []byte, atEOF bool) (written, read int, 
 		if len(dst)-written < utf8.RuneLen(r) {
 			return written, read, transform.ErrShortDst
 		}
-		written, read = written+utf8.EncodeRune(dst[written:], r), read+size
+		written += utf8.EncodeRune(dst[written:], r)
+		read += size
 	}
 	switch {
 	case read == len(src):

@@ -9,12 +9,8 @@ import (
 
 // ErrEmpty says that a file holds nothing.
 func ErrEmpty() error {
-	return reports.Problemf(
-		reports.Position{Line: 1},
-		"the file is empty",
-	).WithHint(
-		"check that the step which writes it has run",
-	)
+	return reports.Problemf(reports.Position{Line: 1}, "the file is empty").
+		WithHint("check that the step which writes it has run")
 }
 
 // ErrHugeNumber refuses a number that is too long to compute with.
@@ -25,13 +21,8 @@ func ErrHugeNumber(at reports.Position) error {
 
 // ErrPastParser is ErrTooDeep for values that nest deeper than any setting admits.
 func ErrPastParser(at reports.Position) error {
-	return reports.Problemf(
-		at,
-		"values nest too deeply: the limit depth cannot be raised past %d",
-		data.MaxDepth,
-	).WithHint(
-		"flatten the data",
-	)
+	return reports.Problemf(at, "values nest too deeply: the limit depth cannot be raised past %d", data.MaxDepth).
+		WithHint("flatten the data")
 }
 
 // ErrTooDeep refuses values that nest past the limit.

@@ -26,8 +26,8 @@ type Feeder struct {
 	Cut func(text string) int
 
 	Carry        []byte // read, and not yet in a chunk
-	Line, Column int    // where carry starts
-	Drained      bool
+	Line, Column int    // where Carry starts
+	Drained      bool   // From has no more
 }
 
 // A Chunk is whole records of text, and where they start.
@@ -46,10 +46,9 @@ func NewFeeder(from io.Reader, in Input, cut func(string) int) *Feeder {
 func (f *Feeder) Fill(buffer []byte, want int) ([]byte, error) {
 	for len(buffer) < want && !f.Drained {
 		if cap(buffer)-len(buffer) <= ChunkSlack {
-			buffer = slices.Grow(
-				buffer,
-				int(min(int64(want-len(buffer)), max(f.size+1, int64(len(buffer)))))+ChunkSlack,
-			)
+			// Room for the whole of a small file, and else twice as much as before.
+			room := max(f.size+1, int64(len(buffer)))
+			buffer = slices.Grow(buffer, int(min(room, int64(want-len(buffer))))+ChunkSlack)
 		}
 		n, err := f.From.Read(buffer[len(buffer):min(want, cap(buffer)-ChunkSlack)])
 		buffer = buffer[:len(buffer)+n]
@@ -72,24 +71,23 @@ func (f *Feeder) Next(c *Chunk) error {
 			return err
 		}
 		end := f.Cut(View(c.Buffer[:min(want, len(c.Buffer))]))
-		if end == 0 && f.Drained && len(c.Buffer) <= min(want, limit) {
+		sawAll := f.Drained && len(c.Buffer) <= min(want, limit)
+		if end == 0 && sawAll { // the last record has no line end
 			end = len(c.Buffer)
 			if end == 0 {
 				return io.EOF
 			}
 		}
 		if end > 0 {
-			c.Text, c.Line, c.Column = View(c.Buffer[:end]), f.Line, f.Column
+			c.Text = View(c.Buffer[:end])
+			c.Line, c.Column = f.Line, f.Column
 			f.Carry = append(f.Carry[:0], c.Buffer[end:]...)
 			f.Advance(c.Text)
 			return nil
 		}
 		if want > limit {
-			return f.Limits.Exceeded(
-				data.RecordBytes,
-				reports.Position{Line: f.Line},
-				"this record is too long, or a quote in it is never closed",
-			)
+			at := reports.Position{Line: f.Line}
+			return f.Limits.Exceeded(data.RecordBytes, at, "this record is too long, or a quote in it is never closed")
 		}
 	}
 }

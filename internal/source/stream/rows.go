@@ -48,12 +48,15 @@ func (c *rowCursor) Take() error {
 			c.batch = append(c.batch, data.Record{})
 		}
 		record := &c.batch[c.filled]
-		if err := c.stream.Next(record); err == io.EOF { //nolint:errorlint // a wrapped EOF is a fault
+		err := c.stream.Next(record)
+		switch {
+		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a fault
 			c.stream.done = true
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else {
-			c.filled, values = c.filled+1, values+len(record.Values)+1
+		default:
+			c.filled++
+			values += len(record.Values) + 1 // so that records with no values fill a batch too
 		}
 	}
 	if c.filled == 0 {

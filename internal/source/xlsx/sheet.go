@@ -47,14 +47,17 @@ type sheetReader struct {
 
 // next returns the next row that holds something, or io.EOF. Its list of cells is valid until the next call.
 func (r *sheetReader) next() (sheetRow, error) {
-	for r.cells, r.size = r.cells[:0], 0; !r.ended || len(r.cells) == 0; {
+	r.cells = r.cells[:0]
+	r.size = 0
+	for !r.ended || len(r.cells) == 0 {
 		plain, err := r.plainRow()
 		if !plain {
 			err = r.token()
 		}
 		if err == io.EOF { //nolint:errorlint // XML that is cut short gives another error
 			return sheetRow{}, err
-		} else if err != nil {
+		}
+		if err != nil {
 			return sheetRow{}, workbookFault(err)
 		}
 	}
@@ -135,7 +138,8 @@ func (r *sheetReader) startRow(number string) error {
 	if line <= r.line {
 		return errCellOrder
 	}
-	r.line, r.column = line, -1
+	r.line = line
+	r.column = -1
 	return nil
 }
 
@@ -144,7 +148,7 @@ func (r *sheetReader) moveTo(reference string) error {
 	column := r.column + 1
 	if reference != "" {
 		column = -1
-		for reference != "" && reference[len(reference)-1]-'0' <= 9 {
+		for reference != "" && isDigit(reference[len(reference)-1]) {
 			reference = reference[:len(reference)-1]
 		}
 		for _, letter := range reference {
@@ -160,6 +164,8 @@ func (r *sheetReader) moveTo(reference string) error {
 	r.column = column
 	return nil
 }
+
+func isDigit(char byte) bool { return '0' <= char && char <= '9' }
 
 // cellName returns a reference such as AB12.
 func cellName(column, line int) string {
@@ -187,13 +193,19 @@ func (r *sheetReader) cell(start xml.StartElement) (err error) {
 		case xml.StartElement:
 			switch element.Name.Local {
 			case "v":
-				cell.hasText, err = true, r.decoder.DecodeElement(&cell.text, &element)
+				cell.hasText = true
+				err = r.decoder.DecodeElement(&cell.text, &element)
 			case "is":
 				var inline richText
 				err = r.decoder.DecodeElement(&inline, &element)
-				cell.kind, cell.text, cell.hasText = "inlineStr", inline.String(), true
+				cell.kind = "inlineStr"
+				cell.text = inline.String()
+				cell.hasText = true
+			case "f":
+				cell.formula = true
+				err = r.decoder.Skip()
 			default:
-				cell.formula, err = cell.formula || element.Name.Local == "f", r.decoder.Skip()
+				err = r.decoder.Skip()
 			}
 		}
 	}
@@ -203,22 +215,24 @@ func (r *sheetReader) cell(start xml.StartElement) (err error) {
 // uncomputed reports whether a cell has a formula but not its result. Libraries
 // that cannot compute store nothing, or store 0 and ask for a computation on loading.
 func (c *storedCell) uncomputed(book *workbook) bool {
-	return c.formula && (!c.hasText || c.text == "" && c.kind != "str" || c.text == "0" && book.uncomputed)
+	if !c.formula {
+		return false
+	}
+	hasNoResult := !c.hasText || c.text == "" && c.kind != "str" // empty text is a result
+	return hasNoResult || c.text == "0" && book.uncomputed
 }
 
 func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
-	at := reports.Position{Line: r.line}
 	switch {
 	case cell.uncomputed(r.book):
-		return data.Value{}, reports.Problemf(
-			at,
+		name := reports.Plain(cellName(r.column, r.line))
+		problem := reports.Problemf(
+			reports.Position{Line: r.line},
 			"the formula in cell %s has never been computed",
-			reports.Plain(cellName(r.column, r.line)),
-		).
-			WithHint(
-				"open the workbook in a spreadsheet program, recalculate and save it, " +
-					"or write values in place of formulas",
-			)
+			name,
+		)
+		return data.Value{}, problem.WithHint(
+			"open the workbook in a spreadsheet program, recalculate and save it, or write values in place of formulas")
 	case cell.text == "":
 		return data.Value{}, nil
 	}
@@ -243,11 +257,8 @@ func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 		}
 		return data.NewText(cell.text), nil
 	case "", "n":
-		if number, err := strconv.ParseFloat(
-			cell.text,
-			64,
-		); err == nil && !math.IsInf(number, 0) &&
-			!math.IsNaN(number) {
+		number, err := strconv.ParseFloat(cell.text, 64)
+		if err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return r.number(number, cell), nil
 		}
 	}

@@ -83,27 +83,40 @@ func (b *workbook) load(part string) error {
 	if err := decodePart(b, part, &contents); err != nil {
 		return err
 	}
-	b.from1904, b.uncomputed = contents.Properties.From1904, contents.Calculation.OnLoad
+	b.from1904 = contents.Properties.From1904
+	b.uncomputed = contents.Calculation.OnLoad
 	b.fromCalc = contents.Writer.Name == "Calc"
 	related, err := b.relationships(part)
+	if err != nil {
+		return err
+	}
 	worksheets := map[string]string{}
+	isRelated := map[string]bool{}
 	for _, r := range related {
-		switch {
-		case err != nil:
-		case r.Type == "worksheet":
+		isRelated[r.ID] = true
+		switch r.Type {
+		case "worksheet":
 			worksheets[r.ID] = r.Target
-		case r.Type == "sharedStrings":
+		case "sharedStrings":
 			err = b.loadStrings(r.Target)
-		case r.Type == "styles":
+		case "styles":
 			err = b.loadStyles(r.Target)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	for _, sheet := range contents.Sheets {
-		if part, ok := worksheets[sheet.ID]; ok {
-			b.sheetNames, b.sheetParts = append(b.sheetNames, sheet.Name), append(b.sheetParts, part)
+		part, isWorksheet := worksheets[sheet.ID]
+		switch {
+		case isWorksheet:
+			b.sheetNames = append(b.sheetNames, sheet.Name)
+			b.sheetParts = append(b.sheetParts, part)
+		case !isRelated[sheet.ID] && sheet.ID != "": // charts have no cells, but a sheet that is lost may have had some
+			return fmt.Errorf("its sheet %q is missing", sheet.Name)
 		}
 	}
-	return err
+	return nil
 }
 
 // relationships lists the parts that a part refers to, with short types and whole paths.
@@ -129,11 +142,8 @@ func (b *workbook) open(name string, held bool) (xmlPart, error) {
 		return xmlPart{}, fmt.Errorf("its part %s is missing", name)
 	}
 	if held && b.archive.File[at].UncompressedSize64 > uint64(b.limits.Of(data.DocumentBytes)) {
-		return xmlPart{}, b.limits.Exceeded(
-			data.DocumentBytes,
-			reports.Position{},
-			"the workbook's part "+name+" is too large to hold whole",
-		)
+		what := "the workbook's part " + name + " is too large to hold whole"
+		return xmlPart{}, b.limits.Exceeded(data.DocumentBytes, reports.Position{}, what)
 	}
 	part, err := b.archive.File[at].Open() // it holds nothing that needs closing
 	return newXMLPart(bufio.NewReaderSize(part, xmlBufferBytes), b.limits), err
@@ -191,18 +201,14 @@ func sharedStrings(part xmlPart) (texts []string, _ error) {
 		if err == io.EOF { //nolint:errorlint // XML that is cut short gives another error
 			return texts, nil
 		}
-		switch element, starts := token.(xml.StartElement); {
+		element, starts := token.(xml.StartElement)
+		switch {
 		case !starts || element.Name.Local == "sst":
 		case element.Name.Local == "si":
 			var item richText
 			err = part.DecodeElement(&item, &element)
-			for texts = append(texts, item.String()); err == nil; {
-				ahead := part.ahead()
-				text := ahead.sharedString()
-				if !part.pass(&ahead) {
-					break
-				}
-				texts = append(texts, strings.Clone(text))
+			if err == nil {
+				texts = appendPlainStrings(append(texts, item.String()), part)
 			}
 		default:
 			err = part.Skip()
@@ -210,5 +216,17 @@ func sharedStrings(part xmlPart) (texts []string, _ error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+}
+
+// appendPlainStrings reads shared strings by the quick path, up to the first that has anything unusual in it.
+func appendPlainStrings(texts []string, part xmlPart) []string {
+	for {
+		ahead := part.ahead()
+		text := ahead.sharedString()
+		if !part.pass(&ahead) {
+			return texts
+		}
+		texts = append(texts, strings.Clone(text))
 	}
 }

@@ -40,13 +40,21 @@ func rawBook(t *testing.T, settings, cells string) string {
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
 	for name, content := range map[string]string{
-		"_rels/.rels":                `<Relationships><Relationship Type="x/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
-		"xl/workbook.xml":            `<workbook>` + settings + `<sheets><sheet name="Chart" r:id="0"/><sheet name="S" r:id="1"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/s.xml"/><Relationship Type="x/styles" Target="styles.xml"/></Relationships>`,
-		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]yyyy\-mm\-dd\ hh:mm"/><numFmt numFmtId="165" formatCode="[h]:mm"/>` +
-			`<numFmt numFmtId="166" formatCode="[Red]0.0 &quot;days&quot;"/><numFmt numFmtId="167" formatCode="MMM"/></numFmts><cellXfs><xf/><xf numFmtId="14"/>` +
-			`<xf numFmtId="164"/><xf numFmtId="21"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="167"/></cellXfs></styleSheet>`,
-		"xl/s.xml": `<x:worksheet><x:sheetData><row><c t="str"><v>a</v></c></row><row>` + cells + `</row></x:sheetData></x:worksheet>`,
+		"_rels/.rels": `<Relationships>` +
+			`<Relationship Type="x/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/workbook.xml": `<workbook>` + settings + `<sheets><sheet name="Chart" r:id="0"/>` +
+			`<sheet name="S" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="0" Type="x/chartsheet"/>` +
+			`<Relationship Id="1" Type="x/worksheet" Target="/xl/s.xml"/>` +
+			`<Relationship Type="x/styles" Target="styles.xml"/></Relationships>`,
+		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]yyyy\-mm\-dd\ hh:mm"/>` +
+			`<numFmt numFmtId="165" formatCode="[h]:mm"/>` +
+			`<numFmt numFmtId="166" formatCode="[Red]0.0 &quot;days&quot;"/>` +
+			`<numFmt numFmtId="167" formatCode="MMM"/></numFmts><cellXfs><xf/><xf numFmtId="14"/>` +
+			`<xf numFmtId="164"/><xf numFmtId="21"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="167"/>` +
+			`</cellXfs></styleSheet>`,
+		"xl/s.xml": `<x:worksheet><x:sheetData><row><c t="str"><v>a</v></c></row><row>` + cells + `</row>` +
+			`</x:sheetData></x:worksheet>`,
 	} {
 		part, err := archive.Create(name)
 		sourcetest.Must(t, err)
@@ -80,7 +88,8 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c s="5"><v>2</v></c>`, data.Number, "2"},
 		{"", `<c t="d"><v>2026-01-02T03:04:05</v></c>`, data.Time, "2026-01-02T03:04:05"},
 		{"", `<c t="b"><v>0</v></c>`, data.Bool, "false"},
-		{"", `<c t="inlineStr"><is><r><t>a_x000D_</t></r><r><t> _x005F_x0041_</t></r><rPh><t>sound</t></rPh></is></c>`, data.Text, "a\r _x0041_"},
+		{"", `<c t="inlineStr"><is><r><t>a_x000D_</t></r><r><t> _x005F_x0041_</t></r><rPh><t>sound</t></rPh>` +
+			`</is></c>`, data.Text, "a\r _x0041_"},
 		{"", `<c><f>1-1</f><v>0</v></c><c t="str"><f>""</f><v/></c>`, data.Number, "0"},
 		{"", `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, data.Text, "#DIV/0!"},
 		{"", `<c r="AB2"><f>1+1</f><v/></c>`, data.Absent, "cell AB2 has never been computed"},
@@ -88,6 +97,7 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c t="s"><v>7</v></c>`, data.Absent, "cell A2 does not hold what its type says"},
 		{"", `<c r="A2"><v>1</v></c><c r="A2"><v>2</v></c>`, data.Absent, "out of order"},
 		{"", `<c><v>1</v></c></row><row r="2"><c><v>2</v></c>`, data.Absent, "out of order"},
+		{`<sheets><sheet name="Lost" r:id="7"/></sheets>`, "", data.Absent, `its sheet "Lost" is missing`},
 		{"", `<c><v>1</v>`, data.Absent, "not a readable .xlsx"},
 		{"", strings.Repeat(" ", stream.FreeExpansion), data.Absent, "limit expansion"},
 	} {
@@ -100,7 +110,10 @@ func TestXLSXCells(t *testing.T) {
 		)
 		if c.kind == data.Absent {
 			sourcetest.WantError(t, err, c.want)
-		} else if cells := sourcetest.Column(got.Records, "a"); err != nil || len(cells) != 1 || cells[0].Kind() != c.kind || cells[0].Text() != c.want {
+			continue
+		}
+		cells := sourcetest.Column(got.Records, "a")
+		if err != nil || len(cells) != 1 || cells[0].Kind() != c.kind || cells[0].Text() != c.want {
 			t.Errorf("%s gives %v, %v; want %s of kind %d", c.cells, cells, err, c.want, c.kind)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/xml"
 	"io"
+	"math"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/stream"
@@ -26,7 +27,8 @@ type xmlPart struct {
 
 func newXMLPart(from *bufio.Reader, limits data.Limits) xmlPart {
 	t := &boundedTokens{from: boundedBytes{Reader: from}, limits: limits, deepest: limits.Of(data.Depth)}
-	t.longest, t.decoder = min(int64(limits.Of(data.RecordBytes)), 1<<62)+xmlTagBytes, xml.NewDecoder(&t.from)
+	t.longest = min(int64(limits.Of(data.RecordBytes)), math.MaxInt64-xmlTagBytes) + xmlTagBytes
+	t.decoder = xml.NewDecoder(&t.from)
 	return xmlPart{xml.NewTokenDecoder(t), from, t}
 }
 

@@ -42,16 +42,16 @@ func (b *workbook) loadStyles(part string) error {
 
 // builtInStyle knows the formats of ECMA-376, the East Asian and Thai ones among them. 46 and 79 are durations.
 func builtInStyle(id int) numberStyle {
+	within := func(first, last int) bool { return first <= id && id <= last }
 	switch {
 	case id == 22, id == 77:
 		return numberStyle{date: true, clock: true}
-	case 18 <= id && id <= 21, id == 32, id == 33, id == 45, id == 47, id == 75, id == 76, id == 78, id == 80:
+	case within(18, 21), within(32, 33), id == 45, id == 47, within(75, 76), id == 78, id == 80:
 		return numberStyle{clock: true}
+	case within(14, 17), within(27, 36), within(50, 58), within(71, 74), id == 81:
+		return numberStyle{date: true}
 	default:
-		return numberStyle{
-			date: 14 <= id && id <= 17 || 27 <= id && id <= 36 || 50 <= id && id <= 58 || 71 <= id && id <= 74 ||
-				id == 81,
-		}
+		return numberStyle{}
 	}
 }
 
@@ -88,8 +88,12 @@ const (
 // moment returns the date or time that a count of days stands for, to the millisecond, if it stands for one.
 func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) {
 	days := math.Floor(serial)
-	if !style.date && !style.clock || days > lastSerial ||
-		days < 0 && (!b.fromCalc || !style.date || days < firstCalcSerial) {
+	firstSerial := 0.0
+	if b.fromCalc && style.date {
+		firstSerial = firstCalcSerial
+	}
+	isTime := style.date || style.clock
+	if !isTime || days < firstSerial || days > lastSerial {
 		return data.Value{}, false
 	}
 	clock := time.Duration(math.Round((serial-days)*24*60*60*1000)) * time.Millisecond
@@ -99,10 +103,10 @@ func (b *workbook) moment(serial float64, style numberStyle) (data.Value, bool) 
 		return data.NewClock(clock), true
 	case b.from1904:
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	case b.fromCalc:
+	case b.fromCalc: // it counts from the epoch with no false leap day
 	case days == 0, days == leapDay1900:
 		return data.Value{}, false
-	case days < leapDay1900:
+	case days < leapDay1900: // the epoch allows for the false leap day, which these have not reached
 		days++
 	}
 	return data.Moment{

@@ -14,9 +14,12 @@ import (
 // As Excel, LibreOffice, openpyxl and Excelize write them.
 var (
 	plainRows = []string{
-		`<row r="2" spans="1:3" x14ac:dyDescent="0.25"><c r="A2" t="s"><v>0</v></c><c r="B2" s="1"><v>46024</v></c><c r="C2" s="1"/></row>`,
-		"\n" + `<row r="3" customFormat="false" ht="12.8"><c r="A3" s="0" t="n"><f aca="false">B1&amp;B2</f><v>1.5</v></c><c r="B3"><f t="shared" si="0"/><v>2</v></c></row>`,
-		`<row r="4"><c r="A4" t="inlineStr"><is><t xml:space="preserve"> Zoë "]] _x000D_ 😀</t></is></c><c r="B4" t="n" /><c t="b"><v>1</v></c></row>`,
+		`<row r="2" spans="1:3" x14ac:dyDescent="0.25"><c r="A2" t="s"><v>0</v></c><c r="B2" s="1"><v>46024</v>` +
+			`</c><c r="C2" s="1"/></row>`,
+		"\n" + `<row r="3" customFormat="false" ht="12.8"><c r="A3" s="0" t="n"><f aca="false">B1&amp;B2</f>` +
+			`<v>1.5</v></c><c r="B3"><f t="shared" si="0"/><v>2</v></c></row>`,
+		`<row r="4"><c r="A4" t="inlineStr"><is><t xml:space="preserve"> Zoë "]] _x000D_ 😀</t></is></c>` +
+			`<c r="B4" t="n" /><c t="b"><v>1</v></c></row>`,
 		`<row r="5"/>`,
 	}
 	plainStrings = []string{
@@ -76,10 +79,15 @@ func wantSameAsLibrary(t *testing.T, markup string) {
 	}
 }
 
+var damages = []string{
+	"", " ", "<", ">", "/", `"`, "'", "&", "&amp;", ":", "x:", "1", "r", "\r", "\x01", "\xc3", "\uffff",
+	` r="9"`, ` t=""`, ` x:t="b"`, ` r:x="9"`, ` xmlns:r="9"`, "<!---->",
+}
+
 func TestDamagedMarkupReadsAsInTheLibrary(t *testing.T) {
 	for _, text := range slices.Concat(plainRows, plainStrings) {
 		for at := range len(text) {
-			for _, damage := range []string{"", " ", "<", ">", "/", `"`, "'", "&", "&amp;", ":", "x:", "1", "r", "\r", "\x01", "\xc3", "\uffff", ` r="9"`, ` t=""`, ` x:t="b"`, ` r:x="9"`, ` xmlns:r="9"`, "<!---->"} {
+			for _, damage := range damages {
 				wantSameAsLibrary(t, text[:at]+damage+text[at:])
 				wantSameAsLibrary(t, text[:at]+damage+text[at+1:])
 			}

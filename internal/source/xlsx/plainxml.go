@@ -46,10 +46,13 @@ func (x *plainXML) cellContent(cell *storedCell) {
 	}
 	switch {
 	case x.take("<v>"):
-		cell.text, cell.hasText = x.text(), true
+		cell.text = x.text()
+		cell.hasText = true
 		x.expect("</v>")
 	case x.take("<is>"):
-		cell.kind, cell.text, cell.hasText = "inlineStr", unescapeCell(x.textElement("<t", "</t>")), true
+		cell.kind = "inlineStr"
+		cell.text = unescapeCell(x.textElement("<t", "</t>"))
+		cell.hasText = true
 		x.expect("</is>")
 	}
 	x.expect("</c>")
@@ -74,7 +77,8 @@ func (x *plainXML) textElement(start, end string) (text string) {
 
 // open reads a start tag, with one space before each attribute.
 func (x *plainXML) open(start string) (tag plainTag) {
-	for x.expect(start); !x.unusual && !x.take(">"); {
+	x.expect(start)
+	for !x.unusual && !x.take(">") {
 		tag.closed = x.take("/>") || x.take(" />")
 		if tag.closed {
 			break
@@ -100,12 +104,17 @@ func (x *plainXML) open(start string) (tag plainTag) {
 }
 
 func (x *plainXML) setOnce(attribute *string, value string) {
-	x.unusual, *attribute = x.unusual || *attribute != "" || value == "", value
+	if *attribute != "" || value == "" {
+		x.unusual = true
+	}
+	*attribute = value
 }
 
 func (x *plainXML) name() string {
 	name := x.run(&plainInName)
-	x.unusual = x.unusual || name == "" || name[0] <= '9'
+	if name == "" || isDigit(name[0]) {
+		x.unusual = true
+	}
 	return name
 }
 
@@ -126,7 +135,8 @@ func (x *plainXML) text() string {
 	if !strings.HasPrefix(x.rest, "&") {
 		return text
 	}
-	for whole := []byte(text); ; {
+	whole := []byte(text)
+	for {
 		entity, _, ends := strings.Cut(x.rest[:min(len(x.rest), len("&quot;"))], ";")
 		letter, usual := usualEntities[entity]
 		if !usual || !ends {
@@ -140,9 +150,13 @@ func (x *plainXML) text() string {
 // letters reads text that stands for itself.
 func (x *plainXML) letters() string {
 	start := x.rest
-	for x.run(&plainInText); x.rest != "" && x.rest[0] >= utf8.RuneSelf; x.run(&plainInText) {
+	for {
+		x.run(&plainInText)
+		if x.rest == "" || x.rest[0] < utf8.RuneSelf {
+			break
+		}
 		letter, size := utf8.DecodeRuneInString(x.rest)
-		if letter >= utf8.RuneError && letter <= 0xffff {
+		if letter >= utf8.RuneError && letter <= 0xffff { // invalid UTF-8, or a character that XML forbids
 			break
 		}
 		x.rest = x.rest[size:]
