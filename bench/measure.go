@@ -144,7 +144,8 @@ func launchIfAsked() {
 		return
 	}
 	child := exec.Command(os.Args[2], os.Args[3:]...)
-	child.Stdout, child.Stderr = os.Stderr, os.Stderr
+	child.Stdout = os.Stderr
+	child.Stderr = os.Stderr
 	start := time.Now()
 	err := child.Run()
 	wall := time.Since(start)

@@ -16,13 +16,15 @@ func (c *Check) Explanation() string {
 	for _, other := range c.Follows {
 		followed = append(followed, other.ID)
 	}
-	for _, list := range []struct {
-		label string
-		names []string
-	}{{"Another name for", followed}, {"Also named", c.Aliases}, {"Arguments:", c.Args}} {
-		if len(list.names) > 0 && (c.Follows == nil || list.label != "Arguments:") {
-			fmt.Fprintf(&text, "%s `%s`.\n\n", list.label, strings.Join(list.names, "`, `"))
+	writeNames := func(label string, names []string) {
+		if len(names) > 0 {
+			fmt.Fprintf(&text, "%s `%s`.\n\n", label, strings.Join(names, "`, `"))
 		}
+	}
+	writeNames("Another name for", followed)
+	writeNames("Also named", c.Aliases)
+	if c.Follows == nil {
+		writeNames("Arguments:", c.Args)
 	}
 	return text.String() + "To fix: " + c.Fix + ".\n"
 }

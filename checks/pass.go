@@ -56,12 +56,18 @@ func (s Screen) Redacts(field string) bool {
 		return false
 	}
 	path, err := data.ParsePath(field)
-	named := slices.ContainsFunc(path, func(step data.Step) bool { return step.Index == data.Named })
-	return err != nil || !named || slices.ContainsFunc(s.Redacted, func(name string) bool {
-		return data.FoldName(name) == data.FoldName(field) ||
-			slices.ContainsFunc(path, func(step data.Step) bool {
-				return data.FoldName(step.Name) == data.FoldName(name)
-			})
+	hasName := slices.ContainsFunc(path, func(step data.Step) bool { return step.Index == data.Named })
+	if err != nil || !hasName {
+		return true // it may be the whole record
+	}
+	return s.redactsName(field) || slices.ContainsFunc(path, func(step data.Step) bool {
+		return s.redactsName(step.Name)
+	})
+}
+
+func (s Screen) redactsName(name string) bool {
+	return slices.ContainsFunc(s.Redacted, func(redacted string) bool {
+		return data.FoldName(redacted) == data.FoldName(name)
 	})
 }
 

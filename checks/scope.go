@@ -8,35 +8,41 @@ import (
 	"github.com/validator/validator/reports/suggest"
 )
 
-// A Scope is what the path of a rule can start at.
+// A Scope holds the names that the path of a rule can start with, and the document behind each.
 type Scope struct {
 	// Within, if set, is the one document that every path leads into.
 	Within *Document
 	starts []start
-	used   []string
+	// used lists the files that paths have led into.
+	used []string
 }
 
 // Used reports whether any path has led into a file.
 func (s *Scope) Used(path string) bool { return slices.Contains(s.used, path) }
 
+// A start is a name that a path can begin with.
 type start struct {
 	name string
 	Document
 	each []Document // the files that Document lists, if it stands for a set
 }
 
-// enteredBy lets a path reach records with or without the name of their list, however they were saved.
+// enteredBy returns the value that the rest of a path leads into. Records may be saved as a bare list or under
+// the key "records", and a path reaches them with or without that key.
 func (s start) enteredBy(rest data.Path) data.Value {
-	switch records := s.Value.Field("records"); {
-	case s.name == "ticket_state_table" && s.Value.Field("tickets").Kind() == data.List && (len(rest) == 0 || rest[0].Index != data.Named):
-		return s.Value.Field("tickets") // as Railyard's planner inputs read that file
-	case len(rest) == 0:
-	case rest[0].Index != data.Named && records.Kind() == data.List:
+	startsWithIndex := len(rest) > 0 && rest[0].Index != data.Named
+	tickets := s.Value.Field("tickets")
+	records := s.Value.Field("records")
+	switch {
+	case s.name == "ticket_state_table" && tickets.Kind() == data.List && (len(rest) == 0 || startsWithIndex):
+		return tickets // as Railyard's planner inputs read that file
+	case startsWithIndex && records.Kind() == data.List:
 		return records
-	case rest[0].Name == "records" && s.Value.Kind() == data.List:
+	case len(rest) > 0 && rest[0].Name == "records" && s.Value.Kind() == data.List:
 		return data.NewObject([]string{"records"}, []data.Value{s.Value})
+	default:
+		return s.Value
 	}
-	return s.Value
 }
 
 // Add lets paths start at a name.
@@ -101,37 +107,34 @@ func (s *Scope) Select(text string) ([]Found, error) {
 		case err != nil:
 			return nil, err
 		case chosen == nil:
-			chosen, found = &s.starts[i], selected
+			chosen = &s.starts[i]
+			found = selected
 		case !slices.EqualFunc(found, selected, func(a, b Found) bool { return data.Equal(a.Value, b.Value) }):
-			return nil, reports.Problemf(
-				reports.Position{},
-				"the path %q is ambiguous: %s is at %s and at %s, with different values",
-				text,
-				start.name,
-				chosen.At(chosen.Value),
-				start.At(start.Value),
-			).
-				WithHint(
-					"start the path further out, as in evidence_pack." + text + " or the evidence file's stem, or " +
-						"remove one of the two",
-				)
+			return nil, ambiguousPath(text, *chosen, start)
 		}
 	}
 	if chosen == nil {
-		hint := suggest.Hint(path[0].Name, names)
-		if slices.Contains(names, "derived") && suggest.Closest(path[0].Name, names) == "" {
-			hint = "for a field of every derived record, write derived[*]." + text
-		}
-		return nil, reports.Problemf(
-			reports.Position{},
-			"the path %q starts at %q, which no artifact, evidence or contract has",
-			text,
-			path[0].Name,
-		).WithHint(
-			hint,
-		)
+		return nil, unknownStart(text, path[0].Name, names)
 	}
 	return found, nil
+}
+
+func ambiguousPath(path string, first, second start) error {
+	const format = "the path %q is ambiguous: %s is at %s and at %s, with different values"
+	hint := "start the path further out, as in evidence_pack." + path +
+		" or the evidence file's stem, or remove one of the two"
+	here := first.At(first.Value)
+	there := second.At(second.Value)
+	return reports.Problemf(reports.Position{}, format, path, first.name, here, there).WithHint(hint)
+}
+
+func unknownStart(path, name string, known []string) error {
+	const format = "the path %q starts at %q, which no artifact, evidence or contract has"
+	hint := suggest.Hint(name, known)
+	if slices.Contains(known, "derived") && suggest.Closest(name, known) == "" {
+		hint = "for a field of every derived record, write derived[*]." + path
+	}
+	return reports.Problemf(reports.Position{}, format, path, name).WithHint(hint)
 }
 
 func (s start) walk(path data.Path) ([]Found, error) {
@@ -152,16 +155,12 @@ func (s start) walk(path data.Path) ([]Found, error) {
 func walk(path data.Path, document Document) ([]Found, error) {
 	for i, step := range path {
 		list := path[:i].Get(document.Value)
-		if step.Index != data.Named && list.Len() > len(list.Items()) &&
-			(step.Index == data.Every || step.Index >= len(list.Items())) {
-			return nil, reports.Problemf(
-				reports.Position{},
-				"the path %q leads into records that are streamed, which this check cannot follow",
-				path,
-			).
-				WithHint(
-					"use an assertion, a total or a check of single values",
-				)
+		// Of a streamed list, only the first items are held.
+		isStreamed := list.Len() > len(list.Items())
+		if isStreamed && (step.Index == data.Every || step.Index >= len(list.Items())) {
+			const format = "the path %q leads into records that are streamed, which this check cannot follow"
+			return nil, reports.Problemf(reports.Position{}, format, path).
+				WithHint("use an assertion, a total or a check of single values")
 		}
 	}
 	var found []Found

@@ -25,12 +25,13 @@ func tarGzip(folder string, files []file) ([]byte, error) {
 	packed := gzip.NewWriter(&archive)
 	w := tar.NewWriter(packed)
 	for _, f := range files {
-		if err := w.WriteHeader(&tar.Header{
+		header := &tar.Header{
 			Name:    folder + "/" + f.name,
 			Mode:    int64(f.mode),
 			Size:    int64(len(f.content)),
 			ModTime: modified,
-		}); err != nil {
+		}
+		if err := w.WriteHeader(header); err != nil {
 			return nil, err
 		}
 		if _, err := w.Write(f.content); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,14 @@ const (
 	module      = "github.com/validator/validator"
 	mainPackage = "./cmd/validator"
 )
+
+// completionFiles names the completion script of each shell, as that shell looks for it.
+var completionFiles = []struct{ shell, name string }{
+	{"bash", "validator.bash"},
+	{"fish", "validator.fish"},
+	{"powershell", "validator.ps1"},
+	{"zsh", "_validator"},
+}
 
 // A builder compiles the source into a scratch folder.
 type builder struct{ source, scratch string }
@@ -51,7 +60,7 @@ func (b builder) build(target platform, flags ...string) (path string, err error
 	if target.os == "windows" {
 		path += ".exe"
 	}
-	_, err = b.goTool(target, append(append([]string{"build", "-o", path}, flags...), mainPackage)...)
+	_, err = b.goTool(target, slices.Concat([]string{"build", "-o", path}, flags, []string{mainPackage})...)
 	return path, err
 }
 
@@ -62,12 +71,12 @@ func (b builder) describe() (version string, completions []file, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	for _, shell := range [][2]string{{"bash", "validator.bash"}, {"fish", "validator.fish"}, {"powershell", "validator.ps1"}, {"zsh", "_validator"}} {
-		script, err := output(exec.Command(program, "completion", shell[0]))
+	for _, completion := range completionFiles {
+		script, err := output(exec.Command(program, "completion", completion.shell))
 		if err != nil {
 			return "", nil, err
 		}
-		completions = append(completions, file{"completions/" + shell[1], 0o644, script})
+		completions = append(completions, file{"completions/" + completion.name, 0o644, script})
 	}
 	line, err := output(exec.Command(program, "version"))
 	return strings.TrimSpace(strings.TrimPrefix(string(line), "validator ")), completions, err

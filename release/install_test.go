@@ -47,7 +47,8 @@ func taggedCopy(t *testing.T) *gittest.Repo {
 		t.Skip("this test needs a git checkout")
 	}
 	repo := gittest.New(t)
-	for name := range strings.SplitSeq(strings.Trim(runIn(t, "..", nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00"), "\x00") {
+	listed := runIn(t, "..", nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	for name := range strings.SplitSeq(strings.Trim(listed, "\x00"), "\x00") {
 		if content, err := os.ReadFile(filepath.Join("..", name)); !errors.Is(err, fs.ErrNotExist) {
 			must(t, err)
 			repo.Write(name, string(content))
@@ -59,8 +60,10 @@ func taggedCopy(t *testing.T) *gittest.Repo {
 }
 
 func TestArchive(t *testing.T) {
-	repo, host := taggedCopy(t), []platform{{runtime.GOOS, runtime.GOARCH}}
-	first, second := t.TempDir(), t.TempDir()
+	repo := taggedCopy(t)
+	host := []platform{{runtime.GOOS, runtime.GOARCH}}
+	first := t.TempDir()
+	second := t.TempDir()
 	must(t, release(repo.Dir, first, host))
 	t.Setenv("GOFLAGS", "-tags=other -buildvcs=false")
 	t.Setenv("GOAMD64", "v2")
@@ -76,8 +79,12 @@ func TestArchive(t *testing.T) {
 
 	runIn(t, first, nil, "tar", "-xzf", folder+".tar.gz")
 	for name, want := range map[string]string{
-		"LICENSE": "Apache License", "licenses/go/LICENSE": "The Go Authors", "completions/_validator": "#compdef validator",
-		"completions/validator.bash": "bash completion", "completions/validator.fish": "fish completion", "completions/validator.ps1": "powershell completion",
+		"LICENSE":                    "Apache License",
+		"licenses/go/LICENSE":        "The Go Authors",
+		"completions/_validator":     "#compdef validator",
+		"completions/validator.bash": "bash completion",
+		"completions/validator.fish": "fish completion",
+		"completions/validator.ps1":  "powershell completion",
 	} {
 		if !bytes.Contains(read(t, first, folder, name), []byte(want)) {
 			t.Errorf("%s lacks %q", name, want)
@@ -102,18 +109,12 @@ func TestArchive(t *testing.T) {
 }
 
 func TestFromAGitURL(t *testing.T) {
-	repo, bin := taggedCopy(t), t.TempDir()
+	repo := taggedCopy(t)
+	bin := t.TempDir()
 	// Other modules come from this machine's cache, and ours from the repository. A cache of
 	// its own keeps the invented tag out of the real one.
 	env := []string{
-		"GOPROXY=file://" + runIn(
-			t,
-			".",
-			nil,
-			"go",
-			"env",
-			"GOMODCACHE",
-		) + "/cache/download",
+		"GOPROXY=file://" + runIn(t, ".", nil, "go", "env", "GOMODCACHE") + "/cache/download",
 		"GOPRIVATE=" + module,
 		"GONOPROXY=" + module,
 		"GOSUMDB=off",
@@ -162,7 +163,8 @@ func doesItsJob(t *testing.T, program string) {
 		"wrong.jsonl": {Data: []byte(`{"id": "A", "at": "2026-01-15T13:45:00Z"}`)},
 		"times.cue": {
 			Data: []byte(
-				`field_mappings: [{source_path: "id"}, {source_path: "at", transform: "parse_timestamp", zone: "Pacific/Chatham"}]`,
+				`field_mappings: [{source_path: "id"}, ` +
+					`{source_path: "at", transform: "parse_timestamp", zone: "Pacific/Chatham"}]`,
 			),
 		},
 		"result.json": {Data: []byte(`{"ticket_id": "DOMAIN-001"}`)},
@@ -179,7 +181,8 @@ func doesItsJob(t *testing.T, program string) {
 		{"check result.json --contract builtin:result", 1, "runner_status"},
 	} {
 		command := exec.Command(program, strings.Fields(step.args)...)
-		command.Dir, command.Env = dir, []string{}
+		command.Dir = dir
+		command.Env = []string{}
 		text, err := command.CombinedOutput()
 		if command.ProcessState.ExitCode() != step.exitCode || !strings.Contains(string(text), step.want) {
 			t.Errorf("%s: %v; want exit code %d and %q in\n%s", step.args, err, step.exitCode, step.want, text)

@@ -33,7 +33,8 @@ func (b builder) licences(target platform) ([]file, error) {
 		if len(fields) != 3 {
 			continue
 		}
-		module, root := fields[0], fields[1]
+		module := fields[0]
+		root := fields[1]
 		names, err := licencesAbove(root, path.Join(".", strings.TrimPrefix(fields[2], module)))
 		if err != nil {
 			return nil, err

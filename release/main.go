@@ -53,9 +53,11 @@ func release(source, out string, platforms []platform) error {
 		if err := errors.Join(buildErr, licenceErr); err != nil {
 			return err
 		}
-		pack, extension := tarGzip, ".tar.gz"
+		pack := tarGzip
+		extension := ".tar.gz"
 		if target.os == "windows" {
-			pack, extension = zipped, ".zip"
+			pack = zipped
+			extension = ".zip"
 		}
 		folder := fmt.Sprintf("validator_%s_%s_%s", version, target.os, target.arch)
 		archive, err := pack(folder, slices.Concat([]file{program}, licences, completions))

@@ -35,7 +35,8 @@ var sources = map[string]string{
 func TestSchemasAreCurrent(t *testing.T) {
 	for name, source := range sources {
 		t.Run(name, func(t *testing.T) {
-			file, want := name+".schema.json", generate(t, source)
+			file := name + ".schema.json"
+			want := generate(t, source)
 			if *update {
 				must(t, os.WriteFile(file, want, 0o644))
 			}
@@ -111,7 +112,8 @@ func simplify(node ast.Node) bool {
 		if label, ok := node.Label.(*ast.ListLit); ok {
 			if match, ok := label.Elts[0].(*ast.UnaryExpr); ok && match.Op == token.MAT {
 				quoted := match.X.(*ast.BasicLit).Value
-				node.Label, node.Constraint = ast.NewLit(token.STRING, `"`+patternMark+quoted[1:]), token.OPTION
+				node.Label = ast.NewLit(token.STRING, `"`+patternMark+quoted[1:])
+				node.Constraint = token.OPTION
 			}
 		}
 	}
@@ -135,7 +137,8 @@ func repair(node any) {
 		for name, property := range properties {
 			if pattern, ok := strings.CutPrefix(name, patternMark); ok {
 				delete(properties, name)
-				patterns[pattern], node["patternProperties"] = property, patterns
+				patterns[pattern] = property
+				node["patternProperties"] = patterns
 			}
 		}
 		for _, child := range node {

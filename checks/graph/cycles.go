@@ -42,11 +42,14 @@ func (g *grouping) visit(id string) int {
 	if order, seen := g.order[id]; seen {
 		return order
 	}
-	own, depth := len(g.order)+1, len(g.stack)
-	g.order[id], g.stack = own, append(g.stack, id)
+	own := len(g.order) + 1
+	depth := len(g.stack)
+	g.order[id] = own
+	g.stack = append(g.stack, id)
 	earliest := own
 	for _, to := range g.next[id] {
-		if reached := g.visit(to); g.group[to] == 0 {
+		reached := g.visit(to)
+		if g.group[to] == 0 { // it is still on the stack
 			earliest = min(earliest, reached)
 		}
 	}
@@ -65,7 +68,8 @@ func (g *grouping) shortestPath(from, to string) []string {
 	for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
 		for _, id := range g.next[queue[0]] {
 			if _, seen := previous[id]; !seen && g.group[id] == g.group[from] {
-				previous[id], queue = queue[0], append(queue, id)
+				previous[id] = queue[0]
+				queue = append(queue, id)
 			}
 		}
 	}

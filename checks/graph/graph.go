@@ -29,7 +29,8 @@ func Dangling(links []Link, ids []string, noun string) []reports.Violation {
 	for _, id := range ids {
 		known[id] = true
 	}
-	choices, hints := slices.Sorted(maps.Keys(known)), map[string]string{}
+	choices := slices.Sorted(maps.Keys(known))
+	hints := map[string]string{}
 	var violations []reports.Violation
 	for _, link := range links {
 		if known[link.To] {

@@ -25,7 +25,8 @@ func linksOf(text string) []graph.Link {
 
 func TestDangling(t *testing.T) {
 	var got []string
-	for _, v := range graph.Dangling(linksOf("T-1>T-20 T-1>t-20 T-20>elsewhere T-20>T-200"), []string{"T-1", "T-20", "T-1"}, "ticket") {
+	links := linksOf("T-1>T-20 T-1>t-20 T-20>elsewhere T-20>T-200")
+	for _, v := range graph.Dangling(links, []string{"T-1", "T-20", "T-1"}, "ticket") {
 		got = append(got, v.String()+"; "+v.Hint)
 	}
 	want := []string{
@@ -69,7 +70,8 @@ func TestCyclesAgreeWithReachability(t *testing.T) {
 		}
 		for via := range size {
 			for pair := range size * size {
-				from, to := pair/size, pair%size
+				from := pair / size
+				to := pair % size
 				reaches[from][to] = reaches[from][to] || reaches[from][via] && reaches[via][to]
 			}
 		}

@@ -35,7 +35,9 @@ func commandsPassed(p *checks.Pass) error {
 	if err != nil {
 		return err
 	}
-	statuses, unlisted := map[string][]checks.Found{}, reports.Failed
+	statuses := map[string][]checks.Found{}
+	// An entry in prose may be about any command, so a command with no entry is then only unproven.
+	unlisted := reports.Failed
 	for _, output := range outputs {
 		if command := output.Value.Field("command"); blank(command) {
 			unlisted = reports.Unsettled

@@ -20,25 +20,14 @@ func entries(p *checks.Pass, path string) ([]checks.Found, error) {
 		return nil, err
 	}
 	if len(lists) == 0 {
-		return nil, reports.Problemf(
-			p.Rule.At,
-			"the path %q leads to no list",
-			path,
-		).WithHint(
-			"add the evidence, or correct the rule's path",
-		)
+		return nil, reports.Problemf(p.Rule.At, "the path %q leads to no list", path).
+			WithHint("add the evidence, or correct the rule's path")
 	}
 	for _, list := range lists {
 		if list.Value.Kind() != data.List {
-			return nil, reports.Problemf(
-				list.At(list.Value),
-				"%s must be a list, and is %s",
-				list.Field,
-				list.Value.Kind(),
-			).
-				WithHint(
-					"give the evidence as a list of objects",
-				)
+			at := list.At(list.Value)
+			return nil, reports.Problemf(at, "%s must be a list, and is %s", list.Field, list.Value.Kind()).
+				WithHint("give the evidence as a list of objects")
 		}
 	}
 	return p.Scope.Select(path + "[*]")

@@ -192,7 +192,9 @@ func TestFollowupsTracked(t *testing.T) {
 
 func TestAbsentEvidenceIsBlocked(t *testing.T) {
 	for check, slot := range map[*checks.Check]string{
-		planner.CommandsPassed: "validation_command_outputs", planner.ReleaseCoverage: "changed_files_summary", planner.FollowupsTracked: "followups",
+		planner.CommandsPassed:   "validation_command_outputs",
+		planner.ReleaseCoverage:  "changed_files_summary",
+		planner.FollowupsTracked: "followups",
 	} {
 		want := fmt.Sprintf("blocked the path %q starts at %[1]q, which no artifact, evidence or contract has", slot)
 		run(

@@ -69,17 +69,13 @@ func wholeProject(judge func(project) []reports.Violation) func(*checks.Pass) er
 		for _, name := range []string{TicketSet, EpicSet, ResultSet} {
 			// The scope has every set that is declared, and Sets only those with files.
 			if _, err := p.Scope.Select(name); err != nil || p.Sets == nil {
+				const sets = TicketSet + ", " + EpicSet + " and " + ResultSet
 				return reports.Problemf(p.Rule.At, "%s needs the set %q, which the contract lacks", p.Rule.Type, name).
-					WithHint(
-						"declare the sets " + TicketSet + ", " + EpicSet + " and " + ResultSet + ", as builtin:railyard does",
-					)
+					WithHint("declare the sets " + sets + ", as builtin:railyard does")
 			}
 		}
 		all := project{
-			tickets: readAll(
-				p.Sets[TicketSet],
-				TicketOf,
-			),
+			tickets:    readAll(p.Sets[TicketSet], TicketOf),
 			epics:      readAll(p.Sets[EpicSet], EpicOf),
 			results:    readAll(p.Sets[ResultSet], ResultOf),
 			unreadable: map[Kind][]string{},

@@ -142,22 +142,10 @@ func TestEpicContract(t *testing.T) {
 		change("in_progress", "Superseded", "lane: domain", "lane: system"),
 		change("lane: domain", "lane: Domain").breaks("schema front_matter.lane"),
 		change("in_progress", "open").breaks("schema front_matter.status"),
-		change(
-			"## Summary",
-			"## About",
-			"## Done Definition",
-			"## Done",
-		).breaks(
-			"schema sections.Summary",
-			"schema sections.Done Definition",
-		),
-		change(
-			"epic_id: DOMAIN-E001",
-			"epic_id: DOMAIN-E002",
-		).breaks(
-			"id_matches_file_name front_matter.epic_id",
-			"title_names_id title",
-		),
+		change("## Summary", "## About", "## Done Definition", "## Done").
+			breaks("schema sections.Summary", "schema sections.Done Definition"),
+		change("epic_id: DOMAIN-E001", "epic_id: DOMAIN-E002").
+			breaks("id_matches_file_name front_matter.epic_id", "title_names_id title"),
 	)...)
 }
 
@@ -171,7 +159,8 @@ func TestResultContract(t *testing.T) {
 			required("", "ticket_id runner_status summary files_changed validation notes created_at"),
 			change(
 				`"notes": []`,
-				`"notes": ["a", 1, null, [], {"category": "style"}], "extra": true, "protocol_reads": ["SKILL.md"], "evidence": []`,
+				`"notes": ["a", 1, null, [], {"category": "style"}], "extra": true, `+
+					`"protocol_reads": ["SKILL.md"], "evidence": []`,
 			),
 			change(`"done"`, `"blocked"`),
 			change(`"done"`, `"Done"`).breaks("schema runner_status"),
@@ -196,12 +185,8 @@ func TestResultContract(t *testing.T) {
 			change(`"pass"`, `" FAILED"`).breaks("done_has_no_failed_validation validation"),
 			change(`"attempts": 1`, `"attempts": 0`).breaks("schema runner_trace.attempts"),
 			change(`"attempts": 1`, `"attempts": true`).breaks("schema runner_trace.attempts"),
-			change(
-				`"blocker_category": null`,
-				`"blocker_category": "command_failed"`,
-			).breaks(
-				"schema runner_trace.blocker_category",
-			),
+			change(`"blocker_category": null`, `"blocker_category": "command_failed"`).
+				breaks("schema runner_trace.blocker_category"),
 			change(`"done"`, `"partial"`).breaks("schema runner_trace.next_action"),
 			change(`"done"`, `"partial"`, `"next_action": null`, `"next_action": "finish"`, `"pass"`, `"fail"`),
 			change(`"done"`, `"blocked"`).breaks(schemaOf("runner_trace.", "blocker_category next_action")...),
@@ -212,20 +197,16 @@ func TestResultContract(t *testing.T) {
 			"category lane intended_operation commands_attempted exact_errors current_ticket_state "+
 				"outbox_exists required_human_action recommended_next_action",
 		),
-		change(
-			"authorization_required",
-			"bad_luck",
-		).breaks(
-			"schema notes[0].category",
-			"schema runner_trace.blocker_category",
-		),
+		change("authorization_required", "bad_luck").
+			breaks("schema notes[0].category", "schema runner_trace.blocker_category"),
 		change(`"outbox_exists": true`, `"outbox_exists": "yes"`).breaks("schema notes[0].outbox_exists"),
 	)...)
 	testEdits(t, "result", "named-freely.json", example(t).read(oldResult))
 }
 
 func TestQueueContract(t *testing.T) {
-	const item = `{"epic_id": "E1", "title": "t", "summary": "s", "status": "queued", "priority": "low", "done_definition": [], "notes": ["n"]}`
+	const item = `{"epic_id": "E1", "title": "t", "summary": "s", "status": "queued", "priority": "low", ` +
+		`"done_definition": [], "notes": ["n"]}`
 	testEdits(
 		t,
 		"queue",
@@ -234,53 +215,40 @@ func TestQueueContract(t *testing.T) {
 		append(
 			required("items[0].", "epic_id title summary status priority done_definition"),
 			change(item, "").breaks("schema items"),
-			change(
-				`"queued"`,
-				`"Queued"`,
-				`"low"`,
-				`"LOW"`,
-				`"n"`,
-				`""`,
-			).breaks(
-				schemaOf("items[0].", "status priority notes[0]")...),
+			change(`"queued"`, `"Queued"`, `"low"`, `"LOW"`, `"n"`, `""`).
+				breaks(
+					schemaOf("items[0].", "status priority notes[0]")...),
 			change(item, item+","+item).breaks("ids_unique"),
 		)...)
 }
 
 func TestRecordContract(t *testing.T) {
-	record := `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "T", "validator_role": "validator", "independence": "independent",
-		"producer_identity": "ci", "report_path": "r.json", "report_sha256": "` + strings.Repeat(
-		"aB",
-		32,
-	) + `", "created_at": "today"}`
+	record := `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "T",
+		"validator_role": "validator", "independence": "independent",
+		"producer_identity": "ci", "report_path": "r.json", "created_at": "today",
+		"report_sha256": "` + strings.Repeat("aB", 32) + `"}`
 	testEdits(t, "record", "record.json", record, append(
 		required(
 			"",
 			"record_type ticket_id validator_role independence producer_identity report_path report_sha256 created_at",
 		),
-		change(
-			".v1",
-			".v2",
-			`"validator"`,
-			`"runner"`,
-			`"independent"`,
-			`"self"`,
-			`"ci"`,
-			`" "`,
-		).breaks(
-			schemaOf("", "record_type validator_role independence producer_identity")...),
+		change(".v1", ".v2", `"validator"`, `"runner"`, `"independent"`, `"self"`, `"ci"`, `" "`).
+			breaks(
+				schemaOf("", "record_type validator_role independence producer_identity")...),
 		change(`"aB`, `"sha256:aB`).breaks("schema report_sha256"),
 		change(`"aB`, `"a`).breaks("schema report_sha256"),
 	)...)
 }
 
 const (
-	finding        = `{"rule_id": "r", "severity": "error", "status": "pass", "message": "m", "evidence": null}`
-	results        = `"results": [{"artifact_path": "a", "artifact_kind": "k", "overall_verdict": "pass", "findings": [` + finding + `]}]`
+	finding = `{"rule_id": "r", "severity": "error", "status": "pass", "message": "m", "evidence": null}`
+	results = `"results": [{"artifact_path": "a", "artifact_kind": "k", "overall_verdict": "pass", ` +
+		`"findings": [` + finding + `]}]`
 	disagrees      = "verdict_agrees_with_findings"
 	wrongVerdict   = disagrees + " overall_verdict"
-	protocolReport = `{"validator_role": "validator", "contract_id": "c", "contract_version": "1", "overall_verdict": "pass", "confidence": "high",
-		"artifact_summary": {}, "findings": [` + finding + `], "missing_evidence": [], "recommended_next_action": "go on",
+	protocolReport = `{"validator_role": "validator", "contract_id": "c", "contract_version": "1",
+		"overall_verdict": "pass", "confidence": "high", "artifact_summary": {},
+		"findings": [` + finding + `], "missing_evidence": [], "recommended_next_action": "go on",
 		"validated_artifacts": ["a"], "commands_run": [], "notes": null}`
 )
 
@@ -298,30 +266,16 @@ func judged(verdict, severity, status string) edit {
 var verdictEdits = []edit{
 	judged("pass", "warn", "fail"),
 	judged("pass", "error", "not_applicable"),
-	judged(
-		"fail",
-		"error",
-		"fail",
-	),
+	judged("fail", "error", "fail"),
 	judged("blocked", "info", "blocked"),
 	judged("inconclusive", "warn", "inconclusive"),
 	judged("human_review_required", "warn", "fail"),
-	judged(
-		"pass",
-		"error",
-		"fail",
-	).breaks(
-		disagrees,
-	),
+	judged("pass", "error", "fail").
+		breaks(disagrees),
 	judged("pass", "info", "blocked").breaks(disagrees),
 	judged("pass", "warn", "inconclusive").breaks(disagrees),
-	judged(
-		"fail",
-		"warn",
-		"fail",
-	).breaks(
-		wrongVerdict,
-	),
+	judged("fail", "warn", "fail").
+		breaks(wrongVerdict),
 	judged("blocked", "error", "fail").breaks(wrongVerdict),
 	judged("inconclusive", "error", "pass").breaks(wrongVerdict),
 }
@@ -406,7 +360,8 @@ func TestCorpus(t *testing.T) {
 		t.Skip("Railyard's own examples are not beside the repository")
 	}
 	for pattern, contract := range map[string]string{
-		"b-example.json": "result", "queue.json": "queue", "*contract.json": "contract", "report.json": "report", "*-input.json": "input",
+		"b-example.json": "result", "queue.json": "queue", "*contract.json": "contract",
+		"report.json": "report", "*-input.json": "input",
 	} {
 		request := reports.Request{Contract: "builtin:" + contract, Paths: []string{path.Join("examples/*", pattern)}}
 		wantFaults(t, run(t, os.DirFS(root), request), inFull)

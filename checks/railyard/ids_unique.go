@@ -21,11 +21,10 @@ var IDsUnique = &checks.Check{
 			return wholeProject(repeatedIDs)(p)
 		}
 		var ids []named
-		err := eachID(func(_ *checks.Pass, id checks.Found) {
+		collect := eachID(func(_ *checks.Pass, id checks.Found) {
 			ids = append(ids, named{id.Value.Text(), id.At(id.Value)})
-		})(
-			p,
-		)
+		})
+		err := collect(p)
 		for _, violation := range repeats(ids) {
 			p.Fail(violation)
 		}

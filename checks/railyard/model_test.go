@@ -123,7 +123,9 @@ func TestTicketDefaults(t *testing.T) {
 }
 
 func TestRiskIsReadWhateverTheGate(t *testing.T) {
-	for written, want := range map[string]contracts.Risk{"": contracts.Medium, "Low": contracts.Low, "HIGH": contracts.High, "critical": contracts.High} {
+	for written, want := range map[string]contracts.Risk{
+		"": contracts.Medium, "Low": contracts.Low, "HIGH": contracts.High, "critical": contracts.High,
+	} {
 		text := "---\nvalidator_required: false\nvalidator_gate_reason: r\nvalidator_risk_level: " + written + "\n---\n"
 		if got := railyard.TicketOf(parse(t, "t.md", text)).Risk; got != want {
 			t.Errorf("%q is %s, want %s", written, got, want)
@@ -155,10 +157,11 @@ func TestEpicOf(t *testing.T) {
 }
 
 func TestResultOf(t *testing.T) {
-	const text = `{"runner_status": "blocked", "files_changed": ["a b.go", {"path": "c"}], "evidence": ["log"], "runner": "ada",
-		"validation": ["looked",
+	const text = `{"runner_status": "blocked", "files_changed": ["a b.go", {"path": "c"}], "evidence": ["log"],
+		"runner": "ada", "validation": ["looked",
 			{"command": "make", "status": "fail", "summary": "red"}],
-		"runner_trace": {"agent_profile": "coder", "runner": "ada", "attempts": 3, "blocker_category": "command_failed", "next_action": "retry"}}`
+		"runner_trace": {"agent_profile": "coder", "runner": "ada", "attempts": 3,
+			"blocker_category": "command_failed", "next_action": "retry"}}`
 	wantModel(t, railyard.ResultOf(parse(t, "docs/system/outbox/SYSTEM-001.result.json", text)), railyard.Result{
 		TicketID:     "SYSTEM-001",
 		Status:       railyard.StatusBlocked,

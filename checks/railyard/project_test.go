@@ -35,7 +35,8 @@ type project struct {
 
 func example(t testing.TB) project {
 	t.Helper()
-	p, root := project{t, fstest.MapFS{}}, os.DirFS("../../examples/railyard")
+	p := project{t, fstest.MapFS{}}
+	root := os.DirFS("../../examples/railyard")
 	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -109,7 +110,8 @@ func wantFaults(
 	for _, finding := range report.Findings {
 		for _, v := range finding.Violations {
 			if finding.Verdict() != reports.Pass {
-				got, details = append(got, describe(finding.RuleID, v)), append(details, v.String())
+				got = append(got, describe(finding.RuleID, v))
+				details = append(details, v.String())
 			}
 		}
 	}
@@ -160,15 +162,19 @@ func TestProject(t *testing.T) {
 			[]string{"ids_unique docs/system/inbox/DOMAIN-001.md:2: key DOMAIN-001: this id is already in use"}},
 		{"an epic in both lanes", func(p project) { p.copy(epicFile, "docs/system/epics/DOMAIN-E001.md") },
 			[]string{"ids_unique docs/system/epics/DOMAIN-E001.md:2: key DOMAIN-E001: this id is already in use"}},
-		{"a misnamed ticket is reported once", func(p project) { p.move(plainTicket, "docs/domain/inbox/DOMAIN-009.md") },
-			[]string{"id_matches_file_name docs/domain/inbox/DOMAIN-009.md:2: front_matter.ticket_id: expected " +
-				"DOMAIN-009, observed DOMAIN-001 (the file's name gives the id)"}},
+		{"a misnamed ticket is reported once", func(p project) {
+			p.move(plainTicket, "docs/domain/inbox/DOMAIN-009.md")
+		}, []string{"id_matches_file_name docs/domain/inbox/DOMAIN-009.md:2: front_matter.ticket_id: expected " +
+			"DOMAIN-009, observed DOMAIN-001 (the file's name gives the id)"}},
 		{"a result with no ticket", func(p project) {
 			p.copy(oldResult, "docs/domain/outbox/DOMAIN-01.result.json", "DOMAIN-001", "DOMAIN-01")
-		}, []string{`result_has_ticket docs/domain/outbox/DOMAIN-01.result.json:2: ticket_id: expected the id of an existing ticket, observed DOMAIN-01; did you mean "DOMAIN-001"?`}},
-		{"a result in the wrong lane", func(p project) { p.move(oldResult, "docs/system/outbox/DOMAIN-001.result.json") }, []string{
-			"result_has_ticket " +
-				"docs/system/outbox/DOMAIN-001.result.json:2: expected " + oldResult + ", observed docs/system/outbox/DOMAIN-001.result.json" +
+		}, []string{`result_has_ticket docs/domain/outbox/DOMAIN-01.result.json:2: ticket_id: ` +
+			`expected the id of an existing ticket, observed DOMAIN-01; did you mean "DOMAIN-001"?`}},
+		{"a result in the wrong lane", func(p project) {
+			p.move(oldResult, "docs/system/outbox/DOMAIN-001.result.json")
+		}, []string{
+			"result_has_ticket docs/system/outbox/DOMAIN-001.result.json:2: expected " + oldResult +
+				", observed docs/system/outbox/DOMAIN-001.result.json" +
 				" (its ticket looks for the result elsewhere); move the result, or " +
 				"set outbox_result_path in the ticket",
 		}},
@@ -176,7 +182,8 @@ func TestProject(t *testing.T) {
 			p.move(oldResult, "docs/system/outbox/DOMAIN-001.result.json")
 			p.edit(plainTicket, "owner:", "outbox_result_path: ./docs/system/outbox/DOMAIN-001.result.json\nowner:")
 			p.edit(gatedTicket, "owner:", "outbox_result_path: /srv/docs/shop/"+doneResult+"\nowner:")
-			p.edit(systemTicket, "owner:", `outbox_result_path: C:\shop\docs\system\outbox\SYSTEM-001.result.json`+"\nowner:")
+			const onWindows = `C:\shop\docs\system\outbox\SYSTEM-001.result.json`
+			p.edit(systemTicket, "owner:", "outbox_result_path: "+onWindows+"\nowner:")
 		}, nil},
 		{"two results of one ticket", func(p project) {
 			p.copy(oldResult, "docs/system/outbox/DOMAIN-001.result.json")
@@ -184,14 +191,18 @@ func TestProject(t *testing.T) {
 		}, []string{"artifact_read " + plainTicket, "ids_unique docs/system/outbox/DOMAIN-001.result.json:2: key " +
 			"DOMAIN-001: this id is already in use"}},
 		{"dangling references", func(p project) {
-			p.edit(gatedTicket, "epic_id: DOMAIN-E001", "epic_id: DOMAIN-E01", "parent_ticket_id: DOMAIN-001", "parent_ticket_id: DOMAIN-E001\nsupersedes_ticket_id: gone")
+			p.edit(gatedTicket, "epic_id: DOMAIN-E001", "epic_id: DOMAIN-E01",
+				"parent_ticket_id: DOMAIN-001", "parent_ticket_id: DOMAIN-E001\nsupersedes_ticket_id: gone")
 			p.edit(epicFile, "- None", "- the other team", "priority:", "linked_ticket_id: system-001\npriority:")
 		}, []string{
-			"references_resolve " + gatedTicket + `:3: epic_id: expected the id of an existing epic, observed DOMAIN-E01; did you mean "DOMAIN-E001"?`,
-			"references_resolve " + gatedTicket + `:8: parent_ticket_id: expected the id of an existing ticket, observed DOMAIN-E001; did you mean "DOMAIN-001"?`,
+			"references_resolve " + gatedTicket + `:3: epic_id: expected the id of an existing epic, ` +
+				`observed DOMAIN-E01; did you mean "DOMAIN-E001"?`,
+			"references_resolve " + gatedTicket + `:8: parent_ticket_id: expected the id of an existing ticket, ` +
+				`observed DOMAIN-E001; did you mean "DOMAIN-001"?`,
 			"references_resolve " + gatedTicket + ":9: supersedes_ticket_id: expected the id of an " +
 				"existing ticket, observed gone",
-			"references_resolve " + epicFile + `:5: linked_ticket_id: expected the id of an existing ticket, observed system-001; did you mean "SYSTEM-001"?`,
+			"references_resolve " + epicFile + `:5: linked_ticket_id: expected the id of an existing ticket, ` +
+				`observed system-001; did you mean "SYSTEM-001"?`,
 			"references_resolve " + epicFile + ":22: Blocked By Epics: expected the id of an existing " +
 				"epic, observed the other team",
 		}},
@@ -199,7 +210,9 @@ func TestProject(t *testing.T) {
 			p.write(epicFile, "---\nepic_id: DOMAIN-E001\n")
 			p.write(plainTicket, "")
 		}, []string{"artifact_read " + epicFile, "artifact_read " + plainTicket}},
-		{"a file that breaks its schema is still referred to", func(p project) { p.edit(epicFile, "lane: domain", "lane: other") }, []string{"schema " + epicFile}},
+		{"a file that breaks its schema is still referred to", func(p project) {
+			p.edit(epicFile, "lane: domain", "lane: other")
+		}, []string{"schema " + epicFile}},
 		{"cycles", func(p project) {
 			addEpic(p, "- None", "- DOMAIN-E001")
 			p.edit(epicFile, "- None", "- SYSTEM-E001")
@@ -213,7 +226,9 @@ func TestProject(t *testing.T) {
 			"references_have_no_cycle " + systemTicket + ":7: supersedes_ticket_id: expected no cycle, " +
 				"observed SYSTEM-001 -> SYSTEM-001",
 		}},
-		{"a parent that supersedes its child is no cycle", func(p project) { p.edit(plainTicket, "owner:", "supersedes_ticket_id: DOMAIN-002\nowner:") }, nil},
+		{"a parent that supersedes its child is no cycle", func(p project) {
+			p.edit(plainTicket, "owner:", "supersedes_ticket_id: DOMAIN-002\nowner:")
+		}, nil},
 		{"examples are held to their shape alone", func(p project) {
 			p.copy(gatedTicket, "examples/a/DOMAIN-002.md", "DOMAIN-E001", "DOMAIN-E999")
 			p.copy(epicFile, "examples/a/epics/DOMAIN-E001.md")
@@ -237,11 +252,8 @@ func TestProject(t *testing.T) {
 
 // TestWalkthrough makes the edits in each section of the example's README, and expects the faults that it shows.
 func TestWalkthrough(t *testing.T) {
-	edits, shown := regexp.MustCompile(
-		"(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|$",
-	), regexp.MustCompile(
-		"(?s)```text\n(.*?)\n```",
-	)
+	edits := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|$")
+	shown := regexp.MustCompile("(?s)```text\n(.*?)\n```")
 	readme := example(t).read("README.md")
 	if !strings.Contains(readme, example(t).read("contracts/owned-ticket.cue")) || !shown.MatchString(readme) {
 		t.Error("the README does not show owned-ticket.cue as it is, and its output")

@@ -54,7 +54,8 @@ func (v Validation) Failed() bool {
 
 // ResultOf reads a Runner result from a JSON document.
 func ResultOf(document checks.Document) Result {
-	root, trace := document.Value, document.Value.Field("runner_trace")
+	root := document.Value
+	trace := document.Value.Field("runner_trace")
 	result := Result{
 		Document: document, TicketID: cmp.Or(trimmed(root.Field("ticket_id")), stem(document.Path)),
 		Status:       RunnerStatus(root.Field("runner_status").Text()),

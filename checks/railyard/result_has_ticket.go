@@ -22,10 +22,12 @@ var ResultHasTicket = &checks.Check{
 
 func strayResults(p project) []reports.Violation {
 	type place struct{ id, path string }
-	byID, expected := map[string]*Ticket{}, map[place]bool{}
+	byID := map[string]*Ticket{}
+	expected := map[place]bool{}
 	for i := range p.tickets {
 		ticket := &p.tickets[i]
-		byID[ticket.ID], expected[place{ticket.ID, fromRoot(ticket.ResultPath)}] = ticket, true
+		byID[ticket.ID] = ticket
+		expected[place{ticket.ID, fromRoot(ticket.ResultPath)}] = true
 	}
 	var violations []reports.Violation
 	var links []graph.Link

@@ -61,27 +61,21 @@ type Acceptance struct {
 func TicketOf(document checks.Document) Ticket {
 	text := func(key string) string { return trimmed(front(document, key)) }
 	ticket := Ticket{
-		Document: document,
-		ID:       cmp.Or(text("ticket_id"), stem(document.Path)),
-		Lane:     laneOf(document.Path),
-		EpicID: reference(
-			text("epic_id"),
-		),
+		Document:     document,
+		ID:           cmp.Or(text("ticket_id"), stem(document.Path)),
+		Lane:         laneOf(document.Path),
+		EpicID:       reference(text("epic_id")),
 		ParentID:     reference(text("parent_ticket_id")),
 		SupersedesID: reference(text("supersedes_ticket_id")),
 
-		Requirement: requirementOf(document),
-		Risk:        riskOf(text("validator_risk_level")),
-		GateReason: text(
-			"validator_gate_reason",
-		),
-		ContractSource:  text("validator_contract_source"),
-		FailureBehavior: text("validator_failure_behavior"),
-		ExpectedArtifacts: split(
-			text("validator_expected_artifacts"),
-		),
-		EvidencePack: split(text("validator_evidence_pack")),
-		WritePaths:   split(listComma.ReplaceAllString(text("write_paths"), "$1;")),
+		Requirement:       requirementOf(document),
+		Risk:              riskOf(text("validator_risk_level")),
+		GateReason:        text("validator_gate_reason"),
+		ContractSource:    text("validator_contract_source"),
+		FailureBehavior:   text("validator_failure_behavior"),
+		ExpectedArtifacts: split(text("validator_expected_artifacts")),
+		EvidencePack:      split(text("validator_evidence_pack")),
+		WritePaths:        split(listComma.ReplaceAllString(text("write_paths"), "$1;")),
 
 		Scope:      section(document, "Scope").Field("text").Text(),
 		Acceptance: acceptanceOf(document),
@@ -99,9 +93,16 @@ func TicketOf(document checks.Document) Ticket {
 // FieldAt returns the position of a value of the front matter, or of the ticket if it lacks the key.
 func (t *Ticket) FieldAt(key string) reports.Position { return t.At(front(t.Document, key)) }
 
+// gateFields must all have a value in a ticket that requires a validator, beside its risk level.
+var gateFields = []string{
+	"validator_contract_source", "validator_expected_artifacts", "validator_evidence_pack",
+	"validator_failure_behavior",
+}
+
 // requirementOf follows #Ticket in contracts/railyard, and a test holds the two together.
 func requirementOf(ticket checks.Document) Requirement {
-	required, reason := front(ticket, "validator_required"), front(ticket, "validator_gate_reason")
+	required := front(ticket, "validator_required")
+	reason := front(ticket, "validator_gate_reason")
 	switch {
 	case required.Kind() == data.Absent && reason.Kind() == data.Absent:
 		return Unknown
@@ -112,7 +113,7 @@ func requirementOf(ticket checks.Document) Requirement {
 	case !strings.EqualFold(required.Text(), "true") || !isRisk(front(ticket, "validator_risk_level").Text()):
 		return Invalid
 	}
-	for _, key := range []string{"validator_contract_source", "validator_expected_artifacts", "validator_evidence_pack", "validator_failure_behavior"} {
+	for _, key := range gateFields {
 		if trimmed(front(ticket, key)) == "" {
 			return Invalid
 		}
@@ -152,11 +153,9 @@ func acceptanceOf(ticket checks.Document) []Acceptance {
 	for _, item := range written.Field("items").Items() {
 		check := Acceptance{Text: item.Text(), At: ticket.At(item)}
 		if len(boxes) > 0 && ticket.At(boxes[0]) == check.At {
-			check.Text, check.Box, check.Checked = boxes[0].Field(
-				"text",
-			).Text(), true, boxes[0].Field(
-				"checked",
-			).Text() == "true"
+			check.Text = boxes[0].Field("text").Text()
+			check.Box = true
+			check.Checked = boxes[0].Field("checked").Text() == "true"
 			boxes = boxes[1:]
 		}
 		all = append(all, check)

@@ -62,12 +62,17 @@ func verdictFault(report checks.Document, judged data.Value, message string) rep
 
 // effect returns what a finding alone makes of a run, as Railyard sees it.
 func effect(finding data.Value) reports.Verdict {
-	return (&reports.Finding{Severity: reports.Severity(finding.Field("severity").Text()), Status: reports.Status(finding.Field("status").Text())}).Verdict()
+	read := reports.Finding{
+		Severity: reports.Severity(finding.Field("severity").Text()),
+		Status:   reports.Status(finding.Field("status").Text()),
+	}
+	return read.Verdict()
 }
 
 // disagreements judges a report, or one of its results.
 func disagreements(report checks.Document, judged data.Value) []reports.Violation {
-	verdict, findings := verdictOf(judged), judged.Field("findings").Items()
+	verdict := verdictOf(judged)
+	findings := judged.Field("findings").Items()
 	needs := map[reports.Verdict]string{
 		reports.Fail:         "the verdict is fail, but no finding of severity error failed",
 		reports.Blocked:      "the verdict is blocked, but no finding is",
@@ -81,12 +86,10 @@ func disagreements(report checks.Document, judged data.Value) []reports.Violatio
 	for _, finding := range findings {
 		if verdict == reports.Pass && effect(finding) != reports.Pass {
 			faults = append(faults, reports.Violation{
-				Position: report.At(
-					finding,
-				),
-				Key:     finding.Field("rule_id").Text(),
-				Related: report.At(judged.Field("overall_verdict")),
-				Message: "the verdict is pass, but this finding makes it " + string(effect(finding)),
+				Position: report.At(finding),
+				Key:      finding.Field("rule_id").Text(),
+				Related:  report.At(judged.Field("overall_verdict")),
+				Message:  "the verdict is pass, but this finding makes it " + string(effect(finding)),
 			})
 		}
 	}
@@ -102,19 +105,16 @@ func exampleFaults(report checks.Document, result data.Value) []reports.Violatio
 		explained = explained || effect(finding) != reports.Pass ||
 			reports.Status(finding.Field("status").Text()) == reports.StatusFail
 	}
-	for _, reason := range []data.Value{result.Field("missing_evidence"), result.Field("notes"), report.Value.Field("missing_evidence"), report.Value.Field("notes")} {
-		explained = explained || reason.Len() > 0 || trimmed(reason) != ""
+	for _, holder := range []data.Value{result, report.Value} {
+		for _, field := range []string{"missing_evidence", "notes"} {
+			reason := holder.Field(field)
+			explained = explained || reason.Len() > 0 || trimmed(reason) != ""
+		}
 	}
 	faults := repeats(ids)
 	if verdictOf(result) == reports.HumanReview && !explained {
-		faults = append(
-			faults,
-			verdictFault(
-				report,
-				result,
-				"the verdict is human_review_required, but no finding, missing_evidence or note says why",
-			),
-		)
+		const message = "the verdict is human_review_required, but no finding, missing_evidence or note says why"
+		faults = append(faults, verdictFault(report, result, message))
 	}
 	return faults
 }

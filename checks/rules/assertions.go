@@ -83,7 +83,8 @@ func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tall
 	if len(a.each) == 0 {
 		return nil
 	}
-	env, first := a.compiler.NewEnv(), true
+	env := a.compiler.NewEnv()
+	first := true
 	failed := make([]*reports.Entry, len(a.each))
 	for i, each := range a.each {
 		tally.Checked(each.rule, path)
@@ -101,11 +102,15 @@ func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tall
 				a.started(path, env, record.Shape)
 			}
 			for i := range a.each {
-				if holds := a.each[i].Holds(env); env.Ambiguous() {
-					tally.Add(a.each[i].rule, reports.Unjudged, a.each[i].violation(env, record.Position(path), screen))
-				} else if (!holds || env.Failed()) && failed[i].Wants(record.Position(path)) {
-					failed[i].Add(a.each[i].violation(env, record.Position(path), screen))
-				} else if !holds || env.Failed() {
+				each := &a.each[i]
+				holds := each.Holds(env)
+				switch {
+				case env.Ambiguous():
+					tally.Add(each.rule, reports.Unjudged, each.violation(env, record.Position(path), screen))
+				case holds && !env.Failed():
+				case failed[i].Wants(record.Position(path)):
+					failed[i].Add(each.violation(env, record.Position(path), screen))
+				default: // it is only counted
 					failed[i].Count++
 					env.TakeFault()
 				}
@@ -166,14 +171,12 @@ func (a *Assertions) End(tally *reports.Tally) {
 		}
 		tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) { return nil, e.Rule == each.rule })
 		name := each.Reads[at].Text
+		suggestion := suggest.Hint(name, slices.Collect(maps.Keys(a.names)))
 		tally.Add(each.rule, reports.Unjudged, reports.Violation{
 			Position: each.At,
 			Field:    name,
 			Message:  "no record has this field",
-			Hint: cmp.Or(
-				suggest.Hint(name, slices.Collect(maps.Keys(a.names))),
-				"correct the name in the assertion",
-			),
+			Hint:     cmp.Or(suggestion, "correct the name in the assertion"),
 		})
 	}
 }

@@ -20,12 +20,9 @@ var equalCounts = &checks.Check{
 func runEqualCounts(pass *checks.Pass) error {
 	expected := pass.Rule.Args.Field("expected")
 	if pass.Rule.Path() == "" || expected.Kind() != data.Number && expected.Kind() != data.Text {
-		return reports.Problemf(
-			pass.Rule.At,
-			"the check equal_counts needs a path, and a path or a number as expected",
-		).WithHint(
-			`write path: "source", expected: "derived"`,
-		)
+		const message = "the check equal_counts needs a path, and a path or a number as expected"
+		return reports.Problemf(pass.Rule.At, message).
+			WithHint(`write path: "source", expected: "derived"`)
 	}
 	observed, err := countAt(pass, pass.Rule.Path())
 	wanted := checks.Found{Document: checks.Document{Path: pass.Rule.At.Path, Value: expected}}
@@ -41,9 +38,10 @@ func runEqualCounts(pass *checks.Pass) error {
 			return nil
 		}
 	}
-	x, _ := wanted.Value.Number()
-	if y, _ := observed.Value.Number(); x.Cmp(y) != 0 {
-		violation := observed.Violation(x.String())
+	wantedCount, _ := wanted.Value.Number()
+	observedCount, _ := observed.Value.Number()
+	if wantedCount.Cmp(observedCount) != 0 {
+		violation := observed.Violation(wantedCount.String())
 		violation.Related = wanted.At(wanted.Value)
 		if wanted.Field != "" {
 			violation.Message = "as " + wanted.Field + " has it"
@@ -67,7 +65,8 @@ func countAt(pass *checks.Pass, text string) (checks.Found, error) {
 		}
 		return checks.Found{Document: checks.Document{Value: data.NewInt(int64(len(found)))}, Field: text}, nil
 	}
-	count, list := found[0], found[0].Value
+	count := found[0]
+	list := found[0].Value
 	if records := list.Field("records"); records.Kind() == data.List {
 		list = records
 	}

@@ -24,9 +24,8 @@ var enumValue = &checks.Check{
 				rule.At,
 				"the check %s needs at least one expected value",
 				rule.Type,
-			).WithHint(
-				`add expected: "done", or a list`,
-			)
+			).
+				WithHint(`add expected: "done", or a list`)
 		}
 		shown := make([]string, len(choices))
 		for i, choice := range choices {

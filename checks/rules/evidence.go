@@ -30,12 +30,8 @@ func runEvidenceAvailability(pass *checks.Pass) error {
 		}
 	}
 	if len(required) == 0 {
-		return reports.Problemf(
-			pass.Rule.At,
-			"no evidence is declared as required",
-		).WithHint(
-			`add expected: ["runner_results"]`,
-		)
+		return reports.Problemf(pass.Rule.At, "no evidence is declared as required").
+			WithHint(`add expected: ["runner_results"]`)
 	}
 	for _, path := range required {
 		found, err := pass.Scope.Select(path.Text())
@@ -95,9 +91,18 @@ func mergeCheck(id, title, fix, more string) *checks.Check {
 
 // OutcomeOf returns the outcome that makes a rule of error severity give a verdict.
 func OutcomeOf(verdict reports.Verdict) reports.Outcome {
-	return cmp.Or(map[reports.Verdict]reports.Outcome{
-		reports.Pass: reports.Passed, reports.Fail: reports.Failed, reports.HumanReview: reports.Review, reports.Inconclusive: reports.Unsettled,
-	}[verdict], reports.Unjudged)
+	switch verdict {
+	case reports.Pass:
+		return reports.Passed
+	case reports.Fail:
+		return reports.Failed
+	case reports.HumanReview:
+		return reports.Review
+	case reports.Inconclusive:
+		return reports.Unsettled
+	default:
+		return reports.Unjudged
+	}
 }
 
 func runGateAggregate(pass *checks.Pass) error {
@@ -106,12 +111,8 @@ func runGateAggregate(pass *checks.Pass) error {
 		return err
 	}
 	if len(found) != 1 || found[0].Value.Len() == 0 {
-		return reports.Problemf(
-			pass.Rule.At,
-			"the path leads to no list of verdicts",
-		).WithHint(
-			`give it a list such as ["pass", "pass"]`,
-		)
+		return reports.Problemf(pass.Rule.At, "the path leads to no list of verdicts").
+			WithHint(`give it a list such as ["pass", "pass"]`)
 	}
 	gates := found[0]
 	for _, gate := range gates.Value.Items() {

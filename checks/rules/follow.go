@@ -35,7 +35,8 @@ func Follow(rules []*Rule, owner string, complete bool, part *reports.Part) {
 	var added reports.Tally
 	reworded := map[string][]*Rule{}
 	for _, rule := range rules {
-		followed, ran := rule.followed(), false
+		followed := rule.followed()
+		ran := false
 		for _, entry := range entries {
 			if !slices.ContainsFunc(followed, func(c *checks.Check) bool { return c.ID == entry.Rule.ID }) {
 				continue
@@ -52,17 +53,10 @@ func Follow(rules []*Rule, owner string, complete bool, part *reports.Part) {
 			part.Reconciliation.Budgeted = append(part.Reconciliation.Budgeted, rule.ID)
 		}
 		if followed != nil && !ran && complete && !explained {
-			rule.block(
-				&added,
-				reports.Problemf(
-					rule.At,
-					"the check %s did not run: the contract has nothing for it to judge",
-					rule.Type,
-				).
-					WithHint(
-						"give the contract field_mappings, a source and a derived file, or remove the rule",
-					),
-			)
+			const format = "the check %s did not run: the contract has nothing for it to judge"
+			problem := reports.Problemf(rule.At, format, rule.Type).
+				WithHint("give the contract field_mappings, a source and a derived file, or remove the rule")
+			rule.block(&added, problem)
 		}
 	}
 	part.Tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) {

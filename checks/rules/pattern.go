@@ -19,22 +19,13 @@ var patternMatch = &checks.Check{
 	Test: func(rule *contracts.Rule) (checks.Test, error) {
 		expected := rule.Args.Field("expected")
 		if expected.Kind() != data.Text || expected.IsEmpty() {
-			return checks.Test{}, reports.Problemf(
-				rule.At,
-				"the check pattern_match needs a pattern",
-			).WithHint(
-				`add expected: "^ORD-[0-9]+$"`,
-			)
+			return checks.Test{}, reports.Problemf(rule.At, "the check pattern_match needs a pattern").
+				WithHint(`add expected: "^ORD-[0-9]+$"`)
 		}
 		pattern, err := regexp.Compile(expected.Text())
 		if err != nil {
-			return checks.Test{}, reports.Problemf(
-				expected.Position(rule.At.Path),
-				"%v",
-				err,
-			).WithHint(
-				"patterns are in RE2 syntax",
-			)
+			return checks.Test{}, reports.Problemf(expected.Position(rule.At.Path), "%v", err).
+				WithHint("patterns are in RE2 syntax")
 		}
 		return checks.Test{
 			Expected: "text that matches " + expected.Text(),

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/validator/validator/checks"
@@ -86,15 +87,18 @@ func (s *Streamed) End(facts Facts, tally *reports.Tally) {
 	}
 }
 
+// A recordTest applies a check of single values to the records that one goroutine is fed.
 type recordTest struct {
 	*Streamed
 	facts Facts
 	entry *reports.Entry
 
+	// For records of this shape, the path leads to the value at index, and then on by rest.
 	shape *data.Shape
 	index int
 	rest  data.Path
 
+	// These describe the record at hand. They are fields so that visiting a value allocates nothing.
 	record *data.Record
 	prefix data.Path
 	tested int64
@@ -111,9 +115,12 @@ func (t *recordTest) batch(batch data.Batch) error {
 			continue
 		}
 		if t.record.Shape != t.shape {
-			t.shape, t.index, t.rest = t.record.Shape, t.record.Shape.Index(t.Column()), t.within[1:]
+			t.shape = t.record.Shape
+			t.index = t.record.Shape.Index(t.Column())
+			t.rest = t.within[1:]
 			if whole := t.shape.Index(t.within.String()); t.shape.Columns && whole >= 0 {
-				t.index, t.rest = whole, nil // a column with a dot in its name
+				t.index = whole
+				t.rest = nil // a column with a dot in its name
 			}
 		}
 		var value data.Value
@@ -140,14 +147,12 @@ func (t *recordTest) visit(path data.Path, value data.Value) {
 		t.entry.Count++
 		return
 	}
-	field := append(t.prefix[:len(t.prefix):len(t.prefix)], path...).String()
-	t.entry.Add(
-		t.facts.Screen.Apply(reports.Violation{
-			Position: at,
-			Field:    field,
-			Expected: t.test.Expected,
-			Observed: value.String(),
-			Related:  t.At,
-		}),
-	)
+	violation := reports.Violation{
+		Position: at,
+		Field:    slices.Concat(t.prefix, path).String(),
+		Expected: t.test.Expected,
+		Observed: value.String(),
+		Related:  t.At,
+	}
+	t.entry.Add(t.facts.Screen.Apply(violation))
 }

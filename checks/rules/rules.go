@@ -83,13 +83,8 @@ func (r *Rule) bind(known []*checks.Check) (err error) {
 		return nil
 	}
 	if r.Rule.Path() == "" {
-		return reports.Problemf(
-			r.At,
-			"the check %s needs a path",
-			r.Type,
-		).WithHint(
-			`add path: "a.b" or "items[*].status"`,
-		)
+		return reports.Problemf(r.At, "the check %s needs a path", r.Type).
+			WithHint(`add path: "a.b" or "items[*].status"`)
 	}
 	r.Path, err = data.ParsePath(r.Rule.Path())
 	if err == nil {

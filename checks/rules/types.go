@@ -46,23 +46,15 @@ func testType(rule *contracts.Rule) (checks.Test, error) {
 	var tests []func(data.Value) bool
 	for _, choice := range choicesOf(rule) {
 		if types[choice.Text()] == nil {
-			return checks.Test{}, reports.Problemf(
-				choice.Position(rule.At.Path),
-				"unknown type %s",
-				choice,
-			).WithHint(
-				suggest.Hint(choice.Text(), slices.Collect(maps.Keys(types))),
-			)
+			return checks.Test{}, reports.Problemf(choice.Position(rule.At.Path), "unknown type %s", choice).
+				WithHint(suggest.Hint(choice.Text(), slices.Collect(maps.Keys(types))))
 		}
-		names, tests = append(names, choice.Text()), append(tests, types[choice.Text()])
+		names = append(names, choice.Text())
+		tests = append(tests, types[choice.Text()])
 	}
 	if len(tests) == 0 {
-		return checks.Test{}, reports.Problemf(
-			rule.At,
-			"the check type_check needs a type",
-		).WithHint(
-			`add expected: "string"`,
-		)
+		return checks.Test{}, reports.Problemf(rule.At, "the check type_check needs a type").
+			WithHint(`add expected: "string"`)
 	}
 	return checks.Test{Expected: strings.Join(names, " | "), Holds: func(v data.Value) bool {
 		return slices.ContainsFunc(tests, func(test func(data.Value) bool) bool { return test(v) })

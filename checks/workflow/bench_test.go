@@ -26,7 +26,8 @@ func mustPass(b *testing.B, options validator.Options) {
 // BenchmarkRunWield has 112 plans in 8 epics, 54 of them verified by a commit.
 func BenchmarkRunWield(b *testing.B) {
 	repo := gittest.New(b)
-	before, body := repo.Commit("start"), strings.Repeat("## Step\n\n- [x] do one part of the work\n", 200)
+	before := repo.Commit("start")
+	body := strings.Repeat("## Step\n\n- [x] do one part of the work\n", 200)
 	for epic := range 8 {
 		repo.Write(fmt.Sprintf("docs/plans/e%d.md", epic), "---\nclassification: PROJECT\n---\n")
 	}

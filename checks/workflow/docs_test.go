@@ -30,7 +30,8 @@ func readAll(t *testing.T, patterns ...string) string {
 }
 
 func TestEveryRuleIsDocumentedAndSeenToFail(t *testing.T) {
-	docs, scripts := readAll(t, "docs/workflows.md"), readAll(t, "testdata/workflows/*.txtar")
+	docs := readAll(t, "docs/workflows.md")
+	scripts := readAll(t, "testdata/workflows/*.txtar")
 	rules := readAll(
 		t,
 		"contracts/runworkflow/rules.cue",

@@ -1,16 +1,14 @@
 package workflow
 
 import (
+	"context"
 	"errors"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/validator/validator/checks"
-	"github.com/validator/validator/internal/crash"
+	"github.com/validator/validator/internal/parallel"
 	"github.com/validator/validator/reports"
 )
 
@@ -32,7 +30,8 @@ func overHistory[T any](required []string, judge func(*pass, []T) error) func(*c
 
 // lacksBranch blocks an item on a branch that the clone does not have.
 func (p *pass) lacksBranch(at place, branch string) {
-	at.Key, at.Message = branch, ""
+	at.Key = branch
+	at.Message = ""
 	at.Hint = "fetch the branch; if it was merged and deleted, name the branch that it went into"
 	p.Report(reports.Unjudged, p.violation(at, "this clone has no such branch, of its own or on origin"))
 }
@@ -57,7 +56,8 @@ type merge struct {
 
 func gitAncestor(p *pass, merges []merge) error {
 	for _, m := range merges {
-		switch reached, err := p.History.Reached(m.Branch, m.Commit); {
+		reached, err := p.History.Reached(m.Branch, m.Commit)
+		switch {
 		case errors.Is(err, checks.ErrNotInHistory):
 			p.lacksBranch(m.place, m.Branch)
 		case err != nil:
@@ -90,24 +90,20 @@ type delivery struct {
 }
 
 func gitDelivered(p *pass, deliveries []delivery) error {
-	paths, faults := make([][]string, len(deliveries)), make([]error, len(deliveries))
-	var asking errgroup.Group // each answer takes a run of git
-	var relay crash.Relay
-	asking.SetLimit(runtime.GOMAXPROCS(0))
+	paths := make([][]string, len(deliveries))
+	faults := make([]error, len(deliveries))
+	// Each answer takes a run of git. The faults are taken in order below, and History ends with the run.
+	_ = parallel.Each(context.Background(), len(deliveries), func(_, i int) error {
+		d := deliveries[i]
+		faults[i] = checks.ErrNotInHistory
+		if fullID.MatchString(d.Since) && fullID.MatchString(d.Commit) {
+			paths[i], faults[i] = p.History.Delivered(d.Since, d.Commit)
+		}
+		return nil
+	})
 	for i, d := range deliveries {
-		asking.Go(func() error {
-			defer relay.Catch()
-			faults[i] = checks.ErrNotInHistory
-			if fullID.MatchString(d.Since) && fullID.MatchString(d.Commit) {
-				paths[i], faults[i] = p.History.Delivered(d.Since, d.Commit)
-			}
-			return nil
-		})
-	}
-	_ = asking.Wait() // the faults are taken in order below
-	relay.Raise()
-	for i, d := range deliveries {
-		switch span := d.Since + "..." + d.Commit; {
+		span := d.Since + "..." + d.Commit
+		switch {
 		case errors.Is(faults[i], checks.ErrNotInHistory):
 			p.mismatch(d.place, "two related commits of this repository", span)
 		case faults[i] != nil:
@@ -142,12 +138,14 @@ type publication struct {
 
 func gitPublished(p *pass, publications []publication) error {
 	for _, item := range publications {
-		switch texts, err := p.History.Texts(item.Branch, item.Files); {
+		holdsText := func(text string) bool { return strings.Contains(text, item.Text) }
+		texts, err := p.History.Texts(item.Branch, item.Files)
+		switch {
 		case errors.Is(err, checks.ErrNotInHistory):
 			p.lacksBranch(item.place, item.Branch)
 		case err != nil:
 			return err
-		case item.Text == "" || !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, item.Text) }):
+		case item.Text == "" || !slices.ContainsFunc(texts, holdsText):
 			p.mismatch(item.place, "a value that "+item.Files+" holds on "+item.Branch, item.Text)
 		}
 	}

@@ -38,7 +38,8 @@ func mustHold(p *pass, conditions []condition) error {
 		}
 		violation := p.violation(c.place, "")
 		if c.Expected != "" {
-			violation.Expected, violation.Observed = c.Expected, cmp.Or(c.Observed, p.value(c.place).String())
+			violation.Expected = c.Expected
+			violation.Observed = cmp.Or(c.Observed, p.value(c.place).String())
 		} else if c.Message == "" {
 			violation.Message = "the condition does not hold"
 		}

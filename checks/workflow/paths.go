@@ -1,13 +1,11 @@
 package workflow
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/internal/glob"
 )
 
 // PathsAllowed reports each path that an allowlist does not cover.
@@ -32,11 +30,9 @@ type allowlist struct {
 
 func pathsAllowed(p *pass, lists []allowlist) error {
 	for _, list := range lists {
-		for _, list.Key = range list.Paths {
-			if !covers(list.Allowed, list.Key) &&
-				!slices.ContainsFunc(list.Patterns, func(pattern string) bool {
-					return doublestar.MatchUnvalidated(pattern, list.Key)
-				}) {
+		for _, file := range list.Paths {
+			if !covers(list.Allowed, file) && !glob.MatchAny(list.Patterns, file) {
+				list.Key = file
 				p.Fail(p.violation(list.place, "this path is not on the allowlist"))
 			}
 		}
@@ -44,11 +40,9 @@ func pathsAllowed(p *pass, lists []allowlist) error {
 	return nil
 }
 
-// covers reports whether a file is one of some paths, or lies beneath one.
+// covers reports whether a file is one of some literal paths, or lies beneath one.
 func covers(paths []string, file string) bool {
-	return slices.ContainsFunc(paths, func(entry string) bool {
-		return strings.HasPrefix(file+"/", path.Clean(entry)+"/")
-	})
+	return slices.ContainsFunc(paths, func(entry string) bool { return glob.Within(entry, file) })
 }
 
 // PathsDisjoint reports write sets that overlap.
@@ -76,8 +70,10 @@ func pathsDisjoint(p *pass, sets []writeSet) error {
 			mine, theirs, found := overlap(set.Paths, earlier.Paths)
 			if found && !set.Forced && set.Owner != earlier.Owner {
 				violation := p.violation(set.place, "")
-				violation.Key, violation.Related = set.Owner, p.position(earlier.place)
-				violation.Expected, violation.Observed = "nothing that overlaps "+theirs+" of "+earlier.Owner, mine
+				violation.Key = set.Owner
+				violation.Related = p.position(earlier.place)
+				violation.Expected = "nothing that overlaps " + theirs + " of " + earlier.Owner
+				violation.Observed = mine
 				p.Fail(violation)
 			}
 		}
@@ -85,14 +81,22 @@ func pathsDisjoint(p *pass, sets []writeSet) error {
 	return nil
 }
 
+// overlap returns a pattern of each list that may take in the same file, by XYZ Forge's test.
 func overlap(these, those []string) (this, that string, found bool) {
-	stem := func(pattern string) string { return pattern[:strings.IndexAny(pattern+"*", "*?[{")] }
 	for _, this := range these {
 		for _, that := range those {
-			if a, b := stem(this), stem(that); strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
+			if strings.HasPrefix(stem(this), stem(that)) || strings.HasPrefix(stem(that), stem(this)) {
 				return this, that, true
 			}
 		}
 	}
 	return "", "", false
+}
+
+// stem returns a pattern up to its first wildcard.
+func stem(pattern string) string {
+	if wildcard := strings.IndexAny(pattern, "*?[{"); wildcard >= 0 {
+		return pattern[:wildcard]
+	}
+	return pattern
 }

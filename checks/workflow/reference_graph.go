@@ -55,7 +55,8 @@ func referenceGraph(p *pass, references []reference) error {
 				p.Fail(violation)
 				continue
 			}
-			violation.Message, violation.Hint = "it may be in a file that was left out", "fix "+p.Unreadable[0]+" first"
+			violation.Message = "it may be in a file that was left out"
+			violation.Hint = "fix " + p.Unreadable[0] + " first"
 			p.Report(reports.Unjudged, violation)
 		}
 		for _, violation := range graph.Cycles(groups[group]) {

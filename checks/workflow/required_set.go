@@ -27,10 +27,10 @@ type requirement struct {
 
 func requiredSet(p *pass, requirements []requirement) error {
 	for _, r := range requirements {
-		for _, r.Key = range r.Required {
-			if !slices.ContainsFunc(r.Found, func(found string) bool {
-				return found == r.Key || r.IgnoreCase && strings.EqualFold(found, r.Key)
-			}) {
+		for _, name := range r.Required {
+			isName := func(found string) bool { return found == name || r.IgnoreCase && strings.EqualFold(found, name) }
+			if !slices.ContainsFunc(r.Found, isName) {
+				r.Key = name
 				p.Fail(p.violation(r.place, "this is required, and missing"))
 			}
 		}

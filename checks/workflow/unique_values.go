@@ -20,16 +20,18 @@ type use struct {
 }
 
 func uniqueValues(p *pass, uses []use) error {
-	first := map[[2]string]place{}
+	type key struct{ group, value string }
+	first := map[key]place{}
 	for _, u := range uses {
-		earlier, repeated := first[[2]string{u.Group, u.Value}]
+		earlier, repeated := first[key{u.Group, u.Value}]
 		if !repeated {
-			first[[2]string{u.Group, u.Value}] = u.place
+			first[key{u.Group, u.Value}] = u.place
 			continue
 		}
 		violation := p.violation(u.place, "")
 		violation.Related = p.position(earlier)
-		violation.Expected, violation.Observed = "a value that is not already used in "+violation.Related.Path, u.Value
+		violation.Expected = "a value that is not already used in " + violation.Related.Path
+		violation.Observed = u.Value
 		p.Fail(violation)
 	}
 	return nil

@@ -67,13 +67,8 @@ func overItems[T any](required []string, judge func(*pass, []T) error) func(*che
 	return func(p *checks.Pass) error {
 		written := p.Rule.Args.Field("items")
 		if written.Kind() != data.List || written.Len() == 0 {
-			return reports.Problemf(
-				p.Rule.At,
-				"the check %s needs a list of items",
-				p.Rule.Type,
-			).WithHint(
-				"compute it from given, in a contract with sets",
-			)
+			return reports.Problemf(p.Rule.At, "the check %s needs a list of items", p.Rule.Type).
+				WithHint("compute it from given, in a contract with sets")
 		}
 		items := make([]T, written.Len())
 		for i, item := range written.Items() {
@@ -84,15 +79,9 @@ func overItems[T any](required []string, judge func(*pass, []T) error) func(*che
 				}
 			}
 			if err := json.Unmarshal(item.AppendJSON(nil), &items[i], json.RejectUnknownMembers(true)); err != nil {
-				return reports.Problemf(
-					p.Rule.At,
-					"an item of the check %s is malformed: %s",
-					p.Rule.Type,
-					reports.JSONFault(err),
-				).
-					WithHint(
-						"`validator explain " + p.Rule.Type + "` describes its items",
-					)
+				const format = "an item of the check %s is malformed: %s"
+				return reports.Problemf(p.Rule.At, format, p.Rule.Type, reports.JSONFault(err)).
+					WithHint("`validator explain " + p.Rule.Type + "` describes its items")
 			}
 		}
 		located := &pass{p, map[string]checks.Document{}}
@@ -108,13 +97,15 @@ func overItems[T any](required []string, judge func(*pass, []T) error) func(*che
 	}
 }
 
-// value returns what is written at a place. If nothing is, it is absent and lies at what lacks it.
+// value returns what is written at a place. A missing field is absent, with the position of the object that lacks it.
 func (p *pass) value(at place) data.Value {
 	value := p.documents[at.At].Value
 	if path, err := data.ParsePath(at.Field); err == nil {
 		path.Walk(value, func(_ data.Path, found data.Value) { value = found })
 	} else if before, _, found := strings.Cut(value.Text(), at.Find); found {
-		value = value.At(1+strings.Count(before, "\n"), len(before)-strings.LastIndexByte(before, '\n'))
+		line := 1 + strings.Count(before, "\n")
+		column := len(before) - strings.LastIndexByte(before, '\n')
+		value = value.At(line, column)
 	}
 	return value
 }
@@ -137,7 +128,8 @@ func (p *pass) violation(at place, message string) reports.Violation {
 // mismatch counts a fault that has an expected and an observed value.
 func (p *pass) mismatch(at place, expected, observed string) {
 	violation := p.violation(at, "")
-	violation.Expected, violation.Observed = expected, observed
+	violation.Expected = expected
+	violation.Observed = observed
 	p.Fail(violation)
 }
 
@@ -148,14 +140,8 @@ func (p *pass) choice(name string, words ...string) (string, error) {
 		return words[0], nil
 	}
 	if !slices.Contains(words, written.Text()) {
-		return "", reports.Problemf(
-			p.Rule.At,
-			"%s cannot be %s",
-			name,
-			written,
-		).WithHint(
-			suggest.Hint(written.Text(), words),
-		)
+		return "", reports.Problemf(p.Rule.At, "%s cannot be %s", name, written).
+			WithHint(suggest.Hint(written.Text(), words))
 	}
 	return written.Text(), nil
 }

@@ -11,6 +11,19 @@ import (
 // tick is the unit of times in /proc: USER_HZ is 100 on every architecture that Go supports.
 const tick = 10 * time.Millisecond
 
+// The fields of /proc/PID/stat, numbered as in proc(5).
+const (
+	firstAfterName     = 3
+	parentField        = 4
+	groupField         = 5
+	userTime           = 14
+	systemTime         = 15
+	childrenUserTime   = 16
+	childrenSystemTime = 17
+	startTime          = 22
+	residentPages      = 24
+)
+
 // An identity tells a process from a later one with the same id.
 type identity struct {
 	pid     int
@@ -50,17 +63,20 @@ func readProcess(name string) (process, bool) {
 	stat, _ := os.ReadFile("/proc/" + name + "/stat") // empty if it has just ended
 	// A process chooses its name, which ends at the last parenthesis.
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if len(fields) < 22 {
+	if len(fields) <= residentPages-firstAfterName {
 		return process{}, false
 	}
-	field := func(number int) int64 { // numbered as in proc(5)
-		value, _ := strconv.ParseInt(fields[number-3], 10, 64)
+	field := func(number int) int64 {
+		value, _ := strconv.ParseInt(fields[number-firstAfterName], 10, 64)
 		return value
 	}
 	return process{
-		identity: identity{pid: pid, started: field(22)}, parent: int(field(4)), group: int(field(5)),
-		cpu: time.Duration(field(14)+field(15)) * tick, childrenCPU: time.Duration(field(16)+field(17)) * tick,
-		resident: field(24) * int64(os.Getpagesize()),
+		identity:    identity{pid: pid, started: field(startTime)},
+		parent:      int(field(parentField)),
+		group:       int(field(groupField)),
+		cpu:         time.Duration(field(userTime)+field(systemTime)) * tick,
+		childrenCPU: time.Duration(field(childrenUserTime)+field(childrenSystemTime)) * tick,
+		resident:    field(residentPages) * int64(os.Getpagesize()),
 	}, true
 }
 
@@ -74,7 +90,8 @@ type meter struct {
 // slow, exact measure of memory only when the quick one is past memoryCap.
 func (m *meter) sample(memoryCap int64) (cpu time.Duration, memory int64) {
 	cpu, _ = reapedUse()
-	processes, now := descendants(), map[identity]time.Duration{}
+	processes := descendants()
+	now := map[identity]time.Duration{}
 	for _, p := range processes {
 		cpu += p.cpu + p.childrenCPU
 		memory += p.resident

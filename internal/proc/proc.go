@@ -71,7 +71,8 @@ func preflight(command Command) (*job, error) {
 		)
 	}
 	dir, err := filepath.Abs(command.Dir)
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+	info, statErr := os.Stat(dir)
+	if err != nil || statErr != nil || !info.IsDir() {
 		return nil, errors.New("the folder to run it in does not exist")
 	}
 	env := command.Env
@@ -132,8 +133,8 @@ func (j *job) command(stdout, stderr io.Writer) *exec.Cmd {
 	}
 }
 
-// passed returns the cap that a measure of use is past, if any.
-func (j *job) passed(cpu time.Duration, memory int64) Cap {
+// exceeded returns the cap that a measure of use is over, if any.
+func (j *job) exceeded(cpu time.Duration, memory int64) Cap {
 	switch {
 	case j.Memory > 0 && memory > j.Memory:
 		return CapMemory
@@ -151,8 +152,8 @@ func exited(code int) Outcome {
 	return Outcome{Status: Red, ExitCode: code}
 }
 
-func overCap(passed Cap) Outcome {
-	return Outcome{Status: Killed, ExitCode: -1, KilledBy: passed}
+func overCap(exceeded Cap) Outcome {
+	return Outcome{Status: Killed, ExitCode: -1, KilledBy: exceeded}
 }
 
 func stopped(reason string) Outcome {

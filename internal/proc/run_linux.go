@@ -25,30 +25,34 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
 	if err := hideSelf(); err != nil {
 		return notStarted(err)
 	}
-	news, newsWriter, err := os.Pipe()
+	answers, answersWriter, err := os.Pipe()
 	if err != nil {
 		return notStarted(err)
 	}
-	defer news.Close()
-	defer newsWriter.Close()
+	defer answers.Close()
+	defer answersWriter.Close()
 	supervisor := exec.CommandContext(ctx, "/proc/self/exe")
-	supervisor.Args, supervisor.Env = []string{supervisorName}, []string{}
-	supervisor.Stdout, supervisor.Stderr, supervisor.ExtraFiles = stdout, stderr, []*os.File{newsWriter}
+	supervisor.Args = []string{supervisorName}
+	supervisor.Env = []string{}
+	supervisor.Stdout = stdout
+	supervisor.Stderr = stderr
+	supervisor.ExtraFiles = []*os.File{answersWriter}
 	supervisor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	orders, err := supervisor.StdinPipe()
 	if err != nil {
 		return notStarted(err)
 	}
-	supervisor.Cancel, supervisor.WaitDelay = orders.Close, 2*grace
+	supervisor.Cancel = orders.Close
+	supervisor.WaitDelay = 2 * grace
 	if err := supervisor.Start(); err != nil {
 		return notStarted(fmt.Errorf("its supervisor cannot be started through /proc: %s", err.Error()))
 	}
-	newsWriter.Close()
-	defer supervisor.Wait() //nolint:errcheck // the supervisor's news says how it went
+	answersWriter.Close()
+	defer supervisor.Wait() //nolint:errcheck // the supervisor's answers say how it went
 
 	var leader int
 	var outcome Outcome
-	decoder := gob.NewDecoder(news)
+	decoder := gob.NewDecoder(answers)
 	if gob.NewEncoder(orders).Encode(j) == nil && decoder.Decode(&leader) == nil && decoder.Decode(&outcome) == nil {
 		return outcome
 	}

@@ -88,9 +88,11 @@ func TestOutcomesAndNothingLeft(t *testing.T) {
 		"cpu of a daemon":       {"(setsid sh -c 'while :; do :; done' &); sleep 300", cpu, overCap(CapCPU)},
 		"cpu of brief children": {"while :; do " + spin + "; done", cpu, overCap(CapCPU)},
 		"cpu of brief orphans":  {"while :; do (setsid " + spin + " &) | cat; done", cpu, overCap(CapCPU)},
-		"memory added up":       {`for i in 1 2 3; do (setsid "$0" hold 5m &); done; sleep 300`, memory(250), overCap(CapMemory)},
-		"memory for a moment":   {`"$0" hold 0s`, memory(99), overCap(CapMemory)},
-		"memory under the cap":  {`"$0" hold 200ms`, memory(500), exited(0)},
+		"memory added up": {
+			`for i in 1 2 3; do (setsid "$0" hold 5m &); done; sleep 300`, memory(250), overCap(CapMemory),
+		},
+		"memory for a moment":  {`"$0" hold 0s`, memory(99), overCap(CapMemory)},
+		"memory under the cap": {`"$0" hold 200ms`, memory(500), exited(0)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -151,11 +153,12 @@ func TestLosingTheSupervisorIsNeverGreen(t *testing.T) {
 }
 
 func TestTheValidatorsEnvironmentIsOutOfReach(t *testing.T) {
-	validator := exec.Command(
-		"/proc/self/exe",
-		"run",
-		`echo "[$GITHUB_TOKEN]"; for p in $$ $PPID $(cut -d')' -f2 /proc/$PPID/stat | cut -d' ' -f3); do cat /proc/$p/environ >/dev/null 2>&1; echo $?; done`,
-	)
+	// It tries to read the environment of itself, its supervisor and the validator.
+	const script = `echo "[$GITHUB_TOKEN]"
+		for p in $$ $PPID $(cut -d')' -f2 /proc/$PPID/stat | cut -d' ' -f3); do
+			cat /proc/$p/environ >/dev/null 2>&1; echo $?
+		done`
+	validator := exec.Command("/proc/self/exe", "run", script)
 	validator.Env = append(os.Environ(), "GITHUB_TOKEN=made-up")
 	if os.Geteuid() == 0 { // root may read everything
 		validator.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
@@ -167,19 +170,24 @@ func TestTheValidatorsEnvironmentIsOutOfReach(t *testing.T) {
 
 func TestPreflight(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"tool": "#!/bin/sh\necho \"$1\" $PWD; echo noise >&2", "orphan": "#!/no/such/shell\n"} {
+	for name, content := range map[string]string{
+		"tool":   "#!/bin/sh\necho \"$1\" $PWD; echo noise >&2",
+		"orphan": "#!/no/such/shell\n",
+	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o755); err != nil {
 			t.Fatal(err)
 		}
 	}
 	t.Chdir(dir)
+	relativePath := []string{"PATH=:.:../" + filepath.Base(dir)}
+	const noInterpreter = "the program or its #! interpreter cannot be run: no such file or directory"
 	for want, command := range map[string]Command{
-		"it names no program":                                                        {},
-		"the folder to run it in does not exist":                                     {Argv: []string{"true"}, Dir: "none"},
-		`the program "tool" is not on PATH`:                                          {Argv: []string{"tool"}, Env: []string{"PATH=:.:../" + filepath.Base(dir)}},
-		`the program "./none" does not exist`:                                        {Argv: []string{"./none"}},
-		strconv.Quote(os.DevNull) + " is not an executable file":                     {Argv: []string{os.DevNull}},
-		"the program or its #! interpreter cannot be run: no such file or directory": {Argv: []string{"./orphan"}},
+		"it names no program":                                    {},
+		"the folder to run it in does not exist":                 {Argv: []string{"true"}, Dir: "none"},
+		`the program "tool" is not on PATH`:                      {Argv: []string{"tool"}, Env: relativePath},
+		`the program "./none" does not exist`:                    {Argv: []string{"./none"}},
+		strconv.Quote(os.DevNull) + " is not an executable file": {Argv: []string{os.DevNull}},
+		noInterpreter: {Argv: []string{"./orphan"}},
 	} {
 		if got := Run(t.Context(), command); got.Status != NotStarted || got.Reason != want {
 			t.Errorf("got %+v, want %q", got, want)

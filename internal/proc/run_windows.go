@@ -60,8 +60,8 @@ func (j *job) watch(ctx context.Context, object, process windows.Handle) Outcome
 		if err := errors.Join(waitErr, useErr, windows.GetExitCodeProcess(process, &code)); err != nil {
 			return stopped("it could not be watched: " + err.Error())
 		}
-		if passed := j.passed(cpu, memory); passed != "" {
-			return overCap(passed)
+		if exceeded := j.exceeded(cpu, memory); exceeded != "" {
+			return overCap(exceeded)
 		}
 		if event == windows.WAIT_OBJECT_0 {
 			return exited(int(code))
@@ -130,14 +130,9 @@ func use(object windows.Handle) (cpu time.Duration, memory int64, err error) {
 		object,
 		windows.JobObjectExtendedLimitInformation,
 	)
-	return time.Duration(
-			times.userTime+times.kernelTime,
-		) * 100, int64(
-			limits.PeakJobMemoryUsed,
-		), errors.Join(
-			timesErr,
-			limitsErr,
-		)
+	const unit = 100 * time.Nanosecond
+	cpu = time.Duration(times.userTime+times.kernelTime) * unit
+	return cpu, int64(limits.PeakJobMemoryUsed), errors.Join(timesErr, limitsErr)
 }
 
 func query[T any](object windows.Handle, class int32) (*T, error) {

@@ -16,7 +16,7 @@ import (
 
 const (
 	supervisorName = "validator: supervisor" // its only argument
-	newsFile       = 3
+	answersFile    = 3
 	sampleEvery    = 25 * time.Millisecond
 )
 
@@ -30,17 +30,17 @@ func Supervise() {
 	if len(os.Args) != 1 || os.Args[0] != supervisorName {
 		return
 	}
-	syscall.CloseOnExec(newsFile)
-	news := gob.NewEncoder(os.NewFile(newsFile, "news"))
+	syscall.CloseOnExec(answersFile)
+	answers := gob.NewEncoder(os.NewFile(answersFile, "answers"))
 	var j job
-	if gob.NewDecoder(os.Stdin).Decode(&j) != nil || j.supervise(news) != nil {
+	if gob.NewDecoder(os.Stdin).Decode(&j) != nil || j.supervise(answers) != nil {
 		syscall.Exit(1)
 	}
 	syscall.Exit(0) // os.Exit would run the hooks of the race detector and of coverage
 }
 
 // supervise sends the id of the command's process (0 if there is none), and then its outcome.
-func (j *job) supervise(news *gob.Encoder) error {
+func (j *job) supervise(answers *gob.Encoder) error {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
 	go func() {
@@ -54,10 +54,10 @@ func (j *job) supervise(news *gob.Encoder) error {
 		err = command.Start()
 	}
 	if err != nil {
-		return cmp.Or(news.Encode(0), news.Encode(notStarted(err)))
+		return cmp.Or(answers.Encode(0), answers.Encode(notStarted(err)))
 	}
 	leader := command.Process.Pid
-	err = news.Encode(leader)
+	err = answers.Encode(leader)
 
 	status := make(chan syscall.WaitStatus, 1)
 	empty := make(chan struct{})
@@ -65,10 +65,10 @@ func (j *job) supervise(news *gob.Encoder) error {
 	outcome := j.watch(status, stop)
 	if !killAll(leader, empty) {
 		outcome = stopped("it left a process that could not be killed")
-	} else if passed := j.passed(reapedUse()); passed != "" && outcome.KilledBy == "" {
-		outcome = overCap(passed) // between two samples
+	} else if exceeded := j.exceeded(reapedUse()); exceeded != "" && outcome.KilledBy == "" {
+		outcome = overCap(exceeded) // between two samples
 	}
-	return cmp.Or(err, news.Encode(outcome))
+	return cmp.Or(err, answers.Encode(outcome))
 }
 
 // reap waits for every child, adopted ones too, and closes empty when there is none.
@@ -101,11 +101,11 @@ func (j *job) watch(status <-chan syscall.WaitStatus, stop <-chan os.Signal) Out
 			return stopped("its supervisor was told to stop")
 		case <-samples:
 			// One sample can count twice a child that is being started or waited for.
-			passed := j.passed(use.sample(j.Memory))
-			if passed != "" && before != "" {
-				return overCap(passed)
+			exceeded := j.exceeded(use.sample(j.Memory))
+			if exceeded != "" && before != "" {
+				return overCap(exceeded)
 			}
-			before = passed
+			before = exceeded
 		}
 	}
 }
