@@ -37,6 +37,7 @@ type Contract struct {
 	Sets       map[string]Set `json:"sets"`
 	Detect     []string       `json:"detect"`
 	DetectText string         `json:"detect_text"`
+	Criteria   string         `json:"criteria"`
 	GitFacts   []string       `json:"git_facts"`
 
 	Rules      []Rule      `json:"-"`
@@ -92,7 +93,7 @@ func (c *Contract) Reconciles() bool {
 
 // HasCheck reports whether the contract asks for anything at all.
 func (c *Contract) HasCheck() bool {
-	return c.Reconciles() || c.Schema.Exists() || c.Has("json_schema") ||
+	return c.Reconciles() || c.Schema.Exists() || c.Has("json_schema") || c.Criteria != "" ||
 		len(c.Rules)+len(c.Assertions)+len(c.References)+c.Document.Field("claims").Len() > 0 ||
 		slices.ContainsFunc(c.Document.Field("sets").Items(), func(set data.Value) bool {
 			return !set.Field("contract").IsEmpty()

@@ -2,11 +2,7 @@ package contracts
 
 import (
 	"errors"
-	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 )
 
@@ -33,56 +29,6 @@ func (b Binding) Request() reports.Request {
 	return reports.Request{Input: b.Input, Contract: b.Contract, Paths: b.Files, Source: b.Source, Derived: b.Derived}
 }
 
-// Risk is a level of risk.
-type Risk string
-
-// The risk levels.
-const (
-	Low    Risk = "low"
-	Medium Risk = "medium"
-	High   Risk = "high"
-)
-
-// AtLeast reports whether r is as high as other. Every level is as high as none.
-func (r Risk) AtLeast(other Risk) bool {
-	order := []Risk{Low, Medium, High}
-	return slices.Index(order, r) >= slices.Index(order, other)
-}
-
-// Policy is what the gate asks of a change.
-type Policy struct {
-	Assurance          map[Risk]reports.Assurance `json:"assurance"`
-	Approvers          []string                   `json:"approvers"`
-	ApproveByComment   bool                       `json:"approve_by_comment"`
-	Protected          []string                   `json:"protected"`
-	TicketRequired     []string                   `json:"ticket_required"`
-	AllowLegacyTickets *bool                      `json:"allow_legacy_tickets"`
-	Commands           map[string]Command         `json:"commands"`
-	MaxChangedFiles    int                        `json:"max_changed_files"`
-	MaxChangedLines    int                        `json:"max_changed_lines"`
-	Touching           []Coupling                 `json:"touching"`
-}
-
-// A Coupling says that a change to one of Paths needs a change to one of Requires.
-type Coupling struct {
-	Paths    []string `json:"paths"`
-	Requires []string `json:"requires"`
-}
-
-// A Command must be green for a change to be accepted.
-type Command struct {
-	Run          []string `json:"run"`
-	Risk         Risk     `json:"risk"`
-	DefinedBy    []string `json:"defined_by"`
-	Timeout      string   `json:"timeout"`
-	CPU          string   `json:"cpu"`
-	Memory       string   `json:"-"`
-	Tests        string   `json:"tests"`
-	RedOnBase    bool     `json:"red_on_base"`
-	TestFiles    []string `json:"test_files"`
-	NoFewerTests bool     `json:"no_fewer_tests"`
-}
-
 // Project loads ProjectFile.
 func (l *Loader) Project() (*Project, error) {
 	file, err := l.load(ProjectFile, reports.RolePolicy)
@@ -104,12 +50,7 @@ func (l *Loader) Project() (*Project, error) {
 	if err := unmarshal(file.document, ProjectFile, project); err != nil {
 		return nil, err
 	}
-	policy := file.document.Field("policy")
-	for name, command := range project.Policy.Commands {
-		command.Memory = policy.Field("commands").Field(name).Field("memory").Text()
-		project.Policy.Commands[name] = command
-	}
-	problems := badPatterns(policy, false)
+	problems := project.Policy.complete(file.document.Field("policy"))
 	for i, written := range file.document.Field("contracts").Items() {
 		if binding := project.Bindings[i]; binding.Contract == "" && binding.Input == "" {
 			problems = append(
@@ -120,26 +61,4 @@ func (l *Loader) Project() (*Project, error) {
 		}
 	}
 	return project, errors.Join(problems...)
-}
-
-// badPatterns finds the patterns in a policy that could match nothing, and so protect nothing.
-func badPatterns(value data.Value, patterns bool) []error {
-	if patterns && value.IsText() &&
-		(!doublestar.ValidatePattern(value.Text()) || value.Text()[0] == '/' || value.Text()[0] == '!') {
-		return []error{
-			reports.Problemf(value.Position(ProjectFile), "%q is not a pattern for files of the project", value.Text()).
-				WithHint("start it at the project root, with no / or ! in front, and close each [ and {"),
-		}
-	}
-	var problems []error
-	for i, item := range value.Items() {
-		if value.Kind() == data.Object {
-			patterns = slices.Contains(
-				[]string{"protected", "ticket_required", "defined_by", "test_files", "paths", "requires"},
-				value.Names()[i],
-			)
-		}
-		problems = append(problems, badPatterns(item, patterns)...)
-	}
-	return problems
 }

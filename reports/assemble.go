@@ -34,14 +34,15 @@ type Draft struct {
 	Parts    []*Part
 	Bindings []Binding
 	Gate     *Gate
+	Criteria []Criterion
 }
 
 // Assemble judges a draft. It is the only way to a verdict.
 func Assemble(draft Draft) *Report {
 	report := &Report{
 		ValidatorRole: "validator", ReportFormat: Format, ValidatorVersion: Version(),
-		Kind: draft.Kind, Request: draft.Request, Gate: draft.Gate,
-		Independent: draft.Kind == KindContract, Bindings: SortBindings(draft.Bindings),
+		Kind: draft.Kind, Request: draft.Request, Gate: draft.Gate, Criteria: draft.Criteria,
+		Independent: draft.Kind == KindContract || draft.Kind == KindCriteria, Bindings: SortBindings(draft.Bindings),
 		ArtifactSummary: map[string]Summary{},
 	}
 	sharded := draft.Request != nil && draft.Request.Shard.Count > 0
@@ -203,6 +204,9 @@ func (r *Report) advise() {
 		r.Confidence = "medium"
 	}
 	r.RecommendedNextAction = "Proceed to review."
+	if r.Gate.Declines() {
+		r.RecommendedNextAction = "Record the decision. No work was accepted."
+	}
 	for i := range r.Findings {
 		finding := &r.Findings[i]
 		if finding.Verdict() == Pass {

@@ -56,6 +56,15 @@ func (p *Part) describe(path string, summary Summary) {
 	p.Artifacts[path] = summary
 }
 
+// Absorb moves the findings, notes and artifacts of another part into p.
+func (p *Part) Absorb(other *Part) {
+	p.Tally.Absorb(&other.Tally)
+	p.Notes = append(p.Notes, other.Notes...)
+	for path, summary := range other.Artifacts {
+		p.describe(path, summary)
+	}
+}
+
 // Notef adds a note.
 func (p *Part) Notef(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))

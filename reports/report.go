@@ -29,6 +29,7 @@ const (
 	KindProof     Kind = "proof"
 	KindCommand   Kind = "command"
 	KindReadiness Kind = "readiness"
+	KindCriteria  Kind = "criteria" // what the gate found of one ticket's criteria
 )
 
 // A Report is the result of every judging command. Its first twelve fields are
@@ -62,9 +63,11 @@ type Report struct {
 	// TablesLeftOut lists the tables of a migration that are in none of the Reconciliations.
 	TablesLeftOut []TableLeftOut `json:"tables_left_out,omitempty"`
 	Gate          *Gate          `json:"gate,omitzero"`
-	Bindings      []Binding      `json:"bindings"`
-	Results       []Result       `json:"results"`
-	References    []Reference    `json:"references,omitempty"`
+	// Criteria lists those of the tickets that a report of readiness or of criteria is about.
+	Criteria   []Criterion `json:"criteria,omitempty"`
+	Bindings   []Binding   `json:"bindings"`
+	Results    []Result    `json:"results"`
+	References []Reference `json:"references,omitempty"`
 	// ShardParts holds a shard's unjudged tallies, for merging.
 	ShardParts []ShardPart `json:"shard_parts,omitempty"`
 }

@@ -16,7 +16,7 @@ schema: #FullReport
 	report_format!: 1
 	// The release that wrote the report.
 	validator_version!: railyard.#Text
-	validation_kind!:   "contract" | "artifact_shape" | "merged" | "gate" | "verify" | "proof" | "readiness" | "command"
+	validation_kind!:   "contract" | "artifact_shape" | "merged" | "gate" | "verify" | "proof" | "readiness" | "command" | "criteria"
 	// False for a report that can never satisfy a gate.
 	independent_validator_evidence!: bool
 	request?:                        #Request
@@ -26,6 +26,8 @@ schema: #FullReport
 	reconciliations?: [...#Reconciliation]
 	references?: [...#Reference]
 	gate?: #Gate
+	// Those of the tickets that a report of readiness or of criteria is about.
+	criteria?: [...#Criterion]
 	bindings!: [...#Binding]
 	results!: [...railyard.#ArtifactResult & {findings!: [...#FullFinding], ...}]
 	// A shard's unjudged tallies, which only `validator merge` reads.
@@ -232,14 +234,43 @@ schema: #FullReport
 	// The commit that set the terms. Outside git there is none.
 	base?:        string
 	merge_base?:  string
-	head?:        string
+	// The branch or ref that the base was found by.
+	base_name?: string
+	// The commit that was judged. There is none if some files were uncommitted.
+	head?: string
+	uncommitted?: [...string]
 	decision!:    string
 	approved_by?: string
 	tickets!: [...#GateTicket]
+	commands?: [...#GateCommand]
+	criteria?: [...#Criterion]
+	not_checked?: [...#Remark]
+	look_at?: [...#Remark]
 	// The commands to run once the gate has passed.
 	next?: [...string]
 	...
 }
+
+#Standing: "verified" | "failed" | "unchecked"
+
+// An acceptance check of a ticket, or a ticked box of a checklist, which has no ticket.
+#Criterion: {ticket!: string, path!: string, line!: int, text!: string, status!: #Standing, detail!: string, ...}
+
+// What became of one command of the policy.
+#GateCommand: {
+	name!:   string
+	run!:    string
+	status!: #Standing
+	detail?: string
+	tests?: {passed!: #Count, failed!: #Count, skipped!: #Count, ...}
+	// The base's tests, if they were run on the change's code.
+	base_tests?: {kept!: #Count, altered!: #Count, added!: #Count, ...}
+	// The executable lines that the change adds.
+	coverage?: {added!: #Count, covered!: #Count, ...}
+	...
+}
+
+#Remark: {path?: string, line?: int, column?: int, text!: string, ...}
 
 // A ticket that was in play.
 #GateTicket: {

@@ -23,9 +23,9 @@ type family struct {
 func families() []family {
 	return []family{
 		{"Contracts", validator.Checks()},
-		{"The gate, verify and run", gate.Checks},
+		{"The gate, verify and run", gate.Checks()},
 		{"Prove", prove.Checks},
-		{"Ready and status", status.Checks},
+		{"Ready and status", status.Checks()},
 	}
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
-	"github.com/validator/validator/validator/status"
 )
 
 func gateCommand(a *app) *cobra.Command {
@@ -91,7 +90,7 @@ func (j *judging) runGate(ctx context.Context, request gate.Request) error {
 		return err
 	}
 	return j.judge(ctx, validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
-		options := j.gateOptions(ctx, engine, now)
+		options := j.gateOptions(engine, now)
 		return j.replacing(reports.KindGate, func() (*reports.Report, error) {
 			report, err := gate.Run(ctx, request, options)
 			if err != nil {
@@ -102,8 +101,7 @@ func (j *judging) runGate(ctx context.Context, request gate.Request) error {
 	})
 }
 
-func (j *judging) gateOptions(ctx context.Context, engine validator.Options, now time.Time) gate.Options {
-	railyard := status.Options{Dir: j.root, Engine: engine}
+func (j *judging) gateOptions(engine validator.Options, now time.Time) gate.Options {
 	return gate.Options{
 		Dir:     j.root,
 		Engine:  engine,
@@ -111,8 +109,6 @@ func (j *judging) gateOptions(ctx context.Context, engine validator.Options, now
 		Output:  j.commandOutput(),
 		Now:     now,
 		Outputs: []string{j.inRoot(j.output)},
-		Runners: status.Runners(ctx, railyard),
-		Script:  status.Script(railyard),
 		Write: func(name string, content []byte) error {
 			return unwritable(name, atomicfile.Write(j.root, name, content))
 		},

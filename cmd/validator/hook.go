@@ -97,7 +97,7 @@ func (j *judging) beforePush(ctx context.Context, base string) error {
 		return err
 	}
 	err = j.judge(ctx, validator.OpenRoot, func(engine validator.Options) (*reports.Report, error) {
-		options := j.gateOptions(ctx, engine, now)
+		options := j.gateOptions(engine, now)
 		options.Write = nil
 		report, err := gate.Run(ctx, gate.Request{Base: base, Run: true}, options)
 		if err != nil {

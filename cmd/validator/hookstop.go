@@ -96,7 +96,7 @@ func (j *judging) answerStop(ctx context.Context, base string) hook.Answer {
 		return hook.NotJudged(err)
 	}
 	j.limitMemory()
-	options := j.gateOptions(ctx, validator.Options{Files: root, Getenv: j.getenv}, now)
+	options := j.gateOptions(validator.Options{Files: root, Getenv: j.getenv}, now)
 	options.Write = nil
 	options.Output = nil
 	return hook.Stop(ctx, hook.Project{

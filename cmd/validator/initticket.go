@@ -52,15 +52,9 @@ func (j *judging) draftResult(ctx context.Context, id, base string) error {
 	if err != nil {
 		return err
 	}
-	_, changes, err := j.changes(ctx, base)
+	changed, err := gate.Changed(ctx, base, gate.Options{Dir: j.root})
 	if err != nil {
 		return failure{err}
-	}
-	var changed []string
-	for _, change := range changes {
-		if !change.Outside && !gate.IsWorkflowFile(change.Path) {
-			changed = append(changed, change.Path)
-		}
 	}
 	result, err := setup.Result(id, changed, now)
 	if err != nil {

@@ -4,6 +4,8 @@ contract_id: "ticket"
 version:     "1"
 description: "A Railyard ticket, with its gate metadata."
 
+criteria: "Acceptance Checks"
+
 format: "railyard"
 schema: railyard.#Ticket
 rules: [

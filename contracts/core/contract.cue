@@ -37,6 +37,10 @@ package core
 	// The facts that `given.git` holds. Only CUE can declare `given`, and with it `notes`.
 	git_facts?: [..."head" | "branch" | "changed"]
 
+	// The heading of a Markdown file whose list items are criteria, or "*" for the open boxes of the format checklist.
+	// Each binding among them must be able to work.
+	criteria?: #Text
+
 	// CUE constraints on each record of a table or stream, or on the whole document.
 	schema?: _
 	// A JSON Schema, or the path of one.

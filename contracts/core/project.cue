@@ -35,6 +35,10 @@ package core
 	max_changed_lines?: int & >0 & <=1000000000
 	// A change to one of `paths` needs a change to one of `requires`.
 	touching?: [...{paths!: [#Text, ...#Text], requires!: [#Text, ...#Text]}]
+	// Patterns for Markdown files in which a box that the change ticks is judged as a criterion.
+	checklists?: [...#Text]
+	// A line that the change adds and that matches one of these needs approval.
+	added_lines?: [...#AddedLine]
 }
 
 #Assurance: "recorded" | "replayed"
@@ -50,14 +54,29 @@ package core
 	timeout?: #Duration
 	cpu?:     #Duration
 	memory?:  =~"^[0-9]+ ?([KMGT]i?)?B?$" | int & >0
-	// Where the command leaves JUnit XML or `go test -json` output: a pattern, or "stdout".
+	// Patterns for the files whose change makes it run. Without it, every change does.
+	when?: [#Text, ...#Text]
+	// Patterns for those of the files named in `run` that are the work, and not the check. The others are protected.
+	work?: [...#Text]
+	// Where the command leaves its test results: a path, a pattern, or "stdout".
 	tests?: #Text
-	// The command must be red on the base commit.
-	red_on_base?: bool
-	// Patterns for the change's tests, which red_on_base runs on the base's code.
+	// Patterns for its tests and their helpers and fixtures, in place of the usual names.
 	test_files?: [...#Text]
-	// The command must run at least as many tests as on the base commit.
+	// Whether the base's tests are run on the change's code. By default they are when the change touches a test file.
 	no_fewer_tests?: bool
+	// The command must be red on the base's code with the change's tests.
+	red_on_base?: bool
+	// The share of the added lines, in percent, that the tests must run, and the report that shows it.
+	coverage?: {from!: #Text, min!: number & >=0 & <=100}
+}
+
+#AddedLine: {
+	// A regular expression, in RE2's syntax.
+	pattern!: #Text
+	// Patterns for the files that it applies to. Without it, it applies to all.
+	paths?: [#Text, ...#Text]
+	// What to tell the author.
+	message?: #Text
 }
 
 #Duration: =~"^([0-9]+(ms|s|m|h))+$"

@@ -37,3 +37,39 @@ func Covers(pattern, name string) bool {
 func CoversAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return Covers(pattern, name) })
 }
+
+// MayCoverBelow reports whether a file, a folder or a pattern could take in some file that lies in a folder.
+func MayCoverBelow(pattern, folder string) bool {
+	wanted := strings.Split(path.Clean(pattern), "/")
+	for i, part := range strings.Split(folder, "/") {
+		switch {
+		case i == len(wanted):
+			return false
+		case wanted[i] == "**" || strings.Contains(wanted[i], "{"): // braces may hold slashes
+			return true
+		case !Match(wanted[i], part):
+			return false
+		}
+	}
+	return true
+}
+
+// Overlap returns one pattern of each list such that the two may take in the same file, or "".
+func Overlap(these, those []string) (string, string) {
+	for _, a := range these {
+		for _, b := range those {
+			if Covers(a, path.Clean(b)) || Covers(b, path.Clean(a)) || IsPattern(a) && IsPattern(b) && endsAgree(a, b) {
+				return a, b
+			}
+		}
+	}
+	return "", ""
+}
+
+// endsAgree reports whether nothing in the fixed start and end of two patterns keeps them apart.
+func endsAgree(a, b string) bool {
+	start := func(pattern string) string { return pattern[:strings.IndexAny(pattern, "*?[{")] }
+	end := func(pattern string) string { return pattern[strings.LastIndexAny(pattern, "*?]}")+1:] }
+	startsAgree := strings.HasPrefix(start(a), start(b)) || strings.HasPrefix(start(b), start(a))
+	return startsAgree && (strings.HasSuffix(end(a), end(b)) || strings.HasSuffix(end(b), end(a)))
+}

@@ -27,6 +27,8 @@ var (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"text": visible, "number": number, "quantity": quantity, "andMore": andMore,
+		"judgedTickets": judgedTickets,
+		"heading":       heading, "headingTone": headingTone, "overview": overview,
 		"headline": headline, "tone": toneOf, "subject": subject, "spoken": spoken[string],
 		"terms": terms, "state": state, "sides": sides, "remarks": remarks,
 		"noteworthy": noteworthy, "label": label, "findingTone": findingTone, "passes": passes,

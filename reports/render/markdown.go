@@ -32,13 +32,16 @@ func renderMarkdown(report *reports.Report, _ Options) ([]byte, error) {
 		m.block(
 			fmt.Sprintf(
 				"## %s %s: %s",
-				toneMarks[toneOf(report.Verdict)],
-				headline(report.Verdict),
+				toneMarks[headingTone(report)],
+				heading(report),
 				prose(subject(report)),
 			),
 		)
 		if report.Gate != nil {
 			m.gate(report.Gate)
+		}
+		for _, section := range overview(report, textOverview) {
+			m.bullets("### "+section.Heading, section.Lines)
 		}
 	})
 	m.section(func() {
@@ -118,10 +121,10 @@ func (m *markdown) bullets(heading string, items []string) {
 
 func (m *markdown) gate(gate *reports.Gate) {
 	m.block("", "Gate: "+prose(terms(gate)))
-	if len(gate.Tickets) > 0 {
+	if len(judgedTickets(gate)) > 0 {
 		m.table("Ticket", "Verdict", "State", "Risk", "Validator gate", "Assurance", "Unchecked")
 	}
-	for _, ticket := range gate.Tickets {
+	for _, ticket := range judgedTickets(gate) {
 		m.row(code(ticket.ID), prose(spoken(ticket.Verdict)), state(ticket), prose(ticket.Risk),
 			prose(spoken(ticket.Requirement)), prose(string(ticket.Assurance)), prose(ticket.Unchecked))
 	}

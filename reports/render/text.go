@@ -11,6 +11,7 @@ import (
 
 const (
 	textViolations = 5
+	textOverview   = 40
 	textNotes      = 5
 	textNoteBytes  = 300
 )
@@ -30,12 +31,15 @@ type terminal struct {
 
 func renderText(report *reports.Report, options Options) ([]byte, error) {
 	t := &terminal{color: options.Color}
-	t.styled(toneStyles[toneOf(report.Verdict)], headline(report.Verdict), "  "+subject(report))
+	t.styled(toneStyles[headingTone(report)], heading(report), "  "+subject(report))
 	for _, reconciliation := range report.Reconciliations {
 		t.reconciliation(report, reconciliation)
 	}
 	if report.Gate != nil {
 		t.gate(report.Gate)
+	}
+	for _, section := range overview(report, textOverview) {
+		t.section(section.Heading+":", "  ", section.Lines)
 	}
 	for _, finding := range noteworthy(report) {
 		t.finding(finding)
@@ -84,7 +88,7 @@ func (t *terminal) reconciliation(report *reports.Report, r reports.Reconciliati
 func (t *terminal) gate(gate *reports.Gate) {
 	t.line("")
 	t.styled(bold, terms(gate), "")
-	for _, ticket := range gate.Tickets {
+	for _, ticket := range judgedTickets(gate) {
 		t.line(fmt.Sprintf(
 			"  %s: %s (%s, risk %s, validator gate %s, assurance %s)",
 			ticket.ID,

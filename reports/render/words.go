@@ -242,6 +242,9 @@ func terms(gate *reports.Gate) string {
 	if gate.Base != "" {
 		text = fmt.Sprintf("terms from base %.*s", shortCommit, gate.Base)
 	}
+	if gate.BaseName != "" && !strings.HasPrefix(gate.Base, gate.BaseName) {
+		text += " (" + gate.BaseName + ")"
+	}
 	if gate.Decision != "" {
 		text += ", asked to " + spoken(gate.Decision)
 	}

@@ -1,28 +1,22 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/validator/internal/evidence"
 	"github.com/validator/validator/validator/internal/evidence/receipt"
+	"github.com/validator/validator/validator/internal/ticket"
 )
-
-const approve = "have an approver review the change (on your own machine: --approved-by NAME)"
 
 var (
 	baseKnown = &checks.Check{
 		ID:    "base_known",
 		Title: "the base can be read, and the project has something to judge",
 		Fix:   "fetch the base, or name another with --base",
-		Doc: "The base is `--base` or the tip of the default branch. A shallow clone that lacks it, and a " +
-			"project with no tickets and nothing configured, are blocked.",
-	}
-	termsKept = &checks.Check{
-		ID:    "terms_unchanged",
-		Title: "the change leaves the terms that it is judged by as the base has them",
-		Fix:   "restore them, or " + approve,
-		Doc: "Terms are validator.cue, protected files, contracts and their imports, a ticket's gate fields, scope " +
-			"and acceptance checks, and the source data of an open ticket. " +
-			"Editing or deleting one, or claiming work under one that the base lacks, needs approval.",
+		Doc: "The base is `--base` or the tip of the default branch. A shallow clone that lacks it, a base whose " +
+			"policy does not load, and a project with no tickets and nothing configured are blocked.",
 	}
 	ticketUsable = &checks.Check{
 		ID:    "ticket_usable",
@@ -36,50 +30,6 @@ var (
 		Title: "each open ticket in play has a valid result that says done",
 		Fix:   "finish the work, and write the ticket's result",
 		Doc:   "No result blocks, `blocked` and `invalid` fail, and `partial` needs approval.",
-	}
-	evidencePresent = &checks.Check{
-		ID:    "evidence_present",
-		Title: "a required gate has a record",
-		Fix:   "run `validator gate --run`, and commit what it writes under evidence/",
-		Doc: "The record is `evidence/<ID>.validator-record.json` unless `--record` names " +
-			"another. A ticket of high risk always needs one.",
-	}
-	evidenceSound = &checks.Check{
-		ID:    "evidence_sound",
-		Title: "the record and its report are well formed, belong together and say pass",
-		Fix:   "fix the work, then write the evidence again with `validator gate --run`",
-		Doc: "Railyard's seven steps, and more: both files lie inside the project, the record is for this " +
-			"ticket, the report is no shape report or shard, " +
-			"it has a finding that passed and no missing evidence, and its producer is not the Runner.",
-	}
-	evidenceFresh = &checks.Check{
-		ID:    "evidence_fresh",
-		Title: "every file that the report read is still the same",
-		Fix:   "write the evidence again with `validator gate --run`",
-		Doc: "Each binding of the report is compared with today's file or rows. " +
-			"Where only line endings differ, it says so.",
-	}
-	evidenceReplays = &checks.Check{
-		ID:    "evidence_replays",
-		Title: "running the report's request again gives the same report",
-		Fix:   "never edit a report: fix the work, then run `validator gate --run`",
-		Doc: "Today's run must pass and read the same files. Where the same build wrote " +
-			"the report, it must give the same bytes.",
-	}
-	evidenceCovers = &checks.Check{
-		ID:    "evidence_covers_ticket",
-		Title: "the evidence is of the ticket's own contract and all of its expected artifacts",
-		Fix:   "write the evidence with `validator gate --run`",
-		Doc: "What to run comes from the ticket, never from the report. A pass of another contract or of other " +
-			"files fails, and so does an expected artifact that nothing read.",
-	}
-	assured = &checks.Check{
-		ID:    "evidence_assured",
-		Title: "the evidence was replayed, or policy accepts it as recorded",
-		Fix:   "name a contract file in the ticket and use --run, or " + approve,
-		Doc: "A report on prose criteria, and a receipt, are `recorded`: anyone could have " +
-			"written them. They need approval unless " +
-			"`policy: assurance` accepts them at that risk level. A pass of low confidence always does.",
 	}
 	ticketRequired = &checks.Check{
 		ID:    "ticket_required",
@@ -113,12 +63,6 @@ var (
 		Fix:   "finish one of the two tickets first, or narrow their write_paths",
 		Doc:   "Compares each open ticket in play with every other open ticket.",
 	}
-	boxesTicked = &checks.Check{
-		ID:    "acceptance_ticked",
-		Title: "a ticket that is done has no unticked acceptance box",
-		Fix:   "meet the check and tick its box, or set runner_status to partial",
-		Doc:   "From medium risk up. A check that was removed since the base is an edit of the terms.",
-	}
 	changeSize = &checks.Check{
 		ID:    "change_size",
 		Title: "the change is no larger than policy allows",
@@ -137,46 +81,55 @@ var (
 		ID:    "command_ran",
 		Title: "each command that policy requires ran on this very tree",
 		Fix:   "run `validator gate --run`",
-		Doc: "Without `--run` the gate looks for `evidence/<NAME>.receipt.json`. " +
-			"None is blocked; one of another command or tree fails.",
+		Doc: "Without `--run` the gate looks for `evidence/<NAME>.receipt.json`, and for the receipt of the last " +
+			"local run. None is blocked; one of another command or tree fails.",
 	}
 	commandOnBase = &checks.Check{
 		ID:    "command_against_base",
-		Title: "the command compares with its run on the base as policy asks",
-		Fix:   "add a test that fails without the change, and remove none",
-		Doc: "`red_on_base` and `no_fewer_tests` run the command on the merge base too, in a temporary " +
-			"folder; the first adds the change's `test_files`. " +
-			"If it is red there, the whole change must be green in such a folder, or the run is blocked.",
+		Title: "the change gets past no test of the base",
+		Fix:   "restore the test and make the code pass it, or " + evidence.ApprovalHint,
+		Doc: "When a change touches test files, the command runs again on the " +
+			"change's code with the base's test files. " +
+			"A test that then fails, or that the change removes or skips, needs approval. " +
+			"With `red_on_base`, so does a change whose tests pass on the base's code.",
+	}
+	criteriaHold = &checks.Check{
+		ID:    "criteria_hold",
+		Title: "what each claimed criterion names has passed in this run",
+		Fix:   "make it pass; a criterion that is wrong is corrected in a change of its own",
+		Doc: "A code span binds a criterion: `test: NAME`, `command: NAME` or `contract: FILE`. One that failed, was " +
+			"skipped or does not exist fails. At high risk an unchecked criterion needs approval.",
+	}
+	workShown = &checks.Check{
+		ID:    "work_shown",
+		Title: "a claim of done comes with a change or a verified criterion",
+		Fix:   "do the work, or " + evidence.ApprovalHint,
+		Doc:   "At any risk, for a ticket's result and for the boxes that a change ticks in a checklist.",
+	}
+	addedLines = &checks.Check{
+		ID:    "added_lines",
+		Title: "the change adds no line that needs approval",
+		Fix:   "take the line out, or " + evidence.ApprovalHint,
+		Doc: "A line that matches one of `policy: added_lines` needs approval. Suppressed checks, focused tests and " +
+			"stubs are always listed for the reviewer, and need approval under a ticket of high risk.",
+	}
+	addedLinesCovered = &checks.Check{
+		ID:    "added_lines_covered",
+		Title: "the tests run enough of the lines that the change adds",
+		Fix:   "add tests that run these lines, or " + evidence.ApprovalHint,
+		Doc: "`coverage: {from, min}` of a command reads a Go profile, LCOV or Cobertura that this run wrote. " +
+			"Less than `min` percent needs approval.",
 	}
 )
 
 // Checks documents what the gate and verify report.
-var Checks = []*checks.Check{
-	baseKnown,
-	termsKept,
-	ticketUsable,
-	resultDone,
-	evidencePresent,
-	evidenceSound,
-	evidenceFresh,
-	evidenceReplays,
-	evidenceCovers,
-	assured,
-	ticketRequired,
-	filesClaimed,
-	citationsExist,
-	withinScope,
-	scopesApart,
-	boxesTicked,
-	changeSize,
-	coupled,
-	commandRan,
-	commandOnBase,
-	checks.Describe(receipt.RuleFinished, "A command that cannot start, or is killed at a cap, is blocked."),
-	checks.Describe(receipt.RuleGreen, "A command that exits with a code other than 0 fails."),
-	checks.Describe(
-		receipt.RuleTests,
-		"Where a command says where its results are, a failed test fails, and no "+
-			"tests or only skipped ones is inconclusive.",
-	),
+func Checks() []*checks.Check {
+	return slices.Concat([]*checks.Check{baseKnown, ticketUsable, resultDone}, evidence.Checks(), []*checks.Check{
+		ticketRequired, filesClaimed, citationsExist, withinScope, scopesApart, ticket.BoxesCheck(),
+		criteriaHold, workShown, changeSize, coupled, addedLines, commandRan, commandOnBase, addedLinesCovered,
+		checks.Describe(receipt.RuleFinished, "A command that cannot start, or is killed at a cap, is blocked."),
+		checks.Describe(receipt.RuleGreen, "A command that exits with a code other than 0 fails."),
+		checks.Describe(receipt.RuleTests, "Where a command says where its results are, a failed test fails, "+
+			"and no tests or only skipped ones is inconclusive."),
+	})
 }

@@ -6,31 +6,32 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
 	"time"
 
-	"github.com/validator/validator/checks"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/proc"
-	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
+	"github.com/validator/validator/validator/internal/evidence"
+	"github.com/validator/validator/validator/internal/ticket"
 )
 
 // A Decision is what the reviewer means to record.
-type Decision string
+type Decision = ticket.Decision
 
-// Railyard's review results. Only the first two accept work, and so need evidence.
+// The decisions. Only the first two accept work, and so need evidence.
 const (
-	Accept            Decision = "accept"
-	AcceptWithChanges Decision = "accept_with_changes"
-	Reject            Decision = "reject"
-	Redesign          Decision = "redesign"
+	Accept            = ticket.Accept
+	AcceptWithChanges = ticket.AcceptWithChanges
+	Reject            = ticket.Reject
+	Redesign          = ticket.Redesign
 )
 
 // A Request says which change to judge. The zero Request judges the working tree against the default branch.
 type Request struct {
 	Base string
+	// BaseName is what messages call the base, where Base is a commit id.
+	BaseName string
 	// Tickets are in play whether or not the change touches them.
 	Tickets []string
 	// Record is the record of the one ticket in Tickets, if it is not in the usual place.
@@ -63,150 +64,114 @@ type Options struct {
 	// Approver is asked only if approval is needed and Request.ApprovedBy is empty. It returns
 	// who has approved under the base's policy, or else why nobody has.
 	Approver func(context.Context, contracts.Policy) (name string, err error)
-	// Runners returns more names that a ticket's Runner is known by than its result holds.
-	Runners func(ticketID string) []string
-	// Script is how Railyard's ticket.py is run, for the command that a pass ends with.
-	Script string
 	// Outputs lists files in the project that this run itself replaces. They are no part of the change.
 	Outputs []string
 }
 
-// A gate is one run.
-type gate struct {
-	Request
-	Options
-	*state
-	files *tree.Tree // the change's files, as the gate itself reads them
-
-	basePolicy, policy contracts.Policy
-	baseTerms, terms   *loadedTerms
-	named              map[string]namedFile
-
-	own      *reports.Part
-	parts    []*reports.Part
-	bindings []reports.Binding
-	runs     map[string]*run
-	moved    map[string]bool // the terms that are under review
-	evidence []file          // to be written once every command has ended
-	tickets  []*ticket
-	inPlay   []*ticket
-	unusable map[string]error // the tickets that cannot be read, by path
-	trail    *reports.Gate
-}
-
-type file struct {
-	path    string
-	content []byte
-}
-
-// Run judges a change. Bad input gives a blocked report; an error means that ctx ended or that evidence could
-// not be written.
+// Run judges a change. Bad input gives a blocked report.
+// An error means that ctx ended, or that evidence could not be written.
 func Run(ctx context.Context, request Request, options Options) (*reports.Report, error) {
 	request.Decision = cmp.Or(request.Decision, Accept)
-	g := &gate{
-		Request:  request,
-		Options:  options,
-		own:      reports.NewPart("", ""),
-		trail:    &reports.Gate{Decision: string(request.Decision)},
-		named:    map[string]namedFile{},
-		runs:     map[string]*run{},
-		moved:    map[string]bool{},
-		unusable: map[string]error{},
-	}
-	var err error
-	g.state, err = openState(ctx, options, request.Base, request.Decision.accepts())
+	out := newLedger(request.Decision)
+	s, err := openSubject(ctx, request, options)
 	if err != nil {
-		g.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
-		return g.assemble(), context.Cause(ctx)
+		out.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
+		return out.report(), context.Cause(ctx)
 	}
-	defer g.close()
-	g.files = tree.New(g.view, options.Engine.Limits)
-	g.trail.Base, g.trail.MergeBase, g.trail.Head = g.baseID, g.forkID, g.headID
-	if !request.Decision.accepts() {
-		g.decline()
-	} else if err := g.judge(ctx); err != nil {
+	defer s.change.Close()
+	checkNamedTickets(s, out)
+	if request.Decision.Accepts() {
+		err = judge(ctx, s, out)
+	} else {
+		decline(s, out)
+	}
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, err
 	}
-	return g.assemble(), context.Cause(ctx)
+	report := out.report()
+	if report.Verdict == reports.Pass {
+		report.Gate.Next = reviewCommands(s, out)
+	}
+	return report, out.writeFiles(options.Write)
 }
 
-func (d Decision) accepts() bool { return d != Reject && d != Redesign }
-
-func (g *gate) judge(ctx context.Context) error {
-	g.readPolicy()
-	g.readTickets()
-	g.findTicketsInPlay()
-	g.checkTerms()
-	for _, t := range g.inPlay {
-		if err := g.judgeTicket(ctx, t); err != nil {
-			return err
-		}
+// judge takes the gate's steps. Each reads the subject and writes to the ledger, which no step
+// reads findings from until approval. What one step needs of another is passed to it here.
+func judge(ctx context.Context, s *subject, out *ledger) error {
+	if !checkBase(s, out) {
+		return nil
 	}
-	if err := g.checkProject(ctx); err != nil {
+	proofs, err := judgeTickets(ctx, s, out)
+	if err != nil {
 		return err
 	}
-	g.checkClaims()
-	g.checkPolicy()
-	// Commands come last, so that none can repair an artifact before it is judged.
-	g.checkCommands(ctx)
-	g.seekApproval(ctx)
-	for _, f := range g.evidence {
-		if g.Write != nil && ctx.Err() == nil {
-			if err := g.Write(f.path, f.content); err != nil {
-				return err
-			}
+	claims, err := findClaims(ctx, s, out)
+	if err != nil {
+		return err
+	}
+	underReview := checkTerms(s, out, proofs, claims)
+	if err := checkProject(ctx, s, out, underReview); err != nil {
+		return err
+	}
+
+	work := workEdits(s, proofs)
+	checkResultsAgainstDiff(s, out, work, underReview)
+	checkOutsideEdits(s, out)
+	checkDiffRules(s, out, work)
+	checkAddedLines(s, out, work)
+
+	// Commands come after all that reads the project, so that none can repair a file before it is judged.
+	commands := runCommands(ctx, s, out, work)
+	verdicts := judgeCriteria(ctx, out, claims, commands)
+	commands.finish(out)
+	weighCriteria(s, out, proofs, verdicts, work)
+
+	seekApproval(ctx, s, out)
+	return makeEvidence(s, out, proofs)
+}
+
+// decline handles a decision that accepts nothing, and so needs only its tickets.
+func decline(s *subject, out *ledger) {
+	for _, t := range s.tickets.inPlay {
+		out.of(t).Tally.Checked(ticketUsable.Rule(), t.Path)
+	}
+	out.own.Notef("The decision is %s. It needs no report, and accepts no work.", s.request.Decision)
+}
+
+// reviewCommands returns the commands that record the decision in the project's workflow.
+func reviewCommands(s *subject, out *ledger) []string {
+	var commands []string
+	for _, t := range s.tickets.inPlay {
+		if !t.open && !s.names(t) {
+			continue
+		}
+		if command := s.format.ReviewCommand(t.Ticket, s.request.Decision, out.account(t).recordPath()); command != "" {
+			commands = append(commands, command)
 		}
 	}
-	return nil
+	return commands
 }
 
-func (g *gate) readPolicy() {
-	g.baseTerms, g.terms = newLoadedTerms(g.engine(g.base)), newLoadedTerms(g.engine(g.view))
-	if project := g.baseTerms.Project(); project != nil {
-		g.basePolicy = project.Policy
-	}
-	if project := g.terms.Project(); project != nil {
-		g.policy = project.Policy
-	}
-	switch {
-	case g.repository == nil:
-		g.own.Notef("This is no git repository, so the working tree set its own terms and no diff was checked.")
-	case len(g.ahead) > 0:
-		g.own.Notef(
-			"The base has moved on. Contracts saw the files that only it changed (%d) as it "+
-				"has them; commands saw the working tree.",
-			len(g.ahead),
-		)
-	}
+// Verify checks a record, its report and each file that the report read, and then runs the report again.
+// Only the record may lie outside the project. The only error is that of ctx.
+func Verify(ctx context.Context, recordPath string, options engine.Options) (*reports.Report, error) {
+	return evidence.Verify(ctx, recordPath, options)
 }
 
-func (g *gate) add(part *reports.Part, check *checks.Check, outcome reports.Outcome, violation reports.Violation) {
-	part.Tally.Add(check.Rule(), outcome, violation)
-}
+// RecordPath returns the usual place of a ticket's record.
+func RecordPath(ticketID string) string { return evidence.RecordPath(ticketID) }
 
-func at(path string) reports.Position { return reports.Position{Path: path} }
-
-func (g *gate) assemble() *reports.Report {
-	parts := append([]*reports.Part{g.own}, g.parts...)
-	for _, t := range g.inPlay {
-		parts = append(parts, t.part)
+// Changed returns the files of the work, as a result's files_changed must list them.
+// Tickets, results and evidence are left out. Outside git there are none.
+func Changed(ctx context.Context, base string, options Options) ([]string, error) {
+	s, err := openSubject(ctx, Request{Base: base, Decision: Accept}, options)
+	if err != nil {
+		return nil, err
 	}
-	if g.files != nil {
-		g.bindings = append(g.bindings, g.files.Bindings()...)
+	defer s.change.Close()
+	var names []string
+	for _, edit := range workEdits(s, nil) {
+		names = append(names, edit.Path)
 	}
-	for _, t := range g.inPlay {
-		g.trail.Tickets = append(g.trail.Tickets, t.entry())
-	}
-	report := reports.Assemble(reports.Draft{Kind: reports.KindGate, Parts: parts, Bindings: g.bindings, Gate: g.trail})
-	if report.Verdict == reports.Pass {
-		for _, t := range g.inPlay {
-			if t.open || slices.Contains(g.Tickets, t.ID) {
-				g.trail.Next = append(
-					g.trail.Next,
-					t.reviewCommand(cmp.Or(g.Script, "python railyard/scripts/ticket.py"), g.Decision),
-				)
-			}
-		}
-	}
-	return report
+	return names, nil
 }

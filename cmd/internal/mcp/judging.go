@@ -91,10 +91,8 @@ type gateArguments struct {
 func (p *project) gate(ctx context.Context, in gateArguments) (*judgement, error) {
 	return judgementOf(
 		gate.Run(ctx, gate.Request{Base: in.Base, Tickets: in.Tickets}, gate.Options{
-			Dir:     p.Dir,
-			Engine:  p.Engine,
-			Runners: status.Runners(ctx, p.Options),
-			Script:  status.Script(p.Options),
+			Dir:    p.Dir,
+			Engine: p.Engine,
 		}),
 	)
 }

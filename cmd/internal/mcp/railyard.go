@@ -32,7 +32,7 @@ func (n *ticketName) tidy() error {
 	n.Lane = strings.ToLower(strings.TrimSpace(n.Lane))
 	n.TicketID = strings.TrimSpace(n.TicketID)
 	switch {
-	case !slices.Contains(status.Lanes, n.Lane):
+	case !slices.Contains(status.Lanes(), n.Lane):
 		return errors.New("lane must be domain or system")
 	case n.TicketID == "":
 		return errors.New("ticket_id is required")

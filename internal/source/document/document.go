@@ -30,6 +30,7 @@ func Formats() []stream.Format {
 		},
 		{Name: "railyard", Documents: markdown{readFields: railyardFrontMatter}.parse},
 		{Name: "front-matter", Documents: parseFrontMatterOnly},
+		{Name: ChecklistFormat, Documents: parseChecklist},
 		{Name: "text", Documents: parsePlainText},
 	}
 }

@@ -73,7 +73,7 @@ var (
 		ArtifactRead,
 		ContractValid,
 		unsupportedContract,
-		allApplied,
+		allApplied, bindingsUsable,
 		checks.Describe(
 			reports.NothingChecked,
 			"A run, or one of its contracts, that applied no rule to any artifact is blocked.",

@@ -110,6 +110,9 @@ func (f *fileJudge) document(document checks.Document, tally *reports.Tally) {
 			tally.AddError(schema.Check.Rule(), reports.Unjudged, document.Path, err)
 		}
 	}
+	if f.Contract.Criteria != "" {
+		f.checkBindings(document, tally)
+	}
 	for _, rule := range f.applied {
 		rule.Apply(f.facts(document.Path, &checks.Scope{Within: &document}), tally)
 	}

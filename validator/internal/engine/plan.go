@@ -38,6 +38,8 @@ type Plan struct {
 // Named lists locations as they were written, before patterns and folders are expanded.
 type Named struct {
 	Source, Derived, Lookups []string
+	// Accepted holds the files that list accepted differences.
+	Accepted []string
 	// Files are those that are judged one by one, or drawn on as evidence.
 	Files []string
 	// NeedsSource, NeedsDerived and NeedsFiles say what a contract needs and nothing has named.
@@ -49,6 +51,7 @@ func (n *Named) Add(other Named) {
 	n.Source = slices.Concat(n.Source, other.Source)
 	n.Derived = slices.Concat(n.Derived, other.Derived)
 	n.Lookups = slices.Concat(n.Lookups, other.Lookups)
+	n.Accepted = slices.Concat(n.Accepted, other.Accepted)
 	n.Files = slices.Concat(n.Files, other.Files)
 	n.NeedsSource = n.NeedsSource || other.NeedsSource
 	n.NeedsDerived = n.NeedsDerived || other.NeedsDerived
@@ -62,6 +65,8 @@ type environment struct {
 	guard  *contracts.Guard
 	checks []*checks.Check // the built-in ones and the caller's
 	shard  reports.Shard
+	// bindings is shared by the copies of a job.
+	bindings *bindingJudge
 }
 
 func emptyPlan(options Options) *Plan {
@@ -71,6 +76,7 @@ func emptyPlan(options Options) *Plan {
 		guard:   &contracts.Guard{Limits: options.Limits},
 		checks:  slices.Concat(Checks(), options.Checks),
 	}
+	env.bindings = &bindingJudge{env: env}
 	return &Plan{
 		kind:      reports.KindContract,
 		env:       env,

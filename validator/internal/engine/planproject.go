@@ -50,6 +50,20 @@ func (p *Plan) planBindings() {
 	for _, job := range p.Jobs {
 		job.Terms().bound = true
 	}
+	if patterns := project.Policy.Checklists; len(patterns) > 0 {
+		p.planChecklists(patterns)
+	}
+}
+
+// planChecklists plans the check of the bindings in a project's checklists. There may be none yet.
+func (p *Plan) planChecklists(patterns []string) {
+	names, err := p.filesOfSet(contracts.Set{Files: patterns})
+	if err != nil {
+		p.refuse(InputValid, "", "", err)
+	}
+	if len(names) > 0 {
+		p.planRequest(reports.Request{Contract: contracts.BuiltinPrefix + "checklist", Paths: names}, byProject)
+	}
 }
 
 func (p *Plan) planWorkflow(name string) {

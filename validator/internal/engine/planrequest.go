@@ -89,6 +89,9 @@ func (p *Plan) newTerms(contract *compiled, r reports.Request) JobTerms {
 	c.ID = cmp.Or(c.ID, defaultID(&c))
 	c.Version = cmp.Or(c.Version, "unknown")
 	p.applySettings(&c, r)
+	if c.Accepted != "" {
+		p.Named.Accepted = append(p.Named.Accepted, p.name(c.Accepted))
+	}
 	return JobTerms{Contract: &c, Schemas: contract.schemas, Rules: c.Rules, Lookups: p.locateLookups(&c), env: p.env}
 }
 
