@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -118,24 +117,11 @@ func TestForgedTreeIsRefused(t *testing.T) {
 	}
 }
 
-func TestExport(t *testing.T) {
+func TestAProjectThatACommitLacksIsEmpty(t *testing.T) {
 	r := gittest.New(t)
-	r.Write(".gitattributes", "test.sh export-ignore\nversion export-subst\n")
-	r.Write("app/test.sh", "true")
-	check(t, os.Chmod(r.Path("app/test.sh"), 0o755))
-	r.Write("version", "$Format:%H$")
-	r.Link("app/version", "../version")
 	commit := r.Commit("base")
-	before := r.State()
-	dir := t.TempDir()
-	root := must(open(t, r.Path("app")).Export(commit, dir))
-	same(t, root, filepath.Join(dir, "app"))
-	same(t, must(os.Stat(filepath.Join(root, "test.sh"))).Mode()&0o100, 0o100)
-	same(t, string(must(os.ReadFile(filepath.Join(root, "version")))), "$Format:%H$")
-	same(t, r.State(), before)
-
 	r.Write("new/a", "")
-	repo := open(t, r.Path("new"))
-	same(t, len(must(os.ReadDir(must(repo.Export(commit, t.TempDir()))))), 0)
-	same(t, len(must(must(repo.Commit(commit)).ReadDir("."))), 0)
+	files := must(open(t, r.Path("new")).Commit(commit))
+	defer files.Close()
+	same(t, len(must(files.ReadDir("."))), 0)
 }

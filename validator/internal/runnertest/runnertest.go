@@ -17,7 +17,8 @@ import (
 var probes = map[string]string{
 	"go":      "command -v go",
 	"pytest":  "/usr/bin/python3 -c 'import pytest, pytest_cov, pytest_rerunfailures'",
-	"venv":    "/usr/bin/python3 -c 'import venv, pip, setuptools, wheel'",
+	"venv":    "/usr/bin/python3 -c 'import setuptools, wheel, venv, pip'",
+	"poetry":  "command -v poetry",
 	"npm":     "command -v npm",
 	"node":    "command -v node",
 	"jest":    `test -d "$NODE_PATH/jest-junit"`,

@@ -1,7 +1,6 @@
 package workcopy
 
 import (
-	_ "embed"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,11 +20,6 @@ var repositoryVariables = []string{
 var keptVariables = []string{
 	"HOME", "TMPDIR", "GOMODCACHE", "GOROOT", "CARGO_HOME", "RUSTUP_HOME", "GRADLE_USER_HOME", "JAVA_HOME",
 }
-
-// siteCustomize runs at the start of every Python, and points editable installs at the copy.
-//
-//go:embed sitecustomize.py
-var siteCustomize []byte
 
 // An environment is a list of NAME=value.
 type environment []string
@@ -59,7 +53,7 @@ func (t trees) environment(dir string) ([]string, error) {
 	}
 	env.set("PWD", dir)
 	t.separateCargo(&env, dir)
-	err := t.redirectPython(&env)
+	err := t.redirectPython(&env, dir)
 	return env, err
 }
 
@@ -96,26 +90,4 @@ func (t trees) separateCargo(env *environment, dir string) {
 		env.set("CARGO_TARGET_DIR", filepath.Join(workspace, "target"))
 	}
 	env.set("CARGO_BUILD_BUILD_DIR", env.get("CARGO_TARGET_DIR"))
-}
-
-// redirectPython has every Python import the copy's code, and write nothing into a virtualenv that the trees share.
-func (t trees) redirectPython(env *environment) error {
-	folder := filepath.Join(t.temp, "python")
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		return err
-	}
-	files := map[string][]byte{
-		"sitecustomize.py": siteCustomize,
-		"trees":            []byte(t.real + "\x00" + t.copy),
-	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(folder, name), content, 0o666); err != nil {
-			return err
-		}
-	}
-	searched := append([]string{folder}, filepath.SplitList(env.get("PYTHONPATH"))...)
-	env.set("PYTHONPATH", strings.Join(searched, string(filepath.ListSeparator)))
-	env.set("PYTHONDONTWRITEBYTECODE", "1")
-	env.set("UV_NO_SYNC", "1") // else `uv run` would install the copy into the real virtualenv
-	return nil
 }

@@ -42,6 +42,10 @@ var cacheNames = []string{
 	".turbo", ".nx", ".parcel-cache", ".vite", ".vitest", ".jest-cache", ".nyc_output", ".swc",
 }
 
+// cacheMarkers lists the files that mark a folder as a cache. CMake and Meson write the real tree's path into theirs,
+// and would build that tree from a copy.
+var cacheMarkers = []string{"CACHEDIR.TAG", "CMakeCache.txt", "meson-private"}
+
 // builtBeside gives, for a folder of build output, the files beside it that show whose it is.
 var builtBeside = map[string][]string{
 	"target": {"Cargo.toml", "pom.xml", "build.sbt"},
@@ -66,7 +70,9 @@ func treatmentOf(name string, kind fs.FileMode) treatment {
 		return copyIfSmall // it is a link already
 	case base == nodeModules && holds("."):
 		return linkPackages
-	case slices.Contains(cacheNames, base), holds("CACHEDIR.TAG"), slices.ContainsFunc(builtBeside[base], liesBeside):
+	case slices.Contains(cacheNames, base), slices.ContainsFunc(cacheMarkers, holds):
+		return leaveOut
+	case slices.ContainsFunc(builtBeside[base], liesBeside):
 		return leaveOut
 	default:
 		return copyIfSmall
@@ -125,7 +131,8 @@ func (a *adder) add(name string, outermost bool) error {
 	if taken && !bothAreFolders {
 		return nil
 	}
-	switch treatment := treatmentOf(source, info.Mode().Type()); {
+	treatment := treatmentOf(source, info.Mode().Type())
+	switch {
 	case treatment == leaveOut:
 		return nil
 	case treatment == linkPackages:

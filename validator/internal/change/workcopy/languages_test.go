@@ -2,6 +2,7 @@ package workcopy_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -110,6 +111,21 @@ func TestEditableInstalls(t *testing.T) {
 			same(t, run(t, r.Dir, nil, script), "new\n M "+test.module)
 		})
 	}
+}
+
+func TestPoetryFindsItsVirtualenv(t *testing.T) {
+	runnertest.Need(t, "poetry")
+	t.Setenv("VIRTUAL_ENV", "")
+	same(t, os.Unsetenv("VIRTUAL_ENV"), nil)
+	t.Setenv("POETRY_CACHE_DIR", t.TempDir())
+	t.Setenv("POETRY_VIRTUALENVS_OPTIONS_NO_PIP", "true")
+	t.Setenv("POETRY_VIRTUALENVS_OPTIONS_NO_SETUPTOOLS", "true")
+	r := gittest.New(t)
+	r.Write("pyproject.toml", "[tool.poetry]\nname = 'shop'\nversion = '1'\ndescription = ''\nauthors = []\n")
+	spec := changeOf(r, "src/shop/__init__.py", "age = %q")
+	run(t, r.Dir, nil, "poetry install")
+	const script = "poetry run python -c 'import shop; print(shop.age)'"
+	same(t, runAlone(t, r, copyOf(t, r.Dir, spec), script), "old")
 }
 
 func TestTheProjectsOwnSiteCustomizeStillRuns(t *testing.T) {

@@ -90,9 +90,8 @@ func (t trees) linkNeighbours() error {
 		if _, holdsCopy := inside(name, t.copy); holdsCopy || name == t.real || neighbour.Name() == ".git" {
 			continue
 		}
-		if err := os.Symlink(name, filepath.Join(filepath.Dir(t.copy), neighbour.Name())); err != nil {
-			return err
-		}
+		// Windows lets only some users make links, and few projects need these.
+		_ = os.Symlink(name, filepath.Join(filepath.Dir(t.copy), neighbour.Name()))
 	}
 	return nil
 }

@@ -307,6 +307,7 @@ func TestIgnoredFiles(t *testing.T) {
 	write(r, map[string]string{
 		"target/debug/app":      "",
 		"build/classes/A.class": "",
+		"out/CMakeCache.txt":    "",
 		".gradle/lock":          "",
 		"gone/__pycache__/a":    "",
 		"dist/a.pyc":            "",
