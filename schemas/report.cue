@@ -25,6 +25,8 @@ schema: #FullReport
 	counts?: #Counts
 	reconciliations?: [...#Reconciliation]
 	references?: [...#Reference]
+	// The tables of a migration that are in none of the reconciliations.
+	tables_left_out?: [...#TableLeftOut]
 	gate?: #Gate
 	// Those of the tickets that a report of readiness or of criteria is about.
 	criteria?: [...#Criterion]
@@ -286,5 +288,15 @@ schema: #FullReport
 	report_path?:    string
 	// The prose in the ticket's contract source that nothing ran.
 	unchecked?: string
+	...
+}
+
+#TableLeftOut: {
+	table!: string
+	path!:  string
+	// "stopped" means that a finding says what kept it from being compared.
+	why!: "lost" | "added" | "stopped" | "skipped" | "view"
+	// The contract's reason, for a table that it skips.
+	reason?: string
 	...
 }

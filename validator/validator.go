@@ -8,12 +8,13 @@ import (
 	"context"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/migration"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
 )
 
 // Options holds what a run is handed. Only Files, the project, is required. The others are Checks, Limits,
-// Getenv, Base, History, Differences and Progress.
+// Getenv, Base, History, Differences, Progress and TableProgress.
 type Options = engine.Options
 
 // Run judges what a request names. Bad input gives a blocked report; the only error is that of ctx.
@@ -78,6 +79,11 @@ func FieldNames(
 	options Options,
 ) (ofSource, ofDerived []string, err error) {
 	return engine.FieldNames(ctx, request, options)
+}
+
+// SurveyTables pairs the tables and columns of a request's sides by name. It returns nil if they are single tables.
+func SurveyTables(ctx context.Context, request reports.Request, options Options) (*migration.Survey, error) {
+	return engine.SurveyTables(ctx, request, options)
 }
 
 // InputRule returns the rule that a request breaks when it cannot be followed.

@@ -3,10 +3,12 @@ package migration
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/data/catalog"
+	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/catalog"
 )
 
 // A columnPair is a source column and the derived column that it was moved to.
@@ -66,7 +68,7 @@ func PairColumns(c *contracts.Contract, source, derived catalog.Table) Columns {
 		pair.transformed = slices.ContainsFunc(c.Mappings, func(m contracts.Mapping) bool {
 			return isNameAlone(m) && pair.answersTo(m.SourcePath) && hasTransform(m)
 		})
-		pair.leftOut = columns.ignores(pair) || isListed(c.Dropped, column.Name)
+		pair.leftOut = columns.ignores(pair) || reconcile.IsListed(c.Dropped, column.Name)
 		columns.pairs = append(columns.pairs, pair)
 	}
 	return columns
@@ -89,7 +91,7 @@ func isNameAlone(m contracts.Mapping) bool {
 }
 
 func (c Columns) ignores(pair columnPair) bool {
-	return isListed(c.contract.Ignore, pair.source.Name) || isListed(c.contract.Ignore, pair.derived.Name)
+	return reconcile.IsListed(c.contract.Ignore, pair.source.Name) || reconcile.IsListed(c.contract.Ignore, pair.derived.Name)
 }
 
 // Unpaired returns the columns of each side that have no counterpart.
@@ -160,6 +162,9 @@ func (c Columns) Contract() *contracts.Contract {
 	completed.Mappings = slices.Clone(completed.Mappings)
 	completed.RecordKey = slices.Clone(completed.RecordKey)
 	completed.Ignore = slices.Clone(completed.Ignore)
+	if completed.Table != "" {
+		completed.Ignore = slices.DeleteFunc(completed.Ignore, c.isForOtherTables)
+	}
 	for _, pair := range c.pairs {
 		switch {
 		case pair.mapping >= 0:
@@ -169,7 +174,7 @@ func (c Columns) Contract() *contracts.Contract {
 		case c.ignores(pair):
 			// To ignore a column by either of its names is to ignore it by both.
 			for _, column := range []catalog.Column{pair.source, pair.derived} {
-				if !isListed(completed.Ignore, column.Name) {
+				if !reconcile.IsListed(completed.Ignore, column.Name) {
 					completed.Ignore = append(completed.Ignore, pathOf(column))
 				}
 			}
@@ -183,11 +188,21 @@ func (c Columns) Contract() *contracts.Contract {
 				path = cmp.Or(written.DerivedPath, written.SourcePath)
 			}
 			completed.RecordKey = append(completed.RecordKey, path)
+			bridgeTimeKey(&completed, pair)
 		}
 		completed.Keyless = completed.RecordKey == nil
 		completed.KeyFromCatalog = !completed.Keyless
 	}
 	return &completed
+}
+
+// isForOtherTables reports whether an entry of ignore has no effect on this table, and so should not be shown for it.
+func (c Columns) isForOtherTables(ignored string) bool {
+	isNested := columnOf(ignored) == ignored && strings.ContainsAny(ignored, ".[")
+	names := slices.Concat(c.source.ColumnNames(), c.derived.ColumnNames())
+	return !isNested && !slices.ContainsFunc(names, func(name string) bool {
+		return reconcile.IsListed([]string{ignored}, name)
+	})
 }
 
 // mappingFor returns the mapping of a pair that was found by name. A key or mapping that gives one of the
@@ -231,8 +246,13 @@ func bridgeTypes(mapping *contracts.Mapping, pair columnPair) {
 	}
 }
 
-func isListed(paths []string, column string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool {
-		return data.FoldName(columnOf(path)) == data.FoldName(column)
-	})
+// bridgeTimeKey lets a key that is a real time on one side find the same time spelt as text on the other.
+// Other fields need no help with that, but keys match by their spelling.
+func bridgeTimeKey(c *contracts.Contract, pair columnPair) {
+	isRealTime := func(column catalog.Column) bool { return column.Class == catalog.Time && !column.Emulated }
+	hasOwn := slices.ContainsFunc(c.Comparisons, func(own contracts.Comparison) bool { return pair.answersTo(own.Field) })
+	if isRealTime(pair.source) != isRealTime(pair.derived) && !pair.transformed && !hasOwn {
+		comparison := contracts.Comparison{Field: pathOf(pair.derived), Transforms: []string{"parse_time"}}
+		c.Comparisons = append(slices.Clip(c.Comparisons), comparison)
+	}
 }

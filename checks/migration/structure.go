@@ -7,34 +7,33 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/catalog"
 	"github.com/validator/validator/reports"
 )
 
 // A Link is a foreign key of a source table, in the names of the derived side.
 type Link struct {
 	Columns       []string
-	Parent        catalog.Table
+	Parent        Pair
 	ParentColumns []string
 }
 
-// LinkOf moves a foreign key to the derived side. It reports false if one of its columns is not there,
-// or if the parent is several files of an archive, which no one location names.
-func LinkOf(key catalog.ForeignKey, child, parent Columns) (Link, bool) {
+// LinkOf moves a foreign key to the derived side. It reports false if one of its columns is not there.
+func LinkOf(key catalog.ForeignKey, child Columns, parent Pair, ofParent Columns) (Link, bool) {
 	link := Link{
 		Columns:       child.movedTo(key.Columns),
-		Parent:        parent.derived,
-		ParentColumns: parent.movedTo(key.ParentColumns),
+		Parent:        parent,
+		ParentColumns: ofParent.movedTo(key.ParentColumns),
 	}
-	return link, link.Columns != nil && link.ParentColumns != nil && len(link.Parent.Locations) == 1
+	return link, link.Columns != nil && link.ParentColumns != nil
 }
 
 // Reference returns the link as the contract of its derived table would state it.
 func (l Link) Reference(child catalog.Table) contracts.Reference {
 	reference := contracts.Reference{Fields: pathsOf(l.Columns), Key: pathsOf(l.ParentColumns)}
-	if !slices.Equal(l.Parent.Locations, child.Locations) {
-		reference.To = l.Parent.Locations[0]
+	if !slices.Equal(l.Parent.Derived.Locations, child.Locations) {
+		reference.To = l.Parent.Derived.Locations[0]
 	}
 	return reference
 }
@@ -84,7 +83,7 @@ func (c Columns) JudgeStructure(links []Link, tally *reports.Tally) {
 	}
 	for _, link := range links {
 		if !slices.ContainsFunc(c.derived.ForeignKeys, link.isDeclaredBy) {
-			warn(Constraints, link.Columns, "the foreign key to "+link.Parent.Name+" is lost")
+			warn(Constraints, link.Columns, "the foreign key to "+link.Parent.Derived.Name+" is lost")
 		}
 	}
 }
@@ -112,7 +111,8 @@ func (c Columns) isUnique(columns []string) bool {
 }
 
 func (l Link) isDeclaredBy(key catalog.ForeignKey) bool {
-	return key.Parent == l.Parent.Name && key.ParentSchema == l.Parent.Schema && containsAll(key.Columns, l.Columns)
+	parent := l.Parent.Derived
+	return key.Parent == parent.Name && key.ParentSchema == parent.Schema && containsAll(key.Columns, l.Columns)
 }
 
 func containsAll(set, wanted []string) bool {

@@ -1,13 +1,14 @@
 package migration
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/catalog"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -204,11 +205,14 @@ func pairTables(entries entries, source, derived Side) catalog.Pairing {
 	byName(isView, isStored)
 	byName(isNamed, isView)
 	// The name of a file's only table, such as Sheet1, need not mean anything.
-	onlyTables := source.IsFile && derived.IsFile && len(source.Tables) == 1 && len(derived.Tables) == 1
-	if onlyTables && len(settled)+len(entries.ofDerived) == 0 {
+	if areSingleTables(source, derived) && len(settled)+len(entries.ofDerived) == 0 {
 		pairing.Add(0, 0)
 	}
 	return pairing
+}
+
+func areSingleTables(source, derived Side) bool {
+	return source.IsFile && derived.IsFile && len(source.Tables) == 1 && len(derived.Tables) == 1
 }
 
 // Judge fails each table that was lost or added.
@@ -238,18 +242,13 @@ func (m *Match) Judge(tally *reports.Tally) {
 
 // LikelyTarget returns the added table whose name is nearest to that of a lost one, or else a placeholder.
 func (m *Match) LikelyTarget(lost, placeholder string) string {
-	added := map[string]string{}
-	var folded []string
+	var added []string
 	for _, table := range m.LeftOut {
 		if table.Why == reports.TableAdded {
-			added[catalog.Fold(table.Table)] = table.Table
-			folded = append(folded, catalog.Fold(table.Table))
+			added = append(added, table.Table)
 		}
 	}
-	if nearest := suggest.Closest(catalog.Fold(lost), folded); nearest != "" {
-		return added[nearest]
-	}
-	return placeholder
+	return cmp.Or(catalog.Nearest(lost, added), placeholder)
 }
 
 // ParentOf returns the pair whose source table a foreign key refers to.

@@ -32,7 +32,7 @@ It overwrites nothing.
 
 Alone, it finds the project's tests, writes a validator.cue that requires them and
 a GitHub workflow that runs the gate, and has git ignore what the tests leave.
-With --from, it prints a contract drafted from the column names of two data sets,
+With --from, it prints a contract drafted from the tables and columns of two sides,
 in which what it cannot match is left unmapped and marked TODO.`,
 		Example: `  validator init
   validator init --agent claude
@@ -119,14 +119,7 @@ func (j *judging) draftContract(ctx context.Context, request reports.Request) er
 		return failure{err}
 	}
 	defer root.Close()
-	source, derived, err := validator.FieldNames(ctx, request, validator.Options{Files: root, Getenv: j.getenv})
-	if err != nil {
-		return failure{err}
-	}
-	contract, err := draft.Contract(draft.Side{Path: j.inRoot(request.Source[0]), Names: source}, draft.Side{
-		Path:  j.inRoot(request.Derived[0]),
-		Names: derived,
-	})
+	contract, err := j.draftFrom(ctx, request, validator.Options{Files: root, Getenv: j.getenv})
 	switch {
 	case err != nil:
 		return failure{err}
@@ -135,4 +128,22 @@ func (j *judging) draftContract(ctx context.Context, request reports.Request) er
 	default:
 		return j.writeNew(j.output, contract)
 	}
+}
+
+// draftFrom drafts a contract for all the tables of two sides or, if they are single tables, for their fields.
+func (j *judging) draftFrom(ctx context.Context, request reports.Request, options validator.Options) ([]byte, error) {
+	source := draft.Side{Path: j.inRoot(request.Source[0])}
+	derived := draft.Side{Path: j.inRoot(request.Derived[0])}
+	survey, err := validator.SurveyTables(ctx, request, options)
+	if err != nil {
+		return nil, err
+	}
+	if survey != nil && !survey.IsOneTable() {
+		return draft.Migration(source.Path, derived.Path, survey)
+	}
+	source.Names, derived.Names, err = validator.FieldNames(ctx, request, options)
+	if err != nil {
+		return nil, err
+	}
+	return draft.Contract(source, derived)
 }

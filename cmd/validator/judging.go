@@ -105,11 +105,12 @@ func (j *judging) judge(
 	progress := j.startProgress()
 	report, err := supervise(ctx, func() (*reports.Report, error) {
 		return job(validator.Options{
-			Files:    root,
-			Limits:   j.limits,
-			Getenv:   j.getenv,
-			History:  validator.OpenHistory(ctx, j.root, ""),
-			Progress: progress.counter(),
+			Files:         root,
+			Limits:        j.limits,
+			Getenv:        j.getenv,
+			History:       validator.OpenHistory(ctx, j.root, ""),
+			Progress:      progress.counter(),
+			TableProgress: progress.tableCounter(),
 		})
 	})
 	progress.stop()

@@ -140,7 +140,7 @@ func TestMCPJudges(t *testing.T) {
 		"ignore": ["quantity", "price", "total"]}`,
 		`"matched": 2`,
 	)
-	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl"}`, "error: give one of")
+	a.expect("reconcile", `{"source": "data/orders.csv", "derived": "out/orders.jsonl"}`, "needs a contract or a key")
 	a.expect("status", `{}`, `"stage": "awaiting_review"`, `"next_command": "validator gate --ticket DOMAIN-001 --run"`,
 		"[evidence_present]")
 	a.expect("status", `{"id": "DOMAIN-01"}`, "error: there is no ticket", `hint: did you mean "DOMAIN-001"`)

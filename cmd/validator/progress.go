@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +14,8 @@ const progressInterval = time.Second
 
 // A progress shows on a terminal how far a long run has come. A nil progress shows nothing.
 type progress struct {
-	records atomic.Int64
+	records, tables, tablesDone atomic.Int64
+
 	done    chan struct{}
 	drawing sync.WaitGroup
 }
@@ -23,27 +25,51 @@ func (a *app) startProgress() *progress {
 		return nil
 	}
 	p := &progress{done: make(chan struct{})}
-	p.drawing.Go(func() {
-		ticker := time.NewTicker(progressInterval)
-		defer ticker.Stop()
-		var shown int64
-		var width int // of the line, to blank it at the end
-		for {
-			select {
-			case <-ticker.C:
-				if records := p.records.Load(); records > shown {
-					width, _ = fmt.Fprintf(a.stderr, "\r%s records read", humanize.Comma(records))
-					shown = records
-				}
-			case <-p.done:
-				if width > 0 {
-					fmt.Fprintf(a.stderr, "\r%*s\r", width, "")
-				}
-				return
-			}
-		}
-	})
+	p.drawing.Go(func() { p.draw(a.stderr) })
 	return p
+}
+
+// draw rewrites one line until the run is done, and then blanks it.
+func (p *progress) draw(terminal io.Writer) {
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	shown := ""
+	for {
+		select {
+		case <-ticker.C:
+			if line := p.line(); line != shown {
+				fmt.Fprintf(terminal, "\r%-*s", len(shown), line)
+				shown = line
+			}
+		case <-p.done:
+			if shown != "" {
+				fmt.Fprintf(terminal, "\r%*s\r", len(shown), "")
+			}
+			return
+		}
+	}
+}
+
+func (p *progress) line() string {
+	records := p.records.Load()
+	if records == 0 {
+		return ""
+	}
+	line := humanize.Comma(records) + " records read"
+	if tables := p.tables.Load(); tables > 0 {
+		line += fmt.Sprintf(", %d of %d tables done", p.tablesDone.Load(), tables)
+	}
+	return line
+}
+
+func (p *progress) tableCounter() func(done, all int) {
+	if p == nil {
+		return nil
+	}
+	return func(done, all int) {
+		p.tablesDone.Store(int64(done))
+		p.tables.Store(int64(all))
+	}
 }
 
 func (p *progress) counter() func(int) {

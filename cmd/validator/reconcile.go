@@ -1,8 +1,12 @@
 package main
 
 import (
+	"os"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
@@ -14,20 +18,25 @@ func reconcileCommand(a *app) *cobra.Command {
 		Short: "Compare derived data with its source",
 		Long: `Compare derived data with its source, record by record, in any order.
 
-With --key or --keyless and no contract, columns of the same name must be equal,
-and a lost or an added column fails.
+Two databases, workbooks or folders are compared whole: all tables, paired by name,
+with keys from the catalog. A lost or an added table fails.
+
+With no contract, columns of the same name must be equal, and a lost or an added
+column fails. One table needs --key or --keyless, unless a database gives its key.
 
 Each side is CSV, TSV, JSON, JSON Lines or YAML (also as .gz or .zst), Parquet,
-book.xlsx#Sheet, app.db#table or pg:ENV_NAME#schema.table. A query may stand in
-for a table, and a pattern for several files.`,
-		Example: `  validator reconcile orders.csv orders.jsonl --contract orders.cue
+book.xlsx#Sheet, app.db#table, pg:ENV_NAME#schema.table or mysql:ENV_NAME#table.
+A query may stand in for a table, and a pattern for several files.`,
+		Example: `  validator reconcile mysql:OLD_DB pg:NEW_DB
+  validator reconcile orders.csv orders.jsonl --contract orders.cue
   validator reconcile old.csv new.parquet --key id --mismatches diff.csv
   validator reconcile 'book.xlsx#Orders' 'pg:SHOP_DB#public.orders' --key 'Order ID=order_id' --ignore id,created_at`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.Source = args[:1]
 			request.Derived = args[1:]
-			if request.Contract == "" && !request.Keyless && len(request.Key) == 0 {
+			saysHow := request.Contract != "" || request.Keyless || len(request.Key) > 0
+			if !saysHow && !slices.ContainsFunc(args, j.mayHoldTables) {
 				return usagef("give one of --contract FILE, --key COLUMNS and --keyless")
 			}
 			return j.runPlan(command.Context(), request, nil)
@@ -54,4 +63,11 @@ for a table, and a pattern for several files.`,
 	j.addFlags(command, "text")
 	j.addMismatchesFlag(command)
 	return command
+}
+
+// mayHoldTables reports whether a location is in a database, a workbook, an archive or a folder.
+func (j *judging) mayHoldTables(text string) bool {
+	location := source.ParseLocation(text)
+	info, err := os.Stat(j.onDisk(location.File))
+	return location.HasParts() || err == nil && info.IsDir()
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"

@@ -50,15 +50,16 @@ func Run(ctx context.Context, request reports.Request, options engine.Options) (
 
 // Report is Run for a request that is planned already. If the plain run does not pass, its findings are the report.
 func Report(ctx context.Context, plan *engine.Plan) (*reports.Report, error) {
-	run, samplers, err := runPlan(ctx, plan)
+	results, samplers, err := runPlan(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
+	run := engine.PartsOf(results)
 	draft := reports.Draft{Kind: reports.KindProof, Request: new(plan.Request()), Parts: run, Bindings: plan.Bindings()}
 	if report := reports.Assemble(draft); report.Verdict != reports.Pass {
 		return report, nil
 	}
-	proof, err := proveJobs(ctx, plan, run, samplers)
+	proof, err := proveJobs(ctx, results, samplers)
 	if err != nil {
 		return nil, err
 	}
@@ -68,17 +69,17 @@ func Report(ctx context.Context, plan *engine.Plan) (*reports.Report, error) {
 
 // Parts runs a plan once, as Plan.Parts does, and then proves each job that passed.
 func Parts(ctx context.Context, plan *engine.Plan) (run, proof []*reports.Part, err error) {
-	run, samplers, err := runPlan(ctx, plan)
+	results, samplers, err := runPlan(ctx, plan)
 	if err == nil {
-		proof, err = proveJobs(ctx, plan, run, samplers)
+		proof, err = proveJobs(ctx, results, samplers)
 	}
-	return run, proof, err
+	return engine.PartsOf(results), proof, err
 }
 
-func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[engine.Job]*sampler, error) {
+func runPlan(ctx context.Context, plan *engine.Plan) ([]engine.Result, map[engine.Job]*sampler, error) {
 	samplers := map[engine.Job]*sampler{}
-	run, err := plan.PartsFrom(ctx, func(job engine.Job) engine.Feed {
-		samplers[job] = newSampler(plan.Feed(), job)
+	run, err := plan.Results(ctx, func(job engine.Job, feed engine.Feed) engine.Feed {
+		samplers[job] = newSampler(feed, job)
 		return samplers[job]
 	})
 	return run, samplers, err
@@ -86,17 +87,18 @@ func runPlan(ctx context.Context, plan *engine.Plan) ([]*reports.Part, map[engin
 
 func proveJobs(
 	ctx context.Context,
-	plan *engine.Plan,
-	run []*reports.Part,
+	results []engine.Result,
 	samplers map[engine.Job]*sampler,
 ) ([]*reports.Part, error) {
 	var parts []*reports.Part
-	for i, job := range plan.Jobs {
-		if run[i].Verdict() != reports.Pass {
+	for _, result := range results {
+		job := result.Job
+		// A migration is proved table by table, and has no sample of its own.
+		if samplers[job] == nil || result.Part.Verdict() != reports.Pass {
 			continue
 		}
 		part := reports.NewPart(job.Terms().Contract.ID, job.Terms().Contract.Version)
-		p := &prover{ctx: ctx, sampler: samplers[job], run: run[i], part: part}
+		p := &prover{ctx: ctx, sampler: samplers[job], run: result.Part, part: part}
 		p.prove(job)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

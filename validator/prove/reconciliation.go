@@ -60,7 +60,8 @@ func (p *prover) proveReconciliation(s sample) bool {
 	if left := p.run.Reconciliation.Counts.FilteredDerived; left > 0 {
 		p.part.Notef("Unprotected, because the derived side's where leaves them out: %d records.", left)
 	}
-	p.part.Notef("%s was tried with %d corruptions of %d fields.", s.job.Terms().Contract.ID, c.tried, len(c.fields))
+	name := cmp.Or(s.job.Terms().Contract.Table, s.job.Terms().Contract.ID)
+	p.part.Notef("%s was tried with %d corruptions of %d fields.", name, c.tried, len(c.fields))
 	return true
 }
 
@@ -89,6 +90,8 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 			),
 			Hint: "correct the filter",
 		})
+	case compared == 0 && c.Table != "":
+		p.part.Notef("The table %s is empty, so it has no record to corrupt.", c.Table)
 	case compared == 0:
 		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
 			Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})

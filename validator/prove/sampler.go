@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/source"
@@ -104,6 +105,11 @@ type sampledRecords struct {
 	engine.DataSet
 	sampler  *sampler
 	artifact engine.Artifact
+}
+
+// Table passes on what a database declares of the data set.
+func (r sampledRecords) Table(ctx context.Context) (catalog.Table, error) {
+	return engine.TableOf(ctx, r.DataSet)
 }
 
 func (r sampledRecords) Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error) {

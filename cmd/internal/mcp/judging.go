@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 
@@ -43,9 +42,6 @@ type reconcileArguments struct {
 }
 
 func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgement, error) {
-	if in.Contract == "" && !in.Keyless && len(in.Key) == 0 {
-		return nil, errors.New("give one of contract, key and keyless")
-	}
 	return p.run(ctx, reports.Request{
 		Source:     p.inRoot(in.Source),
 		Derived:    p.inRoot(in.Derived),

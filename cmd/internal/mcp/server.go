@@ -42,7 +42,8 @@ func NewServer(options Options) *sdk.Server {
 	}
 	add(s, (*project).check, "check", "Apply contracts to files or, with no arguments, to the whole project.")
 	add(s, (*project).reconcile, "reconcile",
-		"Compare derived data with its source, record by record. Give one of contract, key and keyless.")
+		"Compare derived data with its source, record by record. Give one of contract, key and keyless, "+
+			"or none to compare all tables of two databases, workbooks or folders.")
 	add(s, (*project).gate, "gate",
 		"Say whether the working tree would be accepted. It runs no command, writes no evidence and takes no "+
 			"approval: what needs one of those is reported as missing.")

@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/reports"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 )
 
 // Each of these statements starts its rows with the name of a table, and ends in a condition on the schema.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 )
 
 // everyTable is the part of a location that stands for all tables, alone or after the name of a schema.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 )
 
 // postgresTables describes tables as JSON, in the form of catalog.Table. It reads pg_catalog, since

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/reports"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/mysqltest"
 	"github.com/validator/validator/internal/pgtest"
 	"github.com/validator/validator/internal/source/sourcetest"

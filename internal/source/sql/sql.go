@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/catalog"
+	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/source/header"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"

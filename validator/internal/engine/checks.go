@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/migration"
 	"github.com/validator/validator/checks/planner"
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/checks/reconcile"
@@ -19,6 +20,7 @@ func Checks() []*checks.Check {
 		engineChecks,
 		[]*checks.Check{schema.Check},
 		reconcile.Checks,
+		migration.Checks,
 		rules.Checks,
 		railyard.Checks,
 		planner.Checks,

@@ -24,6 +24,8 @@ import (
 type compiled struct {
 	*contracts.Contract
 	schemas []*schema.Schema
+	// entries holds the contract of each entry under `tables`.
+	entries map[*contracts.Table]*compiled
 }
 
 // A contractStore loads the contracts, inputs and project file of one plan, and binds each file that it reads.
@@ -139,6 +141,13 @@ func (p *Plan) compile(contract *contracts.Contract) *compiled {
 	if err := errors.Join(problems...); err != nil {
 		p.refuse(ContractValid, contract.Path, "contract", err)
 		return nil
+	}
+	result.entries = map[*contracts.Table]*compiled{}
+	for _, entry := range contract.Tables {
+		result.entries[entry] = p.compile(entry.Contract)
+		if result.entries[entry] == nil {
+			return nil
+		}
 	}
 	return result
 }

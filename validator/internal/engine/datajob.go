@@ -100,6 +100,8 @@ func (j *DataJob) whyNotRunnable() string {
 	switch {
 	case c.Reconciles() && (len(j.Source) == 0 || len(j.Derived) == 0):
 		return "the contract maps fields, and the input lacks a source or a derived artifact"
+	case c.IsMigration():
+		return "a contract with tables finds its own: run it with `validator check --contract`"
 	case len(c.Sets) > 0:
 		return "a contract with sets finds its own files: run it with `validator check --contract`"
 	case !c.HasCheck() && len(j.Rules) == 0:

@@ -32,6 +32,8 @@ type Options struct {
 	Differences func(reconcile.Difference, reports.Violation)
 	// Progress, if set, is told of records as they are read, from many goroutines.
 	Progress func(records int)
+	// TableProgress, if set, is told how many tables of a migration are done, from many goroutines.
+	TableProgress func(done, all int)
 
 	cache *contractCache
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// A Job is one contract and the artifacts that it judges: a *FileJob, a *SetJob or a *DataJob.
+// A Job is one contract and the artifacts that it judges: a *FileJob, *SetJob, *DataJob or *MigrationJob.
 type Job interface {
 	// Terms returns what the job asks of its artifacts.
 	Terms() *JobTerms
@@ -63,6 +63,7 @@ func (t *JobTerms) copy() JobTerms {
 	terms.env = new(*t.env)
 	terms.env.Differences = nil
 	terms.env.Progress = nil
+	terms.env.TableProgress = nil
 	return terms
 }
 

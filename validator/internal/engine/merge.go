@@ -221,6 +221,9 @@ func (s stored) covers(job Job, today map[string]string) bool {
 	if !builtin && !read[reading{reports.RoleContract, contract}] && !read[reading{reports.RoleInput, contract}] {
 		return false
 	}
+	if migration, ok := job.(*MigrationJob); ok {
+		return migration.isReadIn(s.Bindings)
+	}
 	for _, a := range job.Artifacts() {
 		file := source.ParseLocation(a.Path).File
 		if !read[reading{a.Role, a.Path}] && !read[reading{a.Role, file}] {

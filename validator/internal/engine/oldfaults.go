@@ -27,7 +27,8 @@ func (p *Plan) atBase() *Plan {
 func (p *Plan) ExcuseOldFaults(ctx context.Context, parts []*reports.Part, planBase func() *Plan) error {
 	base := sync.OnceValue(planBase)
 	for i, job := range p.Jobs {
-		if _, isData := job.(*DataJob); isData || !parts[i].Tally.Has((*reports.Entry).IsFault) {
+		_, isData := job.(*DataJob)
+		if isData || job.Terms().Contract.Reconciles() || !parts[i].Tally.Has((*reports.Entry).IsFault) {
 			continue
 		}
 		old, err := base().stateUnder(ctx, job.Terms().Contract.Path)

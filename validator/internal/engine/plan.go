@@ -215,38 +215,73 @@ func (p *Plan) Run(ctx context.Context) (*reports.Report, error) {
 	return p.Report(parts), nil
 }
 
-// Parts runs every job, and returns a part for each. One more part holds what kept others from being planned.
+// Parts runs every job, and returns the part of each of its Results.
 func (p *Plan) Parts(ctx context.Context) ([]*reports.Part, error) {
-	return p.PartsFrom(ctx, func(Job) Feed { return p.Feed() })
+	results, err := p.Results(ctx, nil)
+	return PartsOf(results), err
 }
 
-// PartsFrom is Parts with a feed for each job.
-func (p *Plan) PartsFrom(ctx context.Context, feedOf func(Job) Feed) ([]*reports.Part, error) {
+// A Result is a job and what it found.
+type Result struct {
+	Job  Job
+	Part *reports.Part
+}
+
+// PartsOf returns the part of each result.
+func PartsOf(results []Result) []*reports.Part {
+	var parts []*reports.Part
+	for _, result := range results {
+		parts = append(parts, result.Part)
+	}
+	return parts
+}
+
+// A FeedWrapper puts something of its own around the feed of a job. It is called from one goroutine.
+type FeedWrapper func(Job, Feed) Feed
+
+// Results runs every job. The results are those of the plan's jobs, in order; then those of the tables of each
+// migration; and last, with no job, what kept others from being planned. wrap may be nil.
+func (p *Plan) Results(ctx context.Context, wrap FeedWrapper) ([]Result, error) {
+	if wrap == nil {
+		wrap = unwrapped
+	}
 	refusals := &reports.Part{PartFacts: p.refusals.PartFacts}
 	refusals.Tally.Merge(p.refusals.Tally.Entries()...)
-	var parts []*reports.Part
+	var results, ofTables []Result
 	for _, job := range p.Jobs {
 		if p.env.guard.Tripped() {
 			// The run is blocked already, and CUE's evaluator may yet take the process down.
-			parts = append(parts, reports.NewPart("", ""))
+			results = append(results, Result{Job: job, Part: reports.NewPart("", "")})
 			refusals.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{
 				Position: job.Terms().Contract.At(""),
 				Message:  "this contract was not run, since another went past a limit",
 			})
 			continue
 		}
-		part, err := job.Run(ctx, feedOf(job))
+		found, err := p.run(ctx, job, wrap)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		results = append(results, found[0])
+		ofTables = append(ofTables, found[1:]...)
 	}
 	if p.env.Base != nil {
-		if err := p.ExcuseOldFaults(ctx, parts, p.atBase); err != nil {
+		if err := p.ExcuseOldFaults(ctx, PartsOf(results), p.atBase); err != nil {
 			return nil, err
 		}
 	}
-	return append(parts, refusals), nil
+	return slices.Concat(results, ofTables, []Result{{Part: refusals}}), nil
+}
+
+func unwrapped(_ Job, feed Feed) Feed { return feed }
+
+// run returns the result of a job, and then those of its tables, if it has any.
+func (p *Plan) run(ctx context.Context, job Job, wrap FeedWrapper) ([]Result, error) {
+	if migration, ok := job.(*MigrationJob); ok {
+		return migration.run(ctx, p.Feed(), wrap)
+	}
+	part, err := job.Run(ctx, wrap(job, p.Feed()))
+	return []Result{{Job: job, Part: part}}, err
 }
 
 // Report assembles the parts of the plan's jobs.

@@ -35,7 +35,13 @@ func (p *Plan) planRequest(r reports.Request, from origin) {
 	if contract == nil {
 		return
 	}
-	job, err := p.newJob(p.newTerms(contract, r), r, from)
+	var job Job
+	var err error
+	if p.isMigration(contract.Contract, r, from) {
+		job, err = p.newMigrationJob(contract, r, from)
+	} else {
+		job, err = p.newJob(p.newTerms(contract, r), r, from)
+	}
 	switch {
 	case err != nil:
 		p.refuse(InputValid, "", "", err)
@@ -160,7 +166,7 @@ func (p *Plan) newRequestedDataJob(terms JobTerms, r reports.Request, from origi
 		return nil, reports.Problemf(c.At(""), "the contract needs a source and a derived data set").
 			WithHint("add source: path: and derived: path: to it, " +
 				"or run `validator reconcile SOURCE DERIVED --contract " + c.Path + "`")
-	case c.Path == "" && c.RecordKey == nil && !c.Keyless:
+	case c.LeavesKeyToCatalog() && !slices.ContainsFunc(slices.Concat(job.Source, job.Derived), mayDeclareKey):
 		return nil, requestProblem("a reconciliation needs a contract or a key",
 			"add --key COLUMN, --keyless or --contract FILE")
 	}

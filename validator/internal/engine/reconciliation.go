@@ -41,6 +41,10 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 		if !r.recordReading(derivedSide) {
 			return nil
 		}
+		plan = r.withCatalogs(ctx, plan, sourceSide, derivedSide, setup)
+		if plan == nil {
+			return nil
+		}
 	}
 	comparison, err := plan.Start(setup)
 	if err != nil {

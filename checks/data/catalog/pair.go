@@ -1,15 +1,30 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports/suggest"
 )
 
 var wordBreaks = strings.NewReplacer("_", "", " ", "")
 
 // Fold returns the form in which InvoiceLine, invoice_line and "Invoice Line" are one name.
 func Fold(name string) string { return wordBreaks.Replace(data.FoldName(name)) }
+
+// Nearest returns the choice that a name was most likely changed to, or "". It is for hints, and pairs nothing.
+func Nearest(name string, choices []string) string {
+	folded := make([]string, len(choices))
+	for i, choice := range choices {
+		folded[i] = Fold(choice)
+	}
+	nearest := suggest.Closest(Fold(name), folded)
+	if nearest == "" {
+		return ""
+	}
+	return choices[slices.Index(folded, nearest)]
+}
 
 // A Pairing holds, for some places in a list of source names, the place of the derived name that goes with each.
 type Pairing struct {
