@@ -28,7 +28,7 @@ var (
 		Title: "each primary key, unique, not-null and foreign-key constraint is still declared",
 		Fix:   "add the constraint to the derived table",
 		Doc: "It applies where both sides are databases. " +
-			"Whether or not a foreign key is still declared, the derived rows are held to it by `references_resolve`.",
+			"Whether or not a foreign key is still declared, the derived rows are held to it by `foreign_keys_hold`.",
 	}
 )
 

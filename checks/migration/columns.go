@@ -91,7 +91,8 @@ func isNameAlone(m contracts.Mapping) bool {
 }
 
 func (c Columns) ignores(pair columnPair) bool {
-	return reconcile.IsListed(c.contract.Ignore, pair.source.Name) || reconcile.IsListed(c.contract.Ignore, pair.derived.Name)
+	return reconcile.IsListed(c.contract.Ignore, pair.source.Name) ||
+		reconcile.IsListed(c.contract.Ignore, pair.derived.Name)
 }
 
 // Unpaired returns the columns of each side that have no counterpart.
@@ -250,7 +251,9 @@ func bridgeTypes(mapping *contracts.Mapping, pair columnPair) {
 // Other fields need no help with that, but keys match by their spelling.
 func bridgeTimeKey(c *contracts.Contract, pair columnPair) {
 	isRealTime := func(column catalog.Column) bool { return column.Class == catalog.Time && !column.Emulated }
-	hasOwn := slices.ContainsFunc(c.Comparisons, func(own contracts.Comparison) bool { return pair.answersTo(own.Field) })
+	hasOwn := slices.ContainsFunc(c.Comparisons, func(own contracts.Comparison) bool {
+		return pair.answersTo(own.Field)
+	})
 	if isRealTime(pair.source) != isRealTime(pair.derived) && !pair.transformed && !hasOwn {
 		comparison := contracts.Comparison{Field: pathOf(pair.derived), Transforms: []string{"parse_time"}}
 		c.Comparisons = append(slices.Clip(c.Comparisons), comparison)

@@ -237,7 +237,9 @@ func (r *Run) judgeCoverage(tally *reports.Tally) {
 		if r.contract.MapSameNames {
 			v.Message = "the source has no field of this name"
 		}
-		if r.contract.Path == "" {
+		if r.contract.Table != "" {
+			v.Hint = r.hintForTable("ignore", v.Field)
+		} else if r.contract.Path == "" {
 			v.Hint = "if it was renamed, add --map 'SOURCE_NAME=" + v.Field + "'; " +
 				"if it needs no check, add --ignore '" + v.Field + "'"
 		}

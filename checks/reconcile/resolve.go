@@ -1,9 +1,11 @@
 package reconcile
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
@@ -164,6 +166,8 @@ func (r *Run) reportLosses(tally *reports.Tally, side *side, losses []loss) {
 			v.Message += ", and it is the key, so no value was compared"
 			tally.Add(Compared.Rule(), reports.Unsettled, v)
 			continue
+		case r.contract.Table != "" && lost.Inferred && !lost.key && side == &r.derived:
+			v.Hint = r.hintForTable("dropped", lost.name)
 		case r.contract.Path == "" && lost.key:
 			v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
 		case r.contract.Path == "":
@@ -172,4 +176,10 @@ func (r *Run) reportLosses(tally *reports.Tally, side *side, losses []loss) {
 		}
 		tally.Add(Mapping.Rule(), reports.Failed, v)
 	}
+}
+
+// hintForTable says how the contract of a migration accounts for a column that only one side has.
+func (r *Run) hintForTable(setting, column string) string {
+	return fmt.Sprintf("if that is right, write tables: %s: %s: [%q] in a contract; if it was renamed, map it there",
+		contracts.Label(r.contract.Table), setting, column)
 }

@@ -122,7 +122,8 @@ func (s *scanner) encodeKey(record *data.Record) (usable bool, err error) {
 		encoded := s.part[start:]
 		var present, complete bool
 		s.record, present, complete = appendKeyPart(s.record, encoded, r.Typed)
-		if !present && (!r.grouped || encoded[0] == tagFault) {
+		mayBeEmpty := r.grouped || r.contract.KeyFromCatalog
+		if !present && (!mayBeEmpty || encoded[0] == tagFault) {
 			s.unmatchable(record, noKeyViolation(f, encoded))
 			return false, nil
 		}
