@@ -38,12 +38,6 @@ func (e CommandError) Unwrap() error { return e.error }
 // ReceiptPath returns where the gate looks for the receipt of a command. It fails for an unusable name.
 func ReceiptPath(name string) (string, error) { return receipt.Path(name) }
 
-// IsReceipt reports whether content is a receipt.
-func IsReceipt(content []byte) bool {
-	_, err := receipt.Decode(content)
-	return err == nil
-}
-
 // Supervise must be the first call in the main function of a program that runs commands. On Linux a command is
 // watched by a second copy of the program: in that copy Supervise never returns, and elsewhere it returns at once.
 func Supervise() { proc.Supervise() }

@@ -11,12 +11,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // foreignFolders hold files that the project did not write.
 var foreignFolders = []string{".git", "node_modules", "site-packages", ".venv"}
 
-var moduleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
+var (
+	moduleLine   = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
+	firstElement = regexp.MustCompile(`^[\pL\pN._@+-]*`)
+)
 
 // A Finder finds files in the folder that a command ran in. It belongs to one goroutine.
 type Finder struct {
@@ -49,14 +54,47 @@ func New(dir string) *Finder {
 	return finder
 }
 
-// Shorten makes every absolute path into the folder that text holds relative.
+// Shorten makes every absolute path into the folder that a text holds relative.
 func (f *Finder) Shorten(text string) string {
+	return f.shorten(text, func(string) bool { return true })
+}
+
+// ShortenExisting is Shorten for the name of a test, which must be the same in every folder. It leaves a path whose
+// first element is not in the folder: in a project at /app, the test "GET /app/users" is not about a file.
+func (f *Finder) ShortenExisting(text string) string {
+	return f.shorten(text, func(first string) bool {
+		_, err := os.Lstat(filepath.Join(f.dir, first))
+		return first != "" && err == nil
+	})
+}
+
+func (f *Finder) shorten(text string, wanted func(first string) bool) string {
 	for _, root := range f.roots {
-		text = strings.ReplaceAll(text, "file://"+root, "")
-		text = strings.ReplaceAll(text, root, "")
-		text = strings.ReplaceAll(text, filepath.FromSlash(root), "")
+		for _, spelling := range []string{"file://" + root, root, filepath.FromSlash(root)} {
+			text = withoutRoot(text, spelling, wanted)
+		}
 	}
 	return text
+}
+
+// withoutRoot removes a root from each path in a text that starts with it.
+func withoutRoot(text, root string, wanted func(first string) bool) string {
+	if !strings.Contains(text, root) {
+		return text
+	}
+	parts := strings.Split(text, root)
+	var shortened strings.Builder
+	shortened.WriteString(parts[0])
+	for i, after := range parts[1:] {
+		// The root /app is also the middle of src/app/main.js.
+		last, _ := utf8.DecodeLastRuneInString(parts[i])
+		isMidPath := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' || i > 0 && parts[i] == ""
+		if isMidPath || !wanted(firstElement.FindString(after)) {
+			shortened.WriteString(root)
+		}
+		shortened.WriteString(after)
+	}
+	return shortened.String()
 }
 
 // Exact returns the project file that an absolute path, a file URL or a path from the folder names.

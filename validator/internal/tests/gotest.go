@@ -237,7 +237,7 @@ func markParent(parent *Result, subtests []Status) {
 }
 
 func (f *goFormat) testResult(importPath, name string, test *goTest) Result {
-	result := newResult(importPath, slash, name, test.status)
+	result := newResult(importPath, slash, f.reader.files.ShortenExisting(name), test.status)
 	if test.running {
 		result.Status = Failed
 		f.echoFailure(name, test)

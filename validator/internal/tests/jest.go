@@ -100,7 +100,7 @@ func (f *jestFormat) fileResults(file jestFile) []Result {
 	for _, test := range file.Tests {
 		// Some versions of vitest give the file itself as a group with no title.
 		levels := slices.DeleteFunc(test.Groups, func(title string) bool { return title == "" })
-		name := f.reader.files.Shorten(strings.Join(append(levels, test.Title), arrow))
+		name := f.reader.files.ShortenExisting(strings.Join(append(levels, test.Title), arrow))
 		result := newResult(suite, arrow, name, statusOf(cmp.Or(test.Status, "unknown")))
 		if result.Status == Failed {
 			f.describe(&result, strings.Join(test.Failures, "\n"))

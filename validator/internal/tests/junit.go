@@ -133,7 +133,7 @@ func (c junitCase) suite() *element {
 func (f *junitFormat) result(c junitCase, suite, separator, name string) Result {
 	files := f.reader.files
 	status, cause := c.status()
-	result := newResult(filepath.ToSlash(files.Shorten(suite)), separator, files.Shorten(name), status)
+	result := newResult(filepath.ToSlash(files.Shorten(suite)), separator, files.ShortenExisting(name), status)
 	text := string(cause.text)
 	switch status {
 	case Skipped:
