@@ -43,90 +43,103 @@ func (p *prover) proveAssertions(s sample) {
 	}
 }
 
-// breakAssertion searches with the evaluator alone, which is quick, and has the engine confirm what it finds.
+// breakAssertion reports whether some record makes an assertion false. It searches with the evaluator alone,
+// which is quick, and has the engine confirm what it finds.
 func (p *prover) breakAssertion(t *trial, assertion contracts.Assertion, subjects []subject) bool {
-	side, role := t.job.Terms().Contract.Derived, cmp.Or(assertion.On, reports.RoleDerived)
-	if role == reports.RoleSource {
-		side = t.job.Terms().Contract.Source
-	}
-	compiler := expr.NewCompiler(t.job.Terms().Contract, role, t.job.Terms().Tables)
+	terms := t.job.Terms()
+	compiler := expr.NewCompiler(terms.Contract, cmp.Or(assertion.On, reports.RoleDerived), terms.Tables)
 	compiled, err := compiler.Compile(assertion.Assert)
 	if err != nil {
 		return false // it would have blocked the plain run
 	}
-	env, random, pools := compiler.NewEnv(), rand.New(
-		rand.NewPCG(1, 1),
-	), poolsFor(
-		t,
-		assertion.Assert,
-		compiled.Reads,
-		subjects,
-	) //nolint:gosec // the search must repeat
-	assertion.On = ""
+	env := compiler.NewEnv()
+	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // the search must repeat
+	pools := poolsFor(t, assertion.Assert, compiled.Reads, subjects)
 	for attempt := range attempts {
 		subject := subjects[attempt%len(subjects)]
-		shape, mutant := t.pieces[subject.place].shapeOf(subject.value), subject.value
+		kept := t.pieces[subject.place]
+		shape := kept.shapeOf(subject.value)
+		mutant := subject.value
+		// Each subject is first tried as it is. After that, two fields in three get another value.
 		for i, field := range compiled.Reads {
 			if attempt >= len(subjects) && random.IntN(3) > 0 {
 				mutant = set(mutant, field.PathIn(shape), pools[i][random.IntN(len(pools[i]))])
 			}
 		}
 		record := data.RecordOf(mutant)
-		record.Shape = t.pieces[subject.place].shapeOf(mutant)
+		record.Shape = kept.shapeOf(mutant)
 		env.Load(&record)
 		holds := compiled.Holds(env) && !env.Failed()
 		env.TakeFault()
-		if holds || p.ctx.Err() != nil {
-			continue
-		}
-		values := []data.Value{mutant}
-		for _, other := range subjects { // an assertion is blocked unless each of its fields occurs
-			values = append(values, other.value)
-		}
-		if subject.part == documents {
-			values = []data.Value{data.NewList(values...)}
-		}
-		if p.breaks(t.alone(subject.place, values...).withTerms(func(j *engine.JobTerms) {
-			j.Contract.Assertions, j.Contract.Derived = []contracts.Assertion{assertion}, side
-		}), assertion.ID) {
+		if !holds && p.ctx.Err() == nil && p.engineRefuses(t, assertion, subject.place, mutant, subjects) {
 			return true
 		}
 	}
 	return false
 }
 
+// engineRefuses reports whether an assertion fails in a run on a mutant.
+func (p *prover) engineRefuses(
+	t *trial, assertion contracts.Assertion, at place, mutant data.Value, subjects []subject,
+) bool {
+	// The subjects come along, because an assertion is blocked unless each of its fields occurs.
+	values := []data.Value{mutant}
+	for _, other := range subjects {
+		values = append(values, other.value)
+	}
+	if at.part == documents {
+		values = []data.Value{data.NewList(values...)}
+	}
+	// The values are judged as a file of their own, which is read with the settings of the derived side.
+	side := t.job.Terms().Contract.Derived
+	if assertion.On == reports.RoleSource {
+		side = t.job.Terms().Contract.Source
+	}
+	assertion.On = ""
+	alone := t.alone(at, values...).withTerms(func(j *engine.JobTerms) {
+		j.Contract.Assertions = []contracts.Assertion{assertion}
+		j.Contract.Derived = side
+	})
+	return p.breaks(alone, assertion.ID)
+}
+
 // poolsFor returns the values to try in each field. They keep its type, since nearly any
 // expression has no result for a value of another, and so would seem able to fail.
-func poolsFor(t *trial, text string, fields []*expr.Field, subjects []subject) [][]data.Value {
+func poolsFor(t *trial, expression string, fields []*expr.Field, subjects []subject) [][]data.Value {
 	seen := make([][]data.Value, len(fields))
 	for i, field := range fields {
 		for _, subject := range subjects {
-			if value := field.PathIn(
-				t.pieces[subject.place].shapeOf(subject.value),
-			).Get(
-				subject.value,
-			); !value.IsEmpty() &&
-				len(seen[i]) < itemsKept {
+			shape := t.pieces[subject.place].shapeOf(subject.value)
+			value := field.PathIn(shape).Get(subject.value)
+			if !value.IsEmpty() && len(seen[i]) < itemsKept {
 				seen[i] = append(seen[i], value)
 			}
 		}
 	}
-	written := literalsOf(text)
+	written := literalsOf(expression)
+	candidates := slices.Concat(written.values, oddValues(), extremes)
+	for _, value := range slices.Concat(seen...) {
+		candidates = append(candidates, value, changed(value))
+	}
 	pools := make([][]data.Value, len(fields))
 	for i := range fields {
-		pool := slices.Concat(written.values, oddValues(), extremes)
-		for _, value := range slices.Concat(seen...) {
-			pool = append(pool, value, changed(value))
-		}
-		pools[i] = slices.DeleteFunc(pool, func(v data.Value) bool {
-			sameType := func(like data.Value) bool {
-				return typeOf(like) == typeOf(v) || like.IsText() && v.IsText() && written.hasText
+		for _, candidate := range candidates {
+			if written.fits(candidate, seen[i]) {
+				pools[i] = append(pools[i], candidate)
 			}
-			return len(seen[i]) > 0 && !slices.ContainsFunc(seen[i], sameType) &&
-				(v.Kind() != data.Null || !written.hasNull)
-		})
+		}
 	}
 	return pools
+}
+
+// fits reports whether a value is worth trying in a field that has been seen to hold some others.
+func (l *literals) fits(candidate data.Value, seen []data.Value) bool {
+	if len(seen) == 0 || candidate.Kind() == data.Null && l.hasNull {
+		return true
+	}
+	return slices.ContainsFunc(seen, func(like data.Value) bool {
+		return typeOf(like) == typeOf(candidate) || like.IsText() && candidate.IsText() && l.hasText
+	})
 }
 
 var extremes = []data.Value{
@@ -135,9 +148,7 @@ var extremes = []data.Value{
 	number("0.001"),
 	number("1000000000000000"),
 	number("-1000000000000000"),
-	data.NewText(
-		"0001-01-01",
-	),
+	data.NewText("0001-01-01"),
 	data.NewText("9999-12-31"),
 	data.NewText("0001-01-01T00:00:00Z"),
 	data.NewText("9999-12-31T00:00:00Z"),

@@ -17,8 +17,9 @@ func fileOf(item data.Value) string {
 	return file
 }
 
-// mutantsOfItems corrupts what the items of a computed rule say that they are about, and then the other
-// fields of those files that the rule names. The wrong values are words of the rule and of the files' schemas.
+// mutantsOfItems returns mutants for a rule whose items are computed. It corrupts the fields that the items point
+// at, and then the other fields of those files that the rule's CUE names. The wrong values that it tries are the
+// words that occur in the rule and in the files' schemas.
 func mutantsOfItems(t *trial, rule contracts.Rule, items []data.Value) iter.Seq[*trial] {
 	if len(items) == 0 {
 		return concat()

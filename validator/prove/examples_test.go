@@ -47,7 +47,8 @@ func committed(t *testing.T, folder string) engine.Options {
 	for _, args := range []string{"init -b main", "add .", "-c user.name=author -c " +
 		"user.email=author@example.com commit -m example"} {
 		command := exec.CommandContext(t.Context(), "git", strings.Fields(args)...)
-		command.Dir, command.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+		command.Dir = dir
+		command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 		if output, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", args, err, output)
 		}
@@ -59,9 +60,11 @@ func committed(t *testing.T, folder string) engine.Options {
 func TestExamples(t *testing.T) {
 	found := 0
 	eachExample(t, func(name string, isFolder bool) error {
-		folder, request := name, reports.Request{}
+		folder := name
+		request := reports.Request{}
 		if !isFolder {
-			folder, request.Contract = path.Dir(name), path.Base(name)
+			folder = path.Dir(name)
+			request.Contract = path.Base(name)
 		}
 		plan := engine.NewPlan(request, engine.Options{Files: os.DirFS(filepath.Join("../../examples", folder))})
 		if isFolder && len(plan.Jobs) == 0 && plan.Complete() ||
@@ -85,7 +88,8 @@ func TestBuiltins(t *testing.T) {
 	files := fstest.MapFS{}
 	var names []string
 	add := func(name string, content []byte) {
-		files[name], names = &fstest.MapFile{Data: content}, append(names, name)
+		files[name] = &fstest.MapFile{Data: content}
+		names = append(names, name)
 	}
 	eachExample(t, func(name string, isFolder bool) error {
 		if isFolder {
@@ -125,16 +129,18 @@ func specimens(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	return map[string]string{
-		"specimens/report.json":   string(report),
-		"specimens/contract.json": `{"contract_id": "names", "rules": [{"rule_id": "named", "check": {"type": "non_empty", "path": "name"}}]}`,
-		"specimens/input.json":    `{"artifacts": [{"path": "out.json", "kind": "derived"}]}`,
-		"specimens/event.json":    `{"type": "task.claimed", "ts": "2026-01-01T00:00:00Z", "task": "greet", "agent": "runner"}`,
-		"specimens/queue.json":    `{"items": [{"epic_id": "DOMAIN-E001", "title": "Prices", "summary": "A price list.", "status": "queued", "priority": "high", "done_definition": []}]}`,
-		"specimens/record.json": `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "DOMAIN-001", "validator_role": "validator", "independence": "independent",
-			"producer_identity": "ci", "report_path": "report.json", "created_at": "2026-01-01", "report_sha256": "` + strings.Repeat(
-			"0",
-			64,
-		) + `"}`,
+		"specimens/report.json": string(report),
+		"specimens/contract.json": `{"contract_id": "names",
+			"rules": [{"rule_id": "named", "check": {"type": "non_empty", "path": "name"}}]}`,
+		"specimens/input.json": `{"artifacts": [{"path": "out.json", "kind": "derived"}]}`,
+		"specimens/event.json": `{"type": "task.claimed", "ts": "2026-01-01T00:00:00Z",
+			"task": "greet", "agent": "runner"}`,
+		"specimens/queue.json": `{"items": [{"epic_id": "DOMAIN-E001", "title": "Prices", "summary": "A price list.",
+			"status": "queued", "priority": "high", "done_definition": []}]}`,
+		"specimens/record.json": `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "DOMAIN-001",
+			"validator_role": "validator", "independence": "independent",
+			"producer_identity": "ci", "report_path": "report.json", "created_at": "2026-01-01",
+			"report_sha256": "` + strings.Repeat("0", 64) + `"}`,
 	}
 }
 

@@ -26,7 +26,8 @@ func (c *comparison) valueOf(r *row, field int) data.Value {
 // target returns the row in which a field is best corrupted, or nil. Among numbers it is the
 // median, so that neither the odd tiny value nor the odd huge one decides on a tolerance.
 func (c *comparison) target(field int) *row {
-	f, best := c.fields[field], absent+1
+	f := c.fields[field]
+	best := absent + 1
 	var rows []*row
 	for _, r := range c.derived {
 		source := c.sources[r.key]
@@ -38,7 +39,8 @@ func (c *comparison) target(field int) *row {
 			g = absent // it is within the budget, and wrong already
 		}
 		if g < best {
-			best, rows = g, nil
+			best = g
+			rows = nil
 		}
 		if g == best {
 			rows = append(rows, r)
@@ -62,21 +64,20 @@ type corruption struct {
 }
 
 func (c *comparison) corruptions(target *row, field int) []corruption {
-	f, value := c.fields[field], c.valueOf(target, field)
+	f := c.fields[field]
+	value := c.valueOf(target, field)
 	other := changed(value)
 	// The value of another record is the hardest to tell from a right one.
-	if at := slices.IndexFunc(c.derived, func(r *row) bool {
+	differing := slices.IndexFunc(c.derived, func(r *row) bool {
 		return !r.compared[field].IsEmpty() && !data.Equal(r.compared[field], target.compared[field])
-	}); at >= 0 && !f.IsTolerant() && !value.IsEmpty() {
-		other = c.valueOf(c.derived[at], field)
+	})
+	if differing >= 0 && !f.IsTolerant() && !value.IsEmpty() {
+		other = c.valueOf(c.derived[differing], field)
 	}
 	all := []corruption{{"a changed value", other}}
 	if n, ok := value.Number(); ok && n.Sign() != 0 {
-		all = append(
-			all,
-			corruption{"a flipped sign", respelt(n.Neg(), value)},
-			corruption{"a doubled value", respelt(n.Add(n), value)},
-		)
+		all = append(all, corruption{"a flipped sign", respelt(n.Neg(), value)})
+		all = append(all, corruption{"a doubled value", respelt(n.Add(n), value)})
 	}
 	if !value.IsEmpty() {
 		all = append(all, corruption{"an emptied value", emptied(c.pathOf(target, field).Get(target.value))})
@@ -118,10 +119,10 @@ func (c *comparison) corruptField(field int) {
 		v := reports.Violation{Position: f.At, Related: target.value.Position(target.path), Field: f.DerivedPath,
 			Message: wrong.what + " passes", Expected: reports.Redacted, Observed: reports.Redacted}
 		if !f.Redacted && !engine.IsPrivate(c.job) {
-			v.Expected, v.Observed = c.valueOf(target, field).String(), wrong.value.String()
+			v.Expected = c.valueOf(target, field).String()
+			v.Observed = wrong.value.String()
 		}
-		v.Hint = looseningHint(f)
-		v.Hint = cmp.Or(c.loweredHint(), v.Hint)
+		v.Hint = cmp.Or(c.loweredHint(), looseningHint(f))
 		c.report(corruptionCaught, reports.Failed, v)
 	}
 }
@@ -145,7 +146,9 @@ func looseningHint(f reconcile.Field) string {
 func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 	keys := len(c.run.Reconciliation.Key)
 	t := c.withRows(reports.RoleSource, []*row{c.sources[target.key]}).withTerms(func(j *engine.JobTerms) {
-		j.Schemas, j.Contract.Assertions, j.Contract.Totals = nil, nil, nil
+		j.Schemas = nil
+		j.Contract.Assertions = nil
+		j.Contract.Totals = nil
 		j.Rules = slices.DeleteFunc(slices.Clone(j.Rules), func(rule contracts.Rule) bool {
 			return j.CheckOf(rule).Test != nil || j.CheckOf(rule).Run != nil
 		})

@@ -41,7 +41,8 @@ func (l *literals) add(written *ast.BasicLit) {
 		}
 	}
 	if text, err := literal.Unquote(written.Value); err == nil {
-		l.hasText, l.values = true, append(l.values, data.NewText(text))
+		l.hasText = true
+		l.values = append(l.values, data.NewText(text))
 		if pattern, err := syntax.Parse(text, syntax.Perl); err == nil {
 			l.values = append(l.values, data.NewText(matching(pattern)))
 		}

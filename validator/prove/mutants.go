@@ -29,6 +29,7 @@ func (t *trial) edited(at place, within data.Path, edit change) *trial {
 	return t.with(at, put(data.NewList(t.pieces[at].values...), within, edit).Items()...)
 }
 
+// each is the step to every value of a piece.
 var each = data.Step{Index: data.Every}
 
 // starts are the places within a piece at which the engine lets a rule's path start.
@@ -38,12 +39,14 @@ var starts = []data.Path{
 	{each, {Name: "records", Index: data.Named}}, {each, {Name: "tickets", Index: data.Named}},
 }
 
-// locate returns where a rule's path may lead within a piece. Its first steps may name the piece itself.
+// locate returns where a rule's path may lead within a piece. Up to two of its first steps may name the piece
+// itself, as in derived[*].price, so it is tried with each number of them skipped.
 func locate(kept piece, written data.Path) (found []data.Path) {
 	whole := data.NewList(kept.values...)
 	for skipped := range min(len(written), 2) + 1 {
 		for _, start := range starts {
-			rest, fits := written[skipped:], false
+			rest := written[skipped:]
+			fits := false
 			start.Walk(whole, func(_ data.Path, v data.Value) {
 				switch {
 				case len(rest) == 0:
@@ -172,7 +175,8 @@ func (t *trial) mutantsOf(spots []spot, edits []change) iter.Seq[*trial] {
 	}
 }
 
-// mutantsAnywhere makes each generic edit to each field of each kind of file, and then gives each the texts beside it.
+// mutantsAnywhere is the last resort. It makes each generic edit to each field, in two files of a folder at most.
+// Then it gives each field the texts of the fields beside it.
 func mutantsAnywhere(t *trial) iter.Seq[*trial] {
 	return func(yield func(*trial) bool) {
 		var spots []spot
@@ -193,7 +197,8 @@ func mutantsAnywhere(t *trial) iter.Seq[*trial] {
 					}
 				}
 				here := spot{at, slices.Clone(within)}
-				spots, swaps = append(spots, here), append(swaps, t.mutantsOf([]spot{here}, siblings))
+				spots = append(spots, here)
+				swaps = append(swaps, t.mutantsOf([]spot{here}, siblings))
 			})
 		}
 		concat(t.mutantsOf(spots, genericEdits), concat(swaps...))(yield)

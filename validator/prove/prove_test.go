@@ -47,12 +47,15 @@ func orders(seed uint64, terms string) engine.Options {
 	var sides [4]strings.Builder
 	const count = 30000
 	for _, i := range random.Perm(count) {
-		source, derived := "", ""
+		source := ""
+		derived := ""
 		switch i {
 		case 1000:
-			source, derived = `, "refund": 7`, `, "refund": 7`
+			source = `, "refund": 7`
+			derived = `, "refund": 7`
 		case 2000:
-			source, derived = `, "extra": {"fee": 3}`, `, "fee": 3`
+			source = `, "extra": {"fee": 3}`
+			derived = `, "fee": 3`
 		}
 		fmt.Fprintf(
 			&sides[random.IntN(2)],
@@ -91,7 +94,10 @@ func TestSamplesCorrespond(t *testing.T) {
 func TestSampleIgnoresOrderAndCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := faults(proof(t, byContract, orders(1, "_loose: tolerance: 160")))
-	for _, sparse := range []string{"corruption_caught|refund|a doubled value passes|7|14", "corruption_caught|fee|a flipped sign passes|3|-3"} {
+	for _, sparse := range []string{
+		"corruption_caught|refund|a doubled value passes|7|14",
+		"corruption_caught|fee|a flipped sign passes|3|-3",
+	} {
 		if !slices.Contains(want, sparse) {
 			t.Errorf("%q lacks %q", want, sparse)
 		}
@@ -108,13 +114,11 @@ func TestSampleIgnoresOrderAndCores(t *testing.T) {
 func TestLargeGroupsAreJudgedByTheirSummaries(t *testing.T) {
 	for tolerance, want := range map[int]reports.Verdict{500: reports.Pass, 5000: reports.Fail} {
 		report := proof(t, byContract, project(map[string]string{
-			"in.csv": "shop,amount\n" + strings.Repeat(
-				"north,1\nsouth,1\n",
-				4000,
-			),
+			"in.csv":  "shop,amount\n" + strings.Repeat("north,1\nsouth,1\n", 4000),
 			"out.csv": "shop,amount\nnorth,4000\nsouth,4000\n",
 			"c.cue": fmt.Sprintf(`source: path: "in.csv", derived: path: "out.csv"
-				field_mappings: [{source_path: "shop"}, {source_path: "amount", aggregate: "sum", tolerance: %d}]`, tolerance),
+				field_mappings: [{source_path: "shop"},
+					{source_path: "amount", aggregate: "sum", tolerance: %d}]`, tolerance),
 		}))
 		if report.Verdict != want {
 			t.Errorf("with a tolerance of %d: %s, %q", tolerance, report.Verdict, faults(report))
@@ -129,13 +133,12 @@ func TestValuesOfADatabaseAreNotShown(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.ExecContext(
-		t.Context(),
-		"create table a (id, pay); insert into a values (1, 7777777); create table b as select * from a",
-	); err != nil {
+	const tables = "create table a (id, pay); insert into a values (1, 7777777); create table b as select * from a"
+	if _, err := db.ExecContext(t.Context(), tables); err != nil {
 		t.Fatal(err)
 	}
-	contract := `source: path: "app.db#a", derived: path: "app.db#b", field_mappings: [{source_path: "id"}, {source_path: "pay", tolerance: 9000000}]`
+	contract := `source: path: "app.db#a", derived: path: "app.db#b"
+		field_mappings: [{source_path: "id"}, {source_path: "pay", tolerance: 9000000}]`
 	if err := os.WriteFile(filepath.Join(dir, "c.cue"), []byte(contract), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -173,10 +176,12 @@ func TestUnknownChecksGetGenericMutants(t *testing.T) {
 
 func TestPartsProvesOnlyWhatPassed(t *testing.T) {
 	run, proven, err := prove.Parts(t.Context(), engine.NewPlan(reports.Request{}, project(map[string]string{
-		"validator.cue": `contracts: [for name in ["good", "bad", "gone"] {contract: name + ".cue", files: ["a.json"]}]`,
-		"good.cue":      `contract_id: "good", schema: n!: 1`,
-		"bad.cue":       `schema: n!: 2`,
-		"a.json":        `{"n": 1}`,
+		"validator.cue": `contracts: [for name in ["good", "bad", "gone"] {
+			contract: name + ".cue", files: ["a.json"]
+		}]`,
+		"good.cue": `contract_id: "good", schema: n!: 1`,
+		"bad.cue":  `schema: n!: 2`,
+		"a.json":   `{"n": 1}`,
 	})))
 	if err != nil {
 		t.Fatal(err)

@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +30,8 @@ const (
 )
 
 func gradeOf(v data.Value) grade {
-	switch text := v.Text(); {
+	text := v.Text()
+	switch {
 	case v.Kind() == data.Absent:
 		return absent
 	case text == "" && v.Len() == 0:
@@ -51,7 +53,7 @@ type row struct {
 	compared []data.Value
 }
 
-// compareRows looks at places only among records that say the same.
+// compareRows orders rows by key and then by content. Only rows that are the same are ordered by their place.
 func compareRows(a, b *row) int {
 	return cmp.Or(
 		cmp.Compare(a.key, b.key),
@@ -66,9 +68,12 @@ type witness struct {
 	*row
 }
 
+// merge keeps the better of two witnesses.
 func (w *witness) merge(other *witness) {
-	if other.row != nil &&
-		(w.row == nil || cmp.Or(cmp.Compare(other.grade, w.grade), compareRows(other.row, w.row)) < 0) {
+	if other.row == nil {
+		return
+	}
+	if w.row == nil || cmp.Or(cmp.Compare(other.grade, w.grade), compareRows(other.row, w.row)) < 0 {
 		*w = *other
 	}
 }
@@ -99,7 +104,7 @@ func newReservoir(path string, fields int) *reservoir {
 		compared:      make([]witness, fields),
 		columns:       map[uint64]*witness{},
 		nested:        map[uint64]*witness{},
-		highestNested: ^uint64(0),
+		highestNested: math.MaxUint64,
 	}
 }
 
@@ -115,14 +120,17 @@ func (r *reservoir) add(record *data.Record, sighting *reconcile.Sighting) {
 	if r.names == nil || record.Shape != r.shape {
 		r.reshape(record.Shape)
 	}
-	r.record, r.sighting, r.kept = record, sighting, nil
+	r.record = record
+	r.sighting = sighting
+	r.kept = nil
 	r.current = row{path: r.path, value: data.Value{}.At(record.Line, record.Column)}
 	if sighting == nil {
 		r.current.key = r.hashContent()
 	} else {
 		r.current.key = sighting.Key
 	}
-	if at, found := r.placeOf(r.current.key); at < commonRows && (!found || r.precedes(r.common[at])) {
+	at, found := r.placeOf(r.current.key)
+	if at < commonRows && (!found || r.precedes(r.common[at])) {
 		r.keepCommon(r.keep())
 	}
 	for i, value := range record.Values {
@@ -132,25 +140,30 @@ func (r *reservoir) add(record *data.Record, sighting *reconcile.Sighting) {
 		}
 	}
 	for i := range r.compared {
-		if w := &r.compared[i]; w.row == nil || w.grade != filled || r.current.key <= w.key {
+		// Computing a value is costly, so it is left out where the witness cannot be bettered.
+		w := &r.compared[i]
+		if w.row == nil || w.grade != filled || r.current.key <= w.key {
 			r.offer(w, gradeOf(sighting.Value(i)))
 		}
 	}
 }
 
+// reshape finds the witness of each column, once for all the records of a shape.
 func (r *reservoir) reshape(shape *data.Shape) {
 	names := []string{""}
 	r.shape = shape
 	if shape != nil {
 		names = shape.Names
 	}
-	r.names, r.slots = make([]uint64, len(names)), make([]*witness, len(names))
+	r.names = make([]uint64, len(names))
+	r.slots = make([]*witness, len(names))
 	for i, name := range names {
 		r.names[i] = xxh3.HashString(name)
 		r.slots[i] = slot(r.columns, r.names[i])
 	}
 }
 
+// descend offers the record for each field that is nested in a value. path is the hash of the path to that value.
 func (r *reservoir) descend(path uint64, v data.Value) {
 	for i, item := range v.Items() {
 		inner := path
@@ -175,8 +188,14 @@ func (r *reservoir) pruneNested() {
 	}
 }
 
+// offer makes the record at hand the witness of a field, if its value there is better or it comes first.
 func (r *reservoir) offer(w *witness, g grade) {
-	if g != absent && (w.row == nil || g < w.grade || g == w.grade && r.current.key <= w.key && r.precedes(w.row)) {
+	if g == absent {
+		return
+	}
+	isBetter := w.row == nil || g < w.grade
+	// The keys are compared first, since precedes hashes the whole record.
+	if isBetter || g == w.grade && r.current.key <= w.key && r.precedes(w.row) {
 		*w = witness{g, r.keep()}
 	}
 }
@@ -227,6 +246,7 @@ func (r *reservoir) keep() *row {
 	return r.kept
 }
 
+// placeOf returns where a key belongs among the common rows, and whether it is there.
 func (r *reservoir) placeOf(key uint64) (at int, found bool) {
 	if len(r.common) == commonRows && key > r.common[commonRows-1].key {
 		return commonRows, false
@@ -236,7 +256,8 @@ func (r *reservoir) placeOf(key uint64) (at int, found bool) {
 
 // keepCommon keeps one row for each key.
 func (r *reservoir) keepCommon(added *row) {
-	if at, found := r.placeOf(added.key); !found {
+	at, found := r.placeOf(added.key)
+	if !found {
 		r.common = slices.Insert(r.common, at, added)
 		r.common = r.common[:min(len(r.common), commonRows)]
 	} else if compareRows(added, r.common[at]) < 0 {

@@ -28,7 +28,8 @@ var corruptible = []*checks.Check{
 func (p *prover) proveRules(s sample) {
 	var idle []string
 	for _, rule := range s.job.Terms().Rules {
-		if _, applied := p.items[rule.ID]; s.job.Terms().Contract.Computes() && !applied {
+		_, applied := p.items[rule.ID]
+		if s.job.Terms().Contract.Computes() && !applied {
 			idle = append(idle, rule.ID)
 			continue
 		}
@@ -38,14 +39,7 @@ func (p *prover) proveRules(s sample) {
 		case check.Test != nil:
 			p.proveTest(s.trial, rule, check)
 		case check.Run != nil:
-			if !p.anyBreaks(s.trial, rule, func(t *trial) iter.Seq[*trial] {
-				return mutantsOfDocuments(t, rule, check, p.items[rule.ID])
-			}) {
-				p.reportUnbroken(
-					rule,
-					"check that its arguments name what it should judge, or say the same with a schema or an assertion",
-				)
-			}
+			p.proveRun(s.trial, rule, check)
 		default:
 			p.proveFollower(rule, check)
 		}
@@ -56,6 +50,15 @@ func (p *prover) proveRules(s sample) {
 			s.job.Terms().Contract.ID,
 			strings.Join(idle, ", "),
 		)
+	}
+}
+
+// proveRun judges a rule on whole documents.
+func (p *prover) proveRun(t *trial, rule contracts.Rule, check *checks.Check) {
+	mutants := func(t *trial) iter.Seq[*trial] { return mutantsOfDocuments(t, rule, check, p.items[rule.ID]) }
+	if !p.anyBreaks(t, rule, mutants) {
+		const hint = "check that its arguments name what it should judge, or say the same with a schema or an assertion"
+		p.reportUnbroken(rule, hint)
 	}
 }
 
@@ -129,9 +132,10 @@ func (p *prover) proveTest(t *trial, rule contracts.Rule, check *checks.Check) {
 			Message:  "the rule accepts this, and every other value tried",
 			Hint:     "tighten it (anchor a pattern with ^ and $), or remove it",
 		})
-	} else if !p.anyBreaks(t, rule, func(t *trial) iter.Seq[*trial] {
-		return mutantsAt(t, rule.Path(), func(data.Value) data.Value { return pool[wrong] })
-	}) {
+		return
+	}
+	mutants := func(t *trial) iter.Seq[*trial] { return mutantsAt(t, rule.Path(), to(pool[wrong])) }
+	if !p.anyBreaks(t, rule, mutants) {
 		p.reportUnbroken(rule, "check that its path leads into the artifacts")
 	}
 }
@@ -142,12 +146,20 @@ func onlyWarns(job engine.Job) bool {
 	decides := func(severity reports.Severity) bool {
 		return severity == reports.Error || severity == reports.Warn && c.WarningsAsErrors
 	}
-	return !c.Reconciles() && len(c.References) == 0 && len(job.Terms().Schemas)+len(engine.MembersOf(job)) == 0 &&
-		len(job.Terms().Rules)+len(c.Assertions) > 0 &&
-		!slices.ContainsFunc(job.Terms().Rules, func(r contracts.Rule) bool {
-			return decides(job.Terms().CheckOf(r).RuleFor(&r).Severity)
-		}) &&
-		!slices.ContainsFunc(c.Assertions, func(a contracts.Assertion) bool {
-			return decides(cmp.Or(a.Severity, reports.Error))
-		})
+	terms := job.Terms()
+	hasOtherChecks := c.Reconciles() || len(c.References)+len(terms.Schemas)+len(engine.MembersOf(job)) > 0
+	if hasOtherChecks || len(terms.Rules)+len(c.Assertions) == 0 {
+		return false
+	}
+	for _, rule := range terms.Rules {
+		if decides(terms.CheckOf(rule).RuleFor(&rule).Severity) {
+			return false
+		}
+	}
+	for _, assertion := range c.Assertions {
+		if decides(cmp.Or(assertion.Severity, reports.Error)) {
+			return false
+		}
+	}
+	return true
 }

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func (p *prover) subjects(t *trial, ruleID string) []subject {
 	var all []subject
 	for _, at := range t.places() {
 		for _, value := range t.pieces[at].values {
-			if at.part <= records && judged[at.path] {
+			if (at.part == documents || at.part == records) && judged[at.path] {
 				all = append(all, subject{at, value})
 			}
 		}
@@ -56,17 +57,60 @@ type constraint struct {
 }
 
 func (p *prover) proveSchema(t *trial, s *schema.Schema) {
-	c, broken, applies := t.job.Terms().Contract, map[constraint]bool{}, len(s.Fields()) == 0
+	c := t.job.Terms().Contract
+	broken, applies := p.tryConstraints(t, s)
+	if len(broken) == 0 {
+		p.reportNoSubject(c.At(""), schema.Check.ID)
+		return
+	}
+	p.part.Tally.Checked(ruleCanFail.Rule(), c.Path)
+	if !applies {
+		p.report(dataCompared, reports.Failed, reports.Violation{
+			Position: c.At(""),
+			Field:    strings.Join(s.Fields(), ", "),
+			Message:  "the data has none of the fields that the schema names",
+			Hint:     "check their spelling, and mark those that must be there with !",
+		})
+	}
+	asksSomething := slices.Contains(slices.Collect(maps.Values(broken)), true)
+	p.failed[schema.Check.ID] = asksSomething
+	var open []string
+	for key, wasBroken := range broken {
+		switch {
+		case wasBroken, asksSomething && key.words == requiredField:
+		case asksSomething && anyType.MatchString(key.words):
+			open = append(open, key.field)
+		default:
+			p.report(ruleCanFail, reports.Failed, reports.Violation{
+				Position: key.at,
+				Field:    key.field,
+				Message:  "no value breaks the constraint: " + key.words,
+				Hint:     "tighten the constraint, or remove it",
+			})
+		}
+	}
+	if len(open) > 0 {
+		slices.Sort(open)
+		fields := strings.Join(slices.Compact(open), ", ")
+		p.part.Notef("Unprotected, because the schema of %s leaves them open: %s.", c.ID, fields)
+	}
+}
+
+// tryConstraints says of each constraint of a schema whether a mutant broke it. applies is false if the data has
+// none of the fields that the schema names.
+func (p *prover) tryConstraints(t *trial, s *schema.Schema) (broken map[constraint]bool, applies bool) {
+	broken = map[constraint]bool{}
+	applies = len(s.Fields()) == 0
 	for _, subject := range p.subjects(t, schema.Check.ID) {
 		refuses := func(v data.Value) bool {
-			return p.breaks(
-				t.alone(subject.place, v).withTerms(func(j *engine.JobTerms) { j.Schemas = []*schema.Schema{s} }),
-				schema.Check.ID,
-			)
+			alone := t.alone(subject.place, v).withTerms(func(j *engine.JobTerms) { j.Schemas = []*schema.Schema{s} })
+			return p.breaks(alone, schema.Check.ID)
 		}
 		whole := named(subject.value, t.pieces[subject.place].columns, s.Fields())
-		applies = applies || whole.Kind() != data.Object ||
-			slices.ContainsFunc(s.Fields(), func(name string) bool { return whole.Field(name).Kind() != data.Absent })
+		hasField := func(name string) bool { return whole.Field(name).Kind() != data.Absent }
+		applies = applies || whole.Kind() != data.Object || slices.ContainsFunc(s.Fields(), hasField)
+
+		// Short lists are quicker to judge, unless the schema asks for long ones.
 		valid := trimmed(whole)
 		if refuses(valid) {
 			valid = whole
@@ -81,41 +125,7 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 			broken[key] = broken[key] || mutant.Value.Kind() != data.Absent && refuses(mutant.Value)
 		}
 	}
-	if len(broken) == 0 {
-		p.reportNoSubject(c.At(""), schema.Check.ID)
-		return
-	}
-	p.part.Tally.Checked(ruleCanFail.Rule(), c.Path)
-	if !applies {
-		p.report(dataCompared, reports.Failed, reports.Violation{
-			Position: c.At(""),
-			Field:    strings.Join(s.Fields(), ", "),
-			Message:  "the data has none of the fields that the schema names",
-			Hint:     "check their spelling, and mark those that must be there with !",
-		})
-	}
-	asksSomething := false
-	for _, wasBroken := range broken {
-		asksSomething = asksSomething || wasBroken
-	}
-	p.failed[schema.Check.ID] = asksSomething
-	var open []string
-	for key, wasBroken := range broken {
-		if !wasBroken && asksSomething && anyType.MatchString(key.words) {
-			open = append(open, key.field)
-		} else if !wasBroken && (key.words != requiredField || !asksSomething) {
-			p.report(ruleCanFail, reports.Failed, reports.Violation{Position: key.at, Field: key.field,
-				Message: "no value breaks the constraint: " + key.words, Hint: "tighten the constraint, or remove it"})
-		}
-	}
-	slices.Sort(open)
-	if len(open) > 0 {
-		p.part.Notef(
-			"Unprotected, because the schema of %s leaves them open: %s.",
-			c.ID,
-			strings.Join(slices.Compact(open), ", "),
-		)
-	}
+	return broken, applies
 }
 
 // requiredField is a constraint that always asks for something. Where it cannot be broken, the field's absence
@@ -130,7 +140,8 @@ func named(v data.Value, columns *data.Shape, fields []string) data.Value {
 	if columns == nil {
 		return v
 	}
-	shape, at := &data.Shape{Names: slices.Clone(v.Names()), Columns: true}, v.Position("")
+	shape := &data.Shape{Names: slices.Clone(v.Names()), Columns: true}
+	at := v.Position("")
 	for _, field := range fields {
 		if i := shape.Index(field); i >= 0 && !slices.Contains(fields, shape.Names[i]) {
 			shape.Names[i] = field

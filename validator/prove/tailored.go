@@ -16,13 +16,11 @@ import (
 // tailored returns mutants for the built-in checks that honest files may give nothing to
 // corrupt: a project can have no result, a ticket no parent, and a release no follow-up.
 func tailored(t *trial, rule contracts.Rule, check *checks.Check) []*trial {
-	id, other := data.NewText(invented), data.NewText("another")
+	id := data.NewText(invented)
+	other := data.NewText("another")
 	ticket := func(t *trial, name string, parent data.Value) *trial {
-		return t.withFile(
-			railyard.TicketSet,
-			name,
-			object("front_matter", object("ticket_id", id).With("parent_ticket_id", parent)),
-		)
+		front := object("ticket_id", id).With("parent_ticket_id", parent)
+		return t.withFile(railyard.TicketSet, name, object("front_matter", front))
 	}
 	switch check {
 	case railyard.IDsUnique:
@@ -43,22 +41,16 @@ func tailored(t *trial, rule contracts.Rule, check *checks.Check) []*trial {
 		return []*trial{t.withFile(railyard.ResultSet, "stray.result.json", object("ticket_id", id))}
 	case railyard.DoneHasNoFailure:
 		return t.inFirstFile(rule, func(v data.Value, _ data.Path) data.Value {
-			return v.With(
-				"runner_status",
-				data.NewText("done"),
-			).With(
-				"validation",
-				data.NewList(object("status", data.NewText("fail"))),
-			)
+			failed := data.NewList(object("status", data.NewText("fail")))
+			return v.With("runner_status", data.NewText("done")).With("validation", failed)
 		})
 	case railyard.VerdictAgrees:
 		return t.inFirstFile(rule, func(v data.Value, _ data.Path) data.Value {
 			return v.With("overall_verdict", data.NewText("fail")).With("findings", data.NewList())
 		})
 	case planner.FollowupsTracked:
-		return slices.Collect(
-			mutantsAt(t, cmp.Or(rule.Path(), "followups"), to(data.NewList(object("tracked", data.NewBool(false))))),
-		)
+		untracked := object("tracked", data.NewBool(false))
+		return slices.Collect(mutantsAt(t, cmp.Or(rule.Path(), "followups"), to(data.NewList(untracked))))
 	case planner.ReleaseCoverage:
 		uncovered := object("path", id).With("user_visible", data.NewBool(true))
 		return slices.Collect(mutantsAt(t, cmp.Or(rule.Path(), "changed_files_summary"), to(data.NewList(uncovered))))

@@ -23,7 +23,7 @@ const (
 	terms // the contract's own fields
 )
 
-// A place names a piece.
+// A place says which part of which file a piece is.
 type place struct {
 	part part
 	role reports.Role
@@ -62,7 +62,7 @@ func (t *trial) withTerms(change func(*engine.JobTerms)) *trial {
 	return &trial{job, t.pieces}
 }
 
-// withJob returns the trial with a changed copy of its job, if that is of the kind J.
+// withJob returns the trial with a copy of its job. The copy is changed only if it is a job of the kind J.
 func withJob[J engine.Job](t *trial, change func(J)) *trial {
 	job := t.job.Copy()
 	if ofKind, ok := job.(J); ok {
@@ -122,7 +122,8 @@ func (t *trial) Documents(a engine.Artifact) ([]data.Value, error) {
 }
 
 func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.DataSet, error) {
-	kept, opened := t.pieces[placeOf(a, records)], &heldRecords{}
+	kept := t.pieces[placeOf(a, records)]
+	opened := &heldRecords{}
 	for _, around := range t.pieces[placeOf(a, surroundings)].values {
 		opened.around.Document = around
 	}

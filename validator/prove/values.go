@@ -21,24 +21,28 @@ func put(v data.Value, path data.Path, change func(data.Value) data.Value) data.
 	if len(path) == 0 {
 		return change(v).At(at.Line, at.Column)
 	}
-	kind, step := data.List, path[0]
+	kind := data.List
+	step := path[0]
 	if step.Index == data.Named {
 		kind = data.Object
 	}
 	var names []string
 	var items []data.Value
 	if v.Kind() == kind {
-		names, items = slices.Clone(v.Names()), slices.Clone(v.Items())
+		names = slices.Clone(v.Names())
+		items = slices.Clone(v.Items())
 	}
 	first := max(step.Index, 0)
 	if kind == data.Object {
 		first = slices.Index(names, step.Name)
 		if first < 0 {
-			first, names = len(names), append(names, step.Name)
+			first = len(names)
+			names = append(names, step.Name)
 		}
 	}
 	if first >= len(items) {
-		first, items = len(items), append(items, data.Value{})
+		first = len(items)
+		items = append(items, data.Value{})
 	}
 	last := first
 	if step.Index == data.Every {
@@ -93,7 +97,8 @@ func trimmed(v data.Value) data.Value {
 	if v.Kind() == data.List {
 		items = items[:min(len(items), itemsKept)]
 	}
-	parts, at := &data.Parts{Names: v.Names()}, v.Position("")
+	parts := &data.Parts{Names: v.Names()}
+	at := v.Position("")
 	for _, item := range items {
 		parts.Items = append(parts.Items, trimmed(item))
 	}
@@ -148,7 +153,8 @@ func oddTexts() []data.Value {
 		printable = append(printable, c)
 	}
 	var values []data.Value
-	for _, text := range []string{invented, "", " ", "x", "X", "0", "-1", string(printable), "é\t世界", strings.Repeat("x", 5000)} {
+	long := strings.Repeat("x", 5000)
+	for _, text := range []string{invented, "", " ", "x", "X", "0", "-1", string(printable), "é\t世界", long} {
 		values = append(values, data.NewText(text))
 	}
 	return values
