@@ -127,7 +127,7 @@ func (c *Contract) checkSides() error {
 
 func (c *Contract) checkBesideSets() error {
 	field := c.firstSet(
-		"schema", "json_schema", "assertions", "files", "field_mappings", "record_key", "keyless",
+		"schema", "json_schema", "assertions", "field_mappings", "record_key", "keyless",
 		"references", "lookups",
 	)
 	field = cmp.Or(field, c.firstSet(c.Storage.Given()...))

@@ -98,10 +98,26 @@ nowhere: 0  (0 of 10 listed rows)
 	}
 }
 
+func TestPageShowsTablesAndCauses(t *testing.T) {
+	got := inBrowser(t, wholeMigration(), `
+		say(shown(".tables code"), shown(".tables .badge"));
+		say(shown(".causes b"), shown(".causes td.count").join(" "));
+		say(shown(".causes pre"), page.defaultView.getComputedStyle(page.querySelector(".causes pre")).userSelect);
+		say("fits:", page.documentElement.scrollWidth <= page.documentElement.clientWidth);`)
+	want := `orders,refunds,schema_migrations,customers fail,lost,skipped,pass
+shifted by +1 hour,rounded,scaled by 10 129,000 4,200 3
+tables: orders: compare: price: tolerance: absolute: 0.005 all
+fits: true
+`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestPageKeepsHostileTextAsText(t *testing.T) {
 	got := inBrowser(t, hostileReports(markup + "##[\u202e")[0], `
 		say(page.querySelectorAll("evil, img").length, page.scripts.length, page.title.slice(0, 7));
-		say(shown(".observed"));
+		say(shown(".finding .observed"));
 		const script = page.createElement("script");
 		script.textContent = "document.title = 'ran'";
 		page.body.append(script);

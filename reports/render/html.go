@@ -33,6 +33,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"terms": terms, "state": state, "sides": sides, "remarks": remarks,
 		"noteworthy": noteworthy, "label": label, "findingTone": findingTone, "passes": passes,
 		"fixes": fixes, "nextCommands": nextCommands, "notes": notes,
+		"tableLines": tableLines, "overallRemarks": overallRemarks, "detailed": detailed, "causes": causeTableOf,
 		"shareBars": shareBars, "fieldBars": fieldBars, "table": tableOf, "contrast": contrast,
 	}).Parse(pageSource))
 })
@@ -77,7 +78,8 @@ func percent(part, whole int) string {
 // shareBars lays the shares end to end. One wrong record in a million still gets a visible sliver.
 func shareBars(counts reports.Counts) []bar {
 	const slivers = 80 // how many of the narrowest fit in the bar
-	all, records := shares(counts), 0
+	all := shares(counts)
+	records := 0
 	for _, share := range all {
 		records += share.Count
 	}
@@ -110,6 +112,19 @@ func fieldBars(r reports.Reconciliation) []bar {
 		})
 	}
 	return bars
+}
+
+// pageCauses bounds the causes of one reconciliation on the page.
+const pageCauses = 300
+
+type causeTable struct {
+	Rows []causeRow
+	More int
+}
+
+func causeTableOf(r reports.Reconciliation) causeTable {
+	shown, more := causeRows(r, pageCauses)
+	return causeTable{shown, more}
 }
 
 type table struct {

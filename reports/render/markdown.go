@@ -11,11 +11,12 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// GitHub shows no job summary above 1 MiB. Each of the six sections has its own
+// GitHub shows no job summary above 1 MiB. Each of the sections has its own
 // allowance, so that a long one never crowds out what to do next.
 const (
 	markdownSectionBytes = 64 << 10
 	markdownTextBytes    = 1000
+	markdownCauses       = 60
 	markdownViolations   = 10
 )
 
@@ -45,8 +46,9 @@ func renderMarkdown(report *reports.Report, _ Options) ([]byte, error) {
 		}
 	})
 	m.section(func() {
-		for _, reconciliation := range report.Reconciliations {
-			m.reconciliation(report, reconciliation)
+		m.tables(report)
+		for _, reconciliation := range detailed(report) {
+			m.reconciliation(reconciliation)
 		}
 	})
 	m.section(func() {
@@ -112,11 +114,9 @@ func tableRow(cells []string) string {
 
 func (m *markdown) bullets(heading string, items []string) {
 	if len(items) > 0 {
-		m.block("", heading, "")
+		m.block("", heading)
 	}
-	for _, item := range items {
-		m.block("- " + prose(item))
-	}
+	m.list(items)
 }
 
 func (m *markdown) gate(gate *reports.Gate) {
@@ -130,25 +130,49 @@ func (m *markdown) gate(gate *reports.Gate) {
 	}
 }
 
-func (m *markdown) reconciliation(report *reports.Report, r reports.Reconciliation) {
-	m.block("", "### Records: "+prose(sides(r)))
-	headings, cells := []string{
-		"source",
-		"derived",
-	}, []string{
-		number(r.Counts.SourceRecords),
-		number(r.Counts.DerivedRecords),
+func (m *markdown) tables(report *reports.Report) {
+	lines := tableLines(report)
+	if len(lines) > 0 {
+		m.block("", "### "+quantity(len(lines), "table"))
+		m.table("Table", "State", "Records")
 	}
+	for _, line := range lines {
+		m.row(code(line.Name), toneMarks[line.Tone]+" "+prose(line.State), prose(line.Detail))
+	}
+	m.list(overallRemarks(report))
+}
+
+func (m *markdown) list(items []string) {
+	if len(items) > 0 {
+		m.block("")
+	}
+	for _, item := range items {
+		m.block("- " + prose(item))
+	}
+}
+
+func (m *markdown) reconciliation(r reports.Reconciliation) {
+	m.block("", "### Records: "+prose(sides(r)))
+	headings := []string{"source", "derived"}
+	cells := []string{number(r.Counts.SourceRecords), number(r.Counts.DerivedRecords)}
 	for _, share := range shares(r.Counts) {
-		headings, cells = append(headings, share.Name), append(cells, number(share.Count))
+		headings = append(headings, share.Name)
+		cells = append(cells, number(share.Count))
 	}
 	m.table(headings...)
 	m.row(cells...)
-	for i, remark := range slices.Concat(fieldRemarks(r), remarks(report, r)) {
-		if i == 0 {
-			m.block("")
-		}
-		m.block("- " + prose(remark))
+	m.list(slices.Concat(fieldRemarks(r), remarks(r)))
+
+	causes, more := causeRows(r, markdownCauses)
+	if len(causes) > 0 {
+		m.table("Field", "Cause", "Count", "Example", "To accept")
+	}
+	for _, cause := range causes {
+		why := joined(prose(cause.Cause.Cause), prose(cause.Size))
+		m.row(code(cause.Field), why, number(cause.Count), code(cause.brief()), code(cause.Accept))
+	}
+	if more > 0 {
+		m.block("", andMore(more)+" causes in the JSON report")
 	}
 }
 
@@ -181,7 +205,8 @@ func (m *markdown) finding(finding reports.Finding) {
 			{used.Why, "Why", joined(prose(row.Message), labelled("hint: ", prose(row.NewHint)))},
 		} {
 			if column.used {
-				headings, cells = append(headings, column.heading), append(cells, column.cell)
+				headings = append(headings, column.heading)
+				cells = append(cells, column.cell)
 			}
 		}
 		if i == 0 {

@@ -27,14 +27,12 @@ func TestGolden(t *testing.T) {
 			if (format == "json" || format == "intoto") && name != "review" {
 				continue // one pins the stored form; the others only add length
 			}
+			if name == "tables" && format != "text" && format != "markdown" {
+				continue // the page is tested in the browser, and the others show no tables
+			}
 			t.Run(name+"."+format, func(t *testing.T) {
-				got, path := pageAssets.ReplaceAllString(
-					written(t, format, report),
-					"…",
-				), filepath.Join(
-					"testdata",
-					name+"."+format,
-				)
+				got := pageAssets.ReplaceAllString(written(t, format, report), "…")
+				path := filepath.Join("testdata", name+"."+format)
 				if *update {
 					if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 						t.Fatal(err)
@@ -176,5 +174,20 @@ func TestContrast(t *testing.T) {
 		if got := contrast(test.text, test.other); got != test.want {
 			t.Errorf("contrast(%q, %q) = %q", test.text, test.other, got)
 		}
+	}
+}
+
+func TestRareCausesAreNeverCrowdedOut(t *testing.T) {
+	var r reports.Reconciliation
+	for count := range 100 {
+		r.Causes = append(r.Causes, reports.Cause{Count: count + 1})
+	}
+	shown, more := causeRows(r, 6)
+	var counts []int
+	for _, cause := range shown {
+		counts = append(counts, cause.Count)
+	}
+	if diff := cmp.Diff([]int{100, 99, 4, 3, 2, 1}, counts); diff != "" || more != 94 {
+		t.Errorf("%d more\n%s", more, diff)
 	}
 }

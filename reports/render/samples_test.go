@@ -179,10 +179,64 @@ func gateReport(outcome reports.Outcome) *reports.Report {
 
 func samples() map[string]*reports.Report {
 	return map[string]*reports.Report{
+		"tables":    wholeMigration(),
 		"fail":      failingMigration(),
 		"tolerated": toleratedMigration(),
 		"accepted":  gateReport(reports.Passed),
 		"review":    gateReport(reports.Review),
 		"blocked":   assemble(reports.KindContract, nil, reports.NewPart("orders-migration", "1.0.0")),
 	}
+}
+
+// wholeMigration has several tables, and in one of them a rare cause beside a frequent one.
+func wholeMigration() *reports.Report {
+	table := func(name string, counts reports.Counts) *reports.Part {
+		part := reports.NewPart("shop", "1")
+		part.Reconciliation = &reports.Reconciliation{
+			ContractID: "shop", Table: name, Key: []string{"id"}, Counts: counts, Tolerance: "0.001",
+			Source: []string{"old/" + name + ".csv"}, Derived: []string{"new/" + name + ".csv"},
+		}
+		part.Tally.Checked(values, "new/"+name+".csv")
+		return part
+	}
+	customers := table("customers", reports.Counts{SourceRecords: 59, DerivedRecords: 59, Matched: 59})
+	customers.TablesLeftOut = []reports.TableLeftOut{
+		{Table: "refunds", Why: reports.TableLost},
+		{Table: "schema_migrations", Why: reports.TableSkipped, Reason: "belongs to the migration tool"},
+	}
+	orders := table("orders", reports.Counts{
+		SourceRecords: 130000, DerivedRecords: 130000, Matched: 996, Mismatched: 129003, Accepted: 1,
+	})
+	example := func(line int, field, expected, observed string) []reports.Violation {
+		v := reports.Violation{Position: at("new/orders.csv", line), Key: "7", Field: field}
+		v.Expected, v.Observed = expected, observed
+		orders.Tally.Add(values, reports.Failed, v)
+		return []reports.Violation{v}
+	}
+	r := orders.Reconciliation
+	r.Fields = []reports.FieldCount{{Field: "placed", Mismatches: 129000}, {Field: "price", Mismatches: 4203}}
+	r.Causes = []reports.Cause{
+		{
+			Field: "placed", Cause: "shifted by +1 hour", Count: 129000, Smallest: "3600", Largest: "3600",
+			Unit: reports.Seconds, Examples: example(2, "placed", "2026-03-04T10:00:00", "2026-03-04T11:00:00"),
+		},
+		{
+			Field: "price", Cause: "rounded", Count: 4200, Smallest: "0.002", Largest: "0.005",
+			Examples: example(9, "price", "7.125", "7.13"),
+			Accept:   "tables: orders: compare: price: tolerance: absolute: 0.005",
+		},
+		{
+			Field: "price", Cause: "scaled by 10", Count: 3, Smallest: "45", Largest: "171",
+			Examples: example(88012, "price", "19", "190"),
+		},
+	}
+	r.Allowances = []reports.Allowance{{Field: "price", Tolerance: "0.001", Absorbed: 12, Largest: "0.0009"}}
+	r.Accepted = []reports.AcceptedDifference{{
+		Position: at("known.csv", 2), Key: "41", Field: "price", Expected: "5", Observed: "0", Reason: "a gift",
+		Occurs: true,
+	}}
+	orders.References = []reports.Reference{{Table: "orders", Fields: []string{"customer_id"}, Checked: 130000}}
+	report := reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{customers, orders}})
+	report.ValidatorVersion = "v1.0.0"
+	return report
 }

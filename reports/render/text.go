@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/validator/validator/reports"
 )
@@ -12,6 +13,7 @@ import (
 const (
 	textViolations = 5
 	textOverview   = 40
+	textCauses     = 30
 	textNotes      = 5
 	textNoteBytes  = 300
 )
@@ -32,8 +34,9 @@ type terminal struct {
 func renderText(report *reports.Report, options Options) ([]byte, error) {
 	t := &terminal{color: options.Color}
 	t.styled(toneStyles[headingTone(report)], heading(report), "  "+subject(report))
-	for _, reconciliation := range report.Reconciliations {
-		t.reconciliation(report, reconciliation)
+	t.tables(report)
+	for _, reconciliation := range detailed(report) {
+		t.reconciliation(reconciliation)
 	}
 	if report.Gate != nil {
 		t.gate(report.Gate)
@@ -65,23 +68,63 @@ func (t *terminal) styled(style, start, rest string) {
 	t.line(rest)
 }
 
-func (t *terminal) reconciliation(report *reports.Report, r reports.Reconciliation) {
+// tables writes a line for each table, and what holds for all of them.
+func (t *terminal) tables(report *reports.Report) {
+	lines := tableLines(report)
+	overall := overallRemarks(report)
+	if len(lines)+len(overall) > 0 {
+		t.line("")
+	}
+	if len(lines) > 0 {
+		t.styled(bold, quantity(len(lines), "table"), "")
+	}
+	stateWidth, nameWidth := 0, 0
+	for _, line := range lines {
+		stateWidth = max(stateWidth, len(line.State))
+		nameWidth = max(nameWidth, utf8.RuneCountInString(line.Name))
+	}
+	for _, line := range lines {
+		state := fmt.Sprintf("  %-*s", stateWidth, line.State)
+		t.styled(toneStyles[line.Tone], state, fmt.Sprintf("  %-*s  %s", nameWidth, line.Name, line.Detail))
+	}
+	for _, remark := range overall {
+		t.line(remark)
+	}
+}
+
+func (t *terminal) reconciliation(r reports.Reconciliation) {
 	t.line("")
 	t.styled(bold, sides(r), "")
 	var counts []string
 	for _, share := range shares(r.Counts) {
 		counts = append(counts, number(share.Count)+" "+share.Name)
 	}
-	t.line(
-		fmt.Sprintf(
-			"  %s source, %s derived: %s",
-			number(r.Counts.SourceRecords),
-			number(r.Counts.DerivedRecords),
-			strings.Join(counts, ", "),
-		),
-	)
-	for _, remark := range slices.Concat(fieldRemarks(r), remarks(report, r)) {
+	records := number(r.Counts.SourceRecords) + " source, " + number(r.Counts.DerivedRecords) + " derived"
+	t.line("  " + records + ": " + strings.Join(counts, ", "))
+	for _, remark := range slices.Concat(fieldRemarks(r), remarks(r)) {
 		t.line("  " + remark)
+	}
+	t.causes(r)
+}
+
+func (t *terminal) causes(r reports.Reconciliation) {
+	causes, more := causeRows(r, textCauses)
+	if len(causes) == 0 {
+		return
+	}
+	t.line("  causes:")
+	width := len(number(causes[0].Count))
+	indent := strings.Repeat(" ", width+6)
+	for _, cause := range causes {
+		heading := fmt.Sprintf("    %*s  %s:", width, number(cause.Count), cause.Subject())
+		t.styled(bold, heading, " "+cause.Cause.Cause+labelled(", ", cause.Size))
+		t.styled(dim, indent+"as at "+cause.brief(), "")
+		if cause.Accept != "" {
+			t.line(indent + "to accept: " + cause.Accept)
+		}
+	}
+	if more > 0 {
+		t.styled(dim, "    "+andMore(more)+" causes in the JSON report", "")
 	}
 }
 
