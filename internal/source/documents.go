@@ -10,7 +10,10 @@ import (
 
 // Documents reads and binds a file, and returns its documents: at least one.
 func Documents(files *tree.Tree, ref tree.Ref, options Options) ([]data.Value, error) {
-	location := ParseLocation(ref.Path).In(files)
+	location, err := locate(files, ref)
+	if err != nil {
+		return nil, err
+	}
 	parser, err := location.parser(options)
 	if err != nil {
 		return nil, err
