@@ -86,22 +86,21 @@ func (w *WorkTree) changesFrom(commit []entry) ([]Change, error) {
 	return changes, w.lookInside(changes, commit)
 }
 
-// differing returns both sides less the entries that they share.
+// differing returns both sides less the entries that they share. It walks them in step, by path.
 func (w *WorkTree) differing(committed []entry) (before []entry, after []*workFile) {
-	unmatched := filesByPath(w.files)
+	files := w.files
 	for _, e := range committed {
-		if file := unmatched[e.path]; file != nil && file.entry == e {
-			delete(unmatched, e.path)
+		for len(files) > 0 && files[0].path < e.path {
+			after = append(after, files[0])
+			files = files[1:]
+		}
+		if len(files) > 0 && files[0].entry == e {
+			files = files[1:]
 		} else {
 			before = append(before, e)
 		}
 	}
-	for _, file := range w.files {
-		if unmatched[file.path] != nil {
-			after = append(after, file)
-		}
-	}
-	return before, after
+	return before, append(after, files...)
 }
 
 // compare describes how old entries became files.

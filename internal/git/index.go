@@ -22,10 +22,7 @@ const modeSparseFolder mode = "040000"
 // A nested repository is one path.
 func (r *Repo) Untracked() ([]string, error) {
 	paths, err := r.untracked()
-	for i := range paths {
-		paths[i] = r.relative(paths[i])
-	}
-	return paths, err
+	return r.allRelative(paths), err
 }
 
 // untracked returns paths from the top of the repository. flags go to `git ls-files`.
@@ -39,12 +36,8 @@ func (r *Repo) untracked(flags ...string) ([]string, error) {
 }
 
 // candidates lists the paths that are in the index or untracked, unread.
-func (r *Repo) candidates() ([]*workFile, error) {
+func (r *Repo) candidates(untracked []string) ([]*workFile, error) {
 	indexed, err := r.indexed()
-	if err != nil {
-		return nil, err
-	}
-	untracked, err := r.untracked()
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,8 @@ type entry struct {
 	id   string
 }
 
+func comparePaths(a, b entry) int { return strings.Compare(a.path, b.path) }
+
 // list returns every entry of a commit, in the whole repository. The caller must not change them.
 func (r *Repo) list(commit string) ([]entry, error) {
 	commit, err := r.Resolve(commit)
@@ -44,7 +46,7 @@ func (r *Repo) list(commit string) ([]entry, error) {
 	return entries, err
 }
 
-// listTree returns every entry of the tree that lies at folder.
+// listTree returns every entry of the tree that lies at folder, sorted by path.
 func (r *Repo) listTree(id, folder string) ([]entry, error) {
 	records, err := r.git.records("", "ls-tree", "-r", "-z", "--full-tree", id)
 	if err != nil {
@@ -57,6 +59,7 @@ func (r *Repo) listTree(id, folder string) ([]entry, error) {
 		_, id, _ := strings.Cut(facts, " ")
 		entries[i] = entry{path: folder + name, mode: mode(kind), id: id}
 	}
+	slices.SortStableFunc(entries, comparePaths) // only a forged tree is out of order
 	return entries, nil
 }
 
@@ -103,7 +106,7 @@ func (f objectFormat) id(kind string, content []byte) string {
 func (f objectFormat) tree(entries []entry) (string, map[string][]byte) {
 	// Git sorts a folder as if its name ended in a slash, which is the order of whole paths.
 	entries = slices.Clone(entries)
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	slices.SortFunc(entries, comparePaths)
 	trees := map[string][]byte{}
 	return f.subtree(entries, 0, trees), trees
 }

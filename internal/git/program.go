@@ -104,8 +104,10 @@ func (c *call) stream() (io.Reader, error) {
 func (p program) output(input string, args ...string) (string, error) {
 	c := p.call(args...)
 	c.Stdin = strings.NewReader(input)
-	out, err := c.Output()
-	return string(out), c.explain(err)
+	var out strings.Builder
+	c.Stdout = &out
+	err := c.Run()
+	return out.String(), c.explain(err)
 }
 
 func (p program) line(args ...string) (string, error) {

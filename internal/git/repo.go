@@ -127,6 +127,14 @@ func (r *Repo) relative(name string) string {
 	return up + strings.TrimPrefix(name[len(shared):], "/")
 }
 
+func (r *Repo) allRelative(names []string) []string {
+	var relative []string
+	for _, name := range names {
+		relative = append(relative, r.relative(name))
+	}
+	return relative
+}
+
 func problemf(format string, args ...any) *reports.Problem {
 	return reports.Problemf(reports.Position{}, format, args...)
 }

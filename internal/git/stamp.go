@@ -55,9 +55,14 @@ func parseStamp(lines string) stamp {
 	}
 }
 
+// valueAfter returns the digits and colons that follow a label.
 func valueAfter(lines, label string) string {
 	_, rest, _ := strings.Cut(lines, label)
-	return rest[:max(strings.IndexAny(rest, "\t\n"), 0)]
+	end := 0
+	for end < len(rest) && (rest[end] >= '0' && rest[end] <= '9' || rest[end] == ':') {
+		end++
+	}
+	return rest[:end]
 }
 
 func number(text string) int64 {

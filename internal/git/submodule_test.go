@@ -140,6 +140,16 @@ func TestSnapshotShowsSubmodulesThatAreCheckedOut(t *testing.T) {
 	same(t, len(must(bare.ReadDir("lib"))), 0)
 }
 
+func TestBetweenLooksInsideSubmodules(t *testing.T) {
+	r, lib, base := withSubmodules(t)
+	lib.Write("l", "edit\n")
+	lib.Write("new", "")
+	lib.Commit("edit")
+	r.Remove("app/a")
+	r.Write("outside", "")
+	same(t, must(open(t, r.Path("app")).Between(base, r.Commit("next"))), []string{"a", "lib", "lib/l", "lib/new"})
+}
+
 func TestAnErrorInASubmoduleNamesTheWholePath(t *testing.T) {
 	r, lib, _ := withSubmodules(t)
 	check(t, os.Remove(lib.Path("deep/.git")))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/internal/parallel"
 )
@@ -16,9 +17,9 @@ import (
 //   - a .gitignore cannot hide itself among files that count;
 //   - a submodule with uncommitted changes differs from every commit.
 type WorkTree struct {
-	repo     *Repo
-	settings settings
-	files    []*workFile
+	repo      *Repo
+	files     []*workFile // sorted by path, as the entries of a commit are
+	untracked []string
 }
 
 // A workFile is an entry of the working tree, with what is needed to store it.
@@ -76,7 +77,11 @@ func (r *Repo) WorkTree() (*WorkTree, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := r.candidates()
+	untracked, err := r.untracked()
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.candidates(untracked)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +98,12 @@ func (r *Repo) WorkTree() (*WorkTree, error) {
 	if err := disk.convert(files); err != nil {
 		return nil, err
 	}
-	return &WorkTree{repo: r, settings: settings, files: files}, nil
+	slices.SortFunc(files, func(a, b *workFile) int { return strings.Compare(a.path, b.path) })
+	return &WorkTree{repo: r, files: files, untracked: untracked}, nil
 }
+
+// Untracked is [Repo.Untracked] at the time of the scan.
+func (w *WorkTree) Untracked() []string { return w.repo.allRelative(w.untracked) }
 
 // ID returns the id of the git tree of the whole repository, less the files for which leaveOut
 // (which may be nil) is true. Committing the working tree does not change it.

@@ -422,5 +422,8 @@ func TestUntracked(t *testing.T) {
 	for _, name := range []string{"app/new/file", "app/run.log", "other"} {
 		r.Write(name, "")
 	}
-	same(t, must(open(t, r.Path("app")).Untracked()), []string{"new/file", "../other"})
+	repo := open(t, r.Path("app"))
+	want := []string{"new/file", "../other"}
+	same(t, must(repo.Untracked()), want)
+	same(t, must(repo.WorkTree()).Untracked(), want)
 }

@@ -54,7 +54,7 @@ func runCommands(ctx context.Context, s *subject, out *ledger, work []git.Change
 			isOutput := slices.Contains(s.options.Outputs, name) || glob.MatchAny(outputsOf(s.policy), name)
 			return isWorkflowFile(name) || isOutput && !s.change.Has(name) && !change.Exists(s.change.Fork, name)
 		})
-		set.untracked = set.listUntracked()
+		set.untracked = s.change.Work.Untracked()
 	}
 	listEditedTests(s, out)
 	for _, name := range s.policy.CommandNames() {
