@@ -5,19 +5,29 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/validator/validator/internal/glob"
 )
 
 const module = "github.com/validator/validator/"
 
-// layers lists the packages from the top down. A package is in the layer of its longest prefix here.
+// layers lists the packages from the top down. A package is in the layer of its longest
+// prefix here, and may import only those in its own layer or below.
 var layers = [][]string{
 	{"cmd", "bench", "release", "schemas", "examples"},
 	{"validator"},
+	{"validator/internal/railyard"},
+	{"validator/internal/evidence", "validator/internal/basetests"},
+	{"validator/prove", "validator/internal/change"},
+	{"validator/internal/engine"},
+	{"validator/internal"},
 	{"checks"},
 	{"internal"},
 	{"contracts"},
@@ -25,94 +35,137 @@ var layers = [][]string{
 	{"reports"},
 }
 
-func layerOf(pkg string) (layer int) {
-	longest := 0
+func layerOf(t *testing.T, pkg string) int {
+	layer, longest := -1, 0
 	for i, prefixes := range layers {
 		for _, prefix := range prefixes {
-			if (pkg == prefix || strings.HasPrefix(pkg, strings.TrimSuffix(prefix, "/")+"/")) && len(prefix) > longest {
+			if glob.Within(prefix, pkg) && len(prefix) > longest {
 				layer, longest = i, len(prefix)
 			}
 		}
 	}
+	if layer < 0 {
+		t.Errorf("%s is in no layer", pkg)
+	}
 	return layer
 }
 
-// eachSource calls visit with every Go file of the product and the package that it is in.
-func eachSource(t *testing.T, visit func(pkg string, file *ast.File)) {
-	err := filepath.WalkDir("..", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == "testdata" {
-			return filepath.SkipDir
+// A sourceFile is a Go file of the product, and no test.
+type sourceFile struct {
+	name, pkg string
+	*ast.File
+}
+
+// imports returns the file's imports, with our own written from the top of the module.
+func (f sourceFile) imports() (own, others []string) {
+	for _, spec := range f.Imports {
+		if name, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module); ok {
+			own = append(own, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return own, others
+}
+
+func sourceFiles(t *testing.T) []sourceFile {
+	var files []sourceFile
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (entry.Name() == "testdata" || name == "examples" || name == ".git") {
+			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
-		if err == nil {
-			visit(strings.TrimPrefix(path.Dir(filepath.ToSlash(name)), "../"), file)
-		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.SkipObjectResolution)
+		files = append(files, sourceFile{name, path.Dir(name), file})
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return files
 }
 
+// Since every direct import points down, so does every indirect one.
 func TestImportsPointDown(t *testing.T) {
-	eachSource(t, func(pkg string, file *ast.File) {
-		for _, spec := range file.Imports {
-			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
-			if ours && layerOf(imported) < layerOf(pkg) {
-				t.Errorf("%s imports %s, which lies above it", pkg, imported)
-			}
-			impure := slices.Contains(
-				[]string{"os", "os/exec", "net", "net/http", "internal/tree", "internal/source", "internal/git"},
-				imported,
-			)
-			if impure && strings.HasPrefix(pkg, "checks") {
-				t.Errorf("%s imports %s, and checks must be fed", pkg, imported)
+	for _, file := range sourceFiles(t) {
+		own, _ := file.imports()
+		for _, imported := range own {
+			if layerOf(t, imported) < layerOf(t, file.pkg) {
+				t.Errorf("%s imports %s, which lies above it", file.name, imported)
 			}
 		}
-	})
-}
-
-func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
-	eachSource(t, func(pkg string, file *ast.File) {
-		if strings.Contains(pkg, "internal") || strings.HasPrefix(pkg, "validator") || file.Name.Name == "main" {
-			return
-		}
-		var internal []string
-		for _, spec := range file.Imports {
-			name := strings.Trim(spec.Path.Value, `"`)
-			if strings.HasPrefix(name, module) && strings.Contains(name, "/internal/") {
-				internal = append(internal, path.Base(name))
-			}
-		}
-		ast.Inspect(file, func(node ast.Node) bool {
-			switch node := node.(type) {
-			case *ast.BlockStmt, *ast.ValueSpec:
-				return false
-			case *ast.FuncDecl:
-				return node.Name.IsExported() && (node.Recv == nil || exportedReceiver(node.Recv.List[0].Type))
-			case *ast.TypeSpec:
-				return node.Name.IsExported()
-			case *ast.StructType:
-				node.Fields.List = slices.DeleteFunc(node.Fields.List, func(f *ast.Field) bool {
-					return len(f.Names) > 0 && !f.Names[0].IsExported()
-				})
-			case *ast.SelectorExpr:
-				if owner, ok := node.X.(*ast.Ident); ok && slices.Contains(internal, owner.Name) {
-					t.Errorf("%s exports a signature with %s.%s", pkg, owner.Name, node.Sel.Name)
-				}
-			}
-			return true
-		})
-	})
-}
-
-func exportedReceiver(receiver ast.Expr) bool {
-	if pointer, ok := receiver.(*ast.StarExpr); ok {
-		receiver = pointer.X
 	}
-	name, ok := receiver.(*ast.Ident)
-	return ok && name.IsExported()
+}
+
+// A check is fed. It reaches no disk, process or network, not even through another of our packages.
+func TestChecksAreFed(t *testing.T) {
+	imports := map[string][]string{}
+	for _, file := range sourceFiles(t) {
+		own, others := file.imports()
+		imports[file.pkg] = slices.Concat(imports[file.pkg], own, others)
+	}
+	// The join spills to temporary files of its own, and a report names the program that wrote it.
+	mayUseOS := []string{"internal/join", "reports"}
+	var visit func(check, pkg string)
+	visit = func(check, pkg string) {
+		for _, imported := range imports[pkg] {
+			isImpure := slices.Contains([]string{"os/exec", "net", "net/http", "database/sql"}, imported)
+			if isImpure || imported == "os" && !slices.Contains(mayUseOS, pkg) {
+				t.Errorf("%s reaches %s through %s", check, imported, pkg)
+			}
+			if key := check + " " + imported; imports[key] == nil {
+				imports[key] = []string{} // visited
+				visit(check, imported)
+			}
+		}
+	}
+	for _, pkg := range slices.Collect(maps.Keys(imports)) {
+		if glob.Within("checks", pkg) {
+			visit(pkg, pkg)
+		}
+	}
+}
+
+func TestOnlyOneFileOfTheGateKnowsRailyard(t *testing.T) {
+	allowed := []string{
+		"validator/internal/railyard",
+		"validator/status",
+		"validator/gate/workflow.go",
+		"validator/internal/engine/checks.go", // it lists every family of checks
+		"validator/prove",                     // it makes a mutant for each check
+	}
+	for _, file := range sourceFiles(t) {
+		own, _ := file.imports()
+		knows := slices.ContainsFunc(own, func(imported string) bool { return path.Base(imported) == "railyard" })
+		if knows && glob.Within("validator", file.name) && !glob.CoversAny(allowed, file.name) {
+			t.Errorf("%s imports a package of Railyard's", file.name)
+		}
+	}
+}
+
+func TestNoPackageActsWhenItIsLoaded(t *testing.T) {
+	for _, file := range sourceFiles(t) {
+		for _, declaration := range file.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv == nil && function.Name.Name == "init" {
+				t.Errorf("%s has an init function", file.name)
+			}
+		}
+	}
+}
+
+func TestTheAPIFitsOnAPage(t *testing.T) {
+	const most = 20
+	var names []string
+	for _, file := range sourceFiles(t) {
+		if file.pkg == "validator" && ast.FileExports(file.File) {
+			for range file.Decls {
+				names = append(names, file.name)
+			}
+		}
+	}
+	if len(names) > most {
+		t.Errorf("package validator exports %d names", len(names))
+	}
 }

@@ -58,8 +58,19 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"judge": judge, "exits": exits, "replace": replace, "write": write, "copydir": copyDir, "commit": commit,
-			"fixture": fixture, "land": land, "undo": undo, "seal": seal, "railyard": railyardState, "sql": runSQL,
+			"needs":    needs,
+			"judge":    judge,
+			"exits":    exits,
+			"replace":  replace,
+			"write":    write,
+			"copydir":  copyDir,
+			"commit":   commit,
+			"fixture":  fixture,
+			"land":     land,
+			"undo":     undo,
+			"seal":     seal,
+			"railyard": railyardState,
+			"sql":      runSQL,
 		},
 	}
 }

@@ -1,0 +1,7 @@
+policy: {
+	commands: tests: {
+		run: ["go", "test", "-json", "./..."]
+		tests: "stdout"
+	}
+	checklists: ["specs/*.md"]
+}
