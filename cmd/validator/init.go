@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -50,6 +51,8 @@ in which what it cannot match is left unmapped and marked TODO.`,
 	flags.StringVar(&j.output, "output", "", "write the draft to this `file`")
 	addBaseFlag(command, &given.base)
 	addEncodingFlags(command, &given.request)
+	addTableFlags(command, "", "the source", &given.request.Storage)
+	addTableFlags(command, "derived-", "the derived table", &given.request.DerivedStorage)
 	j.addRootFlag(command)
 	return command
 }
@@ -111,6 +114,9 @@ func (j *judging) writeNew(name string, content []byte) error {
 }
 
 func (j *judging) draftContract(ctx context.Context, request reports.Request) error {
+	if err := cmp.Or(request.Storage.Check(), request.DerivedStorage.Check()); err != nil {
+		return err
+	}
 	if j.output != "" && j.exists(j.output) {
 		return usagef("%s is there already", j.output).WithHint("name another file, or remove it")
 	}
@@ -132,13 +138,24 @@ func (j *judging) draftContract(ctx context.Context, request reports.Request) er
 
 // draftFrom drafts a contract for all the tables of two sides or, if they are single tables, for their fields.
 func (j *judging) draftFrom(ctx context.Context, request reports.Request, options validator.Options) ([]byte, error) {
-	source := draft.Side{Path: j.inRoot(request.Source[0])}
-	derived := draft.Side{Path: j.inRoot(request.Derived[0])}
+	source := draft.Side{Path: j.inRoot(request.Source[0]), Storage: request.Storage}
+	source.Storage.Encoding = request.Encoding
+	derived := draft.Side{Path: j.inRoot(request.Derived[0]), Storage: request.DerivedStorage}
+	derived.Storage.Encoding = request.DerivedEncoding
 	survey, err := validator.SurveyTables(ctx, request, options)
 	if err != nil {
 		return nil, err
 	}
 	if survey != nil && !survey.IsOneTable() {
+		if len(request.Storage.Given())+len(request.DerivedStorage.Given()) > 0 {
+			return nil, reports.Problemf(
+				reports.Position{},
+				"flags such as --header-row describe one table, and these are several",
+			).
+				WithHint(
+					"draft the contract without them, and write each setting under its table",
+				)
+		}
 		return draft.Migration(source.Path, derived.Path, survey)
 	}
 	source.Names, derived.Names, err = validator.FieldNames(ctx, request, options)

@@ -2,6 +2,7 @@
 package draft
 
 import (
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"cuelang.org/go/cue/literal"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
 
@@ -20,8 +22,10 @@ var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key|no|number)$|[a-z](Id|I
 
 // A Side is a data set, and the names of its fields.
 type Side struct {
-	Path  string
-	Names []string
+	// Storage says how it was saved. The draft says the same.
+	Storage reports.Storage
+	Path    string
+	Names   []string
 }
 
 // Contract drafts a mapping contract from names alone: derived values are never a source of
@@ -56,7 +60,7 @@ func Contract(source, derived Side) ([]byte, error) {
 			"change.\ncontract_id: %s\nversion: \"1\"\n\n",
 		quote(stem+"-mapping"),
 	)
-	fmt.Fprintf(&text, "source: path: %s\nderived: path: %s\n\n", quote(source.Path), quote(derived.Path))
+	text.WriteString(source.declaration("source") + derived.declaration("derived") + "\n")
 	if len(keys) > 0 {
 		key := keys[max(slices.IndexFunc(keys, func(name string) bool { return letters(name) == "id" }), 0)]
 		fmt.Fprintf(
@@ -123,3 +127,15 @@ func mapping(source, derived string) string {
 
 func quote(text string) string     { return literal.String.Quote(text) }
 func quotePath(name string) string { return quote(data.FieldPath(name).String()) }
+
+// declaration returns the lines of a contract that say where a side is, and how it was saved.
+func (s Side) declaration(role string) string {
+	lines := fmt.Sprintf("%s: path: %s\n", role, quote(s.Path))
+	for _, setting := range s.Storage.Each() {
+		name := setting.Given()[0]
+		object, _ := json.Marshal(setting) // texts and numbers always encode, and JSON is CUE
+		value := strings.TrimSuffix(strings.TrimPrefix(string(object), `{"`+name+`":`), "}")
+		lines += fmt.Sprintf("%s: %s: %s\n", role, name, value)
+	}
+	return lines
+}

@@ -139,15 +139,16 @@ func (c *cursor) fillBatch() (emptyRows int, _ error) {
 		if scanner.line > line+1 && t.mayJoinRows(scanner.text[offset:min(scanner.at, len(scanner.text))]) {
 			return 0, t.errJoinedRows(line)
 		}
-		// In a table of one column, an empty row is how a null is written.
-		isEmpty := isBlank(cells)
-		if isEmpty && width > 1 {
+		switch {
+		case len(cells) == width && width == t.rowWidths[0] && cells[0].Text() != "": // nearly every row
+		case !isBlank(cells):
+			if !t.fits(cells) {
+				return 0, c.errWidth(cells, offset, line)
+			}
+		case width > 1: // in a table of one column, an empty row is how a null is written
 			emptyRows++
 			scanner.values = scanner.values[:first]
 			continue
-		}
-		if !isEmpty && !t.fits(cells) {
-			return 0, c.errWidth(cells, offset, line)
 		}
 		c.batch = append(c.batch, data.Record{Shape: t.shape, Values: cells[:width], Line: line})
 	}
