@@ -136,6 +136,7 @@ func plainStruct(value cue.Value, at reports.Position, without []string) (data.V
 			hint := fmt.Sprintf("write %s: with no ? or !; constraints on the data go under schema", name)
 			problems = append(problems, reports.Problemf(written, message, iterator.Selector()).WithHint(hint))
 		case marker == cue.OptionalConstraint || slices.Contains(without, name):
+		case name == "schema" && isTableSchema(iterator.Value()):
 		default:
 			item, err := plain(iterator.Value(), at, nil)
 			names = append(names, name)

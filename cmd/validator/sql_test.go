@@ -7,6 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/validator/validator/internal/mysqltest"
 	"github.com/validator/validator/internal/pgtest"
 )
 
@@ -18,14 +19,33 @@ func TestPostgreSQL(t *testing.T) {
 	testscript.Run(t, scriptParams(t, []string{"../../testdata/postgres.txtar"}))
 }
 
-// sql DATABASE STATEMENTS runs SQL in a SQLite file, or in pg:NAME, a PostgreSQL database whose address is in $NAME.
+// TestMySQL runs the script that needs both kinds of server.
+func TestMySQL(t *testing.T) {
+	// A script cannot skip the test, so the servers are started here.
+	t.Setenv("VALIDATOR_TEST_MYSQL", mysqltest.Address(t))
+	t.Setenv("VALIDATOR_TEST_POSTGRES", pgtest.Address(t))
+	testscript.Run(t, scriptParams(t, []string{"../../testdata/servers.txtar"}))
+}
+
+// testServers gives, for each scheme, the way to a fresh database and to run SQL in it.
+var testServers = map[string]struct {
+	address func(testing.TB) string
+	exec    func(t testing.TB, address, statements string)
+}{
+	"pg":    {pgtest.Address, pgtest.Exec},
+	"mysql": {mysqltest.Address, mysqltest.Exec},
+}
+
+// sql DATABASE STATEMENTS runs SQL in a SQLite file, or in pg:NAME or mysql:NAME, a fresh database
+// whose address goes to $NAME.
 func runSQL(ts *testscript.TestScript, _ bool, args []string) {
-	if name, remote := strings.CutPrefix(args[0], "pg:"); remote {
+	scheme, name, _ := strings.Cut(args[0], ":")
+	if server, remote := testServers[scheme]; remote {
 		t := ts.Value(testKey{}).(*testing.T)
 		if ts.Getenv(name) == "" {
-			ts.Setenv(name, pgtest.Address(t))
+			ts.Setenv(name, server.address(t))
 		}
-		pgtest.Exec(t, ts.Getenv(name), args[1])
+		server.exec(t, ts.Getenv(name), args[1])
 		return
 	}
 	db, err := sql.Open("sqlite", ts.MkAbs(args[0]))
