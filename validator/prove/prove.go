@@ -174,8 +174,9 @@ func (p *prover) breaks(t *trial, ruleID string) bool {
 	})
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
 		_, inData := t.pieces[place{documents, reports.RoleArtifact, e.Artifact}]
-		return e.Rule.ID == ruleID &&
-			(e.Outcome == reports.Failed || e.Outcome == reports.Unsettled || e.Outcome == reports.Unjudged && blocks && inData)
+		fails := e.Outcome == reports.Failed || e.Outcome == reports.Unsettled
+		failsByBlocking := e.Outcome == reports.Unjudged && blocks && inData
+		return e.Rule.ID == ruleID && (fails || failsByBlocking)
 	})
 }
 

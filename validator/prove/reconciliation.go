@@ -66,7 +66,8 @@ func (p *prover) proveReconciliation(s sample) bool {
 }
 
 func (p *prover) hasRecords(c *contracts.Contract) bool {
-	counts, budget := p.run.Reconciliation.Counts, p.run.Reconciliation.AllowedMismatches
+	counts := p.run.Reconciliation.Counts
+	budget := p.run.Reconciliation.AllowedMismatches
 	compared := counts.Matched + counts.Mismatched
 	switch {
 	case compared == 0 && counts.Accepted > 0:
@@ -84,11 +85,8 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 		p.report(dataCompared, reports.Failed, reports.Violation{
 			Position: c.At(filter),
 			Field:    filter,
-			Message: fmt.Sprintf(
-				"it selects none of the %d source records, so nothing is compared",
-				counts.Filtered,
-			),
-			Hint: "correct the filter",
+			Message:  fmt.Sprintf("it selects none of the %d source records, so nothing is compared", counts.Filtered),
+			Hint:     "correct the filter",
 		})
 	case compared == 0 && c.Table != "":
 		p.part.Notef("The table %s is empty, so it has no record to corrupt.", c.Table)
@@ -120,9 +118,14 @@ func (c *comparison) summarize() {
 		if f.Aggregate == "" {
 			continue
 		}
-		column, summaries := fmt.Sprint(invented, i), map[uint64]data.Value{}
+		column := fmt.Sprint(invented, i)
+		summaries := map[uint64]data.Value{}
 		mapping := &c.mappings[i]
-		mapping.SourcePath, mapping.Formula, mapping.Aggregate, mapping.Transforms, mapping.Factor = column, "", contracts.Max, nil, nil
+		mapping.SourcePath = column
+		mapping.Formula = ""
+		mapping.Aggregate = contracts.Max
+		mapping.Transforms = nil
+		mapping.Factor = nil
 		for _, r := range c.derived {
 			summaries[r.key] = c.valueOf(r, i)
 			if f.IsTransformed() {
@@ -137,7 +140,9 @@ func (c *comparison) summarize() {
 		}
 	}
 	c.trial = c.withRows(reports.RoleSource, c.source).withTerms(func(j *engine.JobTerms) {
-		j.Contract.Mappings, j.Contract.Focus, j.Contract.RecordKey = c.mappings, nil, c.run.Reconciliation.Key
+		j.Contract.Mappings = c.mappings
+		j.Contract.Focus = nil
+		j.Contract.RecordKey = c.run.Reconciliation.Key
 	})
 }
 
@@ -187,7 +192,8 @@ func (c *comparison) replaced(old *row, with ...*row) []*row {
 }
 
 func (c *comparison) corruptRecords() {
-	target := c.derived[max(slices.IndexFunc(c.derived, func(r *row) bool { return c.sources[r.key] != nil }), 0)]
+	firstMatched := slices.IndexFunc(c.derived, func(r *row) bool { return c.sources[r.key] != nil })
+	target := c.derived[max(firstMatched, 0)]
 	stranger := target
 	for i, f := range c.fields {
 		if f.Key || c.job.Terms().Contract.Keyless {
@@ -197,7 +203,11 @@ func (c *comparison) corruptRecords() {
 	for _, mutant := range []struct {
 		what string
 		rows []*row
-	}{{"a dropped", nil}, {"a repeated", []*row{target, target}}, {"an invented", []*row{target, stranger}}} {
+	}{
+		{"a dropped", nil},
+		{"a repeated", []*row{target, target}},
+		{"an invented", []*row{target, stranger}},
+	} {
 		c.tried++
 		if !c.caught(c.replaced(target, mutant.rows...)) {
 			c.report(corruptionCaught, reports.Failed, reports.Violation{
@@ -244,11 +254,8 @@ func (c *comparison) breakGuards() {
 		stray := rows[0].with(data.FieldPath(invented), data.NewText(invented))
 		c.noteFailures(c.judge(c.withRows(role, append([]*row{stray}, rows[1:]...))))
 	}
-	c.noteFailures(
-		c.judge(
-			c.withRows(reports.RoleDerived, nil).withTerms(func(j *engine.JobTerms) { j.Contract.AllowEmpty = false }),
-		),
-	)
+	empty := c.withRows(reports.RoleDerived, nil).withTerms(func(j *engine.JobTerms) { j.Contract.AllowEmpty = false })
+	c.noteFailures(c.judge(empty))
 	c.noteFailures(c.judge(withJob(c.trial, func(j *engine.DataJob) { j.Source = j.Derived })))
 }
 

@@ -87,7 +87,8 @@ func (s *sampler) Computed(rules []contracts.Rule) {
 func (s *sampler) Reconciling(run *reconcile.Run) {
 	s.reconciliation = run
 	run.Watch(func(role reports.Role, file string) func(*reconcile.Sighting) {
-		compared, filtered := s.newReservoir(place{role: role}, file, run.FieldCount()), newReservoir(file, 0)
+		compared := s.newReservoir(place{role: role}, file, run.FieldCount())
+		filtered := newReservoir(file, 0)
 		if role == reports.RoleSource {
 			s.filtered = append(s.filtered, filtered)
 		}
@@ -113,7 +114,8 @@ func (r sampledRecords) Table(ctx context.Context) (catalog.Table, error) {
 }
 
 func (r sampledRecords) Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error) {
-	s, at := r.sampler, placeOf(r.artifact, records)
+	s := r.sampler
+	at := placeOf(r.artifact, records)
 	around, err := r.DataSet.Scan(ctx, func() source.Sink {
 		sink := newSink()
 		if s.reconciles && at.role != reports.RoleEvidence {
@@ -198,17 +200,20 @@ func (s *sampler) shrunk(job engine.Job) engine.Job {
 // fewOf returns the first files, those that have a field which
 // the ones before them lack, and those that computed rules are about.
 func (s *sampler) fewOf(files []engine.Artifact) (few []engine.Artifact) {
-	named, folders := map[string]bool{}, map[string]bool{}
+	named := map[string]bool{}
+	folders := map[string]bool{}
 	for _, items := range s.items {
 		for _, item := range items {
-			named[fileOf(item)], folders[path.Dir(fileOf(item))] = true, true
+			named[fileOf(item)] = true
+			folders[path.Dir(fileOf(item))] = true
 		}
 	}
 	seen := map[string]bool{}
 	for _, file := range files {
-		if named[file.Path] ||
-			len(few) < filesKept &&
-				(s.addsFields(file, seen) || len(few) < 2 || folders[path.Dir(file.Path)]) {
+		isWorthKeeping := func() bool {
+			return s.addsFields(file, seen) || len(few) < 2 || folders[path.Dir(file.Path)]
+		}
+		if named[file.Path] || len(few) < filesKept && isWorthKeeping() {
 			few = append(few, file)
 		}
 	}

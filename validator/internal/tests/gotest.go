@@ -54,12 +54,15 @@ type goFormat struct {
 	builds   map[string]*goTest
 }
 
+// parseGoEvent reads a line, and reports whether it is an event.
+func parseGoEvent(line []byte) (event goEvent, ok bool) {
+	ok = bytes.HasPrefix(line, []byte("{")) && json.Unmarshal(line, &event, jsontext.AllowInvalidUTF8(true)) == nil
+	return event, ok && event.Action != ""
+}
+
 func (f *goFormat) take(line []byte, _ *input) (bool, error) {
-	var event goEvent
-	if !bytes.HasPrefix(line, []byte("{")) || json.Unmarshal(line, &event, jsontext.AllowInvalidUTF8(true)) != nil {
-		return false, nil
-	}
-	if event.Action == "" {
+	event, ok := parseGoEvent(line)
+	if !ok {
 		return false, nil
 	}
 	if f.packages == nil {
