@@ -66,6 +66,8 @@ func subject(report *reports.Report) string {
 			ids = append(ids, ticket.ID)
 		}
 		return what + " for " + list(ids)
+	case report.Gate != nil:
+		return what
 	case len(files) == 1:
 		return what + " on " + files[0]
 	case len(files) > 1:

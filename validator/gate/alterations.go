@@ -26,42 +26,46 @@ func describeAlteration(
 	fallback string,
 ) reports.Violation {
 	v := reports.Violation{Position: at(fallback)}
+	if a.Fate == basetests.Unknown {
+		v.Message = cmp.Or(a.Test.ID, "the command") + " does not work in a temporary copy, " +
+			"so the base's tests could not be tried: " + lastLines(a.Test.Message)
+		v.Hint = copyHint
+		return v
+	}
+	edit := ""
+	if file, hunk := findEdit(c, split, a.Test); file != "" {
+		v.Position = reports.Position{Path: file, Line: hunk.Line}
+		if len(hunk.Removed)+len(hunk.Added) > 0 && c.MayQuote(file) {
+			edit = " (" + describeHunk(hunk) + ")"
+		}
+	}
+	const alters = "the change alters what this test expects: "
 	name, said := a.Test.ID, oneLine(a.Test.Message)
 	switch a.Fate {
 	case basetests.Removed:
 		v.Message = name + " was removed"
 	case basetests.Skipped:
-		v.Message = name + " is now skipped"
+		v.Message = name + " is now skipped" + edit
 	case basetests.Altered:
-		v.Message = "the change alters what this test expects: " + name + ", as the base wrote it, fails: " + said
+		v.Message = alters + name + edit + ". As the base wrote it, it fails: " + said
 	case basetests.Broken:
-		v.Message = "the change alters what this test expects: " + name + ", as the base wrote it, does not build or load: " + said
-	case basetests.Red:
-		v.Message = "the change alters what the tests expect: with the base's " +
-			"test files the command fails: " + lastLines(
-			a.Test.Message,
-		)
-	case basetests.Unknown:
-		v.Message = cmp.Or(
-			name,
-			"the command",
-		) + " does not work in a temporary copy, so the base's tests could not be tried: " +
-			lastLines(
-				a.Test.Message,
-			)
-		v.Hint = copyHint
-		return v
-	}
-	edit, hunk := findEdit(c, split, a.Test)
-	if edit == "" {
-		return v
-	}
-	v.Position = reports.Position{Path: edit, Line: hunk.Line}
-	showsEdit := a.Fate != basetests.Removed && len(hunk.Removed)+len(hunk.Added) > 0
-	if showsEdit && c.MayQuote(edit) {
-		v.Expected, v.Observed = joinLines(hunk.Removed), joinLines(hunk.Added)
+		v.Message = alters + name + edit + ". As the base wrote it, it does not build or load: " + said
+	default:
+		v.Message = "the change alters what the tests expect" + edit +
+			". With the base's test files the command fails: " + lastLines(a.Test.Message)
 	}
 	return v
+}
+
+func describeHunk(hunk change.Hunk) string {
+	switch {
+	case len(hunk.Removed) == 0:
+		return "added " + quoteLines(hunk.Added)
+	case len(hunk.Added) == 0:
+		return "removed " + quoteLines(hunk.Removed)
+	default:
+		return quoteLines(hunk.Removed) + " became " + quoteLines(hunk.Added)
+	}
 }
 
 // findEdit returns the edited file and the hunk in it that most likely concern a test.
@@ -137,13 +141,13 @@ func nearestHunk(hunks []change.Hunk, line int, eitherSide bool) change.Hunk {
 	return slices.MinFunc(hunks, func(a, b change.Hunk) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
-func joinLines(lines []change.Line) string {
-	const shownBytes = 120
+func quoteLines(lines []change.Line) string {
+	const shownBytes = 80
 	var texts []string
 	for _, line := range lines {
 		texts = append(texts, line.Text)
 	}
-	return orNothing(reports.Clip(oneLine(strings.Join(texts, " ")), shownBytes))
+	return "`" + reports.Clip(oneLine(strings.Join(texts, " ")), shownBytes) + "`"
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
