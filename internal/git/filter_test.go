@@ -5,7 +5,6 @@ import (
 	"os"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	"github.com/validator/validator/internal/gittest"
 	"github.com/validator/validator/reports"
@@ -27,7 +26,7 @@ func TestAnUntouchedFilteredFileIsUnchanged(t *testing.T) {
 	same(t, must(open(t, r.Dir).WorkTreeID(nil)), r.Git("rev-parse", "HEAD^{tree}"))
 
 	editInDisguise(t, r, "a.secret")
-	ageIndex(t, r, time.Hour)
+	postdateIndex(t, r)
 	same(t, summary(must(open(t, r.Dir).Changes(base))), "modified a.secret +6 -6")
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/validator/validator/internal/gittest"
 )
 
-// ageIndex moves the time of the index, which decides whether its stamps are believed.
-func ageIndex(t *testing.T, r *gittest.Repo, by time.Duration) {
-	written := time.Now().Add(by)
+// postdateIndex makes the index newer than every file, so that its stamps are believed.
+func postdateIndex(t *testing.T, r *gittest.Repo) {
+	written := time.Now().Add(time.Hour)
 	check(t, os.Chtimes(r.Path(".git/index"), written, written))
 }
 
@@ -43,7 +43,7 @@ func TestNoStampHidesAnEdit(t *testing.T) {
 			r.Git(command...)
 			editInDisguise(t, r, "a")
 			r.Git("status") // writes the index again
-			ageIndex(t, r, time.Hour)
+			postdateIndex(t, r)
 			same(t, summary(must(open(t, r.Dir).Changes(base))), "modified a +1 -1")
 		})
 	}
@@ -59,7 +59,7 @@ func TestAStampIsBelievedOnlyIfTheIndexIsNewer(t *testing.T) {
 	base := r.Commit("base")
 	r.Remove(".git/info/attributes")
 
-	ageIndex(t, r, time.Hour)
+	postdateIndex(t, r)
 	same(t, summary(must(open(t, r.Dir).Changes(base))), "")
 	written := must(os.Stat(r.Path("a"))).ModTime()
 	check(t, os.Chtimes(r.Path(".git/index"), written, written))
@@ -73,6 +73,6 @@ func TestAStagedEditInsideAnIdentIsSeen(t *testing.T) {
 	base := r.Commit("base")
 	r.Write("a", "$Id: hidden() $\n")
 	r.Git("add", "a")
-	ageIndex(t, r, time.Hour)
+	postdateIndex(t, r)
 	same(t, summary(must(open(t, r.Dir).Changes(base))), "modified a +1 -1")
 }

@@ -66,7 +66,8 @@ func (e *editor) remove(name string) error {
 		return err
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if stillInUse := e.top.Remove(folder) != nil; stillInUse {
+		emptied := e.top.Remove(folder) == nil
+		if !emptied {
 			break
 		}
 		e.gone[folder] = true

@@ -113,6 +113,20 @@ func TestEditableInstalls(t *testing.T) {
 	}
 }
 
+func TestStubsThatNameTheRealTree(t *testing.T) {
+	runnertest.Need(t, "venv")
+	r := gittest.New(t)
+	spec := changeOf(r, "src/age.py", "age = %q")
+	script := fmt.Sprintf(`/usr/bin/python3 -c 'if True:
+		import importlib.util, sys, types
+		by_path = importlib.util.spec_from_file_location("age", %q).loader.load_module()
+		sys.modules["shop"] = types.ModuleType("shop")
+		sys.modules["shop"].__path__ = [%q]
+		from shop import age
+		print(by_path.age, age.age)'`, r.Path("src/age.py"), r.Path("src"))
+	same(t, runAlone(t, r, copyOf(t, r.Dir, spec), script), "old old")
+}
+
 func TestPoetryFindsItsVirtualenv(t *testing.T) {
 	runnertest.Need(t, "poetry")
 	t.Setenv("VIRTUAL_ENV", "")

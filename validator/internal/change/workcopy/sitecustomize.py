@@ -4,6 +4,7 @@ Python imports this module at its start, after it has read the .pth files of its
 virtualenv and of the user's site. Editable installs have then named the real tree.
 """
 
+import importlib.util
 import os
 import sys
 
@@ -28,20 +29,37 @@ def redirect(path):
     return COPY + resolved[len(REAL):]
 
 
-def redirect_values(mapping):
-    for name, path in mapping.items():
-        mapping[name] = redirect(path)
-
-
-def redirect_editable_installs():
-    sys.path[:] = map(redirect, sys.path)
+def redirect_setuptools_finders():
     for name, module in list(sys.modules.items()):
-        if name.startswith("__editable__"):  # a finder that setuptools wrote
-            redirect_values(getattr(module, "MAPPING", {}))
-            for paths in getattr(module, "NAMESPACES", {}).values():
-                paths[:] = map(redirect, paths)
-        elif name == "editables.redirector":  # the finder of Hatch and PDM
-            redirect_values(module.RedirectingFinder._redirections)
+        if not name.startswith("__editable__"):
+            continue
+        mapping = getattr(module, "MAPPING", {})
+        for package, path in mapping.items():
+            mapping[package] = redirect(path)
+        for paths in getattr(module, "NAMESPACES", {}).values():
+            paths[:] = map(redirect, paths)
+
+
+def find_in_copy(folder):
+    """A path hook, for a package whose __path__ names the real tree."""
+    copied = redirect(folder)
+    if copied == folder or not os.path.isabs(folder):
+        raise ImportError("not in the real tree")
+    import pkgutil
+
+    return pkgutil.get_importer(copied)
+
+
+def redirect_loading_by_path():
+    """Hatch and PDM can install a package as a stub that loads its file by path."""
+    original = importlib.util.spec_from_file_location
+
+    def spec_from_file_location(name, location=None, **options):
+        if isinstance(location, str):
+            location = redirect(location)
+        return original(name, location, **options)
+
+    importlib.util.spec_from_file_location = spec_from_file_location
 
 
 def import_the_hidden_sitecustomize():
@@ -57,5 +75,8 @@ def import_the_hidden_sitecustomize():
         sys.modules.setdefault(__name__, this)
 
 
-redirect_editable_installs()
+sys.path[:] = map(redirect, sys.path)
+sys.path_hooks.insert(0, find_in_copy)
+redirect_setuptools_finders()
+redirect_loading_by_path()
 import_the_hidden_sitecustomize()
