@@ -9,24 +9,38 @@ import (
 )
 
 func TestEqual(t *testing.T) {
-	number, cell, moment := func(s string) Value { return Scalar(Number, s) }, func(s string) Value { return Scalar(Cell, s) }, func(s string) Value { return Scalar(Time, s) }
+	number := func(s string) Value { return Scalar(Number, s) }
+	cell := func(s string) Value { return Scalar(Cell, s) }
+	moment := func(s string) Value { return Scalar(Time, s) }
 	object := func(a, b string) Value { return NewObject([]string{a, b}, []Value{NewText(a), NewText(b)}) }
 	for _, c := range []struct {
 		a, b Value
 		want bool
 	}{
-		{number("7.5"), NewText("7.50"), true}, {number("1e3"), cell("1000"), true}, {number("-0"), number("0.0"), true},
-		{number("7"), NewText("007"), false}, {number("7.5"), cell("7,5"), false}, {number("7"), cell(" 7"), false}, {number("1000"), NewText("1e3"), false},
+		{number("7.5"), NewText("7.50"), true},
+		{number("1e3"), cell("1000"), true},
+		{number("-0"), number("0.0"), true},
+		{number("7"), NewText("007"), false},
+		{number("7.5"), cell("7,5"), false},
+		{number("7"), cell(" 7"), false},
+		{number("1000"), NewText("1e3"), false},
 		{NewText("7.5"), cell("7.50"), false}, {NewText("é"), NewText("e\u0301"), false},
 		{number("0.10000000000000000000000000000000000001"), number("0.1"), false},
-		{NewNull(), NewText(""), false}, {NewNull(), Value{}, false}, {NewText(""), Value{}, false}, {NewBool(false), NewNull(), false},
+		{NewNull(), NewText(""), false},
+		{NewNull(), Value{}, false},
+		{NewText(""), Value{}, false},
+		{NewBool(false), NewNull(), false},
 		{cell(""), NewNull(), true}, {cell(""), NewText(""), true}, {cell(""), Value{}, true},
 		{cell(""), NewBool(false), false}, {cell(""), number("0"), false}, {cell(""), NewList(), false},
-		{NewBool(true), cell("TRUE"), true}, {NewBool(true), NewText("true"), false}, {NewBool(true), number("1"), false},
-		{moment("2026-01-02T03:00:00Z"), NewText("2026-01-02 04:00+01:00"), true}, {moment("2026-01-02T03:00:00Z"), NewText("2026-01-02T03:00:00"), false},
+		{NewBool(true), cell("TRUE"), true},
+		{NewBool(true), NewText("true"), false},
+		{NewBool(true), number("1"), false},
+		{moment("2026-01-02T03:00:00Z"), NewText("2026-01-02 04:00+01:00"), true},
+		{moment("2026-01-02T03:00:00Z"), NewText("2026-01-02T03:00:00"), false},
 		{moment("2026-01-02T03:00:00Z"), NewText("2026-01-02T03:00:00.0000000001Z"), false},
 		{object("a", "b"), object("b", "a"), true}, {object("a", "b"), object("a", "c"), false},
-		{NewList(number("1"), number("2")), NewList(number("2"), number("1")), false}, {NewList(), NewObject(nil, nil), false},
+		{NewList(number("1"), number("2")), NewList(number("2"), number("1")), false},
+		{NewList(), NewObject(nil, nil), false},
 	} {
 		if Equal(c.a, c.b) != c.want || Equal(c.b, c.a) != c.want {
 			t.Errorf("Equal(%s %s, %s %s) is not %t both ways", c.a.Kind(), c.a, c.b.Kind(), c.b, c.want)
@@ -37,7 +51,10 @@ func TestEqual(t *testing.T) {
 func TestRound(t *testing.T) {
 	for mode, want := range map[Rounding][]string{
 		HalfUp: {"3", "-3", "4", "2"}, HalfEven: {"2", "-2", "4", "2"}, HalfDown: {"2", "-2", "3", "2"},
-		Up: {"3", "-3", "4", "3"}, Down: {"2", "-2", "3", "2"}, Ceiling: {"3", "-2", "4", "3"}, Floor: {"2", "-3", "3", "2"},
+		Up:      {"3", "-3", "4", "3"},
+		Down:    {"2", "-2", "3", "2"},
+		Ceiling: {"3", "-2", "4", "3"},
+		Floor:   {"2", "-3", "3", "2"},
 	} {
 		for i, text := range []string{"2.5", "-2.5", "3.5", "2.1"} {
 			number, _ := ParsePlain(text)
@@ -102,7 +119,10 @@ func FuzzPath(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, path := range []func() (Path, error){func() (Path, error) { return ParsePath(text) }, func() (Path, error) { return FieldPath(text), nil }} {
+		for _, path := range []func() (Path, error){
+			func() (Path, error) { return ParsePath(text) },
+			func() (Path, error) { return FieldPath(text), nil },
+		} {
 			if first, err := path(); err == nil {
 				if again, err := ParsePath(first.String()); err != nil || !slices.Equal(first, again) {
 					t.Errorf("%#v is spelt %q, which reads as %#v, %v", first, first, again, err)

@@ -16,7 +16,6 @@ func explainNumbers(expected, observed data.Decimal, tolerable bool) explanation
 	if why.cause != "" {
 		return why
 	}
-	onePercent, err := expected.Abs().Mul(data.NewDecimal(1, -2))
 	switch rounding := roundingOf(expected, observed); {
 	case !tolerable:
 		return explanation{cause: "a different value", obvious: true}
@@ -24,9 +23,8 @@ func explainNumbers(expected, observed data.Decimal, tolerable bool) explanation
 		why.cause = rounding
 		why.hint = "if that is meant, round in a formula or give the mapping a tolerance"
 		why.remedy.tolerant = true
-	// Whole numbers are as often codes as amounts, and two codes are not near each other.
-	case err == nil && why.gap.Cmp(onePercent) < 0 && (!expected.IsInteger() || !observed.IsInteger()):
-		why.cause = "off by less than 1%"
+	case isSlight(why.gap, expected):
+		why.cause = "slightly off"
 		why.obvious = true
 		why.remedy.tolerant = true
 	default:
@@ -34,6 +32,13 @@ func explainNumbers(expected, observed data.Decimal, tolerable bool) explanation
 		why.obvious = true
 	}
 	return why
+}
+
+// isSlight reports whether a gap is below 1% of a number and below 1. A wider one is nothing to suggest a
+// tolerance for.
+func isSlight(gap, of data.Decimal) bool {
+	onePercent, err := of.Abs().Mul(data.NewDecimal(1, -2))
+	return err == nil && gap.Cmp(onePercent) < 0 && gap.Cmp(data.NewDecimal(1, 0)) < 0
 }
 
 var equalAsNumbers = explanation{

@@ -23,6 +23,7 @@ const (
 	copyText
 	parseNumber
 	computeNumber
+	writeAbsent
 )
 
 // signKeeping lists the transforms whose result has the sign of the source value.
@@ -55,6 +56,8 @@ func (s *scanner) findRoutes(shape *data.Shape) {
 			if !r.signed || f.keepsSign() {
 				r.kind = computeNumber
 			}
+		case f.Inferred && !r.signed && x.IsNotIn(s.env):
+			r.kind = writeAbsent // in a stream whose records differ in their fields, most fields take this route
 		case r.column < 0 || f.parsed != nil:
 			r.kind = general
 		case !s.source && f.numeric:
@@ -166,6 +169,9 @@ func (s *scanner) encode(record *data.Record) (keySize int, usable bool, err err
 				out = out.value(*value)
 				continue
 			}
+		case writeAbsent:
+			out = append(out, tagAbsent)
+			continue
 		case parseNumber:
 			if value := &record.Values[route.column]; value.Kind() <= data.Cell {
 				if number, ok := data.ParsePlain(value.Text()); ok {

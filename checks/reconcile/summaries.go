@@ -160,13 +160,8 @@ func (s *Summary) Sink(path string) func(data.Batch) error {
 	return func(batch data.Batch) error {
 		for i := range batch {
 			if fault := add(&batch[i]); fault.Message != "" {
-				problem := reports.Problemf(
-					batch[i].Position(path),
-					"%s",
-					fault.Message,
-				).WithHint(
-					string([]byte(fault.Hint)),
-				)
+				problem := reports.Problemf(batch[i].Position(path), "%s", fault.Message).
+					WithHint(string([]byte(fault.Hint)))
 				share.problem = firstProblem(share.problem, problem)
 			}
 		}

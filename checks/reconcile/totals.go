@@ -35,12 +35,8 @@ func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 	}
 	t.Name = cmp.Or(t.Name, string(t.Aggregate)+" of "+cmp.Or(t.Derived, "records"))
 	if t.Derived == "" && (t.Aggregate != contracts.Count || t.Source != "") {
-		return t, reports.Problemf(
-			t.At,
-			"the total names no derived field",
-		).WithHint(
-			`write {aggregate: "sum", derived: "total"}`,
-		)
+		return t, reports.Problemf(t.At, "the total names no derived field").
+			WithHint(`write {aggregate: "sum", derived: "total"}`)
 	}
 	var mapping *field
 	if at := slices.IndexFunc(p.fields, func(f *field) bool { return f.DerivedPath == t.Derived }); at >= 0 {

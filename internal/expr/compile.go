@@ -57,12 +57,8 @@ func (c Compiler) Compile(text string) (*Expr, error) {
 func Parse(text string) (tree ast.Expr, err error) {
 	const hint = `write text in double quotes, equality as ==, and a name with spaces as row["Unit Price"]`
 	if len(text) > maxLength {
-		return nil, problemf(
-			"an expression is longer than %d bytes",
-			maxLength,
-		).WithHint(
-			"move its constants to a lookup",
-		)
+		return nil, problemf("an expression is longer than %d bytes", maxLength).
+			WithHint("move its constants to a lookup")
 	}
 	defer func() {
 		if recover() != nil { // CUE's parser panics on an alias outside a struct, as in [a=0]
@@ -189,11 +185,8 @@ func (c Compiler) reference(tree ast.Expr, steps data.Path) (*Expr, error) {
 		if index.constant.Kind() == data.Number && err == nil {
 			step = data.Step{Index: int(item)}
 		} else if index.constant.Kind() != data.Text {
-			return nil, problemf(
-				"only a lookup can be indexed by a value of the record",
-			).WithHint(
-				"declare the table under lookups",
-			)
+			return nil, problemf("only a lookup can be indexed by a value of the record").
+				WithHint("declare the table under lookups")
 		}
 		return c.reference(tree.X, append(data.Path{step}, steps...))
 	case *ast.Ident:

@@ -53,6 +53,9 @@ func (x *Expr) Column(env *Env) int {
 	return env.places[x.slot-1].index
 }
 
+// IsNotIn reports whether x is a bare field that records of the current shape do not have.
+func (x *Expr) IsNotIn(env *Env) bool { return x.slot > 0 && env.places[x.slot-1].index < 0 }
+
 // Number returns the result of a Numeric expression without spelling it out. If there is none, Blank has it.
 func (x *Expr) Number(env *Env) (data.Decimal, bool) { return x.number(env) }
 

@@ -86,12 +86,8 @@ func (c Compiler) call(tree *ast.CallExpr) (*Expr, error) {
 	}
 	f, known := functions[name]
 	if !known {
-		return nil, problemf(
-			"unknown function %q",
-			name,
-		).WithHint(
-			suggest.Hint(name, slices.Collect(maps.Keys(functions))),
-		)
+		return nil, problemf("unknown function %q", name).
+			WithHint(suggest.Hint(name, slices.Collect(maps.Keys(functions))))
 	}
 	if !f.takes(len(tree.Args)) {
 		hint := "write " + name + "(" + f.usage + ")"

@@ -110,12 +110,8 @@ func zoneOf(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "Local" || name == "localtime" {
-		return nil, problemf(
-			"unknown time zone %q",
-			name,
-		).WithHint(
-			`use "UTC", a name such as "Europe/Berlin", or an offset such as "+05:30"`,
-		)
+		return nil, problemf("unknown time zone %q", name).
+			WithHint(`use "UTC", a name such as "Europe/Berlin", or an offset such as "+05:30"`)
 	}
 	return zone, nil
 }

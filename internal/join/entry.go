@@ -4,7 +4,11 @@ import "encoding/binary"
 
 const hashBytes = 4
 
-// An Entry is a stored record.
+// hasFileAndColumn is the low bit of a stored line number. It is set if those two follow, and clear if both are 0.
+const hasFileAndColumn = 1
+
+// An Entry is a stored record. Its bytes are four of its key's hash, the sizes of its key and its payload, its
+// place as appendPlace writes it, its key and its payload.
 type Entry struct {
 	raw           []byte
 	key, keyLimit uint32 // where the key lies in raw; the payload follows it
@@ -28,7 +32,7 @@ func (e *Entry) Place() Place {
 
 func placeAt(raw []byte, at int) Place {
 	line, at := uvarint(raw, at)
-	if line&1 == 0 {
+	if line&hasFileAndColumn == 0 {
 		return Place{Line: line >> 1}
 	}
 	file, at := uvarint(raw, at)
@@ -42,15 +46,24 @@ func (e *Entry) hash() uint32 { return binary.LittleEndian.Uint32(e.raw) }
 func (e *Entry) read(block []byte) []byte {
 	keySize, at := uvarint(block, hashBytes)
 	payloadSize, at := uvarint(block, at)
-	placeNumbers := 1 + 2*(block[at]&1)
-	for ; placeNumbers > 0; at++ {
-		placeNumbers -= ^block[at] >> 7
-	}
+	at = skipPlace(block, at)
 	end := at + keySize + payloadSize
-	e.raw, e.key, e.keyLimit = block[:end], uint32(at), uint32(at+keySize)
+	e.raw = block[:end]
+	e.key = uint32(at)
+	e.keyLimit = uint32(at + keySize)
 	return block[end:]
 }
 
+// skipPlace returns where a place ends, without decoding it. The last byte of each number has its top bit clear.
+func skipPlace(block []byte, at int) int {
+	numbersLeft := 1 + 2*(block[at]&hasFileAndColumn)
+	for ; numbersLeft > 0; at++ {
+		numbersLeft -= ^block[at] >> 7
+	}
+	return at
+}
+
+// uvarint reads a number as binary.Uvarint does. It checks nothing, since we wrote the bytes, and so is inlined.
 func uvarint(block []byte, at int) (value, next int) {
 	for shift := 0; ; shift, at = shift+7, at+1 {
 		value |= int(block[at]&0x7f) << shift
@@ -67,6 +80,6 @@ func appendPlace(out []byte, at Place) []byte {
 	if at.File == 0 && at.Column == 0 {
 		return binary.AppendUvarint(out, uint64(at.Line)<<1)
 	}
-	out = binary.AppendUvarint(out, uint64(at.Line)<<1|1)
+	out = binary.AppendUvarint(out, uint64(at.Line)<<1|hasFileAndColumn)
 	return binary.AppendUvarint(binary.AppendUvarint(out, uint64(at.File)), uint64(at.Column))
 }

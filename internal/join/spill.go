@@ -26,16 +26,21 @@ func (w *Writer) flush() error {
 		for _, r := range w.runs {
 			block := r.partition(partition)
 			if current.size >= extentBytes {
-				w.extents[partition], current = append(w.extents[partition], current), extent{offset: w.size}
+				w.extents[partition] = append(w.extents[partition], current)
+				current = extent{offset: w.size}
 			}
 			_, _ = out.Write(block) // Flush reports it
-			current.size, w.size = current.size+len(block), w.size+int64(len(block))
+			current.size += len(block)
+			w.size += int64(len(block))
 		}
 		if current.size > 0 {
 			w.extents[partition] = append(w.extents[partition], current)
 		}
 	}
-	w.runs, w.used, w.held, w.free = w.runs[:0], 0, 0, nil
+	w.runs = w.runs[:0]
+	w.used = 0
+	w.held = 0
+	w.free = nil
 	return out.Flush()
 }
 

@@ -64,8 +64,8 @@ type span struct {
 	partition  uint8
 }
 
-// A run is entries sorted by partition. Its head and tail need not be next to each other, so that no slab is
-// left part empty.
+// A run is entries sorted by partition. It may start at the end of one slab and go on in the next, so that no room
+// in a slab is wasted.
 type run struct {
 	parts [2][]byte
 	split int // the first partition in the second part
@@ -73,10 +73,11 @@ type run struct {
 }
 
 func (r *run) partition(number int) []byte {
-	part, start := r.parts[0], uint32(0)
+	part := r.parts[0]
 	if number >= r.split {
 		part = r.parts[1]
 	}
+	var start uint32
 	if number != 0 && number != r.split {
 		start = r.ends[number-1]
 	}
@@ -97,7 +98,9 @@ func (s *Side) NewWriter(budget int) *Writer {
 
 // Add stores a record: its key, which is record[:keySize], and what is to be compared.
 func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
-	start, partition := len(w.gathered), uint8(hash>>56)
+	// The hash's top byte picks the partition, and the next four a slot in a Table.
+	partition := uint8(hash >> 56)
+	start := len(w.gathered)
 	out := binary.LittleEndian.AppendUint32(w.gathered, uint32(hash>>24))
 	out = binary.AppendUvarint(out, uint64(keySize))
 	out = binary.AppendUvarint(out, uint64(len(record)-keySize))
@@ -133,6 +136,7 @@ func (s *Side) Seal() {
 	}
 }
 
+// sortRun turns the gathered entries into a run. It sorts their spans by counting, and then copies them in order.
 func (w *Writer) sortRun() {
 	var next [Partitions]uint32
 	for i := 1; i < Partitions; i++ {
@@ -143,29 +147,39 @@ func (w *Writer) sortRun() {
 		w.sorted[next[s.partition]] = s
 		next[s.partition]++
 	}
-	r, out, spans, left := &run{split: Partitions}, w.free[:0], w.sorted, len(w.gathered)
+	r := &run{split: Partitions}
+	out := w.free[:0]
+	spans := w.sorted
+	left := len(w.gathered)
 	for partition, count := range w.counts {
 		size := 0
 		for _, s := range spans[:count] {
 			size += int(s.end - s.start)
 		}
 		if size > cap(out)-len(out) {
-			r.parts[0], r.split, out = out, partition, w.newSlab(left)[:0]
+			r.parts[0] = out
+			r.split = partition
+			out = w.newSlab(left)[:0]
 		}
 		for _, s := range spans[:count] {
 			out = append(out, w.gathered[s.start:s.end]...)
 		}
-		r.ends[partition], spans, left = uint32(len(out)), spans[count:], left-size
+		r.ends[partition] = uint32(len(out))
+		spans = spans[count:]
+		left -= size
 	}
 	r.parts[1] = out
 	if r.split == Partitions {
 		r.parts[0] = out
 	}
-	w.free, w.runs = out[len(out):cap(out)], append(w.runs, r)
-	w.gathered, w.spans, w.counts = w.gathered[:0], w.spans[:0], [Partitions]uint32{}
+	w.free = out[len(out):cap(out)]
+	w.runs = append(w.runs, r)
+	w.gathered = w.gathered[:0]
+	w.spans = w.spans[:0]
+	w.counts = [Partitions]uint32{}
 }
 
-// newSlab gives a small job no more than it needs.
+// newSlab returns room for at least some bytes. Slabs grow with what is held, so a small job takes little memory.
 func (w *Writer) newSlab(least int) []byte {
 	for w.used < len(w.slabs) && len(w.slabs[w.used]) < least {
 		w.used++
@@ -174,6 +188,7 @@ func (w *Writer) newSlab(least int) []byte {
 		w.slabs = append(w.slabs, make([]byte, max(least, min(w.held, slabBytes))))
 	}
 	slab := w.slabs[w.used]
-	w.used, w.held = w.used+1, w.held+len(slab)
+	w.used++
+	w.held += len(slab)
 	return slab
 }

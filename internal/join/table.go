@@ -16,7 +16,7 @@ type Table struct {
 	arena  int // the one being filled
 
 	entry     Entry
-	transient bool
+	transient bool // the entry lies in buffer, which the next block overwrites
 }
 
 type slot struct {
@@ -27,7 +27,8 @@ type slot struct {
 // Reset forgets all keys, and frees all that Keep returned.
 func (t *Table) Reset() {
 	clear(t.slots)
-	t.keys, t.arena = t.keys[:0], 0
+	t.keys = t.keys[:0]
+	t.arena = 0
 	for i := range t.arenas {
 		t.arenas[i] = t.arenas[i][:0]
 	}
@@ -38,7 +39,8 @@ func (t *Table) Reset() {
 // The entry is valid during the call.
 func (t *Table) Each(side *Side, partition int, visit func(number int, entry *Entry)) error {
 	return side.blocks(partition, &t.buffer, func(block []byte, transient bool) {
-		for t.transient = transient; len(block) > 0; {
+		t.transient = transient
+		for len(block) > 0 {
 			block = t.entry.read(block)
 			visit(t.number(), &t.entry)
 		}
@@ -65,11 +67,14 @@ func (t *Table) copied(raw []byte) []byte {
 	return arena[len(arena)-len(raw):]
 }
 
+// number returns the number of the current entry's key. The table is open-addressed, and at most half full.
 func (t *Table) number() int {
 	if 2*len(t.keys) >= len(t.slots) {
 		t.grow()
 	}
-	hash, key, mask := t.entry.hash(), t.entry.Key(), uint32(len(t.slots)-1)
+	hash := t.entry.hash()
+	key := t.entry.Key()
+	mask := uint32(len(t.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		switch slot := &t.slots[at]; {
 		case slot.number == 0:
@@ -77,7 +82,8 @@ func (t *Table) number() int {
 				key = t.copied(key)
 			}
 			t.keys = append(t.keys, key)
-			slot.hash, slot.number = hash, uint32(len(t.keys))
+			slot.hash = hash
+			slot.number = uint32(len(t.keys))
 			return len(t.keys) - 1
 		case slot.hash == hash && bytes.Equal(t.keys[slot.number-1], key):
 			return int(slot.number - 1)

@@ -13,8 +13,8 @@ const (
 	// pendingBatches is how many batches of a side may wait for their partners, beyond one for each goroutine.
 	pendingBatches = 8
 	batchBytes     = 128 << 10
-	// anchorMask picks, by their hash, the one record in 16 by which a partner is found. From there on, the
-	// next record is tried.
+	// anchorMask makes one record in 16 an anchor, by its hash. Only anchors are looked up on the other side.
+	// Once one has found its partner, its neighbours are tried against the partner's neighbours.
 	anchorMask = 15
 	// patience is how many batches in a row may find no partner before the data is taken to be in no order.
 	patience = 64
@@ -32,7 +32,7 @@ type Window struct {
 	moved   sync.Cond
 	sides   [2]pending
 	spare   []*batch
-	barren  int
+	barren  int // how many batches in a row have found no partner
 	stopped bool
 }
 
@@ -89,7 +89,9 @@ func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.moved.L == nil {
-		w.moved.L, w.sides[0].anchors, w.sides[1].anchors = &w.mutex, map[uint64]cursor{}, map[uint64]cursor{}
+		w.moved.L = &w.mutex
+		w.sides[0].anchors = map[uint64]cursor{}
+		w.sides[1].anchors = map[uint64]cursor{}
 	}
 	f := &Feeder{
 		window:  w,
@@ -141,12 +143,13 @@ func (f *Feeder) offer() error {
 	return err
 }
 
+// settle pairs the items of a batch with equal ones that the other side has waiting.
 func (f *Feeder) settle(b *batch) {
 	var next cursor
 	anchors := f.window.sides[1-f.side].anchors
 	f.pairs = f.pairs[:0]
 	try := func(index int, other cursor) bool {
-		if other.batch == nil || uint(other.index) >= uint(len(other.batch.items)) {
+		if other.batch == nil || other.index < 0 || other.index >= len(other.batch.items) {
 			return false
 		}
 		mine, theirs := &b.items[index], &other.batch.items[other.index]
@@ -155,8 +158,10 @@ func (f *Feeder) settle(b *batch) {
 			!bytes.Equal(b.bytes[mine.start:mine.end], other.batch.bytes[theirs.start:theirs.end]) {
 			return false
 		}
-		mine.settled, theirs.settled, f.pairs = true, true, append(f.pairs, pair{index, theirs.at})
-		b.open, other.batch.open = b.open-1, other.batch.open-1
+		mine.settled, theirs.settled = true, true
+		f.pairs = append(f.pairs, pair{index, theirs.at})
+		b.open--
+		other.batch.open--
 		return true
 	}
 	for i := range b.items {
@@ -214,21 +219,22 @@ func (f *Feeder) publish(b *batch) {
 	}
 	for i := range rest.items {
 		if hash := rest.items[i].hash; hash&anchorMask == 0 {
-			own.anchors[hash], rest.anchored = cursor{rest, i}, append(rest.anchored, hash)
+			own.anchors[hash] = cursor{rest, i}
+			rest.anchored = append(rest.anchored, hash)
 		}
 	}
-	rest.open, own.batches = len(rest.items), append(own.batches, rest)
+	rest.open = len(rest.items)
+	own.batches = append(own.batches, rest)
 	w.moved.Broadcast()
 }
 
 // add copies a run of items from another batch.
 func (b *batch) add(other *batch, from, to int) {
-	shift, first := uint32(len(b.bytes))-other.items[from].start, len(b.items)
-	b.bytes, b.items = append(
-		b.bytes,
-		other.bytes[other.items[from].start:other.items[to-1].end]...), append(
-		b.items,
-		other.items[from:to]...)
+	start, end := other.items[from].start, other.items[to-1].end
+	shift := uint32(len(b.bytes)) - start
+	first := len(b.items)
+	b.bytes = append(b.bytes, other.bytes[start:end]...)
+	b.items = append(b.items, other.items[from:to]...)
 	for i := first; i < len(b.items) && shift != 0; i++ {
 		it := &b.items[i]
 		it.start, it.key, it.end = it.start+shift, it.key+shift, it.end+shift
@@ -243,10 +249,11 @@ func (f *Feeder) wait() {
 	for own.isFull() && !other.isFull() && !other.ended && !w.stopped {
 		w.moved.Wait()
 	}
-	f.done, f.stopped = own.take(f.done[:0], w.stopped), w.stopped
+	f.done = own.take(f.done[:0], w.stopped)
+	f.stopped = w.stopped
 }
 
-// isFull leaves out the batches that are as good as settled.
+// isFull reports whether too many batches wait for partners. Those that are spent do not count.
 func (p *pending) isFull() bool {
 	waiting := 0
 	for _, b := range p.batches {
@@ -257,6 +264,7 @@ func (p *pending) isFull() bool {
 	return waiting > pendingBatches+len(p.feeders)
 }
 
+// isSpent reports whether so little of a batch is still open, about a 32nd of a full one, that it is not worth keeping.
 func (b *batch) isSpent() bool { return b.open*len(b.bytes) < len(b.items)*(batchBytes/32) }
 
 // take removes the batches that are spent, and the oldest if too many are left.

@@ -24,7 +24,8 @@ const driver = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data
 function probe(frame) {
   const page = frame.contentDocument;
   const say = (...words) => { seen.textContent += words.join(" ") + "\n"; };
-  const shown = (selector) => [...page.querySelectorAll(selector)].filter((e) => e.checkVisibility()).map((e) => e.textContent);
+  const shown = (selector) => [...page.querySelectorAll(selector)]
+    .filter((e) => e.checkVisibility()).map((e) => e.textContent);
   try { steps(page, say, shown); } catch (error) { say(error); }
 }
 </script><script src="/steps.js"></script><iframe src="/report" width="1100" onload="probe(this)"></iframe>`
@@ -82,7 +83,8 @@ func TestPageFilters(t *testing.T) {
 		for (const words of ["ZIP", "sign 1713", "completeness", "nowhere", ""]) {
 			filter.value = words;
 			filter.dispatchEvent(new Event("input"));
-			say(words + ":", shown(".finding").length, shown(".finding td:nth-child(2)").slice(0, 4), "(" + shown("output") + ")");
+			const keys = shown(".finding td:nth-child(2)").slice(0, 4);
+			say(words + ":", shown(".finding").length, keys, "(" + shown("output") + ")");
 		}`)
 	want := `styled: grid
 marked: -,,0,,ë,Ã«

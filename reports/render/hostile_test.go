@@ -18,7 +18,8 @@ import (
 )
 
 // markup is hostile to a page.
-const markup = `</title></code></td></script>"'><evil><img src=/evil onerror="document.title='evil'"><script>document.title='evil'</script>]]>&lt;`
+const markup = `</title></code></td></script>"'><evil><img src=/evil onerror="document.title='evil'">` +
+	`<script>document.title='evil'</script>]]>&lt;`
 
 var hostileTexts = []string{
 	"::error::evil",

@@ -74,12 +74,27 @@ func failingMigration() *reports.Report {
 	part.Reconciliation.Totals = []reports.Total{{Name: "revenue", Source: "184302.75", Derived: "184168.26"}}
 	const zeros = "write zip as text"
 	for _, v := range []reports.Violation{
-		{Position: at(derived, 18), Key: "ORD-1018", Field: "total", Expected: "-42.50", Observed: "42.50", Message: "the sign is lost"},
-		{Position: at(derived, 77), Key: "ORD-1079", Field: "zip", Expected: `"02134"`, Observed: `"2134"`, Message: "a leading zero is lost", Hint: zeros},
-		{Position: at(derived, 203), Key: "ORD-1211", Field: "customer", Expected: `"Zoë Müller"`, Observed: `"ZoÃ« Müller"`},
-		{Position: at(derived, 340), Key: "ORD-1352", Field: "zip", Expected: `"07030"`, Observed: `"7030"`, Message: "a leading zero is lost", Hint: zeros},
+		{
+			Position: at(derived, 18), Key: "ORD-1018", Field: "total",
+			Expected: "-42.50", Observed: "42.50", Message: "the sign is lost",
+		},
+		{
+			Position: at(derived, 77), Key: "ORD-1079", Field: "zip",
+			Expected: `"02134"`, Observed: `"2134"`, Message: "a leading zero is lost", Hint: zeros,
+		},
+		{
+			Position: at(derived, 203), Key: "ORD-1211", Field: "customer",
+			Expected: `"Zoë Müller"`, Observed: `"ZoÃ« Müller"`,
+		},
+		{
+			Position: at(derived, 340), Key: "ORD-1352", Field: "zip",
+			Expected: `"07030"`, Observed: `"7030"`, Message: "a leading zero is lost", Hint: zeros,
+		},
 		{Position: at(derived, 512), Key: "ORD-1530", Field: "total", Expected: "1299.99", Observed: "1299.00"},
-		{Position: at(derived, 688), Key: "ORD-1713", Field: "total", Expected: "-18.00", Observed: "18.00", Message: "the sign is lost"},
+		{
+			Position: at(derived, 688), Key: "ORD-1713", Field: "total",
+			Expected: "-18.00", Observed: "18.00", Message: "the sign is lost",
+		},
 		{Position: at(derived, 941), Key: "ORD-1975", Field: "total", Expected: "64.35", Observed: "64.53"},
 	} {
 		v.Related = at(source, v.Line+3+v.Line/30)

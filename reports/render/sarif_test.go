@@ -66,7 +66,8 @@ func TestSARIFPlacesAndMessages(t *testing.T) {
 	} {
 		part := reports.NewPart("c", "1")
 		part.Tally.Add(values, reports.Unjudged, reports.Violation{Position: at(test.path, 0), Message: "[a](1) {0}"})
-		result := sarifRunOf(t, assemble(reports.KindContract, nil, part, bind("orders.cue", reports.RoleContract))).Results[0]
+		report := assemble(reports.KindContract, nil, part, bind("orders.cue", reports.RoleContract))
+		result := sarifRunOf(t, report).Results[0]
 		if uri := result.Locations[0].Physical.Artifact.URI; uri != test.uri || result.Message.Text != test.text {
 			t.Errorf("%q: %s at %s", test.path, result.Message.Text, uri)
 		}
