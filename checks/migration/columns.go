@@ -97,7 +97,8 @@ func (c Columns) ignores(pair columnPair) bool {
 
 // Unpaired returns the columns of each side that have no counterpart.
 func (c Columns) Unpaired() (lost, added []string) {
-	lost, added = c.source.ColumnNames(), c.derived.ColumnNames()
+	lost = c.source.ColumnNames()
+	added = c.derived.ColumnNames()
 	for _, pair := range c.pairs {
 		lost = slices.DeleteFunc(lost, func(name string) bool { return name == pair.source.Name })
 		added = slices.DeleteFunc(added, func(name string) bool { return name == pair.derived.Name })

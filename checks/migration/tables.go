@@ -181,7 +181,8 @@ func pairTables(entries entries, source, derived Side) catalog.Pairing {
 	}
 	byName := func(ofSource, ofDerived func(catalog.Table) bool) {
 		for _, spell := range spellings {
-			sourceNames, derivedNames := source.spelt(spell, ofSource), derived.spelt(spell, ofDerived)
+			sourceNames := source.spelt(spell, ofSource)
+			derivedNames := derived.spelt(spell, ofDerived)
 			for _, i := range settled {
 				sourceNames[i] = ""
 			}

@@ -220,6 +220,11 @@ func TestMCPGuardsDatabases(t *testing.T) {
 		a.expect("reconcile", fmt.Sprintf(reconcile, source), "error: ", refused)
 	}
 	a.expect("check", `{"contract": "scratch.cue"}`, "error: ", refused)
+	a.Write("export/people.csv", "id,name\nid-1,Ann\n")
+	a.expect("reconcile", `{"source": "pg:SHOP_DB", "derived": "export"}`, "error: ", refused)
+	a.Write("tables.cue", `source: path: "export", derived: path: "export", `+
+		`tables: people: references: [{fields: "id", to: "pg:SHOP_DB#other", key: "id"}]`)
+	a.expect("check", `{"contract": "tables.cue"}`, "error: ", refused)
 	a.expect("check", `{"contract": "builtin:result", "paths": ["pg:OTHER_DB#people"]}`, "error: ", refused)
 }
 
@@ -270,4 +275,16 @@ func TestMCPOutlivesEndlessContract(t *testing.T) {
 		}
 		a.expect("check", `{"contract": "contracts/orders.cue"}`, passes)
 	}
+}
+
+func TestMCPComparesWholeDatabases(t *testing.T) {
+	address := pgtest.Address(t)
+	pgtest.Exec(t, address, "CREATE TABLE people AS SELECT 1 AS id, 'private-name' AS name; CREATE TABLE pets (id int)")
+	t.Setenv("SHOP_DB", address)
+	a := newAgent(t)
+	a.Write("export/people.csv", "id,name\n1,Ann\n")
+	a.Write("move.cue", `source: path: "pg:SHOP_DB", derived: path: "export", show_values: true, tables: {}`)
+	a.Write("validator.cue", `contracts: [{contract: "move.cue"}]`)
+	a.hides(a.expect("check", `{}`, fails, "the table is lost"), "private-name")
+	a.hides(a.expect("reconcile", `{"source": "pg:SHOP_DB", "derived": "export"}`, fails, "pets"), "private-name")
 }

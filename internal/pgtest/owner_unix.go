@@ -14,11 +14,6 @@ func handOver(folder string) (*syscall.SysProcAttr, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
 	}
-	return &syscall.SysProcAttr{
-			Credential: &syscall.Credential{Uid: nobody, Gid: nobody},
-		}, os.Chown(
-			folder,
-			nobody,
-			nobody,
-		)
+	asNobody := &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	return asNobody, os.Chown(folder, nobody, nobody)
 }

@@ -21,13 +21,15 @@ func startServer(t testing.TB) string {
 	must(t, err)
 	run := func(args ...string) {
 		command := exec.Command(control, append(args, "--pgdata", "data")...)
-		command.Dir, command.SysProcAttr = folder, owner
+		command.Dir = folder
+		command.SysProcAttr = owner
 		if output, err := command.CombinedOutput(); err != nil {
 			log, _ := os.ReadFile(filepath.Join(folder, "log"))
 			t.Fatalf("%v: %v\n%s%s", command, err, output, log)
 		}
 	}
-	password, port := rand.Text(), freePort(t)
+	password := rand.Text()
+	port := freePort(t)
 	must(t, os.WriteFile(filepath.Join(folder, "password"), []byte(password), 0o644))
 	run("init", "-o", "--username=tester --pwfile=password --auth=scram-sha-256 --encoding=UTF8 --no-locale --no-sync")
 	run("start", "--log", "log", "-o", fmt.Sprintf(`-h 127.0.0.1 -p %d -k "" -F`, port))

@@ -136,3 +136,10 @@ func (s *Set) Table(ctx context.Context) (catalog.Table, error) {
 	table, err := rows.Table(ctx)
 	return table, reports.InFile(s.Name, err)
 }
+
+// Refuses reports whether the location is of a format on which one of the settings has no effect.
+func (l Location) Refuses(settings reports.Storage) bool {
+	_, errWithout := l.format(As(settings.Format))
+	_, errWith := l.format(Options{Storage: settings})
+	return errWithout == nil && errWith != nil
+}

@@ -13,6 +13,9 @@ type Table struct {
 	// Unversioned is set for a table that a snapshot does not hold still, such as one of MyISAM.
 	Unversioned bool `json:"-"`
 
+	// Identity is the same for one table of one running server, by whatever address and name it is reached.
+	// It is "" for anything else, and is never shown.
+	Identity string `json:"identity"`
 	// Locations are what a one-table contract would give as its path. Together they are one data set.
 	Locations []string `json:"-"`
 

@@ -25,6 +25,11 @@ var mysqlBegin = []string{
 	"START TRANSACTION WITH CONSISTENT SNAPSHOT",
 }
 
+// mysqlIntroduction asks who is there. The end of a UUID is drawn when a server starts, which tells apart
+// two containers that have one host name.
+const mysqlIntroduction = `SELECT CONNECTION_ID(), VERSION(),
+	CONCAT_WS(' ', @@hostname, @@port, @@datadir, SUBSTRING(UUID(), 20))`
+
 // A mysqlDatabase is a transaction on a MySQL or MariaDB server. These cannot share a snapshot between
 // connections without locking the server, so all tables take turns on one.
 type mysqlDatabase struct {
@@ -36,6 +41,8 @@ type mysqlDatabase struct {
 	// id is the server's number for the connection.
 	id        uint64
 	isMariaDB bool
+	// server tells this server from any other.
+	server string
 
 	conn driver.Conn
 	// turn holds a token while conn is in use.
@@ -74,11 +81,12 @@ func (db *mysqlDatabase) begin(ctx context.Context) error {
 			return err
 		}
 	}
-	rows, err := db.ask(ctx, "SELECT CONNECTION_ID(), VERSION()")
+	rows, err := db.ask(ctx, mysqlIntroduction)
 	if err != nil || len(rows) != 1 {
 		return errors.Join(err, driver.ErrBadConn)
 	}
 	db.isMariaDB = strings.Contains(rows[0][1], "MariaDB")
+	db.server = rows[0][2]
 	db.id, err = strconv.ParseUint(rows[0][0], 10, 64)
 	return err
 }

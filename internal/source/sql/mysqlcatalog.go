@@ -87,6 +87,7 @@ func (db *mysqlDatabase) describe(ctx context.Context, schema, only string) ([]c
 	var tables []catalog.Table
 	for _, name := range slices.Sorted(maps.Keys(found.tables)) {
 		table := found.tables[name]
+		table.Identity = db.server + " " + quoteAll([]string{found.ownSchema, name}, "`", ".")
 		if err := db.markJSON(ctx, table); err != nil {
 			return nil, mysqlFault(err)
 		}

@@ -16,6 +16,7 @@ SELECT json_build_object(
 	'schema', n.nspname,
 	'name', c.relname,
 	'declared', true,
+	'identity', concat_ws(' ', pg_postmaster_start_time(), current_database(), c.oid),
 	'view', c.relkind IN ('v', 'm'),
 	'columns', (
 		SELECT json_agg(json_build_object(

@@ -10,6 +10,7 @@ import (
 	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/checks/migration"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
@@ -23,7 +24,7 @@ type tableRun struct {
 
 // planTable makes the job of a pair of tables, and judges what their catalogs declare.
 func (r *migrationRun) planTable(ctx context.Context, pair migration.Pair, env *environment) *tableRun {
-	contract := r.job.Contract.ForTable(pair.Name, pair.Terms)
+	contract := r.contractOf(pair)
 	found := reports.NewPart(contract.ID, contract.Version)
 	found.WarningsAsErrors = contract.WarningsAsErrors
 	links := r.followForeignKeys(ctx, pair, found)
@@ -42,6 +43,28 @@ func (r *migrationRun) planTable(ctx context.Context, pair migration.Pair, env *
 	return &tableRun{job: job, found: found, runnable: err == nil}
 }
 
+// contractOf returns the contract for one pair of tables.
+func (r *migrationRun) contractOf(pair migration.Pair) *contracts.Contract {
+	whole := *r.job.Contract
+	whole.Source.Storage = storageFor(pair.Source, r.source.Tables, whole.Source.Storage)
+	whole.Derived.Storage = storageFor(pair.Derived, r.derived.Tables, whole.Derived.Storage)
+	return whole.ForTable(pair.Name, pair.Terms)
+}
+
+// storageFor returns the settings of a whole side that are meant for one of its tables. In a folder of CSV and
+// Parquet files, an encoding is for the CSV files. A setting that no table takes stays, and so is refused.
+func storageFor(table catalog.Table, all []catalog.Table, whole reports.Storage) reports.Storage {
+	var own reports.Storage
+	for _, setting := range whole.Each() {
+		setting.Format = whole.Format
+		takes := func(t catalog.Table) bool { return !source.ParseLocation(t.Locations[0]).Refuses(setting) }
+		if takes(table) || !slices.ContainsFunc(all, takes) {
+			own.Add(setting)
+		}
+	}
+	return own
+}
+
 // addReference has a table's job hold its derived rows to a foreign key of the source.
 func (r *migrationRun) addReference(job *DataJob, child migration.Pair, link migration.Link) error {
 	reference := link.Reference(child.Derived)
@@ -51,7 +74,7 @@ func (r *migrationRun) addReference(job *DataJob, child migration.Pair, link mig
 	}
 	// The parent is read just as its own job reads it.
 	parent := link.Parent
-	parentJob, err := r.newTableJob(r.job.Contract.ForTable(parent.Name, parent.Terms), parent, job.env)
+	parentJob, err := r.newTableJob(r.contractOf(parent), parent, job.env)
 	for _, artifact := range parentJob.Derived {
 		artifact.group = reference.To
 		job.Referenced = append(job.Referenced, artifact)
@@ -122,7 +145,7 @@ func (r *migrationRun) columnsOf(ctx context.Context, pair migration.Pair) (migr
 	if columns, known := r.columns[pair.Name]; known {
 		return columns, nil
 	}
-	contract := r.job.Contract.ForTable(pair.Name, pair.Terms)
+	contract := r.contractOf(pair)
 	job, err := r.newTableJob(contract, pair, r.job.env)
 	if err != nil {
 		return migration.Columns{}, err
@@ -136,11 +159,11 @@ func (r *migrationRun) columnsOf(ctx context.Context, pair migration.Pair) (migr
 		names := startRun(job, r.feed(), &reports.Part{}).fieldsOf(ctx, s)
 		return table.WithColumns(names.List), s.err
 	}
-	source, sourceErr := describe(pair.Source, job.Source)
-	derived, derivedErr := describe(pair.Derived, job.Derived)
+	sourceTable, sourceErr := describe(pair.Source, job.Source)
+	derivedTable, derivedErr := describe(pair.Derived, job.Derived)
 	if err := errors.Join(sourceErr, derivedErr); err != nil {
 		return migration.Columns{}, err
 	}
-	r.columns[pair.Name] = migration.PairColumns(contract, source, derived)
+	r.columns[pair.Name] = migration.PairColumns(contract, sourceTable, derivedTable)
 	return r.columns[pair.Name], nil
 }
