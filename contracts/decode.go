@@ -38,7 +38,8 @@ func decodeContract(file loaded, path string) (*Contract, error) {
 		c.Focus.resolve(document.Field("derived_field"), path)
 	}
 	for i, written := range document.Field("totals").Items() {
-		c.Totals[i].At, c.Totals[i].Expected = written.Position(path), written.Field("expected")
+		c.Totals[i].At = written.Position(path)
+		c.Totals[i].Expected = written.Field("expected")
 	}
 	for i, written := range document.Field("assertions").Items() {
 		c.Assertions[i].At = written.Position(path)
@@ -63,7 +64,8 @@ func decodeContract(file loaded, path string) (*Contract, error) {
 func decodeRules(list data.Value, path string) []Rule {
 	var rules []Rule
 	for _, written := range list.Items() {
-		id, args := written.Field("rule_id").Text(), written.Field("check")
+		id := written.Field("rule_id").Text()
+		args := written.Field("check")
 		rules = append(rules, Rule{
 			At: written.Position(path), ID: id, Type: cmp.Or(args.Field("type").Text(), id), Args: args,
 			Description: written.Field("description").Text(), Fix: written.Field("fix").Text(),
@@ -78,7 +80,8 @@ func (c *Contract) resolveLookups() error {
 	written := c.Document.Field("lookups")
 	for i, name := range written.Names() {
 		lookup := c.Lookups[name]
-		lookup.At, lookup.Values = written.Items()[i].Position(c.Path), written.Items()[i].Field("values")
+		lookup.At = written.Items()[i].Position(c.Path)
+		lookup.Values = written.Items()[i].Field("values")
 		inline := lookup.Values.Kind() == data.Object
 		if inline == (lookup.Path != "") || inline == (lookup.Key != "") {
 			problems = append(

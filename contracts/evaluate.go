@@ -111,7 +111,8 @@ func plainList(value cue.Value, at reports.Position) (data.Value, error) {
 	var problems []error
 	for iterator.Next() {
 		item, err := plain(iterator.Value(), at, nil)
-		items, problems = append(items, item), append(problems, err)
+		items = append(items, item)
+		problems = append(problems, err)
 	}
 	return data.NewList(items...), errors.Join(problems...)
 }

@@ -42,7 +42,8 @@ func (c *Contract) Compute(given data.Value, guard *Guard) (*Computed, error) {
 			}
 			if check := list.Value().LookupPath(field("check")); rule.Args.Kind() != data.Absent {
 				args, fault := plain(check, rule.At, nil)
-				computed.Args[rule.ID], computed.Faults[rule.ID] = args, c.withUnlistedFact(fault)
+				computed.Args[rule.ID] = args
+				computed.Faults[rule.ID] = c.withUnlistedFact(fault)
 			}
 		}
 		if list.Next() {
@@ -91,7 +92,8 @@ func outline(contract cue.Value, path string) (data.Value, error) {
 	var problems []error
 	for list.Next() {
 		rule, err := outlineRule(list.Value(), at)
-		rules, problems = append(rules, rule), append(problems, err)
+		rules = append(rules, rule)
+		problems = append(problems, err)
 	}
 	return document.With("rules", data.NewList(rules...).At(at.Line, at.Column)), errors.Join(problems...)
 }

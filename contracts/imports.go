@@ -18,7 +18,8 @@ const moduleFile = "cue.mod/module.cue"
 
 func (l *Loader) importer() *build.Context {
 	if l.builder == nil {
-		l.builder, l.packages = build.NewContext(), map[string]*build.Instance{}
+		l.builder = build.NewContext()
+		l.packages = map[string]*build.Instance{}
 	}
 	return l.builder
 }
@@ -94,7 +95,8 @@ func (l *Loader) importPackage(importPath string, at token.Pos) (*build.Instance
 // program alone, so that no file of the project can loosen it.
 func (l *Loader) addPackage(instance *build.Instance, importPath string) error {
 	parts := ast.ParseImportPath(importPath)
-	instance.ImportPath, instance.PkgName = importPath, parts.Qualifier
+	instance.ImportPath = importPath
+	instance.PkgName = parts.Qualifier
 	if folder, ok := strings.CutPrefix(parts.Path, ImportPrefix); ok {
 		entries, _ := embedded.ReadDir(folder) // no files: the caller says so
 		for _, entry := range entries {

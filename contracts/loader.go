@@ -72,12 +72,8 @@ func (l *Loader) SchemaContract(name string, mapped map[string]string) (*Contrac
 	}
 	at := file.document.Position(name)
 	if file.document.Kind() != data.Object {
-		return nil, reports.Problemf(
-			at,
-			"this is not a JSON Schema, which is an object",
-		).WithHint(
-			"name the schema first",
-		)
+		return nil, reports.Problemf(at, "this is not a JSON Schema, which is an object").
+			WithHint("give --schema the schema, and the files to check after it")
 	}
 	if slices.ContainsFunc(file.document.Names(), isContractField) {
 		return nil, reports.Problemf(at, "this is a contract, and not a JSON Schema").WithHint("run it with --contract")

@@ -28,14 +28,9 @@ func parseFile(name string, content []byte) (*ast.File, error) {
 	}
 	ast.Walk(file, func(node ast.Node) bool {
 		if literal, ok := node.(*ast.BasicLit); ok && err == nil && isHuge(literal) {
-			err = reports.Problemf(
-				position(literal.Pos()),
-				"this number's length or exponent is past the limit of %d digits",
-				data.MaxDigits,
-			).
-				WithHint(
-					"write it as text if it is not meant for arithmetic",
-				)
+			const message = "this number's length or exponent is past the limit of %d digits"
+			err = reports.Problemf(position(literal.Pos()), message, data.MaxDigits).
+				WithHint("write it as text if it is not meant for arithmetic")
 		}
 		return err == nil
 	}, nil)
@@ -77,9 +72,11 @@ func checkChains(name string, content []byte) error {
 			interpolating = true
 		case token.LPAREN, token.LBRACK, token.LBRACE:
 			length++
-			opened, interpolating = append(opened, bracket{length, interpolating}), false
+			opened = append(opened, bracket{length, interpolating})
+			interpolating = false
 		case token.RPAREN, token.RBRACK, token.RBRACE:
-			length, opened = last.length, opened[:max(len(opened)-1, 1)]
+			length = last.length
+			opened = opened[:max(len(opened)-1, 1)]
 			interpolating = last.inText && strings.HasSuffix(tokens.ResumeInterpolation(), "(")
 		default:
 			if kind.IsOperator() {
@@ -87,13 +84,9 @@ func checkChains(name string, content []byte) error {
 			}
 		}
 		if length > longestChain {
-			return reports.Problemf(
-				position(at),
-				"this chain of labels or operators is past the limit of %d",
-				longestChain,
-			).WithHint(
-				"put a long list of values in a lookup",
-			)
+			const message = "this chain of labels or operators is past the limit of %d"
+			return reports.Problemf(position(at), message, longestChain).
+				WithHint("put a long list of values in a lookup")
 		}
 	}
 }

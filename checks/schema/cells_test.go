@@ -35,7 +35,8 @@ func TestRowsPassAsSomeReading(t *testing.T) {
 			strings.Contains(source, ") | ") ||
 			strings.Contains(source, "!=null") // which refuses an empty cell
 		if seed%2 == 0 {
-			source, logic = g.jsonObject(2, nil), true
+			source = g.jsonObject(2, nil)
+			logic = true
 			compiled = compile(t, source)
 		} else if err != nil {
 			continue

@@ -45,11 +45,13 @@ func FuzzAgreesWithLibraries(f *testing.F) {
 }
 
 func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
-	g, guard := newGenerator(seed), &contracts.Guard{Limits: data.Limits{data.CUESeconds: 5}}
+	g := newGenerator(seed)
+	guard := &contracts.Guard{Limits: data.Limits{data.CUESeconds: 5}}
 	source := g.contract()
 	var first, second cue.Value // apart, so that neither side sees what the other has evaluated
 	if err := guard.Do(reports.Position{}, func() error {
-		first, second = schemaField(source), schemaField(source)
+		first = schemaField(source)
+		second = schemaField(source)
 		return nil
 	}); err != nil {
 		t.Skipf("seed %d: CUE itself cannot compile this: %v\n%s", seed, err, source)

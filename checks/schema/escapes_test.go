@@ -55,7 +55,8 @@ func TestCellsEscapeNoConstraint(t *testing.T) {
 }
 
 func TestMatchersFillNothingIn(t *testing.T) {
-	const imports = `import ("list", "encoding/json", "encoding/yaml"), _used: [list.MinItems, json.Valid, yaml.Validate], `
+	const imports = `import ("list", "encoding/json", "encoding/yaml"), ` +
+		`_used: [list.MinItems, json.Valid, yaml.Validate], `
 	for source, document := range map[string]string{
 		`schema: matchIf({k!: "a"}, {v?: "ok"}, _)`:    `{"k": "a"}`,
 		`schema: a: list.MatchN(>=1, {v?: true})`:      `{"a": [{}]}`,
@@ -76,13 +77,27 @@ func TestMatchersFillNothingIn(t *testing.T) {
 }
 
 func TestAContractsSchemaChecksSomething(t *testing.T) {
+	const idle = "constrains nothing"
 	for source, want := range map[string]string{
-		`{}`: "constrains nothing", `{"title": "x", "properties": {"a": {}}, "additionalProperties": {}}`: "constrains nothing",
-		`schema: _`: "constrains nothing", `schema: {}`: "constrains nothing", `#A: {a?: _, ...}, schema: #A`: "constrains nothing",
-		`schema: [string]: _`: "constrains nothing",
-		`{"requird": ["a"]}`:  `"required"`, `{"type": "object", "propertes": {}}`: `"properties"`, `{"items": {"tpye": "string"}}`: `"type"`,
-		`{"type": "object", "example": 1, "note": 1, "nullable": true, "x-type": 1, "$defs": {}, "properties": {"requird": {}}}`: "",
-		`schema: close({})`: "", `schema: a?: int`: "", `schema: [...]`: "",
+		`{}`: idle,
+		`{"title": "x", "properties": {"a": {}}, "additionalProperties": {}}`: idle,
+
+		`schema: _`:                    idle,
+		`schema: {}`:                   idle,
+		`#A: {a?: _, ...}, schema: #A`: idle,
+		`schema: [string]: _`:          idle,
+
+		`{"requird": ["a"]}`:                  `"required"`,
+		`{"type": "object", "propertes": {}}`: `"properties"`,
+		`{"items": {"tpye": "string"}}`:       `"type"`,
+
+		`{"type": "object", "example": 1, "note": 1, "nullable": true, "x-type": 1}`: "",
+		`{"type": "object", "$defs": {}, "properties": {"requird": {}}}`:             "",
+		`{"format": "url", "type": "string"}`:                                        "",
+
+		`schema: close({})`: "",
+		`schema: a?: int`:   "",
+		`schema: [...]`:     "",
 	} {
 		var got string
 		if _, err := compile(t, source).ForContract(); err != nil {
@@ -96,18 +111,17 @@ func TestAContractsSchemaChecksSomething(t *testing.T) {
 
 func TestKeywordsOfObjectsJudgeNoList(t *testing.T) {
 	for source, blocked := range map[string]bool{
-		`{"required": ["n"]}`: true, `{"$ref": "#/$defs/a", "$defs": {"a": {"required": ["n"]}}}`: true,
-		`{"required": ["n"], "type": "object"}`: false, `{"items": {"required": ["n"]}}`: false, `{"required": ["n"], "type": ["object", "array"]}`: false,
+		`{"required": ["n"]}`: true,
+		`{"$ref": "#/$defs/a", "$defs": {"a": {"required": ["n"]}}}`: true,
+		`{"required": ["n"], "type": "object"}`:                      false,
+		`{"items": {"required": ["n"]}}`:                             false,
+		`{"required": ["n"], "type": ["object", "array"]}`:           false,
 	} {
 		whole, err := compile(t, source).ForContract()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := whole.Judge(
-			"d.json",
-			&reports.Entry{},
-			checks.Screen{},
-		).Document(
+		if err := whole.Judge("d.json", &reports.Entry{}, checks.Screen{}).Document(
 			parse(t, `[{}, []]`),
 		); (err != nil) != blocked {
 			t.Errorf("%s: %v", source, err)
@@ -117,9 +131,9 @@ func TestKeywordsOfObjectsJudgeNoList(t *testing.T) {
 
 func TestErrorIsGivenInItsAuthorsWords(t *testing.T) {
 	for source, want := range map[string]string{
-		`schema: {a!: int, b!: int, if a > b {error("a must not pass b")}}`: "d.json:1:1: a must not pass b [c.cue:1:38]\n",
-		`schema: {a!: int, if a > 1 {error("\(a) is too much")}}`:           "d.json:1:1: \\(a) is too much [c.cue:1:29]\n",
-		`schema: {a!: <2 | error("too much")}`:                              "d.json:1:7: a: too much [c.cue:1:19]\n",
+		`schema: {a!: int, b!: int, if a > b {error("too far")}}`: "d.json:1:1: too far [c.cue:1:38]\n",
+		`schema: {a!: int, if a > 1 {error("\(a) is too much")}}`: "d.json:1:1: \\(a) is too much [c.cue:1:29]\n",
+		`schema: {a!: <2 | error("too much")}`:                    "d.json:1:7: a: too much [c.cue:1:19]\n",
 	} {
 		if got := describe(judge(t, compile(t, source), parse(t, `{"a": 2, "b": 1}`))); got != want {
 			t.Errorf("%s: got %s", source, got)

@@ -29,24 +29,8 @@ func (g generator) repeat(most int, each func() string) (parts []string) {
 }
 
 var scalars = []string{
-	`null`,
-	`true`,
-	`false`,
-	`0`,
-	`1`,
-	`2`,
-	`-1`,
-	`1.0`,
-	`1.5`,
-	`1e1`,
-	`300`,
-	`""`,
-	`"a"`,
-	`"ab"`,
-	`"1"`,
-	`"é"`,
-	`"2024-02-29"`,
-	`100000000000000000000000000000000000000001`,
+	`null`, `true`, `false`, `0`, `1`, `2`, `-1`, `1.0`, `1.5`, `1e1`, `300`, `""`, `"a"`, `"ab"`, `"1"`, `"é"`,
+	`"2024-02-29"`, `100000000000000000000000000000000000000001`,
 }
 
 func (g generator) data(depth int) string {
@@ -107,50 +91,16 @@ func (g generator) scalar() string {
 		if !g.shallow {
 			return "number"
 		}
-		return g.pick(
-			"",
-			"",
-			"uint8 & ",
-		) + g.pick(
-			">",
-			">=",
-			"<",
-			"<=",
-			"!=",
-		) + " " + g.pick(
-			`1`,
-			`1.0`,
-			`-1`,
-			`"a"`,
-			`100000000000000000000000000000000000000000`,
+		return g.pick("", "", "uint8 & ") + g.pick(">", ">=", "<", "<=", "!=") + " " + g.pick(
+			`1`, `1.0`, `-1`, `"a"`, `100000000000000000000000000000000000000000`,
 		)
 	case 3:
 		return g.pick(
-			`=~"^a"`,
-			`!~"b$"`,
-			`!=null`,
-			`!=true`,
-			`!=""`,
-			`float`,
-			`bool`,
-			`_|_`,
-			`or(["a", 1])`,
-			`strings.MinRunes(2)`,
-			`strings.MaxRunes(1)`,
-			`strings.HasPrefix("a")`,
-			`strings.HasSuffix("b")`,
-			`strings.Contains("b")`,
-			`math.MultipleOf(0.5)`,
-			`math.MultipleOf(0.2)`,
-			`time.Time`,
-			`time.Format("2006-01-02")`,
-			`list.MinItems(1)`,
-			`list.MaxItems(1)`,
-			`list.UniqueItems()`,
-			`struct.MinFields(1)`,
-			`struct.MaxFields(1)`,
-			`strings.ContainsAny("ab")`,
-			`(0 + 1)`,
+			`=~"^a"`, `!~"b$"`, `!=null`, `!=true`, `!=""`, `float`, `bool`, `_|_`, `or(["a", 1])`,
+			`strings.MinRunes(2)`, `strings.MaxRunes(1)`, `strings.HasPrefix("a")`, `strings.HasSuffix("b")`,
+			`strings.Contains("b")`, `math.MultipleOf(0.5)`, `math.MultipleOf(0.2)`, `time.Time`,
+			`time.Format("2006-01-02")`, `list.MinItems(1)`, `list.MaxItems(1)`, `list.UniqueItems()`,
+			`struct.MinFields(1)`, `struct.MaxFields(1)`, `strings.ContainsAny("ab")`, `(0 + 1)`,
 		)
 	}
 	return g.pick("_", "int", "string", "number", "int | string")
@@ -168,24 +118,12 @@ func (g generator) composite(depth int, names []string) string {
 	case roll < 3 && names != nil:
 		return g.pick(names...)
 	case roll == 3 || roll == 4:
-		return "(" + g.composite(
-			depth,
-			names,
-		) + g.pick(
-			" & ",
-			" & ",
-			" | ",
-			" | *",
-		) + g.composite(
-			max(depth-1, 1),
-			names,
-		) + ")"
+		operator := g.pick(" & ", " & ", " | ", " | *")
+		return "(" + g.composite(depth, names) + operator + g.composite(max(depth-1, 1), names) + ")"
 	case roll == 5:
 		items := g.repeat(1, func() string { return g.value(depth-1, names) })
-		return "[" + strings.Join(
-			append(items, g.pick("", "...", "..."+g.value(depth-1, names), "..."+g.value(depth-1, names))),
-			", ",
-		) + "]"
+		rest := g.pick("", "...", "..."+g.value(depth-1, names), "..."+g.value(depth-1, names))
+		return "[" + strings.Join(append(items, rest), ", ") + "]"
 	case roll == 6:
 		return "close(" + g.object(depth, names) + ")"
 	}
@@ -216,26 +154,16 @@ func (g generator) object(depth int, names []string) string {
 	case roll < 9 && declared != nil:
 		parts = append(parts, g.conditional(depth, names, declared))
 	}
-	return "{" + strings.Join(
-		slices.DeleteFunc(append(parts, g.pick("", "", "", "", "...")), func(s string) bool { return s == "" }),
-		", ",
-	) + "}"
+	parts = append(parts, g.pick("", "", "", "", "..."))
+	parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" })
+	return "{" + strings.Join(parts, ", ") + "}"
 }
 
 // conditional leaves alone the fields that its condition reads: CUE takes that for a cycle, in some orders.
 func (g generator) conditional(depth int, names, declared []string) string {
 	name := g.pick(declared...)
 	test := name + " " + g.pick(
-		`== 1`,
-		`== "a"`,
-		`!= "a"`,
-		`== null`,
-		`!= null`,
-		`> 0`,
-		`=~ "a"`,
-		`== _|_`,
-		`!= _|_`,
-		`== true`,
+		`== 1`, `== "a"`, `!= "a"`, `== null`, `!= null`, `> 0`, `=~ "a"`, `== _|_`, `!= _|_`, `== true`,
 	)
 	clause := g.pick(
 		"if "+name+" != _|_ if "+test,
@@ -265,25 +193,13 @@ func (g generator) jsonObject(depth int, keywords []string) string {
 	for range 1 + g.IntN(3) {
 		keyword := g.pick(
 			`"type":`+g.pick(`"integer"`, `"number"`, `"object"`, `"array"`, `["string","null"]`, `"boolean"`),
-			`"enum":[`+g.data(
-				1,
-			)+`]`,
+			`"enum":[`+g.data(1)+`]`,
 			`"const":`+g.data(1),
 			`"required":["`+g.pick("a", "b")+`"]`,
 			`"pattern":"^a"`,
 			`"uniqueItems":true`,
-			`"`+g.pick(
-				"minimum",
-				"maximum",
-				"exclusiveMinimum",
-				"exclusiveMaximum",
-				"multipleOf",
-			)+`":`+g.pick(
-				"1",
-				"0.5",
-				"2",
-				"1e1",
-				"0.3",
+			`"`+g.pick("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")+`":`+g.pick(
+				"1", "0.5", "2", "1e1", "0.3",
 			),
 			`"`+g.pick("min", "max")+g.pick("Length", "Items", "Properties", "Contains")+`":`+g.pick("0", "1", "2"),
 			`"dependentRequired":{"a":["b"]}`,
@@ -293,28 +209,19 @@ func (g generator) jsonObject(depth int, keywords []string) string {
 			keyword = g.pick(
 				`"properties":{"a":`+sub()+`,"b":`+sub()+`}`,
 				`"patternProperties":{"^[ax]":`+sub()+`,"1|c":`+sub()+`}`,
-				`"`+g.pick(
-					"allOf",
-					"anyOf",
-					"oneOf",
-					"prefixItems",
-				)+`":[`+sub()+`,`+sub()+`]`,
+				`"`+g.pick("allOf", "anyOf", "oneOf", "prefixItems")+`":[`+sub()+`,`+sub()+`]`,
 				`"dependentSchemas":{"a":`+sub()+`}`,
 				`"if":`+sub()+`,"then":`+sub()+`,"else":`+sub(),
 				`"items":`+g.pick(sub(), `{"$ref":"#"}`),
 				`"`+g.pick(
-					"not",
-					"additionalProperties",
-					"additionalProperties",
-					"contains",
-					"propertyNames",
-					"unevaluatedProperties",
-					"unevaluatedItems",
+					"not", "additionalProperties", "additionalProperties", "contains", "propertyNames",
+					"unevaluatedProperties", "unevaluatedItems",
 				)+`":`+sub(),
 			)
 		}
 		if name, _, _ := strings.Cut(keyword, ":"); !seen[name] {
-			seen[name], keywords = true, append(keywords, keyword)
+			seen[name] = true
+			keywords = append(keywords, keyword)
 		}
 	}
 	return "{" + strings.Join(keywords, ",") + "}"

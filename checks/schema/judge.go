@@ -35,13 +35,11 @@ func (j *Judge) Document(v data.Value) error {
 	}
 	if j.schema.overlooked != 0 && len(faults) == 0 {
 		if kind, _ := form.KindOf(v); kind&j.schema.overlooked != 0 {
-			return reports.Problemf(
-				v.Position(j.path),
-				"this is %s, and the schema speaks only of the fields of an object",
-				kind,
-			).
+			const message = "this is %s, and the schema speaks only of the fields of an object"
+			return reports.Problemf(v.Position(j.path), message, kind).
 				WithHint(
-					`add "type": "object" to the schema or, for a list of records, write {"type": "array", "items": ...} around it`,
+					`add "type": "object" to the schema or, for a list of records, ` +
+						`write {"type": "array", "items": ...} around it`,
 				)
 		}
 	}

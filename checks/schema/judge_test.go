@@ -51,7 +51,8 @@ func TestCountIsExactOnEitherPath(t *testing.T) {
 	for _, source := range []string{
 		`schema: {a!: int & >0 & <5, b!: "y", c!: _}`,
 		`schema: {for x in [1] {a!: int & >0 & <5, b!: "y", c!: _}}`,
-		`{"properties": {"a": {"type": "integer", "minimum": 1, "maximum": 4}, "b": {"const": "y"}}, "required": ["b", "c"]}`,
+		`{"properties": {"a": {"type": "integer", "minimum": 1, "maximum": 4}, "b": {"const": "y"}}, ` +
+			`"required": ["b", "c"]}`,
 	} {
 		entry := judgeBatch(t, compile(t, source), table(lines...), checks.Screen{})
 		if entry.Count != 700 || len(entry.Violations) != reports.Shown {
@@ -77,7 +78,8 @@ const goodOrder, badOrder = "ORD-000000001,Zoë,de,12,10.50,paid,x", "ORD-1,,DE,
 func TestRecordsAllocateNothing(t *testing.T) {
 	for source, rows := range map[string][]string{ordersInCUE: {goodOrder, badOrder}, conditionalOrders: {goodOrder}} {
 		for _, row := range rows {
-			batch, entry := orders(row), &reports.Entry{}
+			batch := orders(row)
+			entry := &reports.Entry{}
 			judge := compile(t, source).Judge("d.csv", entry, checks.Screen{})
 			if err := judge.Batch(batch); err != nil || (entry.Count == 0) != (row == goodOrder) {
 				t.Fatalf("%s: %d violations, %v", row, entry.Count, err)
@@ -105,7 +107,8 @@ func TestJudgesShareASchema(t *testing.T) {
 }
 
 func TestEvaluatorKeepsNothing(t *testing.T) {
-	compiled, batch := compile(t, `schema: {qty!: int, price!: number & <qty}`), orders(goodOrder)
+	compiled := compile(t, `schema: {qty!: int, price!: number & <qty}`)
+	batch := orders(goodOrder)
 	held := func() int64 {
 		if entry := judgeBatch(t, compiled, batch, checks.Screen{}); entry.Count != 0 {
 			t.Fatal(describe(entry))
@@ -165,7 +168,8 @@ func TestNothingIsOverlooked(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		bad, good := judge(t, compiled, parse(t, `{"a": 1}`)), judge(t, compiled, parse(t, `{"a": 2}`))
+		bad := judge(t, compiled, parse(t, `{"a": 1}`))
+		good := judge(t, compiled, parse(t, `{"a": 2}`))
 		if bad.Count != 1 || good.Count != 0 {
 			t.Errorf("%s:\nbad: %sgood: %s", name, describe(bad), describe(good))
 		}
@@ -221,12 +225,7 @@ func BenchmarkRecords(b *testing.B) {
 		{"evaluated record", ordersInCUE + "\nschema: {qty!: _, price!: <qty}", goodOrder},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
-			batch, judge := orders(
-				bench.row,
-			), compile(
-				b,
-				bench.source,
-			).Judge(
+			batch, judge := orders(bench.row), compile(b, bench.source).Judge(
 				"d.csv",
 				&reports.Entry{},
 				checks.Screen{},
@@ -242,11 +241,7 @@ func BenchmarkRecords(b *testing.B) {
 }
 
 func BenchmarkConform(b *testing.B) {
-	definition, contract := embedded(
-		b,
-		"core",
-		"#Contract",
-	), parse(
+	definition, contract := embedded(b, "core", "#Contract"), parse(
 		b,
 		`{"contract_id": "a", "source": {"path": "a"}, "field_mappings": [{"source_path": "a"}]}`,
 	)

@@ -69,11 +69,7 @@ func answer(t *testing.T, source, input txtar.File) string {
 	switch filepath.Ext(input.Name) {
 	case ".csv":
 		entry := &reports.Entry{}
-		if err := compiled.Judge(
-			"d.csv",
-			entry,
-			checks.Screen{},
-		).Batch(
+		if err := compiled.Judge("d.csv", entry, checks.Screen{}).Batch(
 			table(strings.Split(content, "\n")...),
 		); err != nil {
 			t.Fatal(err)

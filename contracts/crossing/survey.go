@@ -35,7 +35,8 @@ func survey(instance *build.Instance) *findings {
 				f.values[name] = append(f.values[name], node.Value)
 			case *ast.BinaryExpr:
 				if node.Op == token.OR {
-					inChain[node.X], inChain[node.Y] = true, true
+					inChain[node.X] = true
+					inChain[node.Y] = true
 					if !inChain[node] {
 						disjunctions = append(disjunctions, node)
 					}

@@ -17,7 +17,7 @@ import (
 func Formats() []stream.Format {
 	return []stream.Format{
 		{Name: "yaml", Extensions: []string{".yaml", ".yml"}, Documents: parseYAMLFile, Settings: Settings()},
-		{Name: "toml", Extensions: []string{".toml"}, Documents: parseTOML, Settings: Settings()},
+		{Name: "toml", Extensions: []string{".toml"}, Documents: parseTOMLFile, Settings: Settings()},
 		{
 			Name:       "markdown",
 			Extensions: []string{".md", ".markdown", ".mdown", ".mkd"},
@@ -48,15 +48,21 @@ func Parse(parser stream.Parser, text string, side stream.Side, limits data.Limi
 		return nil, reports.Problemf(reports.Position{Line: 1}, "the file is empty, but for comments").
 			WithHint("write {} in it if it is meant to be, or else check the step that writes it")
 	}
-	return documents, blameNoBreakSpace(text, err)
+	return documents, blamePasting(text, err)
 }
 
-// blameNoBreakSpace names the unseen cause of a syntax error in text that was pasted from a page. YAML notices
-// it a line late.
-func blameNoBreakSpace(text string, err error) error {
+// FenceHint is the next step for a file that was saved with the marks of a Markdown code block around it.
+const FenceHint = "the file is within a Markdown code fence: remove the lines of three backticks"
+
+// blamePasting names the cause of a syntax error in text that was pasted from a page: a code fence, or an unseen
+// no-break space, which YAML notices a line late.
+func blamePasting(text string, err error) error {
 	problem, ok := errors.AsType[*reports.Problem](err)
 	if !ok || !strings.HasPrefix(problem.Message, "invalid ") {
 		return err
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "```") {
+		return problem.WithHint(FenceHint)
 	}
 	number := 0
 	for line := range strings.Lines(text) {

@@ -71,14 +71,9 @@ func usualFrontMatter(text string, limits data.Limits) (data.Value, int, error) 
 	opener := strings.TrimRight(text[top:start], " \t")
 	marks, isFenced := fences[opener]
 	if !isFenced && otherLanguage.MatchString(opener) {
-		return data.Value{}, 0, reports.Problemf(
-			reports.Position{Line: 1},
-			"front matter after %s cannot be read",
-			opener,
-		).
-			WithHint(
-				"write it as YAML, TOML or JSON",
-			)
+		const message = "front matter after %s cannot be read"
+		return data.Value{}, 0, reports.Problemf(reports.Position{Line: 1}, message, opener).
+			WithHint("write it as YAML, TOML or JSON")
 	}
 	if !isFenced {
 		return noFields(), 0, nil
@@ -116,9 +111,7 @@ func fieldsOf(documents []data.Value, err error) (data.Value, error) {
 			last.Position(""),
 			"the front matter is not one mapping of keys to values",
 		).
-			WithHint(
-				"write each field as key: value",
-			)
+			WithHint("write each field as key: value")
 	}
 	return documents[0].At(1, 1), nil
 }
@@ -181,21 +174,13 @@ func railyardField(line string, at reports.Position) (key, rest string, err erro
 	case strings.TrimSpace(key) == "":
 		err = reports.Problemf(at, "this front matter line has no key before its colon").WithHint("write key: value")
 	case key != strings.TrimLeftFunc(key, unicode.IsSpace):
-		err = reports.Problemf(
-			at,
-			"the key %q is indented, so Railyard's scripts do not see it",
-			strings.TrimSpace(key),
-		).WithHint(
-			"start the line with the key; Railyard's front matter has no nesting",
-		)
+		const message = "the key %q is indented, so Railyard's scripts do not see it"
+		err = reports.Problemf(at, message, strings.TrimSpace(key)).
+			WithHint("start the line with the key; Railyard's front matter has no nesting")
 	case key != strings.TrimSpace(key):
-		err = reports.Problemf(
-			at,
-			"the key %q has a space before its colon, so Railyard's scripts do not see it",
-			strings.TrimSpace(key),
-		).WithHint(
-			"remove the space",
-		)
+		const message = "the key %q has a space before its colon, so Railyard's scripts do not see it"
+		err = reports.Problemf(at, message, strings.TrimSpace(key)).
+			WithHint("remove the space")
 	}
 	return key, rest, err
 }

@@ -110,7 +110,8 @@ func (o *outline) place(v data.Value, offset int) data.Value { return o.lines.pl
 
 // checkDepth refuses a line that opens too many quotes or lists, which would take the parser quadratic time.
 func (o *outline) checkDepth(limits data.Limits) error {
-	offset, limit := o.body, limits.Of(data.Depth)
+	offset := o.body
+	limit := limits.Of(data.Depth)
 	for line := range strings.Lines(o.text) {
 		if len(line) > limit &&
 			len(strings.Fields(strings.ReplaceAll(blockOpeners.FindString(line), ">", "> "))) > limit {
@@ -146,7 +147,8 @@ func (o *outline) addBlocks(document ast.Node) {
 }
 
 func (o *outline) heading(heading *ast.Heading) {
-	name, at := o.source(heading), heading.Pos()
+	name := o.source(heading)
+	at := heading.Pos()
 	start := strings.LastIndexByte(o.text[:at], '\n') + 1
 	end := stream.IndexFrom(o.text, at, '\n')
 	lines := heading.Lines()

@@ -131,12 +131,7 @@ func FuzzFrontMatter(f *testing.F) {
 	f.Add("a: &a [1]\n# c\nb: *a\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = "---\n" + text
-		if documents, err := source.Parse(
-			"f.md",
-			[]byte(text),
-			source.Options{},
-			nil,
-		); err == nil &&
+		if documents, err := source.Parse("f.md", []byte(text), source.Options{}, nil); err == nil &&
 			documents[0].Field("front_matter").Kind() != data.Object {
 			t.Fatalf("front matter is no object: %v", documents[0])
 		}
@@ -145,7 +140,8 @@ func FuzzFrontMatter(f *testing.F) {
 			return
 		}
 		block, _, _ := strings.Cut(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n---\n")
-		fields, count := document.Field("front_matter"), 0
+		fields := document.Field("front_matter")
+		count := 0
 		for line := range strings.Lines(block) {
 			if key, value, found := strings.Cut(strings.TrimSpace(line), ":"); found && !strings.HasPrefix(key, "#") {
 				count++

@@ -12,7 +12,8 @@ import (
 
 // respell returns a YAML or TOML number, whose grammar has been checked, as JSON spells it.
 func respell(spelling string, at reports.Position) (data.Value, error) {
-	digits, sign := strings.TrimLeft(spelling, "+-"), ""
+	digits := strings.TrimLeft(spelling, "+-")
+	sign := ""
 	if spelling[0] == '-' {
 		sign = "-"
 	}

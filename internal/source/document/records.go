@@ -83,14 +83,9 @@ func FindRecords(document data.Value, options stream.Options) ([]data.Value, str
 func recordsField(document data.Value, options stream.Options) (string, error) {
 	holdsRecords := func(name string) bool { return document.Field(name).Kind() >= data.List }
 	if name := options.Records; name != "" && !holdsRecords(name) {
-		return "", reports.Problemf(
-			document.Position(""),
-			"the setting records is %q, and no such field holds any",
-			name,
-		).
-			WithHint(
-				cmp.Or(suggest.Hint(name, document.Names()), "remove the setting"),
-			)
+		const message = "the setting records is %q, and no such field holds any"
+		return "", reports.Problemf(document.Position(""), message, name).
+			WithHint(cmp.Or(suggest.Hint(name, document.Names()), "remove the setting"))
 	} else if name != "" {
 		return name, nil
 	}
@@ -119,12 +114,8 @@ func isRailyardWrapper(name string) bool {
 }
 
 func errBeside(name string, value data.Value, recordsName string, side stream.Side) error {
-	return reports.Problemf(
-		value.Position(""),
-		"the field %q lies beside the records in %q, and nothing would judge it",
-		name,
-		recordsName,
-	).
+	const message = "the field %q lies beside the records in %q, and nothing would judge it"
+	return reports.Problemf(value.Position(""), message, name, recordsName).
 		WithHint(
 			"to read those records alone, write " + side.Setting("records", recordsName) +
 				`; to read the whole document as one record, make that "` + wholeDocument + `"`,

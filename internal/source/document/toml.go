@@ -16,6 +16,14 @@ import (
 // tomlValueBytes is about what the parser and the reader hold for one value.
 const tomlValueBytes = 150
 
+// parseTOMLFile also reads a file whose lines end in CR alone, which TOML itself does not allow.
+func parseTOMLFile(text string, limits data.Limits) ([]data.Value, error) {
+	if !strings.Contains(text, "\n") {
+		text = withLF(text)
+	}
+	return parseTOML(text, limits)
+}
+
 // parseTOML builds a document from the library's parser, and is fuzzed against its
 // decoder. That gives no places, rounds numbers, and takes quadratic time over a table's keys.
 func parseTOML(text string, limits data.Limits) ([]data.Value, error) {
@@ -138,7 +146,8 @@ func (t tomlTable) add(name string, value data.Value) {
 
 // define names a key, and returns the table under it.
 func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOrigin) tomlTable {
-	name, offset := string(node.Data), r.start(node)
+	name := string(node.Data)
+	offset := r.start(node)
 	table, known := parent.keys[name]
 	switch {
 	case known && !table.admits(origin):
@@ -167,7 +176,8 @@ func (r *tomlReader) define(parent tomlTable, node *unstable.Node, origin tomlOr
 		}
 		parent.add(name, r.lines.place(data.Composite(data.Object, table.parts), offset))
 	case origin == byHeader:
-		table.origin, table.offset = origin, offset
+		table.origin = origin
+		table.offset = offset
 	}
 	if parent.keys == nil {
 		parent.keys = map[string]tomlTable{}
@@ -201,7 +211,8 @@ func (r *tomlReader) set(table tomlTable, node *unstable.Node) {
 }
 
 func (r *tomlReader) value(node *unstable.Node, depth int) data.Value {
-	offset, text := r.start(node), string(node.Data)
+	offset := r.start(node)
+	text := string(node.Data)
 	value := data.NewText(text)
 	switch node.Kind {
 	case unstable.Bool:

@@ -35,6 +35,8 @@ func TestTOML(t *testing.T) {
 			Text: "[[a]]\nx = 1\n[a.b]\ny = 2\n[[a]]\n[a.b]\ny = 3\n[[a.c]]",
 			Want: `{"a":[{"x":1,"b":{"y":2}},{"b":{"y":3},"c":[{}]}]}`,
 		},
+		{Name: "CR", Text: "a = 1\rb = 2\r", Want: `{"a":1,"b":2}`},
+		{Name: "code fence", Text: "```toml\na = 1\n```", Fault: "code fence"},
 		{Name: "only comments", Text: "# nothing", Want: "{}"},
 		{Name: "repeated key", Text: "a = 1\na = 2", Fault: `f.toml:2:1: the key "a" is repeated…line 1`},
 		{Name: "repeated table", Text: "[a]\n[a]", Fault: "f.toml:2:2…repeated"},
@@ -54,9 +56,7 @@ func TestTOMLPositions(t *testing.T) {
 		"f.toml",
 		"\n[t]\n\"[\" = [ # [\n  ['['], [2],\n]\nday = 2026-01-02",
 		source.Options{},
-	).Field(
-		"t",
-	)
+	).Field("t")
 	sourcetest.WantPlace(t, table, 2, 2)
 	sourcetest.WantPlace(t, table.Field("["), 3, 7)
 	sourcetest.WantPlace(t, table.Field("[").Items()[1], 4, 10)
@@ -84,17 +84,7 @@ var pastMachineWord = regexp.MustCompile(`out of range|too large|too small`)
 
 func TestTOMLRedefinitions(t *testing.T) {
 	lines := []string{
-		"",
-		"[a]",
-		"[a.b]",
-		"[a.b.c]",
-		"[[a]]",
-		"[[a.b]]",
-		"a = {}",
-		"a.b = 1",
-		"a.b.c = 1",
-		"b = []",
-		"b.d = 1",
+		"", "[a]", "[a.b]", "[a.b.c]", "[[a]]", "[[a.b]]", "a = {}", "a.b = 1", "a.b.c = 1", "b = []", "b.d = 1",
 		"b = {c.d = 1, c.e = 2}",
 	}
 	for i := range 12 * 12 * 12 * 12 {

@@ -137,7 +137,9 @@ func (r *yamlReader) position(node *yaml.Node) reports.Position {
 	}
 	start := r.lines[node.Line-1]
 	if node.Line != r.line || node.Column < r.column {
-		r.line, r.column, r.offset = node.Line, 1, start
+		r.line = node.Line
+		r.column = 1
+		r.offset = start
 	}
 	for ; r.column < node.Column; r.column++ {
 		_, size := utf8.DecodeRuneInString(r.source.written[r.offset:])

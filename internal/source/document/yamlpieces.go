@@ -70,7 +70,8 @@ func findLongBlock(text string, pieceBytes int) *longBlock {
 		largest, size := 0, 0
 		for i := range len(found.starts) - 1 {
 			if length := found.starts[i+1] - found.starts[i]; length > size {
-				largest, size = i, length
+				largest = i
+				size = length
 			}
 		}
 		if size <= len(text)/2 {
@@ -170,9 +171,11 @@ func (b block) isLastOf(node *yaml.Node, line int) bool {
 	if node.Style&yaml.FlowStyle != 0 || len(node.Content) == 0 {
 		return false
 	}
-	start, wanted := node, yaml.SequenceNode
+	start := node
+	wanted := yaml.SequenceNode
 	if !b.isList && node.Kind == yaml.MappingNode {
-		start, wanted = node.Content[len(node.Content)-2], yaml.MappingNode
+		start = node.Content[len(node.Content)-2]
+		wanted = yaml.MappingNode
 	} else if !b.isList || len(node.Content) > 1 {
 		return false
 	}

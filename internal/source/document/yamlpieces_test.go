@@ -37,7 +37,8 @@ func TestPiecesGiveWhatTheWholeDoes(t *testing.T) {
 	for range 20_000 {
 		var text strings.Builder
 		text.WriteString([]string{"", "top:\n", "a: 1\ntop: |\n", "- first:\n"}[random.IntN(4)])
-		usual, indent := []string{"- a", "k#: v"}[random.IntN(2)], 2*random.IntN(3)
+		usual := []string{"- a", "k#: v"}[random.IntN(2)]
+		indent := 2 * random.IntN(3)
 		for i := range 3 + random.IntN(8) {
 			line := strings.Repeat(" ", indent) + usual
 			if random.IntN(4) == 0 {

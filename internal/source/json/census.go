@@ -33,7 +33,8 @@ func censusOf(text string) census {
 		case ']', '}':
 			c.stack = max(c.stack, waiting+1)
 			if last := len(opened) - 1; last >= 0 {
-				waiting, opened = opened[last], opened[:last]
+				waiting = opened[last]
+				opened = opened[:last]
 			}
 		}
 	}

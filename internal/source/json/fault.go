@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -43,6 +44,15 @@ func (s *jsonScanner) fault(offset int, at reports.Position) error {
 			return s.problem
 		}
 	}
+	if word := notANumber.FindString(text[end:]); word != "" {
+		s.problem = reports.Problemf(position(end), "invalid JSON: JSON has no %s", word).
+			WithHint("have the program that writes the file put null or text there; in Python, pass allow_nan=False")
+		return s.problem
+	}
+	if strings.HasPrefix(text[end:], "```") {
+		s.problem = reports.Problemf(position(end), "invalid JSON: this is a code fence").WithHint(document.FenceHint)
+		return s.problem
+	}
 	hint := hintAt(text, end, "fix the JSON here, or write the file again if it was cut short")
 	return reports.Problemf(position(end), "invalid JSON: %s", reports.JSONFault(err)).WithHint(hint)
 }
@@ -62,6 +72,8 @@ func firstUse(text string, repeated jsontext.Pointer, repeatedAt int) int {
 		}
 	}
 }
+
+var notANumber = regexp.MustCompile(`^(?:NaN|Infinity)`)
 
 // commentOrLastComma matches at a fault that JSON with comments would allow.
 var commentOrLastComma = regexp.MustCompile(`^(?:,\s*)?/[/*]|^,\s*[\]}]`)

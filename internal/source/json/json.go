@@ -197,7 +197,8 @@ func (c *jsonCursor) Take() error {
 	if rest := s.feeder.Carry; len(rest) == 0 || rest[0] == ']' || rest[0] == '}' {
 		return io.EOF
 	}
-	c.first, s.started = !s.started, true
+	c.first = !s.started
+	s.started = true
 	return s.feeder.Next(&c.chunk)
 }
 
@@ -222,7 +223,8 @@ func (c *jsonCursor) Decode(emit stream.Sink) error {
 			return reports.Problemf(s.position(), "invalid JSON: no value follows the comma").
 				WithHint("remove the comma or use the format jsonc, or write the file again if it was cut short")
 		}
-		offset, at := s.at, s.position()
+		offset := s.at
+		at := s.position()
 		if !s.record() {
 			return s.fault(offset, at)
 		}

@@ -31,6 +31,8 @@ func TestJSONDocuments(t *testing.T) {
 			Fault: `f.json:2:1: the key "a" is repeated…line 1, column 2`,
 		},
 		{Name: "repeated inner key", Text: `{"a":"a","b":{"c":"a", "a":1,"a":2}}`, Fault: "1:30…line 1, column 24"},
+		{Name: "not a number", Text: "[-Infinity]", Fault: "f.json:1:3: invalid JSON: JSON has no Infinity"},
+		{Name: "code fence", Text: "```json\n{}\n```", Fault: "f.json:1:1…code fence"},
 		{Name: "comment", Text: "{// a\n}", Fault: "f.json:1:2: invalid JSON…jsonc"},
 		{Name: "last comma", Text: "[1,\n]", Fault: "invalid JSON…jsonc"},
 		{Name: "two values", Text: "{}\n{}", Fault: "f.json:2:1…unexpected text….jsonl"},
@@ -225,7 +227,8 @@ func FuzzJSONLines(f *testing.F) {
 func TestAnyDamageToARepeatedLayoutReadsAsTheReferenceReadsIt(t *testing.T) {
 	before := strings.Repeat(repeatedRecord+"\n", 3)
 	for at := range len(repeatedRecord) {
-		head, tail := before+repeatedRecord[:at], repeatedRecord[at:]
+		head := before + repeatedRecord[:at]
+		tail := repeatedRecord[at:]
 		wantLinesAsReference(t, head+"\n", nil)
 		wantLinesAsReference(t, head+tail[1:]+"\n", nil)
 		for _, damage := range []string{"0", "9", "-", ".", "e", "E1", `"`, `\`, " ", ",", "\x01", "\n"} {
@@ -245,7 +248,8 @@ func wantLinesAsReference(t *testing.T, text string, limits data.Limits) {
 	for line := range strings.Lines(text) {
 		if strings.Trim(line, " \t\r\n") != "" {
 			record, valid := reference(line)
-			want, allValid = append(want, record), allValid && valid
+			want = append(want, record)
+			allValid = allValid && valid
 		}
 	}
 	if allValid != (err == nil) || allValid && sourcetest.AsJSON(got.Records...) != strings.Join(want, " ") {

@@ -36,9 +36,11 @@ func (l *layout) reset() { l.text, l.steps = l.text[:0], l.steps[:0] }
 func (l *layout) add(text string, slot int) {
 	step := layoutStep{start: len(l.text), size: len(text), slot: slot}
 	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
-		step.lines, step.indent = strings.Count(text, "\n"), len(text)-last-1
+		step.lines = strings.Count(text, "\n")
+		step.indent = len(text) - last - 1
 	}
-	l.text, l.steps = append(l.text, text...), append(l.steps, step)
+	l.text = append(l.text, text...)
+	l.steps = append(l.steps, step)
 }
 
 // learn lets followPlain take a step. It waits for a repeat, so that keys in varying order do not pay for it.
@@ -55,9 +57,14 @@ func (step *layoutStep) learn(text string) {
 // followLayout scans a record that has the layout into values. For any other it leaves all as it was, and
 // reports false.
 func (s *recordScanner) followLayout(values []data.Value) bool {
-	text, spelt := s.text, stream.View(s.layout.text)
-	start, line, lineStart, depth := s.at, s.line, s.lineStart, s.depth
-	items, names := len(s.itemStack), len(s.nameStack)
+	text := s.text
+	spelt := stream.View(s.layout.text)
+	start := s.at
+	line := s.line
+	lineStart := s.lineStart
+	depth := s.depth
+	items := len(s.itemStack)
+	names := len(s.nameStack)
 	for steps := s.layout.steps; len(steps) > 0; steps = steps[1:] {
 		steps = steps[s.followPlain(steps, values):]
 		step := &steps[0]
@@ -67,7 +74,8 @@ func (s *recordScanner) followLayout(values []data.Value) bool {
 		}
 		s.at += step.size
 		if step.lines > 0 {
-			s.line, s.lineStart = s.line+step.lines, s.at-step.indent
+			s.line = s.line + step.lines
+			s.lineStart = s.at - step.indent
 		}
 		if step.slot == endOfRecord {
 			return true
@@ -79,8 +87,13 @@ func (s *recordScanner) followLayout(values []data.Value) bool {
 		step.learn(before)
 	}
 	clear(values)
-	s.at, s.line, s.lineStart, s.depth, s.problem = start, line, lineStart, depth, nil
-	s.itemStack, s.nameStack = s.itemStack[:items], s.nameStack[:names]
+	s.at = start
+	s.line = line
+	s.lineStart = lineStart
+	s.depth = depth
+	s.problem = nil
+	s.itemStack = s.itemStack[:items]
+	s.nameStack = s.nameStack[:names]
 	return false
 }
 
@@ -99,9 +112,13 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 			break
 		}
 		first := step.size & 31 // it is at most 24, and the mask spares a check of bounds
-		from, end, kind := first, first, data.Number
+		from := first
+		end := first
+		kind := data.Number
 		if ahead[first] == '"' {
-			from, end, kind = first+1, first+1, data.Text
+			from = first + 1
+			end = first + 1
+			kind = data.Text
 			stops := stringStops(wordAt(ahead, end))
 			for stops == 0 && s.at+end < len(s.text) {
 				end += 8

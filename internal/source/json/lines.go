@@ -46,7 +46,8 @@ type jsonLinesCursor struct {
 func (c *jsonLinesCursor) Take() error { return c.feeder.Next(&c.chunk) }
 
 func (c *jsonLinesCursor) Decode(emit stream.Sink) error {
-	text, s := c.chunk.Text, &c.scanner
+	text := c.chunk.Text
+	s := &c.scanner
 	if err := c.feeder.CheckText(text, c.chunk.Line); err != nil {
 		return err
 	}
@@ -54,7 +55,8 @@ func (c *jsonLinesCursor) Decode(emit stream.Sink) error {
 		return err
 	}
 	for ; s.at < len(text); s.at, s.line = s.at+1, s.line+1 {
-		s.text, s.lineStart = text[:stream.IndexFrom(text, s.at, c.feeder.EOL)], s.at
+		s.text = text[:stream.IndexFrom(text, s.at, c.feeder.EOL)]
+		s.lineStart = s.at
 		if s.ended() {
 			continue
 		}

@@ -51,7 +51,8 @@ type slot struct {
 
 // record scans one record into the batch, and reports whether it is well formed.
 func (s *recordScanner) record() bool {
-	start, c := len(s.values), s.peek()
+	start := len(s.values)
+	c := s.peek()
 	at := s.position()
 	if c != '{' {
 		s.values = append(s.values, s.value())
@@ -71,7 +72,10 @@ func (s *recordScanner) record() bool {
 		return true
 	}
 	s.layout.reset()
-	fields, previous, expected, between := 0, -1, s.first, s.at
+	fields := 0
+	previous := -1
+	expected := s.first
+	between := s.at
 	s.at++
 	for more := s.peek() != '}'; more; fields++ {
 		s.peek()
@@ -96,13 +100,15 @@ func (s *recordScanner) record() bool {
 			return false
 		}
 		s.values[start+expected] = value
-		previous, expected = expected, s.slots[expected].next
+		previous = expected
+		expected = s.slots[expected].next
 		more = next == ','
 		if more {
 			s.at++
 		}
 	}
-	s.at, s.depth = s.at+1, s.depth+1
+	s.at = s.at + 1
+	s.depth = s.depth + 1
 	s.layout.add(s.text[between:s.at], endOfRecord)
 	if s.shape == nil || len(s.shape.Names) != len(s.slots) {
 		s.shape = &data.Shape{Names: make([]string, len(s.slots))}
@@ -117,7 +123,9 @@ func (s *recordScanner) record() bool {
 		Column: at.Column,
 	})
 	if len(s.slots) > 2*fields+spareNames {
-		s.shape, s.slots, s.index = nil, s.slots[:0], nil
+		s.shape = nil
+		s.slots = s.slots[:0]
+		s.index = nil
 		s.layout.reset()
 	}
 	return true
@@ -135,7 +143,8 @@ func (s *recordScanner) learnName(previous int) int {
 		if s.index == nil {
 			s.index = map[string]int{}
 		}
-		at, name = len(s.slots), strings.Clone(name)
+		at = len(s.slots)
+		name = strings.Clone(name)
 		prefix := strings.Clone(s.text[start:s.at])
 		if strings.Contains(prefix, "\n") {
 			prefix = "\n" // never matches, so lines are still counted
@@ -158,7 +167,8 @@ func (s *recordScanner) flush(emit stream.Sink, end bool) error {
 		return nil
 	}
 	err := emit(s.batch)
-	s.batch, s.values = s.batch[:0], s.values[:0]
+	s.batch = s.batch[:0]
+	s.values = s.values[:0]
 	s.recycle()
 	return err
 }

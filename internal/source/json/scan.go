@@ -58,7 +58,8 @@ func (s *jsonScanner) start(text string, line, column int) {
 // reserve makes room for the values of a small document, which then takes a few allocations and not dozens.
 func (s *jsonScanner) reserve(text string) {
 	text = text[:min(len(text), 16<<10)]
-	composites, names := strings.Count(text, "{")+strings.Count(text, "["), strings.Count(text, ":")
+	composites := strings.Count(text, "{") + strings.Count(text, "[")
+	names := strings.Count(text, ":")
 	items := composites + strings.Count(text, ",")
 	s.parts = make([]data.Parts, 0, composites)
 	s.items = make([]data.Value, 0, items)
@@ -94,7 +95,8 @@ func (s *jsonScanner) skipSpace() byte {
 	for ; s.at < len(s.text); s.at++ {
 		switch c := s.text[s.at]; c {
 		case '\n':
-			s.line, s.lineStart = s.line+1, s.at+1
+			s.line = s.line + 1
+			s.lineStart = s.at + 1
 		case ' ', '\t', '\r':
 		default:
 			return c
@@ -109,7 +111,8 @@ func (s *jsonScanner) ended() bool { return s.peek() == 0 && s.at == len(s.text)
 // value scans one value. It returns an absent one if it fails.
 func (s *jsonScanner) value() data.Value {
 	c := s.peek()
-	line, column := s.line, s.at-s.lineStart+1
+	line := s.line
+	column := s.at - s.lineStart + 1
 	var v data.Value
 	switch c {
 	case '"':
@@ -152,7 +155,8 @@ func skipDigits(text string, at int) int {
 func isExponentMark(c byte) bool { return c == 'e' || c == 'E' }
 
 func (s *jsonScanner) number() data.Value {
-	text, first := s.text, s.at
+	text := s.text
+	first := s.at
 	if first < len(text) && text[first] == '-' {
 		first++
 	}
@@ -161,7 +165,8 @@ func (s *jsonScanner) number() data.Value {
 		return data.Value{}
 	}
 	if end < len(text) && text[end] == '.' {
-		first, end = end+1, skipDigits(text, end+1)
+		first = end + 1
+		end = skipDigits(text, end+1)
 		if end == first {
 			return data.Value{}
 		}
@@ -172,7 +177,8 @@ func (s *jsonScanner) number() data.Value {
 		if end < len(text) && (text[end] == '+' || text[end] == '-') {
 			end++
 		}
-		first, end = end, skipDigits(text, end)
+		first = end
+		end = skipDigits(text, end)
 		if end == first {
 			return data.Value{}
 		}
@@ -196,7 +202,8 @@ func loadWord(text string) uint64 {
 
 // stringStops returns a word whose lowest bit lies in the first quote, backslash or control character of eight bytes.
 func stringStops(word uint64) uint64 {
-	quotes, slashes := word^('"'*stream.EachByte), word^('\\'*stream.EachByte)
+	quotes := word ^ ('"' * stream.EachByte)
+	slashes := word ^ ('\\' * stream.EachByte)
 	// Subtracting borrows, and so sets the high bit, in a byte that was zero or, in the last term, below a space.
 	borrowed := (quotes - stream.EachByte) | (slashes - stream.EachByte) | (word - ' '*stream.EachByte)
 	return borrowed &^ word & stream.HighBits
@@ -217,7 +224,8 @@ func stringStop(text string, at int) int {
 
 // quoted scans a string.
 func (s *jsonScanner) quoted() (string, bool) {
-	text, start := s.text, s.at
+	text := s.text
+	start := s.at
 	end := stringStop(text, start+1)
 	if end < len(text) && text[end] == '"' {
 		s.at = end + 1
@@ -255,11 +263,14 @@ func (s *jsonScanner) composite(kind data.Kind, closer byte) data.Value {
 		s.problem = stream.ErrTooDeep(s.limits, s.position())
 		return data.Value{}
 	}
-	firstItem, firstName := len(s.itemStack), len(s.nameStack)
+	firstItem := len(s.itemStack)
+	firstName := len(s.nameStack)
 	var parts data.Parts
 	s.at++
 	if s.at == s.gap.at {
-		parts.Unread, s.line, s.lineStart = s.gap.records, s.gap.resume.Line, s.at+1-s.gap.resume.Column
+		parts.Unread = s.gap.records
+		s.line = s.gap.resume.Line
+		s.lineStart = s.at + 1 - s.gap.resume.Column
 	}
 	for more := s.peek() != closer; more; {
 		if kind == data.Object {

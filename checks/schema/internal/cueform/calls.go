@@ -14,11 +14,7 @@ import (
 
 // matchers unify a value with their arguments out of our sight, and so would fill in what it lacks.
 var matchers = []string{
-	"matchN",
-	"matchIf",
-	"list.MatchN",
-	"encoding/json.Validate",
-	"encoding/yaml.Validate",
+	"matchN", "matchIf", "list.MatchN", "encoding/json.Validate", "encoding/yaml.Validate",
 	"encoding/yaml.ValidatePartial",
 }
 
@@ -65,15 +61,9 @@ func (c *compiler) checkMatcher(call *ast.CallExpr, s *scope) error {
 	for _, schema := range schemas {
 		if field := c.unmarkedField(schema, s, map[ast.Node]bool{}); field != nil {
 			label := spell(field.Label)
-			return reports.Problemf(
-				position(field.Pos()),
-				"%s would fill in %s where the data lacks it",
-				spell(call.Fun),
-				label,
-			).
-				WithHint(
-					fmt.Sprintf("write %s!: to require the field, or %[1]s?: to let it be absent", label),
-				)
+			hint := fmt.Sprintf("write %s!: to require the field, or %[1]s?: to let it be absent", label)
+			const message = "%s would fill in %s where the data lacks it"
+			return reports.Problemf(position(field.Pos()), message, spell(call.Fun), label).WithHint(hint)
 		}
 	}
 	return nil

@@ -22,6 +22,9 @@ func (c closedness) inherited() closedness {
 	return closedness{groups: c.groups &^ c.shallow, embedded: c.embedded}
 }
 
+// firstGroups returns the set of the first so many groups.
+func firstGroups(count int) uint64 { return 1<<count - 1 }
+
 // newGroup returns no group once the bits have run out, and leaves closedness to the evaluator.
 func (f *flat) newGroup() uint64 {
 	if f.groups == 64 {
@@ -37,7 +40,8 @@ func renumber(terms []term) []term {
 	renumbered := slices.Clone(terms)
 	var all uint64
 	for i, t := range terms {
-		all, renumbered[i].groups = all|t.groups, 0
+		all = all | t.groups
+		renumbered[i].groups = 0
 	}
 	var seen []string
 	for ; all != 0; all &= all - 1 {

@@ -169,11 +169,13 @@ func (c *compiler) build(terms []term, decisions []int, at site) *form.Node {
 			n.Any = append(n.Any, outcome(choice))
 		}
 	case f.condition != nil:
-		n.Kinds, n.When = form.ObjectKind, []*form.Condition{
-			{Decide: f.condition.decide, Else: outcome(0), Then: outcome(1)},
-		}
+		n.Kinds = form.ObjectKind
+		n.When = []*form.Condition{{Decide: f.condition.decide, Else: outcome(0), Then: outcome(1)}}
 	default:
-		n.Kinds, n.Tests, n.NotNull, n.FirstReading = f.kinds, f.tests, f.notNull, f.negates
+		n.Kinds = f.kinds
+		n.Tests = f.tests
+		n.NotNull = f.notNull
+		n.FirstReading = f.negates
 		if f.loose || f.unknown != nil {
 			n.Unsure = cmp.Or(spell(f.unknown...), "the schema")
 		}

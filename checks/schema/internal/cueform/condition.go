@@ -85,17 +85,13 @@ func (f *flat) conditionOf(x ast.Expr, in context) *condition {
 			return a && b || x.Op == token.LOR && (a || b), nil
 		}}
 	}
-	return testOf(
-		x,
-		fieldPath(x, in),
-		form.BoolKind,
-		form.OneOf(position(x.Pos()), []data.Value{data.NewBool(true)}),
-		true,
-	)
+	isTrue := form.OneOf(position(x.Pos()), []data.Value{data.NewBool(true)})
+	return testOf(x, fieldPath(x, in), form.BoolKind, isTrue, true)
 }
 
 func (f *flat) comparison(x *ast.BinaryExpr, in context) *condition {
-	path, equality := fieldPath(x.X, in), x.Op == token.EQL || x.Op == token.NEQ
+	path := fieldPath(x.X, in)
+	equality := x.Op == token.EQL || x.Op == token.NEQ
 	if _, isBottom := x.Y.(*ast.BottomLit); isBottom && equality && path != nil {
 		return &condition{func(_ *form.Walker, v data.Value) (bool, *form.Verdict) {
 			return (path.Get(v).Kind() == data.Absent) == (x.Op == token.EQL), nil
@@ -116,9 +112,7 @@ func testOf(x ast.Expr, path data.Path, kinds form.Kinds, test *form.Test, want 
 	}
 	undecided := sync.OnceValue(func() *form.Verdict {
 		return &form.Verdict{Path: path, Flaw: form.Flaw{
-			At: position(
-				x.Pos(),
-			),
+			At:       position(x.Pos()),
 			Expected: kinds.String(),
 			Message:  "the schema needs it to decide " + spell(x),
 			Hint:     undecidedHint,

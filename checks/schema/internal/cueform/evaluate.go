@@ -90,17 +90,27 @@ func versionsOf(schema cue.Value) ([]cue.Value, error) {
 // evaluateAll returns the faults that the first version to find any does. A constraint that cannot be decided is
 // given only if nothing else is wrong, which may be its cause.
 func (c *compiler) evaluateAll(versions []cue.Value, built cue.Value, v data.Value) []form.Verdict {
-	for _, version := range versions {
-		verdicts := evaluate(version.Unify(built), v, nil, c.refusals)
+	for i, version := range versions {
+		unified := version.Unify(built)
+		verdicts := evaluate(unified, v, nil, c.refusals)
 		decided := slices.DeleteFunc(slices.Clone(verdicts), func(v form.Verdict) bool { return v.Undecided })
 		if len(decided) > 0 {
 			return decided
 		}
-		if len(verdicts) > 0 {
+		// A laxer copy may keep a branch that the schema drops, and be undecided only because of that.
+		if isWhole := i == 0; len(verdicts) > 0 && (isWhole || hasNoBranchLeft(unified)) {
 			return verdicts
 		}
 	}
 	return nil
+}
+
+// hasNoBranchLeft reports whether every branch of a disjunction has failed. CUE calls that incomplete if one of
+// the failures is.
+func hasNoBranchLeft(unified cue.Value) bool {
+	return slices.ContainsFunc(cueerrors.Errors(unified.Validate(cue.Concrete(true))), func(err cueerrors.Error) bool {
+		return strings.Contains(err.Error(), "empty disjunction")
+	})
 }
 
 func syntaxOf(v data.Value) ast.Expr {
@@ -179,7 +189,8 @@ func (e *evaluation) value(unified cue.Value, v data.Value, path data.Path) {
 			continue
 		}
 		if verdicts := evaluate(branch, v, path, e.refusals); !tried || len(verdicts) < len(best) {
-			best, tried = verdicts, true
+			best = verdicts
+			tried = true
 		}
 	}
 	e.verdicts = append(e.verdicts, best...)
@@ -232,7 +243,8 @@ func (e *evaluation) object(unified cue.Value, v data.Value, path data.Path) {
 	var allowed []string
 	var unwanted []int
 	for fields.Next() {
-		selector, field := fields.Selector(), fields.Value()
+		selector := fields.Selector()
+		field := fields.Value()
 		if selector.LabelType() != cue.StringLabel {
 			if !selector.IsDefinition() && !selector.IsConstraint() {
 				e.refuse(field, cmp.Or(field.Err(), field.Validate()), path)
@@ -302,7 +314,8 @@ func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
 		flaw.At = blame(err)
 	}
 	if flaw.Undecided {
-		flaw.Message, flaw.Hint = undecidedMessage, undecidedHint
+		flaw.Message = undecidedMessage
+		flaw.Hint = undecidedHint
 	}
 	e.add(path, flaw)
 }

@@ -96,7 +96,8 @@ func (f *flat) decide() (outcome int, given bool) {
 	if len(f.decisions) == 0 {
 		return 0, false
 	}
-	outcome, f.decisions = f.decisions[0], f.decisions[1:]
+	outcome = f.decisions[0]
+	f.decisions = f.decisions[1:]
 	return outcome, true
 }
 
@@ -157,7 +158,8 @@ func (f *flat) add(x ast.Expr, in context) {
 
 func (f *flat) reference(target referent, in context) {
 	f.loose = f.loose || target.scope.loose
-	in.scope, in.around = target.scope, nil
+	in.scope = target.scope
+	in.around = nil
 	if target.definition {
 		in.groups |= f.newGroup()
 	}
@@ -241,7 +243,8 @@ func (f *flat) call(x *ast.CallExpr, in context) bool {
 		}
 		group := f.newGroup()
 		in.embedded = in.embedded || in.groups != 0 // it keeps a definition around it from closing its fields
-		in.groups, in.shallow = in.groups|group, in.shallow|group
+		in.groups = in.groups | group
+		in.shallow = in.shallow | group
 		f.add(literal, in)
 		return true
 	case name == "or" && len(x.Args) == 1:

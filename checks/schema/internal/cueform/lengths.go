@@ -18,10 +18,12 @@ func (f *flat) addLengthRules(name string, x ast.Expr, in context) {
 		f.addLengthRules(name, both.Y, in)
 		return
 	}
-	operand, relation := x, form.Exactly
+	operand := x
+	relation := form.Exactly
 	if bound, ok := x.(*ast.UnaryExpr); ok {
 		operand = bound.X
-		if relation, ok = relations[bound.Op]; !ok {
+		relation, ok = relations[bound.Op]
+		if !ok {
 			return
 		}
 	}
@@ -37,7 +39,8 @@ func (f *flat) addLengthRules(name string, x ast.Expr, in context) {
 	}
 	f.lengths[x] = true
 	rule := lengthRule{field: name, relation: relation, measured: measured, written: spell(x), source: x}
-	f.lengthRules = append(f.lengthRules, &form.Condition{Decide: rule.decide})
+	constraint := &form.Flaw{At: position(x.Pos()), Expected: name + ": " + rule.written}
+	f.lengthRules = append(f.lengthRules, &form.Condition{Decide: rule.decide, Constraint: constraint})
 }
 
 // kindsBesideLength returns what a field can be that is compared with a length.

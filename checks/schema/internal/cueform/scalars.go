@@ -21,22 +21,17 @@ var types = map[string]form.Kinds{
 	"int": form.IntKind, "float": form.FloatKind, "number": form.NumberKind,
 }
 
+// integerRanges gives the least and the most of each sized type. uint has no most.
 var integerRanges = map[string][2]string{
-	"uint": {
-		"0",
-		"",
-	},
+	"uint":   {"0", ""},
 	"uint8":  {"0", "255"},
 	"uint16": {"0", "65535"},
 	"uint32": {"0", "4294967295"},
 	"uint64": {"0", "18446744073709551615"},
-	"int8": {
-		"-128",
-		"127",
-	},
-	"int16": {"-32768", "32767"},
-	"int32": {"-2147483648", "2147483647"},
-	"int64": {"-9223372036854775808", "9223372036854775807"},
+	"int8":   {"-128", "127"},
+	"int16":  {"-32768", "32767"},
+	"int32":  {"-2147483648", "2147483647"},
+	"int64":  {"-9223372036854775808", "9223372036854775807"},
 }
 
 var relations = map[token.Token]form.Relation{
@@ -45,7 +40,8 @@ var relations = map[token.Token]form.Relation{
 
 // require adds a test, and its kinds: in CUE a bound on numbers also asks for a number.
 func (f *flat) require(test *form.Test) bool {
-	f.kinds, f.tests = f.kinds&test.Kinds, append(f.tests, test)
+	f.kinds = f.kinds & test.Kinds
+	f.tests = append(f.tests, test)
 	return true
 }
 
@@ -73,7 +69,8 @@ func (f *flat) scalar(x ast.Expr, s *scope) bool {
 		return f.builtin(x, x, nil, s)
 	case *ast.UnaryExpr:
 		if test := f.bound(x, x.Op, x.X, s); test != nil && test.Kinds == form.NullKind {
-			f.kinds, f.notNull = f.kinds&^form.NullKind, true
+			f.kinds = f.kinds &^ form.NullKind
+			f.notNull = true
 			return true
 		} else if test != nil && test.Kinds != form.BoolKind { // CUE's !=true refuses false too
 			return f.require(test)
@@ -84,7 +81,8 @@ func (f *flat) scalar(x ast.Expr, s *scope) bool {
 
 // bound returns the test that an operator makes against a constant, or nil.
 func (c *compiler) bound(whole ast.Expr, op token.Token, operand ast.Expr, s *scope) *form.Test {
-	limit, at := c.literal(operand, s), position(whole.Pos())
+	limit := c.literal(operand, s)
+	at := position(whole.Pos())
 	relation, orders := relations[op]
 	switch kind, number := form.KindOf(limit); {
 	case kind == 0:
@@ -142,7 +140,8 @@ func (c *compiler) constant(x ast.Expr, s *scope) (ast.Expr, *scope) {
 		if inner, ok := x.(*ast.ParenExpr); ok {
 			x = inner.X
 		} else if target, ok := c.resolve(x, s); ok && len(target.values) == 1 && !target.scope.loose {
-			x, s = target.values[0], target.scope
+			x = target.values[0]
+			s = target.scope
 		} else {
 			break
 		}
@@ -155,7 +154,8 @@ func (c *compiler) literal(x ast.Expr, s *scope) data.Value {
 	x, _ = c.constant(x, s)
 	sign := ""
 	if negated, ok := x.(*ast.UnaryExpr); ok && negated.Op == token.SUB {
-		x, sign = negated.X, "-"
+		x = negated.X
+		sign = "-"
 	}
 	basic, ok := x.(*ast.BasicLit)
 	switch {
@@ -206,7 +206,8 @@ var textBuiltins = map[string]struct {
 // builtin adds a validator of CUE's standard library.
 func (f *flat) builtin(whole, function ast.Expr, arguments []ast.Expr, s *scope) bool {
 	pkg, member := imported(function)
-	name, at := pkg+"."+member, position(whole.Pos())
+	name := pkg + "." + member
+	at := position(whole.Pos())
 	timed := func(words, layout string) bool {
 		return f.require(form.Text(at, words, time.Time{}.Format(layout), func(text string) bool {
 			_, err := time.Parse(layout, text)
@@ -228,11 +229,8 @@ func (f *flat) builtin(whole, function ast.Expr, arguments []ast.Expr, s *scope)
 		return err == nil && f.require(form.Size(at, size.kind, size.relation, int(limit)))
 	}
 	if test, ok := textBuiltins[name]; ok && kind == form.TextKind {
-		return f.require(
-			form.Text(at, test.words+form.Show(argument), argument.Text(), func(text string) bool {
-				return test.holds(text, argument.Text())
-			}),
-		)
+		holds := func(text string) bool { return test.holds(text, argument.Text()) }
+		return f.require(form.Text(at, test.words+form.Show(argument), argument.Text(), holds))
 	}
 	if name == "time.Format" && kind == form.TextKind {
 		return timed("text that is a time spelt like "+argument.Text(), argument.Text())

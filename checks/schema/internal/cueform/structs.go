@@ -22,6 +22,8 @@ type structure struct {
 	fields   []declared
 	patterns []patternField
 	open     bool
+	// onlyEmbeds is set if it embeds others, and is not itself below an embedding.
+	onlyEmbeds bool
 }
 
 type declared struct {
@@ -59,7 +61,8 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 			f.giveUp(d)
 		}
 	}
-	first, firstList := len(f.structs), len(f.lists)
+	first := len(f.structs)
+	firstList := len(f.lists)
 	if isStruct || embedded == nil {
 		f.kinds &= form.ObjectKind
 	}
@@ -71,6 +74,7 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 	f.embedders = append(f.embedders, len(f.structs)-first)
 	for _, s := range f.structs[first:] {
 		s.embedded = true
+		s.onlyEmbeds = s.literal == literal && !in.embedded
 	}
 	if len(f.lists) > firstList {
 		f.giveUp(literal)
@@ -90,10 +94,8 @@ func (f *flat) field(s *structure, d *ast.Field) bool {
 	}
 	if label, ok := d.Label.(*ast.ListLit); ok && len(label.Elts) == 1 {
 		if matches := f.namePattern(label.Elts[0], s.scope); matches != nil {
-			s.patterns = append(
-				s.patterns,
-				patternField{matches, s.scope.predeclared(label.Elts[0]) == "string", d.Value},
-			)
+			anyName := s.scope.predeclared(label.Elts[0]) == "string"
+			s.patterns = append(s.patterns, patternField{matches, anyName, d.Value})
 			return true
 		}
 	}
@@ -110,14 +112,16 @@ func (f *flat) embed(embedded []ast.Decl, in context, first int) {
 	var spans []span
 	var all uint64
 	for _, declaration := range embedded {
-		from, groups := len(f.structs), f.groups
+		from := len(f.structs)
+		groups := f.groups
 		if comprehension, ok := declaration.(*ast.Comprehension); ok {
 			f.comprehension(comprehension, in)
 		} else {
 			f.add(declaration.(*ast.EmbedDecl).Expr, in)
 		}
-		started := (uint64(1)<<f.groups - 1) &^ (uint64(1)<<groups - 1)
-		spans, all = append(spans, span{from, len(f.structs), started}), all|started
+		started := firstGroups(f.groups) &^ firstGroups(groups)
+		spans = append(spans, span{from, len(f.structs), started})
+		all = all | started
 	}
 	var shallow uint64
 	for _, s := range f.structs[first:] {
@@ -130,7 +134,8 @@ func (f *flat) embed(embedded []ast.Decl, in context, first int) {
 				joins &^= own.groups
 			}
 		}
-		s.groups, s.shallow = s.groups|joins, s.shallow|shallow
+		s.groups = s.groups | joins
+		s.shallow = s.shallow | shallow
 	}
 }
 
@@ -168,7 +173,8 @@ func (c *compiler) object(f *flat, at site) *form.Object {
 				field.Node = c.locked(func() form.Lazy {
 					return c.member(f, d.name, true, below(at, cue.Str(d.name).Optional()))
 				})
-				fields, places[d.name] = append(fields, field), field
+				fields = append(fields, field)
+				places[d.name] = field
 			}
 			if field.Missing == nil && d.Constraint != token.OPTION {
 				field.Missing = missing(d, s.when)
@@ -231,6 +237,7 @@ func missing(d declared, when ast.Expr) *form.Flaw {
 func (c *compiler) member(f *flat, name string, isDeclared bool, at site) form.Lazy {
 	var terms []term
 	var allowing uint64
+	var owner *structure // of the last term
 	for _, s := range f.structs {
 		before := len(terms)
 		for _, d := range s.fields {
@@ -243,9 +250,15 @@ func (c *compiler) member(f *flat, name string, isDeclared bool, at site) form.L
 				terms = append(terms, term{p.value, s.scope, s.inherited()})
 			}
 		}
+		if len(terms) > before {
+			owner = s
+		}
 		if s.open || len(terms) > before {
 			allowing |= s.groups
 		}
+	}
+	if len(terms) == 1 && owner.onlyEmbeds && !f.embedded {
+		terms[0].embedded = false // what its struct embeds says nothing of this field, so cannot open it
 	}
 	if f.loose {
 		return c.lazy(append(terms, term{}), nil)

@@ -144,7 +144,8 @@ func (c *compiler) resolve(x ast.Expr, s *scope) (referent, bool) {
 
 // standsAlone reports whether an expression refers to no field around it, but for those of the package.
 func (s *scope) standsAlone(x ast.Expr) bool {
-	alone, inside := true, map[ast.Node]bool{}
+	alone := true
+	inside := map[ast.Node]bool{}
 	ast.Walk(x, func(node ast.Node) bool {
 		inside[node] = true
 		if name, ok := node.(*ast.Ident); ok && !s.isTop(name) && !inside[name.Scope] {
@@ -183,6 +184,9 @@ func position(at token.Pos) reports.Position {
 // spelledBytes bounds the CUE that a message quotes.
 const spelledBytes = 160
 
+// strayCommas tidies lines that were joined by commas.
+var strayCommas = strings.NewReplacer("{, ", "{", ", }", "}", ",, ", ", ")
+
 // spell returns constraints as CUE on one line.
 func spell(nodes ...ast.Node) string {
 	var parts []string
@@ -200,10 +204,7 @@ func spell(nodes ...ast.Node) string {
 				lines = append(lines, line)
 			}
 		}
-		parts = append(
-			parts,
-			strings.NewReplacer("{, ", "{", ", }", "}", ",, ", ", ").Replace(strings.Join(lines, ", ")),
-		)
+		parts = append(parts, strayCommas.Replace(strings.Join(lines, ", ")))
 	}
 	return reports.Clip(strings.Join(slices.Compact(parts), " & "), spelledBytes)
 }

@@ -28,7 +28,8 @@ func (r reading) of(cell data.Value) (v data.Value, ok bool) {
 	case asAbsent:
 		return data.Value{}, text == ""
 	case asNull:
-		v, ok = data.NewNull(), text == ""
+		v = data.NewNull()
+		ok = text == ""
 	case asNumber:
 		_, ok = data.ParsePlain(text)
 		v = data.Scalar(data.Number, text)
@@ -37,10 +38,12 @@ func (r reading) of(cell data.Value) (v data.Value, ok bool) {
 		truth, ok = cell.Bool()
 		v = data.Scalar(data.Bool, strconv.FormatBool(truth))
 	case asText:
-		v, ok = data.NewText(text), true
+		v = data.NewText(text)
+		ok = true
 	default:
 		if number, plain := data.ParsePlain(text); plain && kindOfNumber(text, number) == IntKind {
-			v, ok = data.Scalar(data.Number, text+".0"), true
+			v = data.Scalar(data.Number, text+".0")
+			ok = true
 		}
 	}
 	at := cell.Position("")
@@ -59,7 +62,8 @@ func (r reading) next(cell data.Value) (reading, data.Value) {
 
 // cell accepts a cell under any reading. Otherwise it keeps the faults of the first that has the right type.
 func (w *Walker) cell(n *Node, cell data.Value) {
-	start, text := len(w.faults), cell.Text()
+	start := len(w.faults)
+	text := cell.Text()
 	switch {
 	case n.Kinds == TextKind && n.hasOneType():
 		w.typed(n, data.NewText(text), TextKind, data.Decimal{})
@@ -71,7 +75,8 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 		}
 	default:
 		for r, v := asNull.next(cell); r < readings; r, v = (r + 1).next(cell) {
-			kept, outer := len(w.faults), w.origin
+			kept := len(w.faults)
+			outer := w.origin
 			if !w.literal {
 				w.origin = cell
 			}
@@ -89,7 +94,8 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 		}
 	}
 	for i := start; i < len(w.faults); i++ {
-		w.faults[i].value, w.faults[i].at = cell, cell
+		w.faults[i].value = cell
+		w.faults[i].at = cell
 	}
 }
 
@@ -120,8 +126,11 @@ func (w *Walker) settle(n *Node, v data.Value) {
 		row = &settledRow{}
 	}
 	cells := v.Items()
-	row.inUse, row.parts.Names, row.cells = true, v.Names(), cells
-	row.parts.Items, row.states = append(row.parts.Items[:0], cells...), row.states[:0]
+	row.inUse = true
+	row.parts.Names = v.Names()
+	row.cells = cells
+	row.parts.Items = append(row.parts.Items[:0], cells...)
+	row.states = row.states[:0]
 	for i, cell := range cells {
 		first := readings
 		if cell.Kind() == data.Cell {
@@ -129,9 +138,13 @@ func (w *Walker) settle(n *Node, v data.Value) {
 		}
 		row.states = append(row.states, cellState{now: first, best: first, spent: first == readings})
 	}
-	at, start, outer := v.Position(""), len(w.faults), w.unsure
+	at := v.Position("")
+	start := len(w.faults)
+	outer := w.unsure
 	for round, moved := 1, true; moved; round++ {
-		w.faults, w.unsure, moved = w.faults[:start], outer, false
+		w.faults = w.faults[:start]
+		w.unsure = outer
+		moved = false
 		w.walk(n, data.Composite(data.Object, &row.parts).At(at.Line, at.Column))
 		for i := start; i < len(w.faults); i++ {
 			fault := &w.faults[i]
@@ -145,10 +158,12 @@ func (w *Walker) settle(n *Node, v data.Value) {
 			state := &row.states[column]
 			if fault.isMissing() && state.now != asAbsent {
 				// No reading supplies the field, so that is the fault to give.
-				state.best, state.typeFits = asAbsent, true
+				state.best = asAbsent
+				state.typeFits = true
 			}
 			if !state.spent && state.movedIn < round {
-				state.movedIn, moved = round, true
+				state.movedIn = round
+				moved = true
 				row.parts.Items[column] = state.moveOn(cells[column], fault)
 			}
 			fault.value = cells[column]
@@ -163,7 +178,8 @@ func (w *Walker) settle(n *Node, v data.Value) {
 // moveOn returns the next reading or, after the last, the one whose fault says the most.
 func (s *cellState) moveOn(cell data.Value, fault *Fault) (v data.Value) {
 	if !s.typeFits && s.now != asAbsent && fault.typeFits() {
-		s.best, s.typeFits = s.now, true
+		s.best = s.now
+		s.typeFits = true
 	}
 	s.now, v = (s.now + 1).next(cell)
 	if s.now == readings {

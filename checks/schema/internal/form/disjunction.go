@@ -128,7 +128,8 @@ func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
 			return count, first
 		}
 		if nearest == nil || wrong < fewest {
-			fewest, nearest = wrong, its
+			fewest = wrong
+			nearest = its
 		}
 	}
 	return count + fewest, cmp.Or(first, nearest)
@@ -137,8 +138,11 @@ func (w *Walker) wrongTags(b *branch, v data.Value) (count int, first *tag) {
 // disjunction accepts a value that any branch accepts. Otherwise it reports on the
 // branch that was meant: one of the right type and tags, with the fewest faults.
 func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Decimal) {
-	start, outer := len(w.faults), w.unsure
-	tried, bestUnsure, perhaps := 0, false, false
+	start := len(w.faults)
+	outer := w.unsure
+	tried := 0
+	bestUnsure := false
+	perhaps := false
 	outOfBounds := kind == TextKind && w.origin.Kind() == data.Cell && w.outOfBounds(n)
 	for _, b := range n.alternatives() {
 		if b.kinds&kind == 0 || w.err != nil || outOfBounds && b.isAnyText() {
@@ -152,12 +156,14 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 		tried++
 		switch {
 		case len(w.faults) == kept && !w.unsure:
-			w.faults, w.unsure = w.faults[:start], outer
+			w.faults = w.faults[:start]
+			w.unsure = outer
 			return
 		case len(w.faults) == kept:
 			perhaps = true
 		case kept == start || w.weigh(w.faults[kept:]) < w.weigh(w.faults[start:kept]):
-			w.faults, bestUnsure = slices.Delete(w.faults, start, kept), w.unsure
+			w.faults = slices.Delete(w.faults, start, kept)
+			bestUnsure = w.unsure
 		default:
 			w.faults = w.faults[:kept]
 		}
@@ -183,7 +189,7 @@ func (w *Walker) disjunction(n *Node, v data.Value, kind Kinds, number data.Deci
 // weigh says how far a value is from a branch. A wrong value under a known name is nearer than a wrong name,
 // however many faults lie within it.
 func (w *Walker) weigh(faults []Fault) (weight int) {
-	const deepFault, wrongValue, wrongName = 1, 100, 300
+	const deepFault, wrongValue, wrongName, wrongType = 1, 100, 300, 10_000
 	var last data.Step
 	for i, fault := range faults {
 		var step data.Step
@@ -191,6 +197,8 @@ func (w *Walker) weigh(faults []Fault) (weight int) {
 			step = w.steps[fault.path-1].Step
 		}
 		switch {
+		case fault.depth == 0 && fault.flaw == nil:
+			weight += wrongType
 		case fault.depth == 1 && (fault.value.Kind() == data.Absent || fault.isUnwanted()):
 			weight += wrongName
 		case fault.depth > 1 && i > 0 && step == last:
@@ -212,7 +220,10 @@ func (w *Walker) untagged(n *Node, v data.Value) {
 		switch count, first := w.wrongTags(b, v); {
 		case b.kinds&ObjectKind == 0 || count == 0:
 		case nearest == nil || count < fewest:
-			nearest, wrong, fewest, ties = b, first, count, 0
+			nearest = b
+			wrong = first
+			fewest = count
+			ties = 0
 		case count == fewest && first.name == wrong.name:
 			ties++
 		}

@@ -33,7 +33,8 @@ func (w *Walker) reading(n *Node, v, origin data.Value) {
 		w.walk(n, v)
 		return
 	}
-	outer, start := w.origin, len(w.faults)
+	outer := w.origin
+	start := len(w.faults)
 	w.origin = origin
 	w.walk(n, v)
 	if w.probing && len(w.faults) > start && !n.target().isAnyText() {
@@ -46,11 +47,13 @@ func (w *Walker) reading(n *Node, v, origin data.Value) {
 
 // Matches is Accepts for a condition or a negation: a cell matches if it does under any reading.
 func (w *Walker) Matches(n *Node, v data.Value) bool {
-	start, outer := len(w.faults), w.probing
+	start := len(w.faults)
+	outer := w.probing
 	w.probing = true
 	w.reading(n, v, w.origin)
 	matched := len(w.faults) == start
-	w.faults, w.probing = w.faults[:start], outer
+	w.faults = w.faults[:start]
+	w.probing = outer
 	return matched
 }
 

@@ -50,12 +50,15 @@ func candidates(n *Node, v data.Value) []data.Value {
 	)
 }
 
-// changedParts returns copies of an object in which one scalar is a little changed.
+// changedParts returns copies of an object in which one scalar is changed, a little or a lot.
 func changedParts(v data.Value) (changed []data.Value) {
 	for i, name := range v.Names() {
 		item := v.Items()[i]
 		if number, ok := item.Number(); ok && item.Kind() != data.Text {
-			changed = append(changed, v.With(name, around(number)[1]), v.With(name, number.Neg().Value()))
+			next := number.Add(data.NewDecimal(1, 0))
+			for _, other := range []data.Decimal{next, number.Neg(), next.Add(data.NewDecimal(1, 9))} {
+				changed = append(changed, v.With(name, other.Value()))
+			}
 		} else if item.IsText() {
 			changed = append(changed, v.With(name, data.NewText(item.Text()+"~")))
 		}
@@ -112,10 +115,12 @@ func resize(v data.Value, kind Kinds, size int) data.Value {
 	}
 	names, items := slices.Clone(v.Names()), slices.Clone(v.Items())
 	if len(items) == 0 {
-		names, items = []string{strangeName}, []data.Value{data.NewText("x")}
+		names = []string{strangeName}
+		items = []data.Value{data.NewText("x")}
 	}
 	for len(items) < size {
-		names, items = append(names, strangeName+strconv.Itoa(len(items))), append(items, items[0])
+		names = append(names, strangeName+strconv.Itoa(len(items)))
+		items = append(items, items[0])
 	}
 	if kind == ListKind {
 		return data.NewList(items[:size]...)

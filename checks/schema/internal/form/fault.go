@@ -57,10 +57,12 @@ func (w *Walker) within(start int, step data.Step, parent data.Value, object *Ob
 	for i := start; i < len(w.faults); i++ {
 		fault := &w.faults[i]
 		if fault.path == 0 {
-			fault.parent, fault.object = parent, object
+			fault.parent = parent
+			fault.object = object
 		}
 		w.steps = append(w.steps, link{step, fault.path})
-		fault.path, fault.depth = len(w.steps), fault.depth+1
+		fault.path = len(w.steps)
+		fault.depth = fault.depth + 1
 		if fault.at.Position("").Line == 0 {
 			fault.at = parent
 		}
@@ -148,7 +150,8 @@ func (f *Fault) describe(path data.Path) Flaw {
 		return Flaw{At: f.node.At, Message: UnwantedField, Hint: hint}
 	}
 	flaw := Flaw{At: f.node.At, Expected: f.node.Describe(), Choices: f.node.choices()}
-	value, wanted := f.value, f.node.accepted()
+	value := f.value
+	wanted := f.node.accepted()
 	if value.Kind() == data.Cell {
 		_, value = asNull.next(value)
 	}

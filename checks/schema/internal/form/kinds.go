@@ -44,9 +44,10 @@ func KindOf(v data.Value) (Kinds, data.Decimal) {
 
 func kindOfNumber(spelling string, number data.Decimal) Kinds {
 	for i := len(spelling) - 1; i > 0; i-- {
-		if spelling[i]-'0' <= 9 {
+		if isDigit := '0' <= spelling[i] && spelling[i] <= '9'; isDigit {
 			continue
-		} else if number.IsInteger() {
+		}
+		if number.IsInteger() {
 			return WholeKind
 		}
 		return FractionKind
@@ -67,7 +68,8 @@ func (k Kinds) String() string {
 	var words []string
 	for _, named := range kindWords {
 		if k&named.kinds == named.kinds {
-			words, k = append(words, named.words), k&^named.kinds
+			words = append(words, named.words)
+			k = k &^ named.kinds
 		}
 	}
 	if words == nil {

@@ -80,17 +80,14 @@ func (m *mutator) try(constraint string, at reports.Position, s spot, candidates
 	} else if s.alternative {
 		return
 	}
-	m.seen[key], m.mutants = true, append(m.mutants, mutant)
+	m.seen[key] = true
+	m.mutants = append(m.mutants, mutant)
 }
 
 func (m *mutator) node(n *Node, v data.Value, s spot) {
 	if n.Kinds != AnyKind && (len(s.path) > 0 || v.Kind() != data.Object) {
-		m.try(
-			n.Kinds.String(),
-			n.At,
-			s,
-			keep(candidates(n, v), func(_ data.Value, kind Kinds) bool { return kind&n.Kinds == 0 }),
-		)
+		ofOtherKinds := keep(candidates(n, v), func(_ data.Value, kind Kinds) bool { return kind&n.Kinds == 0 })
+		m.try(n.Kinds.String(), n.At, s, ofOtherKinds)
 	}
 	m.constraints(n, v, s)
 }
@@ -126,6 +123,13 @@ func (m *mutator) constraints(n *Node, v data.Value, s spot) {
 		}
 	}
 	for _, condition := range n.When {
+		if constraint := condition.Constraint; constraint != nil {
+			breaks := func(changed data.Value, _ Kinds) bool {
+				_, verdict := condition.Decide(&m.walker, m.walker.concrete(changed))
+				return verdict != nil
+			}
+			m.try(constraint.Expected, constraint.At, s, keep(changedParts(v), breaks))
+		}
 		if chosen, _ := condition.choose(&m.walker, m.walker.concrete(v)); chosen != nil {
 			m.constraints(chosen(), v, s)
 		}
@@ -158,7 +162,8 @@ func (m *mutator) object(n *Node, v data.Value, s spot) {
 		other = n.Object.Other(strangeName)
 	}
 	for _, field := range n.Object.Fields {
-		node, inner := field.Node(), s.field(v, field.Name)
+		node := field.Node()
+		inner := s.field(v, field.Name)
 		if field.Missing != nil {
 			m.try("a required field", field.Missing.At, inner, []data.Value{{}})
 		} else if node.onlyRefers() && node.isPlain() && other == nil && !s.conditional {
@@ -217,7 +222,8 @@ func (s spot) field(object data.Value, name string) spot {
 		}
 		names, items := slices.Clone(object.Names()), slices.Clone(object.Items())
 		if at := slices.Index(names, name); at >= 0 {
-			names, items = slices.Delete(names, at, at+1), slices.Delete(items, at, at+1)
+			names = slices.Delete(names, at, at+1)
+			items = slices.Delete(items, at, at+1)
 		}
 		return s.put(placed(data.NewObject(names, items), object))
 	}

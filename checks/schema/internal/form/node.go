@@ -133,6 +133,8 @@ type Condition struct {
 	// Decide returns a Verdict for a value on which the condition is neither true nor false.
 	Decide     func(*Walker, data.Value) (bool, *Verdict)
 	Then, Else Lazy
+	// Constraint is set where the verdict of Decide is all that the condition is for.
+	Constraint *Flaw
 }
 
 func (c *Condition) choose(w *Walker, v data.Value) (Lazy, *Verdict) {

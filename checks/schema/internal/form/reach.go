@@ -21,7 +21,8 @@ func (n *Node) inPlace() []*Node {
 
 // Overlooked returns the kinds of value that n says nothing about, if it constrains the fields of objects.
 func (n *Node) Overlooked() Kinds {
-	overlooked, hasFields := AnyKind&^ObjectKind, false
+	overlooked := AnyKind &^ ObjectKind
+	hasFields := false
 	for _, part := range n.inPlace() {
 		hasFields = hasFields || part.Object != nil
 		if part.Kinds != AnyKind {

@@ -176,13 +176,15 @@ func MultipleOf(at reports.Position, unit data.Decimal) *Test {
 
 // Size limits the characters of text, the items of a list or the fields of an object.
 func Size(at reports.Position, kind Kinds, relation Relation, limit int) *Test {
-	size, expected := data.Value.Len, "a list of "+relation.words+" "+count(limit, "item")
+	size := data.Value.Len
+	expected := "a list of " + relation.words + " " + count(limit, "item")
 	switch kind {
 	case TextKind:
 		size = func(v data.Value) int { return utf8.RuneCountInString(v.Text()) }
 		expected = "text of " + relation.words + " " + count(limit, "character")
 	case ObjectKind:
-		size, expected = fieldCount, "an object with "+relation.words+" "+count(limit, "field")
+		size = fieldCount
+		expected = "an object with " + relation.words + " " + count(limit, "field")
 	}
 	return &Test{
 		Flaw:  Flaw{At: at, Expected: expected},

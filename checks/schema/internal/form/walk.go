@@ -12,7 +12,8 @@ import (
 type Walker struct {
 	faults []Fault
 	steps  []link
-	// unsure is set by a node that no Evaluator has answered for yet.
+	// unsure is set once the walk has met a constraint with no native form. The nearest node above that has an
+	// Evaluator then calls it, and clears this.
 	unsure bool
 	// unsureAt is where the last such node's constraint stands.
 	unsureAt reports.Position
@@ -26,10 +27,10 @@ type Walker struct {
 	settled settledRow
 	// origin is the cell that the value under judgement is a reading of, if it is one.
 	origin data.Value
-	// probing is set within Matches.
+	// probing is set while a condition or a negation is tried, in which a cell may take any of its types.
 	probing bool
-	// bent is set once a cell was taken in two ways. literal is set in the second walk that this calls for,
-	// which takes each in one.
+	// bent is set once a cell has been held to constraints as two types. That is stricter, but within a negation
+	// stricter means laxer. So a row that passes is walked again with literal set, each cell as one type only.
 	bent, literal bool
 }
 
@@ -41,12 +42,16 @@ type plan struct {
 // Judge returns the faults of a value, which are valid until the next call.
 // An error means that it could not be judged.
 func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
-	w.faults, w.steps, w.unsure, w.detours, w.err = w.faults[:0], w.steps[:0], false, 0, nil
+	w.faults = w.faults[:0]
+	w.steps = w.steps[:0]
+	w.unsure = false
+	w.detours = 0
+	w.err = nil
 	w.bent = false
 	w.walk(n, v)
-	// What is stricter within a negation or a condition is laxer outside it, so some one reading must pass too.
 	if w.bent && len(w.faults) == 0 && w.err == nil {
-		w.literal, w.unsure = true, false
+		w.literal = true
+		w.unsure = false
 		w.walk(n, v)
 		w.literal = false
 	}
@@ -55,7 +60,8 @@ func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
 
 // SetColumns names the values of the rows that follow.
 func (w *Walker) SetColumns(names []string) {
-	w.row.Names, w.plans = names, w.plans[:0]
+	w.row.Names = names
+	w.plans = w.plans[:0]
 }
 
 // Row returns a record as an object, valid until the next call.
@@ -177,7 +183,9 @@ func (w *Walker) parts(n *Node, v data.Value, kind Kinds, number data.Decimal, s
 
 func (w *Walker) object(object *Object, v data.Value) {
 	names, items := v.Names(), v.Items()
-	members, present, cells := w.planFor(object, names), 0, w.cellsOf(v)
+	members := w.planFor(object, names)
+	present := 0
+	cells := w.cellsOf(v)
 	for i, item := range items {
 		if item.Kind() == data.Absent || w.err != nil {
 			continue

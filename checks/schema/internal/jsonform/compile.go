@@ -239,12 +239,10 @@ func (c *compiler) logic(s *jsonschema.Schema, n *form.Node) {
 
 func (c *compiler) dependencies(s *jsonschema.Schema, n *form.Node) {
 	given := func(name string, then form.Lazy) {
-		n.When = append(
-			n.When,
-			&form.Condition{Then: then, Decide: func(_ *form.Walker, v data.Value) (bool, *form.Verdict) {
-				return v.Field(name).Kind() != data.Absent, nil
-			}},
-		)
+		isPresent := func(_ *form.Walker, v data.Value) (bool, *form.Verdict) {
+			return v.Field(name).Kind() != data.Absent, nil
+		}
+		n.When = append(n.When, &form.Condition{Decide: isPresent, Then: then})
 	}
 	needs := func(keyword, name string, others []string) {
 		var fields []*form.Field
@@ -257,10 +255,8 @@ func (c *compiler) dependencies(s *jsonschema.Schema, n *form.Node) {
 				Filled:  !namesEmpty(s.Properties[other], deepestReference),
 			})
 		}
-		given(
-			name,
-			form.Built(&form.Node{At: c.at(s, keyword), Kinds: form.AnyKind, Object: form.NewObject(fields, nil)}),
-		)
+		needed := &form.Node{At: c.at(s, keyword), Kinds: form.AnyKind, Object: form.NewObject(fields, nil)}
+		given(name, form.Built(needed))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.DependentRequired)) {
 		needs("dependentRequired", name, s.DependentRequired[name])

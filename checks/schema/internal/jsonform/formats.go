@@ -81,9 +81,11 @@ const (
 type addressGrammar struct{ absolute, international bool }
 
 func (g addressGrammar) matcher() func(text string) bool {
-	plain, inQuery := plainInURI, ""
+	plain := plainInURI
+	inQuery := ""
 	if g.international {
-		plain, inQuery = plainInURI+plainInIRI, privateUse
+		plain = plainInURI + plainInIRI
+		inQuery = privateUse
 	}
 	run := func(more string) string { return `(?:[` + plain + more + `]|` + percentEscape + `)` }
 	host := `(?:\[[0-9A-Fa-f:.]+\]|\[[vV][0-9A-Fa-f]+\.[` + plainInURI + `:]+\]|` + run("") + `*)`

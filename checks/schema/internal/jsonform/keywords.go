@@ -33,10 +33,8 @@ func (c *compiler) scalars(s *jsonschema.Schema, n *form.Node) {
 		{"maximum", form.AtMost, s.Maximum}, {"exclusiveMaximum", form.LessThan, s.ExclusiveMaximum},
 	} {
 		if bound.limit != nil {
-			n.Tests = append(
-				n.Tests,
-				form.Bound(c.at(s, bound.keyword), bound.relation, c.decimal(s, bound.keyword, bound.limit)),
-			)
+			limit := c.decimal(s, bound.keyword, bound.limit)
+			n.Tests = append(n.Tests, form.Bound(c.at(s, bound.keyword), bound.relation, limit))
 		}
 	}
 	if s.MultipleOf != nil {
@@ -235,7 +233,8 @@ func (c *compiler) list(s *jsonschema.Schema, n *form.Node) {
 	if s.UniqueItems {
 		n.Tests = append(n.Tests, form.Unique(c.at(s, "uniqueItems")))
 	}
-	first, rest := s.PrefixItems, s.Items2020
+	first := s.PrefixItems
+	rest := s.Items2020
 	switch items := s.Items.(type) {
 	case *jsonschema.Schema:
 		rest = items

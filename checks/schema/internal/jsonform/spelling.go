@@ -35,22 +35,16 @@ func (c *compiler) misspelt() error {
 		for _, name := range written.Names() {
 			if meant := meantKeyword(name); meant != "" {
 				hint := fmt.Sprintf("did you mean %q? If it is a note of your own, start its name with x-", meant)
-				problem := reports.Problemf(
-					c.at(schema, name),
-					"JSON Schema has no keyword %q, so it would check nothing",
-					name,
-				)
+				const message = "JSON Schema has no keyword %q, so it would check nothing"
+				problem := reports.Problemf(c.at(schema, name), message, name)
 				problems = append(problems, problem.WithHint(hint))
 			}
 		}
 		format := c.unknownFormat(schema)
 		if meant := nearMiss(format, standardFormats); meant != "" && !slices.Contains(otherFormats, format) {
 			hint := fmt.Sprintf("did you mean %q? If it is a format of your own, start its name with x-", meant)
-			problem := reports.Problemf(
-				c.at(schema, "format"),
-				"JSON Schema has no format %q, so it would check nothing",
-				format,
-			)
+			const message = "JSON Schema has no format %q, so it would check nothing"
+			problem := reports.Problemf(c.at(schema, "format"), message, format)
 			problems = append(problems, problem.WithHint(hint))
 		}
 	}

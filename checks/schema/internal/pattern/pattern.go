@@ -109,7 +109,8 @@ func determinize(expression *syntax.Regexp) *automaton {
 	}
 	anchored := program.StartCond()&syntax.EmptyBeginText != 0
 	a := &automaton{next: make([][utf8.RuneSelf]uint16, first), accepts: make([]bool, first)}
-	states, rows := []state{first: {before: -1}}, map[state]uint16{}
+	states := []state{first: {before: -1}}
+	rows := map[state]uint16{}
 	for row := first; row < len(states); row++ {
 		if len(states) > maxStates {
 			return nil
@@ -132,11 +133,14 @@ func determinize(expression *syntax.Regexp) *automaton {
 				case seen:
 					next[c] = known
 				default:
-					next[c], rows[to], states = uint16(len(states)), uint16(len(states)), append(states, to)
+					next[c] = uint16(len(states))
+					rows[to] = uint16(len(states))
+					states = append(states, to)
 				}
 			}
 		}
-		a.next, a.accepts = append(a.next, next), append(a.accepts, accepts)
+		a.next = append(a.next, next)
+		a.accepts = append(a.accepts, accepts)
 	}
 	return a
 }

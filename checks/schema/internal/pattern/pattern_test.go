@@ -30,29 +30,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 	for range 2000 {
 		source := draw(
 			7,
-			"a",
-			"k",
-			"b*",
-			"+",
-			"?",
-			"{2}",
-			"|",
-			"^",
-			"$",
-			`\b`,
-			`\B`,
-			`\z`,
-			".",
-			"(?s:.)",
-			"[0-9]",
-			"[^a]",
-			`\S`,
-			`\n`,
-			"é",
-			"(?i)",
-			"(?m)",
-			"(a|b$)",
-			"(^|k)*",
+			"a", "k", "b*", "+", "?", "{2}", "|", "^", "$", `\b`, `\B`, `\z`, ".", "(?s:.)", "[0-9]", "[^a]", `\S`,
+			`\n`, "é", "(?i)", "(?m)", "(a|b$)", "(^|k)*",
 		)
 		expression, err := regexp.Compile(source)
 		if err != nil {
@@ -63,23 +42,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 			fast++
 		}
 		for range 60 {
-			if text := draw(
-				5,
-				"a",
-				"a",
-				"b",
-				"k",
-				"K",
-				"\u212a",
-				"1",
-				" ",
-				"\n",
-				"é",
-			); p.matchLinear(
-				text,
-			) != expression.MatchString(
-				text,
-			) {
+			text := draw(5, "a", "a", "b", "k", "K", "\u212a", "1", " ", "\n", "é")
+			if p.matchLinear(text) != expression.MatchString(text) {
 				t.Fatalf("%q on %q: got %v", source, text, p.matchLinear(text))
 			}
 		}
