@@ -1,6 +1,7 @@
 package contracts_test
 
 import (
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"sync"
@@ -63,6 +64,7 @@ func TestGuardBoundsProcessorTime(t *testing.T) {
 			case <-released:
 				return
 			default:
+				rand.Int() // any work at all
 			}
 		}
 	})

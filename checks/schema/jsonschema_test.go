@@ -225,3 +225,24 @@ func TestUncheckedIsSaid(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestContentOfDraft7(t *testing.T) {
+	compiled := compile(t, `{"$schema": "http://json-schema.org/draft-07/schema#",
+		"contentEncoding": "base64", "contentMediaType": "application/json"}`)
+	for text, want := range map[string]bool{"e30=": true, "ew==": false, "{}": false} {
+		if passes := judge(t, compiled, data.NewText(text)).Count == 0; passes != want {
+			t.Errorf("%s: passes is %v", text, passes)
+		}
+	}
+}
+
+func TestDynamicReferencesFollowTheWayTaken(t *testing.T) {
+	compiled := compile(t, `{"$id": "urn:example:numbers", "$ref": "urn:example:list", "$defs": {
+		"item": {"$dynamicAnchor": "item", "type": "integer"},
+		"list": {"$id": "urn:example:list", "items": {"$dynamicRef": "#item"},
+			"$defs": {"any": {"$dynamicAnchor": "item"}}}}}`)
+	want := "d.json:1:5: [1]: expected type: \"integer\", observed \"a\" [s.json:2:46]\n"
+	if got := describe(judge(t, compiled, parse(t, `[1, "a"]`))); got != want {
+		t.Errorf("got %s", got)
+	}
+}

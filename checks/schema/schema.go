@@ -43,6 +43,7 @@ type Schema struct {
 }
 
 // FromCUE compiles a CUE value. It is fastest, and words faults best, for a top-level field of a file or package.
+// A value whose disjunctions package crossing must see to has to come from a contracts.Loader.
 // The Schema goes on using the value's context: build nothing in that while a Judge is at work.
 func FromCUE(value cue.Value, guard *contracts.Guard) (*Schema, error) {
 	root, fields, err := cueform.Compile(value, guard)

@@ -1,5 +1,5 @@
 // Package crossing works around two faults of CUE's evaluator, which show where disjunctions meet in one value.
-// Both need a branch with a reader: a declaration that reads a field of its own struct, as in
+// Both need a reader: a declaration that reads a field of its own struct, as in
 //
 //	{kind?: string, if kind != _|_ {size!: int}} | {name!: string}
 //
@@ -44,7 +44,7 @@ func Build(context *cue.Context, instance *build.Instance) cue.Value {
 // always ends. To judge by that schema with the evaluator, use Versions.
 func BuildContract(context *cue.Context, instance *build.Instance) cue.Value {
 	found := survey(instance)
-	if !found.isOpenToFaults() {
+	if !found.isOpenToFaults() || len(found.readers) == 0 {
 		return context.BuildInstance(instance)
 	}
 	inData := map[ast.Node]bool{}
@@ -80,7 +80,7 @@ func Versions(instance *build.Instance) ([]cue.Value, error) {
 	const all, none = -2, -1
 	var versions []cue.Value
 	for kept := all; kept < len(original.groups); kept++ {
-		if kept > none && len(original.groups[kept]) == len(original.readers) {
+		if kept > none && len(original.groups[kept]) == len(original.readers)+len(original.conditions) {
 			continue // it would be the whole again
 		}
 		parsed, err := parseAgain(instance, build.NewContext(), map[*build.Instance]*build.Instance{})
@@ -88,6 +88,11 @@ func Versions(instance *build.Instance) ([]cue.Value, error) {
 			return nil, err
 		}
 		found := survey(parsed)
+		for _, condition := range found.conditions {
+			if kept != all && !found.negated[condition.within] {
+				condition.remove() // for good: this syntax is the version's own
+			}
+		}
 		drop := func(r reader) bool { return kept == none || kept > none && !slices.Contains(found.groups[kept], r) }
 		versions = append(versions, buildWithout(cuecontext.New(), parsed, found, drop))
 	}

@@ -16,6 +16,8 @@ type findings struct {
 	// groups holds the readers in the branches of each disjunction that has any; readers holds each of them once.
 	groups  [][]reader
 	readers []reader
+	// conditions are the comprehensions that read a field outside any disjunction. They cause the first fault too.
+	conditions []reader
 	// negated marks the syntax that matchN and its kin are given. A laxer schema there may refuse more.
 	negated map[ast.Node]bool
 
@@ -26,6 +28,7 @@ type findings struct {
 func survey(instance *build.Instance) *findings {
 	f := &findings{negated: map[ast.Node]bool{}, values: map[string][]ast.Expr{}}
 	var disjunctions, matchers []ast.Expr
+	var structs []*ast.StructLit
 	inChain := map[ast.Expr]bool{}
 	for _, file := range filesOf(instance, map[*build.Instance]bool{}) {
 		ast.Walk(file, func(node ast.Node) bool {
@@ -33,6 +36,8 @@ func survey(instance *build.Instance) *findings {
 			case *ast.Field:
 				name, _, _ := ast.LabelName(node.Label)
 				f.values[name] = append(f.values[name], node.Value)
+			case *ast.StructLit:
+				structs = append(structs, node)
 			case *ast.BinaryExpr:
 				if node.Op == token.OR {
 					inChain[node.X] = true
@@ -55,13 +60,33 @@ func survey(instance *build.Instance) *findings {
 	for _, disjunction := range disjunctions {
 		f.addDisjunction(disjunction)
 	}
+	if f.disjunctions < enoughToLose {
+		return f
+	}
+	for _, literal := range structs {
+		f.addConditions(literal)
+	}
 	for _, matcher := range matchers {
 		f.mark(matcher, f.negated)
 	}
 	return f
 }
 
-func (f *findings) isOpenToFaults() bool { return f.disjunctions >= enoughToLose && len(f.readers) > 0 }
+func (f *findings) isOpenToFaults() bool {
+	return f.disjunctions >= enoughToLose && len(f.readers)+len(f.conditions) > 0
+}
+
+func (f *findings) addConditions(literal *ast.StructLit) {
+	for i, declaration := range literal.Elts {
+		comprehension, ok := declaration.(*ast.Comprehension)
+		if !ok || slices.Contains(f.readers, reader{literal, i}) {
+			continue
+		}
+		if _, isIf := comprehension.Clauses[0].(*ast.IfClause); isIf && readsFrom(declaration, literal) {
+			f.conditions = append(f.conditions, reader{literal, i})
+		}
+	}
+}
 
 func filesOf(instance *build.Instance, seen map[*build.Instance]bool) []*ast.File {
 	if seen[instance] {

@@ -60,22 +60,24 @@ const inNoFormat = `\(`
 func (c *compiler) content(s *jsonschema.Schema, n *form.Node) {
 	written := c.sourceOf(s).value
 	encoding := written.Field("contentEncoding").Text()
-	decode := func(text string) ([]byte, error) { return []byte(text), nil }
 	if encoding == "base64" {
-		decode = base64.StdEncoding.DecodeString
 		decodes := func(text string) bool {
-			_, err := decode(text)
+			_, err := base64.StdEncoding.DecodeString(text)
 			return err == nil
 		}
 		n.Tests = append(n.Tests, form.Text(c.at(s, "contentEncoding"), "text in base64", inNoFormat, decodes))
 	}
-	if written.Field("contentMediaType").Text() == "application/json" && (encoding == "" || encoding == "base64") {
-		holdsJSON := func(text string) bool {
-			content, err := decode(text)
-			return err == nil && json.Valid(content)
-		}
-		n.Tests = append(n.Tests, form.Text(c.at(s, "contentMediaType"), "text that holds JSON", inNoFormat, holdsJSON))
+	if written.Field("contentMediaType").Text() != "application/json" || encoding != "" && encoding != "base64" {
+		return
 	}
+	holdsJSON := func(text string) bool {
+		if encoding == "" {
+			return json.Valid([]byte(text))
+		}
+		content, err := base64.StdEncoding.DecodeString(text)
+		return err == nil && json.Valid(content)
+	}
+	n.Tests = append(n.Tests, form.Text(c.at(s, "contentMediaType"), "text that holds JSON", inNoFormat, holdsJSON))
 }
 
 func (c *compiler) decimal(s *jsonschema.Schema, keyword string, number *big.Rat) data.Decimal {
