@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 
@@ -114,6 +115,10 @@ func (p *Plan) normalize(request reports.Request) reports.Request {
 	request.Input = p.name(request.Input)
 	request.Contract = p.name(request.Contract)
 	request.Schema = p.name(request.Schema)
+	request.SchemaRefs = maps.Clone(request.SchemaRefs)
+	for address, folder := range request.SchemaRefs {
+		request.SchemaRefs[address] = p.env.files.Name(folder)
+	}
 	request.Paths = p.names(request.Paths)
 	request.Source = p.names(request.Source)
 	request.Derived = p.names(request.Derived)
