@@ -183,6 +183,10 @@ func (p *Plan) applyComparison(f *field, source expr.Compiler) error {
 	if f.Comparison == nil {
 		return nil
 	}
+	if f.Aggregate != "" && len(f.Comparison.Transforms) > 0 {
+		return reports.Problemf(f.Comparison.At, "compare can give an aggregate only a tolerance").
+			WithHint("use transform for each source value, and derived_transform for the derived one")
+	}
 	for _, name := range f.Comparison.Transforms {
 		expected, badSource := source.Transform(f.expected, name, p.contract.Transforms)
 		observed, badDerived := p.derivedCompiler.Transform(f.observed, name, p.contract.Transforms)
@@ -245,12 +249,21 @@ func (f *field) settleReading(keyless bool) {
 	if !f.hasSpelling || f.unchecked || f.numeric {
 		return
 	}
-	// Keys must meet in one spelling, and where the sides contradict each other the same bytes say two things.
-	if f.key || f.sourceSpelling.Contradicts(&f.derivedSpelling) {
-		source, derived := f.sourceSpelling.Or(&f.derivedSpelling), f.derivedSpelling.Or(&f.sourceSpelling)
-		f.expected = source.Apply(f.expected)
-		f.observed = derived.Apply(f.observed)
+	// Keys must meet in one spelling, and an aggregate puts values in order before any are compared.
+	// Where the sides contradict each other, the same bytes say two things.
+	switch {
+	case f.key || f.sourceSpelling.Contradicts(&f.derivedSpelling):
+		f.expected, f.observed = f.spelt()
+	case f.Aggregate != "":
+		f.expected = f.sourceSpelling.Apply(f.expected)
 	}
+}
+
+// spelt returns the two sides as the declared spellings read them. A side that declares nothing is read as the
+// other, since it may hold a copy of its text.
+func (f *field) spelt() (expected, observed *expr.Expr) {
+	source, derived := f.sourceSpelling.Or(&f.derivedSpelling), f.derivedSpelling.Or(&f.sourceSpelling)
+	return source.Apply(f.expected), derived.Apply(f.observed)
 }
 
 // ownTolerance returns the tolerance that is written for this field, or nil. If there are two, either is enough.

@@ -50,17 +50,18 @@ func (m *matcher) firstLeftovers(kind Difference, rows []record) []record {
 	})
 	kept := min(len(rows), m.run.leftoverLimit())
 	for _, row := range rows[kept:] {
-		m.reportWholeRow(kind, row)
+		m.reportWholeRow(kind, row, " (too many to look for the nearest row of each)")
 	}
 	return rows[:kept]
 }
 
-func (m *matcher) reportWholeRow(kind Difference, row record) {
+// reportWholeRow reports a row that has no nearest one. remark is added to its cause.
+func (m *matcher) reportWholeRow(kind Difference, row record, remark string) {
 	cause := causeMissing
 	if kind == Orphaned {
 		cause = causeOrphaned
 	}
-	m.reportRecord(kind, row, m.blameRecord(cause), reports.Violation{Message: fewerMessage(kind)})
+	m.reportRecord(kind, row, m.blameRecord(cause+remark), reports.Violation{Message: fewerMessage(kind)})
 }
 
 func fewerMessage(kind Difference) string {
@@ -90,12 +91,12 @@ func (m *matcher) reportLeftovers(others []*matcher) {
 	}
 	for i, row := range missing {
 		if !missingPaired[i] {
-			m.reportWholeRow(Missing, row)
+			m.reportWholeRow(Missing, row, "")
 		}
 	}
 	for i, row := range extra {
 		if !extraPaired[i] {
-			m.reportWholeRow(Orphaned, row)
+			m.reportWholeRow(Orphaned, row, "")
 		}
 	}
 }

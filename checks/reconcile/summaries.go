@@ -105,6 +105,13 @@ func compileSummary(c *contracts.Contract, name string, tables map[string]expr.T
 		if written.Aggregate == contracts.Sum || written.Aggregate == contracts.Average {
 			value = compiler.AsNumber(value)
 		}
+		spelling, err := compiler.SpellingOf(value)
+		if err != nil {
+			return s, err
+		}
+		if spelling.IsDeclared() && value.Kind == expr.Unknown {
+			value = spelling.Apply(value)
+		}
 		s.aggregates = append(s.aggregates, &field{
 			Mapping:  contracts.Mapping{Aggregate: written.Aggregate},
 			expected: value,

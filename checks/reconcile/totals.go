@@ -49,6 +49,10 @@ func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 	} else {
 		derived, badDerived = operand(p.derivedCompiler, t.Derived)
 	}
+	isExtreme := t.Aggregate == contracts.Min || t.Aggregate == contracts.Max
+	if isExtreme && mapping != nil && mapping.hasSpelling && !mapping.numeric {
+		source, derived = mapping.spelt()
+	}
 	if mapping == nil || t.Source != "" {
 		source, badSource = operand(p.sourceCompiler, cmp.Or(t.Source, t.Derived))
 	}

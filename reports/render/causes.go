@@ -33,7 +33,7 @@ func causeRows(r reports.Reconciliation, limit int) (shown []causeRow, more int)
 }
 
 func sizeOf(cause reports.Cause) string {
-	size := cause.Largest
+	size := shortNumber(cause.Largest)
 	if cause.Unit == reports.Seconds {
 		size = duration(size)
 	}
@@ -47,6 +47,18 @@ func sizeOf(cause reports.Cause) string {
 	default:
 		return size + " apart"
 	}
+}
+
+// shortNumber cuts a long fraction, such as that of a quotient which never ends, after its first few digits.
+func shortNumber(decimal string) string {
+	const digitsKept = 9
+	point := strings.IndexByte(decimal, '.')
+	firstDigit := strings.IndexAny(decimal, "123456789")
+	end := max(point+1, firstDigit) + digitsKept
+	if point < 0 || end >= len(decimal) {
+		return decimal
+	}
+	return reports.Clip(decimal, end+len("…"))
 }
 
 // duration spells a number of seconds in the largest unit that it is a whole number of.

@@ -113,7 +113,7 @@ func allowanceRemark(a reports.Allowance) string {
 	var parts []string
 	if a.Tolerance != "" {
 		absorbed := "tolerance " + a.Tolerance + " absorbed " + quantity(a.Absorbed, "difference")
-		parts = append(parts, absorbed+labelled(", the largest ", a.Largest))
+		parts = append(parts, absorbed+labelled(", the largest ", shortNumber(a.Largest)))
 	}
 	if len(a.Transforms) > 0 {
 		parts = append(parts, "compared after "+list(a.Transforms))
