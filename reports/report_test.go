@@ -75,7 +75,9 @@ func TestPrivateValuesAreNeverStored(t *testing.T) {
 }
 
 func TestPositionString(t *testing.T) {
-	for at, want := range map[Position]string{{}: "", {"a", 0, 3}: "a", {"a", 2, 3}: "a:2:3", {"", 2, 0}: "2", {":a", 2, 0}: ":a:2"} {
+	for at, want := range map[Position]string{
+		{}: "", {"a", 0, 3}: "a", {"a", 2, 3}: "a:2:3", {"", 2, 0}: "2", {":a", 2, 0}: ":a:2",
+	} {
 		if got := at.String(); got != want {
 			t.Errorf("%#v is %q, want %q", at, got, want)
 		}

@@ -17,7 +17,9 @@ func TestWorst(t *testing.T) {
 }
 
 func TestExitCode(t *testing.T) {
-	for verdict, want := range map[Verdict]int{Pass: 0, Fail: 1, Blocked: 3, Inconclusive: 4, HumanReview: 5, "": 3, "PASS": 3} {
+	for verdict, want := range map[Verdict]int{
+		Pass: 0, Fail: 1, Blocked: 3, Inconclusive: 4, HumanReview: 5, "": 3, "PASS": 3,
+	} {
 		if got := verdict.ExitCode(); got != want {
 			t.Errorf("%q exits %d, want %d", verdict, got, want)
 		}

@@ -53,7 +53,8 @@ func Compile(contract *contracts.Contract, tables map[string]map[string]data.Val
 	var problems []error
 	for i := range c.Mappings {
 		mapping := &c.Mappings[i]
-		if complete(*mapping) && !(mapping.Inferred && c.MapSameNames) {
+		waitsForNames := mapping.Inferred && c.MapSameNames
+		if complete(*mapping) && !waitsForNames {
 			var err error
 			p.written[i], err = p.compileField(mapping)
 			problems = append(problems, placed(err, mapping.At))
