@@ -104,6 +104,11 @@ func (r commandRun) specOf(variant basetests.Variant, split change.TestSplit) wo
 		spec.Revert = slices.Concat(split.Code, outside)
 	case basetests.Base:
 		spec.Revert = slices.Concat(split.Code, split.TestPaths(), slices.Collect(maps.Keys(split.Spliced)), outside)
+	case basetests.Ruined:
+		spec.Replace = map[string][]byte{}
+		for _, name := range split.Sources {
+			spec.Replace[name] = []byte(") this is no program (\n")
+		}
 	case basetests.Control:
 	}
 	return spec
@@ -121,6 +126,11 @@ func (r commandRun) runInCopy(ctx context.Context, request receipt.Command, spec
 				"run the gate in the project's git repository",
 			)
 	}
+	ignoredTests, err := r.change.IgnoredTests()
+	if err != nil {
+		return basetests.Run{}, err
+	}
+	spec.Revert = append(spec.Revert, ignoredTests...)
 	copied, err := workcopy.New(r.change.Repo, r.change.Work, spec)
 	if err != nil {
 		return basetests.Run{}, err

@@ -137,8 +137,30 @@ func (t *Trials) explainFailures(ctx context.Context, run Run) ([]Alteration, er
 			alterations = append(alterations, Alteration{Altered, failure})
 		}
 	}
+	if len(oldFailures) == 0 {
+		return alterations, nil
+	}
+	isReal, err := t.baseIsReal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !isReal {
+		for _, failure := range oldFailures {
+			alterations = append(alterations, Alteration{Altered, failure})
+		}
+		return alterations, nil
+	}
 	unknown, err := t.failingInAnyCopy(ctx, oldFailures)
 	return append(alterations, unknown...), err
+}
+
+// baseIsReal reports whether a run of the base is of the base's code, so that a failure there excuses a test.
+func (t *Trials) baseIsReal(ctx context.Context) (bool, error) {
+	if len(t.Split.Sources) == 0 {
+		return true, nil
+	}
+	ruined, err := t.Get(ctx, Ruined)
+	return !ruined.Green, err
 }
 
 // explainSilence judges a run of the base's tests that has no failed test, and yet is red or passed none.

@@ -95,6 +95,16 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestFailureOnTheBaseExcusesNothingIfTheCopyDoesNotLoadItsOwnCode(t *testing.T) {
+	for ruined, want := range map[string]int{"a/X": 1, "!a": 0} {
+		trials, _ := trialsOf(t, "a/X", runs{BaseTests: {"-a/X"}, Base: {"-a/X"}, Control: {"a/X"}, Ruined: {ruined}})
+		trials.Split.Sources = []string{"a.go"}
+		if comparison, err := trials.Compare(t.Context(), false); err != nil || len(comparison.Alterations) != want {
+			t.Errorf("with the ruined run %q: got %v, %v", ruined, comparison, err)
+		}
+	}
+}
+
 func TestProve(t *testing.T) {
 	for name, c := range map[string]struct {
 		script runs

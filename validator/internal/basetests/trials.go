@@ -23,6 +23,9 @@ const (
 	NewTests
 	// Control is the change itself. It shows whether the command works in a temporary copy at all.
 	Control
+	// Ruined is the change with each source file that it touches made unreadable. If that is green,
+	// the tests load the code from somewhere else, such as an installed package, and no copy has the base's.
+	Ruined
 )
 
 // A Run is what became of a command.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/validator/validator/contracts"
@@ -95,6 +96,8 @@ type TestSplit struct {
 	Tests []git.Change
 	// Code lists every other path that the change touches.
 	Code []string
+	// Sources lists those of Code that a program could load, and that are there after the change.
+	Sources []string
 	// Spliced holds, for a manifest whose test settings were edited, the change's file with the base's settings.
 	Spliced map[string][]byte
 	// Inline lists the files of Code that hold tests or may decide which are run.
@@ -148,11 +151,34 @@ func (c *Change) sortEdit(split *TestSplit, edit git.Change, isTest func(string)
 		}
 	default:
 		split.Code = append(split.Code, Names(edit)...)
+		if edit.Kind != git.Deleted && !edit.Submodule && isLoadable(edit.Path) {
+			split.Sources = append(split.Sources, edit.Path)
+		}
 		if c.holdsTests(edit) {
 			split.Inline = append(split.Inline, edit.Path)
 		}
 		split.AddsInline = split.AddsInline || edit.Kind != git.Deleted && hasInlineTests(c.After, edit.Path)
 	}
+}
+
+// isLoadable reports whether a file is source code, as against the settings of a build.
+func isLoadable(name string) bool {
+	isSettings := IsRunnerFile(name) || glob.MatchAny(buildFiles, name) || source.ParseLocation(name).IsKnown()
+	return IsCode(name) && !isSettings && path.Ext(name) != "" && path.Ext(name) != ".cue"
+}
+
+// IgnoredTests returns the tests and the runner's configuration among the files that git ignores. The base has no
+// such file, and the change's own run may have written one for a later run to find.
+func (c *Change) IgnoredTests() ([]string, error) {
+	ignored, err := c.Work.Ignored()
+	var names []string
+	for _, fromTop := range ignored {
+		name, inside := strings.CutPrefix(fromTop, c.Repo.Prefix())
+		if inside && (glob.MatchAny(testCases, name) || glob.MatchAny(runnerFiles, name)) {
+			names = append(names, name)
+		}
+	}
+	return names, err
 }
 
 // inlineTests gives, by extension, what shows that a source file holds tests. In
