@@ -66,7 +66,7 @@ func renderJUnit(report *reports.Report, _ Options) ([]byte, error) {
 		suite.Cases = append(suite.Cases, test)
 		suite.Tests++
 	}
-	for _, note := range notes(report) {
+	for _, note := range append(notes(report), tableNotes(report)...) {
 		suite.Output += Plain("note: "+note) + "\n"
 	}
 	all := junitSuites{junitCounts: suite.junitCounts, Suite: suite}

@@ -46,7 +46,7 @@ type sarifNote struct {
 }
 
 func sarifInvocations(report *reports.Report) []sarifInvocation {
-	shown, _ := first(notes(report), sarifRules)
+	shown, _ := first(append(notes(report), tableNotes(report)...), sarifRules)
 	if len(shown) == 0 {
 		return nil
 	}

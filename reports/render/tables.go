@@ -44,6 +44,15 @@ func tableLines(report *reports.Report) []tableLine {
 	return lines
 }
 
+// tableNotes gives each table's line as a note, for the formats that have no place of their own for it.
+func tableNotes(report *reports.Report) []string {
+	var notes []string
+	for _, line := range tableLines(report) {
+		notes = append(notes, "table "+line.Name+": "+line.State+", "+line.Detail)
+	}
+	return notes
+}
+
 // fatesOf lists the fates that some record met.
 func fatesOf(counts reports.Counts) string {
 	var fates []string

@@ -91,7 +91,7 @@ func TestFrozenRowDigestsOfPostgres(t *testing.T) {
 			"942368e2cd6afaa16cb9be5b4c301627927681b67d2e75f1f39fe7becb56efa7",
 		},
 	} {
-		if got := digestOf(t, nil, "pg:DB#"+v.query, options); got != v.digest {
+		if got := digestOf(t, noFiles, "pg:DB#"+v.query, options); got != v.digest {
 			t.Errorf("%s has the digest %s, want %s", v.query, got, v.digest)
 		}
 	}

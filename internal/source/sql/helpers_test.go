@@ -5,6 +5,7 @@ import (
 	"net"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/validator/validator/checks/data"
@@ -12,6 +13,9 @@ import (
 	"github.com/validator/validator/internal/source/sourcetest"
 	"github.com/validator/validator/internal/tree"
 )
+
+// noFiles is the project of a test that reads only a server.
+var noFiles = fstest.MapFS{}
 
 func withAddress(address string) source.Options {
 	return source.Options{Getenv: func(name string) string { return map[string]string{"DB": address}[name] }}
@@ -70,7 +74,7 @@ func wantQueryEndsAtAnInterrupt(t *testing.T, location, address string, isRunnin
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	read := func() error {
-		set, err := source.Open(ctx, tree.New(nil, nil), tree.Ref{Path: location}, withAddress(address))
+		set, err := source.Open(ctx, tree.New(noFiles, nil), tree.Ref{Path: location}, withAddress(address))
 		if err != nil {
 			return err
 		}

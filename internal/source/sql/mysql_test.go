@@ -69,7 +69,7 @@ func TestMySQL(t *testing.T) {
 		"sql_select_limit=3&time_zone='%2B09:00'&sql_mode='PAD_CHAR_TO_FULL_LENGTH'&charset=latin1" +
 		"&parseTime=true&multiStatements=true&tinyInt1IsBool=true"
 	scan := func(part string) (sourcetest.Result, error) {
-		return sourcetest.ScanAll(t, nil, "mysql:DB#"+part, withAddress(hostile), nil)
+		return sourcetest.ScanAll(t, noFiles, "mysql:DB#"+part, withAddress(hostile), nil)
 	}
 
 	t.Run("types", func(t *testing.T) {
@@ -123,7 +123,7 @@ func TestMySQL(t *testing.T) {
 	t.Run("unknown user", func(t *testing.T) {
 		stranger := *parsed
 		stranger.User = url.UserPassword(parsed.User.Username(), "hunter2")
-		_, err := sourcetest.ScanAll(t, nil, "mysql:DB#orders", withAddress(stranger.String()), nil)
+		_, err := sourcetest.ScanAll(t, noFiles, "mysql:DB#orders", withAddress(stranger.String()), nil)
 		sourcetest.WantError(t, err, "refuses the user or the password")
 		wantHidden(t, err, parsed.User.Username(), "hunter2", parsed.Hostname())
 	})
@@ -140,7 +140,7 @@ func TestMySQL(t *testing.T) {
 				go func() { _, _ = io.Copy(server, client) }()
 				_, _ = io.CopyN(client, server, allowed)
 			})
-			got, err := sourcetest.ScanAll(t, nil, "mysql:DB#orders", withAddress(flaky.String()), nil)
+			got, err := sourcetest.ScanAll(t, noFiles, "mysql:DB#orders", withAddress(flaky.String()), nil)
 			sourcetest.WantError(t, err, "the connection was lost")
 			if len(got.Bindings) > 0 {
 				t.Errorf("half a table is bound: %v", got.Bindings)
@@ -173,7 +173,7 @@ func TestMySQLAddressIsNeverShown(t *testing.T) {
 		{"mysql:DB#t", "", "DB is not set"},
 		{address + "#t", "", "the name of an environment variable…mysql:DATABASE_URL"},
 	} {
-		_, err := sourcetest.ScanAll(t, nil, c.location, withAddress(c.address), nil)
+		_, err := sourcetest.ScanAll(t, noFiles, c.location, withAddress(c.address), nil)
 		sourcetest.WantError(t, err, c.fault)
 		wantHidden(t, err, "alice", "hunter2", "127.0.0.1", "sales")
 	}

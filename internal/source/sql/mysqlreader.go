@@ -61,14 +61,13 @@ func (r *mysqlReader) next(ctx context.Context, row []data.Value) error {
 		}
 	}
 	err := r.result.Next(r.decoder.cells)
-	switch {
-	case err == nil:
-		return r.decoder.row(row)
-	case err == io.EOF: //nolint:errorlint // a wrapped EOF is a lost connection
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a lost connection
 		return r.finish(ctx)
-	default:
+	}
+	if err != nil {
 		return mysqlFault(err)
 	}
+	return r.decoder.row(row)
 }
 
 func (r *mysqlReader) start(ctx context.Context) (err error) {

@@ -32,7 +32,7 @@ func TestPostgres(t *testing.T) {
 	hostile.RawQuery += "&TimeZone=Asia/Tokyo&DateStyle=German&extra_float_digits=-9" +
 		"&bytea_output=escape&IntervalStyle=sql_standard&client_encoding=LATIN1"
 	scan := func(part string) (sourcetest.Result, error) {
-		return sourcetest.ScanAll(t, nil, "pg:DB#"+part, withAddress(hostile.String()), nil)
+		return sourcetest.ScanAll(t, noFiles, "pg:DB#"+part, withAddress(hostile.String()), nil)
 	}
 
 	t.Run("types", func(t *testing.T) {
@@ -115,12 +115,12 @@ func TestPostgres(t *testing.T) {
 	t.Run("unknown user", func(t *testing.T) {
 		stranger := *hostile
 		stranger.User = url.UserPassword("stranger", "hunter2")
-		_, err := sourcetest.ScanAll(t, nil, "pg:DB#orders", withAddress(stranger.String()), nil)
+		_, err := sourcetest.ScanAll(t, noFiles, "pg:DB#orders", withAddress(stranger.String()), nil)
 		sourcetest.WantError(t, err, "refuses the user or the password")
 		wantHidden(t, err, "stranger", "hunter2", hostile.Hostname())
 	})
 	t.Run("closed early", func(t *testing.T) {
-		files := tree.New(nil, data.Limits{})
+		files := tree.New(noFiles, data.Limits{})
 		set, err := source.Open(
 			t.Context(),
 			files,
@@ -148,7 +148,7 @@ func TestPostgresAddressIsNeverShown(t *testing.T) {
 		{"pg:DB", address, "a table or query"},
 		{"pg:" + address + "#t", "", "the name of an environment variable"},
 	} {
-		_, err := sourcetest.ScanAll(t, nil, c.location, withAddress(c.address), nil)
+		_, err := sourcetest.ScanAll(t, noFiles, c.location, withAddress(c.address), nil)
 		sourcetest.WantError(t, err, c.fault)
 		wantHidden(t, err, "alice", "hunter2", "127.0.0.1", "sales")
 	}
@@ -161,9 +161,9 @@ func TestPostgresRowsHiddenByAPolicy(t *testing.T) {
 	reader, err := url.Parse(address)
 	sourcetest.Must(t, err)
 	reader.RawQuery = strings.TrimPrefix(reader.RawQuery+"&role=pg_read_all_data", "&")
-	_, err = sourcetest.ScanAll(t, nil, "pg:DB#t", withAddress(reader.String()), nil)
+	_, err = sourcetest.ScanAll(t, noFiles, "pg:DB#t", withAddress(reader.String()), nil)
 	sourcetest.WantError(t, err, "row-level security may hide some rows…row_security=on")
-	got, err := sourcetest.ScanAll(t, nil, "pg:DB#t", withAddress(reader.String()+"&row_security=on"), nil)
+	got, err := sourcetest.ScanAll(t, noFiles, "pg:DB#t", withAddress(reader.String()+"&row_security=on"), nil)
 	sourcetest.WantJSON(t, got.Records, err, `{"id":1}`)
 }
 
@@ -180,10 +180,10 @@ func TestPostgresTakesTheAddressesOfPsql(t *testing.T) {
 		login + "hostaddr=" + config.Host,
 		login + "host=localhost hostaddr=" + config.Host,
 	} {
-		got, err := sourcetest.ScanAll(t, nil, "pg:DB#SELECT 1 AS a", withAddress(spelling), nil)
+		got, err := sourcetest.ScanAll(t, noFiles, "pg:DB#SELECT 1 AS a", withAddress(spelling), nil)
 		sourcetest.WantJSON(t, got.Records, err, `{"a":1}`)
 	}
-	_, err = sourcetest.ScanAll(t, nil, "pg:DB#SELECT 1", withAddress(address+"&hunter2=1"), nil)
+	_, err = sourcetest.ScanAll(t, noFiles, "pg:DB#SELECT 1", withAddress(address+"&hunter2=1"), nil)
 	sourcetest.WantError(t, err, "does not know a parameter")
 	wantHidden(t, err, "hunter2")
 }
@@ -224,11 +224,11 @@ func TestPostgresMoneyKeepsItsUnit(t *testing.T) {
 		"ar_KW": "-0.007 123.456",
 	} {
 		options := withAddress(address + "&lc_monetary=" + locale)
-		got, err := sourcetest.ScanAll(t, nil, "pg:DB#t", options, nil)
+		got, err := sourcetest.ScanAll(t, noFiles, "pg:DB#t", options, nil)
 		sourcetest.WantJSON(t, sourcetest.Column(got.Records, "column1"), err, want)
 		sourcetest.Must(t, err)
 		digests[got.Bindings[0].SHA256] = true
-		got, err = sourcetest.ScanAll(t, nil, "pg:DB#SELECT column1::numeric FROM t", options, nil)
+		got, err = sourcetest.ScanAll(t, noFiles, "pg:DB#SELECT column1::numeric FROM t", options, nil)
 		sourcetest.WantJSON(t, sourcetest.Column(got.Records, "column1"), err, want)
 	}
 	if len(digests) != 1 {

@@ -115,7 +115,7 @@ func countRows(t *testing.T, rows *sql.Stream) int {
 }
 
 func server(scheme string) sql.Location {
-	return sql.Location{Name: scheme + ":DB", Scheme: scheme, Variable: "DB", Files: tree.New(nil, nil)}
+	return sql.Location{Name: scheme + ":DB", Scheme: scheme, Variable: "DB", Files: tree.New(noFiles, nil)}
 }
 
 func TestSQLiteSnapshot(t *testing.T) {
@@ -172,6 +172,6 @@ func TestMySQLSnapshot(t *testing.T) {
 	_, err = snapshot.Tables(t.Context())
 	sourcetest.WantError(t, err, "the server may hide some tables")
 
-	_, err = sourcetest.ScanAll(t, nil, "mysql:DB#parents", withAddress(addressOf("(a, b) ON parents")), nil)
+	_, err = sourcetest.ScanAll(t, noFiles, "mysql:DB#parents", withAddress(addressOf("(a, b) ON parents")), nil)
 	sourcetest.WantError(t, err, "permission is denied")
 }

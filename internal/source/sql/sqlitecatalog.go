@@ -142,7 +142,7 @@ var sqliteTypeWords = []struct {
 	{catalog.JSON, []string{"JSON"}},
 	{catalog.Text, []string{"CHAR", "CLOB", "TEXT"}},
 	{catalog.Binary, []string{"BLOB"}},
-	{catalog.Number, []string{"INT", "REAL", "FLOA", "DOUB", "NUM", "DEC"}},
+	{catalog.Number, []string{"INT", "REAL", "FLOAT", "DOUBLE", "NUM", "DEC"}},
 }
 
 func sqliteClass(declared string) catalog.Class {
