@@ -262,4 +262,7 @@ func TestWithTheRealProgram(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { test(newHub(t, "")) })
 	}
+	for name, project := range samples {
+		t.Run("init for "+name, func(t *testing.T) { testAdoption(t, project, plain.action, binary) })
+	}
 }

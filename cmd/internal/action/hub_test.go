@@ -151,10 +151,13 @@ type pull struct {
 	json   object
 }
 
+func (p *pull) branch() string { return fmt.Sprint("work-", p.number) }
+
 // open makes a pull request with one commit for each edit, and leaves main checked out.
 func (h *hub) open(number int, edits ...func()) *pull {
-	p, lagging := &pull{number: number}, h.Git("rev-parse", "main")
-	h.Git("switch", "--quiet", "--create", fmt.Sprint("work-", number), "main")
+	p := &pull{number: number}
+	lagging := h.Git("rev-parse", "main") // base.sha stays at this when main moves on
+	h.Git("switch", "--quiet", "--create", p.branch(), "main")
 	for i, edit := range edits {
 		edit()
 		p.head = h.Commit(fmt.Sprint("Work ", number, ".", i))
