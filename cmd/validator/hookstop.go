@@ -112,7 +112,22 @@ func (j *judging) answerStop(ctx context.Context, base string) hook.Answer {
 
 // workID returns the git tree of the files as they are, or "" if they do not differ from the base.
 func (j *judging) workID(ctx context.Context, base string) (string, error) {
-	repository, changes, err := j.changes(ctx, base)
+	repository, err := git.Open(ctx, j.root)
+	if err != nil {
+		return "", err
+	}
+	if base == "" {
+		base, err = repository.DefaultBranch()
+		if err != nil {
+			return "", err
+		}
+	}
+	fork, err := repository.MergeBase(base, "HEAD")
+	if err != nil {
+		return "", err
+	}
+	// gate.Changed will not do: it leaves out a result, which alone can claim that work is done.
+	changes, err := repository.Changes(fork)
 	if err != nil || len(changes) == 0 {
 		return "", err
 	}

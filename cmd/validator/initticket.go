@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 
 	"github.com/validator/validator/cmd/internal/setup"
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
 )
@@ -79,22 +77,4 @@ func (j *judging) deliverDraft(draft []byte, next string) error {
 		fmt.Fprintln(j.stderr, "next: "+next)
 	}
 	return err
-}
-
-// changes compares the working tree with its merge base. An empty base is the default branch.
-func (j *judging) changes(ctx context.Context, base string) (*git.Repo, []git.Change, error) {
-	repository, err := git.Open(ctx, j.root)
-	if err != nil {
-		return nil, nil, err
-	}
-	defaultBranch, err := repository.DefaultBranch()
-	if err != nil && base == "" {
-		return nil, nil, err
-	}
-	fork, err := repository.MergeBase(cmp.Or(base, defaultBranch), "HEAD")
-	if err != nil {
-		return nil, nil, err
-	}
-	changes, err := repository.Changes(fork)
-	return repository, changes, err
 }

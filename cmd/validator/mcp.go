@@ -11,12 +11,13 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/cmd/internal/mcp"
+	"github.com/validator/validator/internal/proc"
 )
 
 func mcpCommand(a *app) *cobra.Command {
 	var database string
 	var timeout time.Duration
-	var worker bool
+	var worker, run bool
 	j := &judging{app: a, limits: data.Limits{}}
 	command := &cobra.Command{
 		Use:   "mcp",
@@ -26,7 +27,8 @@ standard input and output.
 
 Tools: check, reconcile, gate, status, explain, check_action,
 validate_result_payload and validate_ticket_state. They read only inside the
-project root. They run no command, write no evidence and take no approval.`,
+project root. They write no evidence and take no approval. They run no command,
+unless --run lets gate run those of the policy.`,
 		Example: `  validator mcp --project-root /path/to/project`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -39,13 +41,17 @@ project root. They run no command, write no evidence and take no approval.`,
 			}
 			defer root.Close()
 			j.limitMemory()
-			server := mcp.NewServer(mcp.Options{
+			options := mcp.Options{
 				Dir:      j.root,
 				Database: database,
 				Limits:   j.limits,
 				Getenv:   a.getenv,
 				Checks:   allChecks(),
-			})
+			}
+			if run {
+				options.Runner = proc.Run
+			}
+			server := mcp.NewServer(options)
 			if !worker {
 				self, err := os.Executable()
 				if err != nil {
@@ -70,6 +76,7 @@ project root. They run no command, write no evidence and take no approval.`,
 	addDatabaseFlag(command, &database)
 	flags.DurationVar(&timeout, "timeout", 5*time.Minute, "how long one call may take")
 	j.addLimitFlag(command)
+	flags.BoolVar(&run, "run", false, "let the tool gate run the commands that policy requires")
 	flags.BoolVar(&worker, "worker", false, "answer calls in this process")
 	_ = flags.MarkHidden("worker") // the flag exists
 	return command

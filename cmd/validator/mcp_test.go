@@ -288,3 +288,53 @@ func TestMCPComparesWholeDatabases(t *testing.T) {
 	a.hides(a.expect("check", `{}`, fails, "the table is lost"), "private-name")
 	a.hides(a.expect("reconcile", `{"source": "pg:SHOP_DB", "derived": "export"}`, fails, "pets"), "private-name")
 }
+
+// newCodeAgent is an agent in a project with one command, and no ticket.
+func newCodeAgent(t *testing.T, flags ...string) *agent {
+	a := newAgent(t, flags...)
+	for _, folder := range []string{"docs", "out", "evidence"} {
+		a.must(os.RemoveAll(a.Path(folder)))
+	}
+	a.Write("validator.cue", `policy: commands: tests: run: ["sh", "test.sh"]`)
+	a.Write("test.sh", "grep -q Shop README.md")
+	a.Commit("Require the tests")
+	a.Write("README.md", "The Shop")
+	return a
+}
+
+func TestMCPGateEndsInAStep(t *testing.T) {
+	t.Parallel()
+	a := newCodeAgent(t)
+	runGate := func() { _ = exec.Command("validator", "gate", "--run", "--project-root", a.Dir).Run() }
+	a.expect("gate", `{}`, blocks, "Run `validator gate --run` in a shell")
+	runGate()
+	a.expect("gate", `{}`, "hand the work over", `"what_to_fix": []`)
+	a.Write("README.md", "The Store")
+	a.expect("gate", `{}`, "have not run on these files")
+	runGate()
+	a.expect("gate", `{}`, fails, "Fix what what_to_fix lists")
+	a.Write("test.sh", "true")
+	runGate()
+	a.expect("gate", `{}`, "a person must approve", `"what_to_fix": ["[terms_unchanged] test.sh`)
+}
+
+func TestMCPGateMayRunCommands(t *testing.T) {
+	t.Parallel()
+	a := newCodeAgent(t, "--run")
+	a.expect("gate", `{}`, passes, "Hand the work over")
+	a.Write("README.md", "The Store")
+	a.expect("gate", `{}`, fails, "Fix what what_to_fix lists")
+	if changed := a.Git("status", "--porcelain"); strings.TrimSpace(changed) != "M README.md" {
+		t.Errorf("the gate has left files:\n%s", changed)
+	}
+}
+
+func TestMCPRulesOnWritesWithNoTicket(t *testing.T) {
+	t.Parallel()
+	a := newCodeAgent(t)
+	a.expect("check_action", `{"kind": "write", "path": "README.md"}`, `"decision": "allow"`)
+	for _, term := range []string{"test.sh", "validator.cue"} {
+		a.expect("check_action", `{"kind": "write", "path": "`+term+`"}`, `"decision": "block"`, "a term")
+	}
+	a.expect("check_action", `{"kind": "retry"}`, "error: ", "ticket_id")
+}

@@ -3,7 +3,6 @@
 package action
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"path"
@@ -137,7 +136,7 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := gate.Request{Base: cmp.Or(base.ref, base.commit), Tickets: s.tickets, Run: s.run}
+	request := gate.Request{Base: base.commit, BaseName: base.branch, Tickets: s.tickets, Run: s.run}
 	if s.record != "" {
 		request.Record = path.Clean(filepath.ToSlash(s.record))
 	}

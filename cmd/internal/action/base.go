@@ -5,8 +5,8 @@ import "strings"
 // A base is the commit that sets the terms.
 type base struct {
 	commit string
-	// ref is the branch of origin whose tip the commit is, if it was found that way.
-	ref string
+	// branch is the branch of origin whose tip the commit is, if it was found that way.
+	branch string
 }
 
 // base finds the commit that sets the terms. named is the input base.

@@ -113,5 +113,5 @@ func (c *checkout) fetchTip(branch string, depth int) (base, error) {
 		return base{}, err
 	}
 	commit, err := c.Resolve(ref)
-	return base{commit: commit, ref: ref}, err
+	return base{commit: commit, branch: branch}, err
 }

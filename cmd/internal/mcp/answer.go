@@ -39,6 +39,7 @@ type judgement struct {
 	Tickets      []string  `json:"tickets,omitempty" jsonschema:"the tickets in play, each with its verdict"`
 	Notes        []string  `json:"notes,omitempty"`
 	Next         []string  `json:"next,omitempty" jsonschema:"the commands to run now that the gate has passed"`
+	NextStep     string    `json:"next_step,omitempty" jsonschema:"of the gate: what to do now"`
 	WhatToFix    []string  `json:"what_to_fix"`
 }
 
@@ -55,7 +56,8 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &judgement{Verdict: report.Verdict, Counts: report.Counts, Findings: []finding{}, WhatToFix: []string{}}
+	j := &judgement{Verdict: report.Verdict, Counts: report.Counts, Findings: []finding{}}
+	j.WhatToFix = whatToFix(report.Findings)
 	for _, f := range report.Findings {
 		if f.Status == reports.StatusPass || f.Status == reports.StatusNotApplicable {
 			continue
@@ -69,9 +71,6 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 			shown.Violations = append(shown.Violations, clip(v.String()))
 		}
 		j.Findings = append(j.Findings, shown)
-		if f.Verdict() != reports.Pass {
-			j.WhatToFix = append(j.WhatToFix, firstFix(f))
-		}
 	}
 	if report.Notes != nil {
 		j.Notes = few(strings.Split(*report.Notes, "\n"), listed)
@@ -84,6 +83,17 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 		j.Next = few(report.Gate.Next, listed)
 	}
 	return j, nil
+}
+
+// whatToFix gives a line for each of the first findings that keep a report from passing.
+func whatToFix(findings []reports.Finding) []string {
+	lines := []string{}
+	for _, f := range findings {
+		if f.Verdict() != reports.Pass && len(lines) < listed {
+			lines = append(lines, firstFix(f))
+		}
+	}
+	return lines
 }
 
 // firstFix names the first fault of a finding, and its fix.

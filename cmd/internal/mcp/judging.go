@@ -7,7 +7,6 @@ import (
 
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
-	"github.com/validator/validator/validator/gate"
 	"github.com/validator/validator/validator/status"
 )
 
@@ -77,20 +76,6 @@ func (p *project) inRoot(names ...string) []string {
 		}
 	}
 	return names
-}
-
-type gateArguments struct {
-	Tickets []string `json:"tickets,omitempty" jsonschema:"ids of tickets to judge, besides those that are touched"`
-	Base    string   `json:"base,omitempty" jsonschema:"the git ref that sets the terms; else the default branch"`
-}
-
-func (p *project) gate(ctx context.Context, in gateArguments) (*judgement, error) {
-	return judgementOf(
-		gate.Run(ctx, gate.Request{Base: in.Base, Tickets: in.Tickets}, gate.Options{
-			Dir:    p.Dir,
-			Engine: p.Engine,
-		}),
-	)
 }
 
 type explainArguments struct {

@@ -1,5 +1,5 @@
-// Package mcp lets an agent check its own work over the Model Context Protocol. Every
-// tool only reads, and only inside the project. None starts a command that a user wrote.
+// Package mcp lets an agent check its own work over the Model Context Protocol. Every tool only reads, and
+// only inside the project, unless the user lets the gate run the policy's commands.
 package mcp
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/status"
@@ -24,6 +25,8 @@ type Options struct {
 	Getenv func(name string) string
 	// Checks are those that explain knows.
 	Checks []*checks.Check
+	// Runner lets the tool gate run the policy's commands. Without it, no command is run.
+	Runner proc.Runner
 }
 
 const instructions = "Check your work here before you hand it over. status says what blocks a ticket, " +
@@ -44,9 +47,13 @@ func NewServer(options Options) *sdk.Server {
 	add(s, (*project).reconcile, "reconcile",
 		"Compare derived data with its source, record by record. Give one of contract, key and keyless, "+
 			"or none to compare all tables of two databases, workbooks or folders.")
-	add(s, (*project).gate, "gate",
-		"Say whether the working tree would be accepted. It runs no command, writes no evidence and takes no "+
-			"approval: what needs one of those is reported as missing.")
+	const aboutGate = "Say whether the working tree would be accepted, and what to do next. " +
+		"It writes no evidence and takes no approval. "
+	if options.Runner == nil {
+		add(s, (*project).gate, "gate", aboutGate+"It runs no command.")
+	} else {
+		addTool(s, &sdk.Tool{Name: "gate", Description: aboutGate + "It runs the project's tests."}, (*project).gate)
+	}
 	add(s, (*project).status, "status",
 		"For each Railyard ticket: its stage, its blockers in the order to fix them, who acts next, and "+
 			"the command. Tickets that need nothing come last.")
@@ -74,6 +81,7 @@ type server struct {
 type project struct {
 	status.Options
 	checks []*checks.Check
+	runner proc.Runner
 	// own lists the locations that the project's own contracts name.
 	own func() []string
 }
@@ -112,6 +120,7 @@ func (s *server) newProject(ctx context.Context, root validator.Root) *project {
 	p := &project{
 		Options: status.Options{Dir: options.Dir, Database: options.Database, Engine: engine},
 		checks:  options.Checks,
+		runner:  options.Runner,
 	}
 	p.guardDatabases(ctx, options.Getenv)
 	return p

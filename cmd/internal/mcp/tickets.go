@@ -73,7 +73,7 @@ func (b *board) keep(blockers []status.Blocker, most int) []status.Blocker {
 }
 
 type actionArguments struct {
-	TicketID       string `json:"ticket_id"`
+	TicketID       string `json:"ticket_id,omitempty" jsonschema:"the ticket that you work under, if any"`
 	Kind           string `json:"kind" jsonschema:"write, to create, edit or delete a file; or retry, to try again"`
 	Path           string `json:"path,omitempty" jsonschema:"for write: the file, from the project root"`
 	FailedAttempts uint16 `json:"failed_attempts,omitempty" jsonschema:"for retry: how many you know to have failed"`
@@ -91,10 +91,10 @@ func (p *project) checkAction(ctx context.Context, in actionArguments) (*ruling,
 	switch {
 	case in.Kind == "write" && in.Path != "":
 		r, err = status.MayWrite(ctx, in.TicketID, in.Path, p.Options)
-	case in.Kind == "retry" && in.Path == "":
+	case in.Kind == "retry" && in.Path == "" && in.TicketID != "":
 		r, err = status.MayRetry(ctx, in.TicketID, int(in.FailedAttempts), p.Options)
 	default:
-		err = errors.New(`give the kind "write" with a path, or the kind "retry" with none`)
+		err = errors.New(`give the kind "write" with a path, or the kind "retry" with a ticket_id and no path`)
 	}
 	answer := &ruling{r.Decision, clip(r.Reason), []string{}}
 	if r.Fix != "" {
