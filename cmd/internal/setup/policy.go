@@ -8,10 +8,11 @@ import (
 	"cuelang.org/go/cue/literal"
 )
 
-// protected holds the workflows, and what tells or lets a coding agent do things.
+// protected holds the workflows, and what tells or lets a coding agent do things. Each pattern also matches a file
+// that init writes, or every report would remark that it matches nothing.
 var protected = []string{
 	"{.github,.claude,.codex,.cursor}/**",
-	"**/{AGENTS.md,CLAUDE.md,GEMINI.md,.cursorrules,.mcp.json,.pre-commit-config.yaml}",
+	"**/{validator.cue,AGENTS.md,CLAUDE.md,GEMINI.md,.cursorrules,.mcp.json,.pre-commit-config.yaml}",
 }
 
 var plainLabel = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
