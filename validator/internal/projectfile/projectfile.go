@@ -132,6 +132,16 @@ func (f *Finder) Ending(end string) (string, bool) {
 	return found[0], true
 }
 
+// FromAnyFolder is Exact, but also takes a path from a subfolder, as a runner prints it that works in one part of
+// a monorepo. A bare file name says too little.
+func (f *Finder) FromAnyFolder(name string) (string, bool) {
+	file, found := f.Exact(name)
+	if found || !filepath.IsLocal(name) || !strings.Contains(name, "/") {
+		return file, found
+	}
+	return f.Ending(name)
+}
+
 // Go returns the project file that a package's import path, followed by a file name, stands for.
 func (f *Finder) Go(name string) (string, bool) {
 	f.index()

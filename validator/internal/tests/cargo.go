@@ -179,7 +179,7 @@ func (r *Reader) describePanic(result *Result, output string) {
 	if panicked := cargoPanic.FindStringSubmatchIndex(text); panicked != nil {
 		where := text[panicked[2]:panicked[3]]
 		if result.Line == 0 {
-			result.placeAtFirst(r.positionsIn(where, r.files.Exact))
+			result.placeAtFirst(r.positionsIn(where, r.files.FromAnyFolder))
 		}
 		text = cmp.Or(strings.TrimSpace(text[panicked[1]:]), where)
 	}

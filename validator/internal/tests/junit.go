@@ -143,7 +143,7 @@ func (f *junitFormat) result(c junitCase, suite, separator, name string) Result 
 		if file, ok := files.Exact(cmp.Or(c.attribute("file"), suite)); ok {
 			result.File = file
 		}
-		result.placeAtFirst(f.reader.positionsIn(text, files.Exact))
+		result.placeAtFirst(f.reader.positionsIn(text, files.FromAnyFolder))
 	case Passed:
 	}
 	return result
