@@ -243,20 +243,7 @@ func (d Decimal) Append(out []byte) []byte {
 	if !ok {
 		return d.big.Append(out, 'f')
 	}
-	if exponent >= 0 {
-		return appendZeros(strconv.AppendInt(out, coefficient, 10), int(exponent))
-	}
-	if coefficient < 0 {
-		out = append(out, '-')
-	}
-	var room [wordDigits + 1]byte
-	digits := strconv.AppendInt(room[:0], max(coefficient, -coefficient), 10)
-	whole := len(digits) + int(exponent)
-	if whole <= 0 {
-		return append(appendZeros(append(out, "0."...), -whole), digits...)
-	}
-	out = append(out, digits[:whole]...)
-	return append(append(out, '.'), digits[whole:]...)
+	return Word{Coefficient: coefficient, Exponent: exponent}.Append(out)
 }
 
 func appendZeros(out []byte, count int) []byte {

@@ -27,10 +27,6 @@ type Record struct {
 	Line, Column int
 }
 
-// A Batch is a run of records from one file. It and all text in it are valid
-// only until the function that was handed it returns: Clone what must be kept.
-type Batch []Record
-
 // RecordOf returns a value as a record.
 func RecordOf(v Value) Record {
 	at := v.Position("")

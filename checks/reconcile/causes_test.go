@@ -101,7 +101,7 @@ func withLine(line string) *contracts.Contract {
 }
 
 // damaged returns rows and a shuffled copy with three frequent causes, a rare one, and keys that are respelt.
-func damaged(t *testing.T) (source, derived data.Batch) {
+func damaged(t *testing.T) (source, derived []data.Record) {
 	var before, after []string
 	row := `{"id": "%s", "name": "%s", "price": %s, "at": "2026-01-02T%02d:00:00", "serial": %d}`
 	for i := range 900 {

@@ -11,9 +11,9 @@ import (
 )
 
 // rowsOf reads one JSON object a line.
-func rowsOf(t *testing.T, lines string) data.Batch {
+func rowsOf(t *testing.T, lines string) []data.Record {
 	t.Helper()
-	var batch data.Batch
+	var batch []data.Record
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		value, ok := expr.ParseJSON(line)
 		if !ok {
@@ -33,7 +33,7 @@ func withoutKey() *contracts.Contract {
 }
 
 // reconciled runs a contract on two batches.
-func reconciled(t *testing.T, c *contracts.Contract, setup Setup, source, derived data.Batch) *reports.Part {
+func reconciled(t *testing.T, c *contracts.Contract, setup Setup, source, derived []data.Record) *reports.Part {
 	t.Helper()
 	plan, err := Compile(c, nil)
 	if err != nil {
@@ -50,10 +50,10 @@ func reconciled(t *testing.T, c *contracts.Contract, setup Setup, source, derive
 	run.End(reports.RoleDerived) // so that the source does not wait for it
 	for _, side := range []struct {
 		role  reports.Role
-		batch data.Batch
+		batch []data.Record
 	}{{reports.RoleSource, source}, {reports.RoleDerived, derived}} {
 		file := run.File(side.role, string(side.role), nil)
-		if err := file.Sink()(side.batch); err != nil {
+		if err := file.Sink()(data.BatchOf(side.batch)); err != nil {
 			t.Fatal(err)
 		}
 		run.End(side.role)

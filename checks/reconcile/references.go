@@ -113,8 +113,9 @@ type referenceReader struct {
 }
 
 func (r *referenceReader) add(batch data.Batch, file int) error {
-	for i := range batch {
-		record := &batch[i]
+	records := batch.Records()
+	for i := range records {
+		record := &records[i]
 		if record.Shape == nil {
 			return reports.Problemf(record.Position(r.end.files[file]), "this record is not an object")
 		}

@@ -148,9 +148,10 @@ type scanner struct {
 }
 
 func (s *scanner) batch(batch data.Batch) error {
-	s.records += len(batch)
-	for i := range batch {
-		record := &batch[i]
+	s.records += batch.Len()
+	records := batch.Records()
+	for i := range records {
+		record := &records[i]
 		if record.Shape == nil {
 			s.selected++
 			s.unmatchable(record, reports.Violation{Message: "this record is not an object"})

@@ -165,9 +165,10 @@ func (s *Summary) Sink(path string) func(data.Batch) error {
 		return expr.Fault{}
 	}
 	return func(batch data.Batch) error {
-		for i := range batch {
-			if fault := add(&batch[i]); fault.Message != "" {
-				problem := reports.Problemf(batch[i].Position(path), "%s", fault.Message).
+		records := batch.Records()
+		for i := range records {
+			if fault := add(&records[i]); fault.Message != "" {
+				problem := reports.Problemf(records[i].Position(path), "%s", fault.Message).
 					WithHint(string([]byte(fault.Hint)))
 				share.problem = firstProblem(share.problem, problem)
 			}

@@ -91,8 +91,9 @@ func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tall
 		failed[i] = tally.Entry(each.rule, path, reports.Failed)
 	}
 	return func(batch data.Batch) error {
-		for r := range batch {
-			record := &batch[r]
+		records := batch.Records()
+		for r := range records {
+			record := &records[r]
 			if record.Shape == nil {
 				record = &data.Record{Shape: &data.Shape{}, Line: record.Line, Column: record.Column}
 			}

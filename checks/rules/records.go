@@ -68,8 +68,9 @@ func (s *Streamed) Column() string {
 func (s *Streamed) Sink(facts Facts, tally *reports.Tally) func(data.Batch) error {
 	if s.Path == nil {
 		return func(batch data.Batch) error {
-			for i := range batch {
-				facts.Scope = &checks.Scope{Within: &checks.Document{Path: facts.Artifact, Value: batch[i].Value()}}
+			records := batch.Records()
+			for i := range records {
+				facts.Scope = &checks.Scope{Within: &checks.Document{Path: facts.Artifact, Value: records[i].Value()}}
 				s.Apply(facts, tally)
 			}
 			return nil
@@ -107,8 +108,9 @@ type recordTest struct {
 func (t *recordTest) batch(batch data.Batch) error {
 	t.tested = 0
 	visit := t.visit
-	for i := range batch {
-		t.record = &batch[i]
+	records := batch.Records()
+	for i := range records {
+		t.record = &records[i]
 		if t.record.Shape == nil || t.Column() == "" {
 			t.prefix = nil
 			t.within.Walk(t.record.Value(), visit)

@@ -62,9 +62,9 @@ func judge(t testing.TB, s *schema.Schema, v data.Value) *reports.Entry {
 }
 
 // table makes rows of cells from lines of comma-separated text, the first of which is the header.
-func table(lines ...string) data.Batch {
+func table(lines ...string) []data.Record {
 	shape := &data.Shape{Names: strings.Split(lines[0], ","), Columns: true}
-	var batch data.Batch
+	var batch []data.Record
 	for i, line := range lines[1:] {
 		record := data.Record{Shape: shape, Line: i + 2, Column: 1}
 		for cell := range strings.SplitSeq(line, ",") {

@@ -59,8 +59,9 @@ func (j *Judge) Document(v data.Value) error {
 
 // Batch judges each record. An error means that one could not be judged.
 func (j *Judge) Batch(batch data.Batch) error {
-	for i := range batch {
-		if err := j.Document(j.valueOf(&batch[i])); err != nil {
+	records := batch.Records()
+	for i := range records {
+		if err := j.Document(j.valueOf(&records[i])); err != nil {
 			return err
 		}
 	}

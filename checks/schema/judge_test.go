@@ -18,10 +18,10 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-func judgeBatch(t testing.TB, s *schema.Schema, batch data.Batch, screen checks.Screen) *reports.Entry {
+func judgeBatch(t testing.TB, s *schema.Schema, batch []data.Record, screen checks.Screen) *reports.Entry {
 	t.Helper()
 	entry := &reports.Entry{}
-	if err := s.Judge("d.csv", entry, screen).Batch(batch); err != nil {
+	if err := s.Judge("d.csv", entry, screen).Batch(data.BatchOf(batch)); err != nil {
 		t.Error(err)
 	}
 	return entry
@@ -69,7 +69,7 @@ const ordersInCUE = `schema: close({
 const conditionalOrders = ordersInCUE + `
 schema: {state!: _, if state == "paid" {note!: string}}`
 
-func orders(row string) data.Batch {
+func orders(row string) []data.Record {
 	return table(append([]string{"id,name,country,qty,price,state,note"}, slices.Repeat([]string{row}, 1000)...)...)
 }
 
@@ -81,10 +81,11 @@ func TestRecordsAllocateNothing(t *testing.T) {
 			batch := orders(row)
 			entry := &reports.Entry{}
 			judge := compile(t, source).Judge("d.csv", entry, checks.Screen{})
-			if err := judge.Batch(batch); err != nil || (entry.Count == 0) != (row == goodOrder) {
+			if err := judge.Batch(data.BatchOf(batch)); err != nil || (entry.Count == 0) != (row == goodOrder) {
 				t.Fatalf("%s: %d violations, %v", row, entry.Count, err)
 			}
-			if allocations := testing.AllocsPerRun(3, func() { _ = judge.Batch(batch[100:]) }); allocations > 0 {
+			allocations := testing.AllocsPerRun(3, func() { _ = judge.Batch(data.BatchOf(batch[100:])) })
+			if allocations > 0 {
 				t.Errorf("%s\n%s: %v allocations", source, row, allocations)
 			}
 		}
@@ -97,7 +98,7 @@ func TestJudgesShareASchema(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			entry := judgeBatch(t, compiled, slices.Repeat(data.Batch{data.RecordOf(v)}, 50), checks.Screen{})
+			entry := judgeBatch(t, compiled, slices.Repeat([]data.Record{data.RecordOf(v)}, 50), checks.Screen{})
 			if entry.Count != 50 {
 				t.Errorf("%d violations:\n%s", entry.Count, describe(entry))
 			}
@@ -231,7 +232,7 @@ func BenchmarkRecords(b *testing.B) {
 				checks.Screen{},
 			)
 			for b.Loop() {
-				if err := judge.Batch(batch); err != nil {
+				if err := judge.Batch(data.BatchOf(batch)); err != nil {
 					b.Fatal(err)
 				}
 			}

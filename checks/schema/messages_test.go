@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/reports"
@@ -69,9 +70,8 @@ func answer(t *testing.T, source, input txtar.File) string {
 	switch filepath.Ext(input.Name) {
 	case ".csv":
 		entry := &reports.Entry{}
-		if err := compiled.Judge("d.csv", entry, checks.Screen{}).Batch(
-			table(strings.Split(content, "\n")...),
-		); err != nil {
+		rows := data.BatchOf(table(strings.Split(content, "\n")...))
+		if err := compiled.Judge("d.csv", entry, checks.Screen{}).Batch(rows); err != nil {
 			t.Fatal(err)
 		}
 		return describe(entry)

@@ -142,20 +142,20 @@ type partitionedCursor struct {
 	partitions []partition
 	widening   widening // for the shape of the last record
 
-	batch  data.Batch
+	batch  []data.Record
 	values []data.Value
 }
 
 func (c *partitionedCursor) Decode(emit Sink) error {
 	return c.Cursor.Decode(func(batch data.Batch) error {
-		c.batch = append(c.batch[:0], batch...)
+		c.batch = append(c.batch[:0], batch.Records()...)
 		c.values = c.values[:0]
 		for i := range c.batch {
 			if err := c.addTo(&c.batch[i]); err != nil {
 				return err
 			}
 		}
-		return emit(c.batch)
+		return emit(data.BatchOf(c.batch))
 	})
 }
 

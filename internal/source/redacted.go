@@ -37,8 +37,9 @@ type guardedCursor struct {
 
 func (c *guardedCursor) Decode(emit Sink) error {
 	return c.Cursor.Decode(func(batch data.Batch) error {
-		for i := range batch {
-			if err := c.check(&batch[i]); err != nil {
+		records := batch.Records()
+		for i := range records {
+			if err := c.check(&records[i]); err != nil {
 				return err
 			}
 		}

@@ -123,8 +123,9 @@ func (r sampledRecords) Scan(ctx context.Context, newSink func() source.Sink) (s
 		}
 		kept := s.newReservoir(at, at.path, 0)
 		return func(batch data.Batch) error {
-			for i := range batch {
-				kept.add(&batch[i], nil)
+			records := batch.Records()
+			for i := range records {
+				kept.add(&records[i], nil)
 			}
 			return sink(batch)
 		}

@@ -144,7 +144,7 @@ func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.D
 
 type heldRecords struct {
 	columns *data.Shape
-	batch   data.Batch
+	batch   []data.Record
 	around  source.Facts
 }
 
@@ -152,5 +152,5 @@ func (h *heldRecords) Columns() *data.Shape { return h.columns }
 func (h *heldRecords) Close()               {}
 
 func (h *heldRecords) Scan(_ context.Context, newSink func() source.Sink) (source.Facts, error) {
-	return h.around, newSink()(h.batch)
+	return h.around, newSink()(data.BatchOf(h.batch))
 }

@@ -84,7 +84,7 @@ type cursor struct {
 	table   *table
 	chunk   stream.Chunk
 	scanner rowScanner
-	batch   data.Batch
+	batch   []data.Record
 
 	// atEnd is set if the file has no more after the chunk than lastLine, which has no line end.
 	atEnd    bool
@@ -115,7 +115,7 @@ func (c *cursor) Decode(emit stream.Sink) error {
 			return err
 		}
 		c.table.account(c.batch, emptyRows, !c.scanner.more())
-		if err := emit(c.batch); err != nil {
+		if err := emit(data.BatchOf(c.batch)); err != nil {
 			return err
 		}
 	}
@@ -164,7 +164,7 @@ func (t *table) fits(cells []data.Value) bool {
 }
 
 // account counts the empty rows of a batch. At the end of a chunk it also looks at what may be the last record.
-func (t *table) account(batch data.Batch, emptyRows int, endsChunk bool) {
+func (t *table) account(batch []data.Record, emptyRows int, endsChunk bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.skipped.Rows += emptyRows

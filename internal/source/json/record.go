@@ -25,7 +25,7 @@ type recordScanner struct {
 	layout layout
 	padded []byte // the chunk's text, and the slack after it
 
-	batch  data.Batch
+	batch  []data.Record
 	values []data.Value
 }
 
@@ -166,7 +166,7 @@ func (s *recordScanner) flush(emit stream.Sink, end bool) error {
 	if !end && len(s.values)+len(s.items)+len(s.batch) < stream.BatchValues {
 		return nil
 	}
-	err := emit(s.batch)
+	err := emit(data.BatchOf(s.batch))
 	s.batch = s.batch[:0]
 	s.values = s.values[:0]
 	s.recycle()

@@ -136,7 +136,7 @@ type cursor struct {
 	rows      []parquet.Row
 	assembler rowAssembler
 	values    []data.Value
-	batch     data.Batch
+	batch     []data.Record
 }
 
 func (c *cursor) Take() error {
@@ -166,7 +166,7 @@ func (c *cursor) Decode(emit stream.Sink) error {
 		if err := guarded(func() error { return c.fill(rows) }); err != nil || len(c.batch) == 0 {
 			return err
 		}
-		if err := emit(c.batch); err != nil {
+		if err := emit(data.BatchOf(c.batch)); err != nil {
 			return err
 		}
 	}

@@ -39,8 +39,9 @@ func ScanAll(t testing.TB, files fs.FS, location string, options source.Options,
 		return func(batch data.Batch) error {
 			mutex.Lock()
 			defer mutex.Unlock()
-			for i := range batch {
-				got.Records = append(got.Records, batch[i].Value().Clone())
+			records := batch.Records()
+			for i := range records {
+				got.Records = append(got.Records, records[i].Value().Clone())
 			}
 			return nil
 		}

@@ -108,7 +108,7 @@ func countRows(t *testing.T, rows *sql.Stream) int {
 		}
 		sourcetest.Must(t, err)
 		sourcetest.Must(t, cursor.Decode(func(batch data.Batch) error {
-			count += len(batch)
+			count += batch.Len()
 			return nil
 		}))
 	}

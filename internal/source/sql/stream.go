@@ -122,10 +122,11 @@ type digestCursor struct {
 
 func (c *digestCursor) Decode(emit stream.Sink) error {
 	return c.Cursor.Decode(func(batch data.Batch) error {
-		for i := range batch {
-			c.digest.add(batch[i].Values)
+		records := batch.Records()
+		for i := range records {
+			c.digest.add(records[i].Values)
 			if c.present != nil {
-				c.present(batch[i].Values)
+				c.present(records[i].Values)
 			}
 		}
 		return emit(batch)

@@ -37,7 +37,7 @@ func (s *Rows) Close() {
 
 type rowCursor struct {
 	stream *Rows
-	batch  data.Batch
+	batch  []data.Record
 	filled int
 }
 
@@ -65,4 +65,4 @@ func (c *rowCursor) Take() error {
 	return nil
 }
 
-func (c *rowCursor) Decode(emit Sink) error { return emit(c.batch[:c.filled]) }
+func (c *rowCursor) Decode(emit Sink) error { return emit(data.BatchOf(c.batch[:c.filled])) }

@@ -124,13 +124,13 @@ func (f *fileJudge) document(document checks.Document, tally *reports.Tally) {
 // recordsOf returns the records of a document: the items of a list, or else the document itself.
 func recordsOf(document data.Value) data.Batch {
 	if document.Kind() != data.List || document.Len() == 0 {
-		return data.Batch{data.RecordOf(document)}
+		return data.BatchOf([]data.Record{data.RecordOf(document)})
 	}
-	var batch data.Batch
+	var records []data.Record
 	for _, item := range document.Items() {
-		batch = append(batch, data.RecordOf(item))
+		records = append(records, data.RecordOf(item))
 	}
-	return batch
+	return data.BatchOf(records)
 }
 
 // table judges a file record by record.

@@ -140,14 +140,14 @@ type filteredDataSet struct {
 func (r filteredDataSet) Scan(ctx context.Context, newSink func() source.Sink) (source.Facts, error) {
 	return r.DataSet.Scan(ctx, func() source.Sink {
 		sink := newSink()
-		var kept data.Batch
+		var kept []data.Record
 		return func(batch data.Batch) error {
-			kept = append(kept[:0], batch...)
+			kept = append(kept[:0], batch.Records()...)
 			kept = slices.DeleteFunc(kept, func(record data.Record) bool { return !r.keep(idOf(record.Value())) })
 			if len(kept) == 0 {
 				return nil
 			}
-			return sink(kept)
+			return sink(data.BatchOf(kept))
 		}
 	})
 }

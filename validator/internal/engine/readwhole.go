@@ -52,8 +52,9 @@ func (h *holder) consumer(limits data.Limits, path string) consumer {
 		var text []byte
 		var names []string
 		return func(batch data.Batch) error {
-			for i := range batch {
-				value := batch[i].Value()
+			records := batch.Records()
+			for i := range records {
+				value := records[i].Value()
 				text = value.AppendJSON(text[:0])
 				if h.bytes.Add(int64(len(text))) > limit {
 					at := reports.Position{Path: path}

@@ -76,18 +76,20 @@ type scanWorker struct {
 }
 
 func (w *scanWorker) take(batch data.Batch) error {
-	w.records += len(batch)
+	w.records += batch.Len()
 	if w.progress != nil {
-		w.progress(len(batch))
+		w.progress(batch.Len())
 	}
-	for i := range batch {
-		record := &batch[i]
-		if record.Shape != w.lastShape {
-			w.noteFields(record.Shape)
+	for rest := batch; rest.Len() > 0; {
+		if rest.Shape() != w.lastShape {
+			w.noteFields(rest.Shape())
 		}
+		_, rest = rest.Cut(rest.Len())
+	}
+	for row := 0; row < batch.Len() && len(w.head) < w.keep; row++ {
 		// The rows of a database have no line and no order, so none of them is the first.
-		if len(w.head) < w.keep && record.Line > 0 {
-			w.head = append(w.head, record.Value().Clone())
+		if line, _ := batch.Start(row); line > 0 {
+			w.head = append(w.head, batch.Record(row, new(data.Record)).Value().Clone())
 		}
 	}
 	for _, sink := range w.sinks {

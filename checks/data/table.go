@@ -1,0 +1,119 @@
+package data
+
+import "unsafe"
+
+// A Table holds records of one shape, column by column. A reader fills it again for each batch.
+type Table struct {
+	Shape   *Shape
+	Columns []Column
+	// Lines holds the line of each row. A column may have room for more rows than that.
+	Lines []int
+
+	// What follows is made only if a check asks for it, and once for each batch.
+	records []Record
+	values  []Value
+	digits  []byte
+	isSpelt []bool // by column
+}
+
+// A Column holds one value of each row of a Table.
+type Column struct {
+	Texts
+	// Words is set where a file stores numbers as numbers. A row whose word is Known needs no Text:
+	// it is spelt with as many decimal places as its exponent says, and only if a check asks.
+	Words []Word
+	// Nested is set where a value may be a list or an object. It holds the whole value of each row.
+	Nested []Value
+}
+
+// Texts holds what Value.Kind and Value.Text give, for each of some values.
+type Texts struct {
+	Kinds []Kind
+	Text  []string
+}
+
+// Resize makes room for a number of values. What it holds is not defined.
+func (t *Texts) Resize(count int) {
+	t.Kinds = resized(t.Kinds, count)
+	t.Text = resized(t.Text, count)
+}
+
+// Slice returns some of the values.
+func (t Texts) Slice(first, end int) Texts { return Texts{t.Kinds[first:end], t.Text[first:end]} }
+
+// Batch returns the rows as a batch. Call it each time that the table has been filled.
+func (t *Table) Batch() Batch {
+	t.records = t.records[:0]
+	t.digits = t.digits[:0]
+	t.isSpelt = resized(t.isSpelt, len(t.Columns))
+	clear(t.isSpelt)
+	return Batch{table: t, end: len(t.Lines)}
+}
+
+// spelt returns a column in which every number has its text.
+func (t *Table) spelt(index int) Texts {
+	column := &t.Columns[index]
+	if column.Words != nil && !t.isSpelt[index] {
+		t.isSpelt[index] = true
+		for row := range t.Lines {
+			t.spell(column, row)
+		}
+	}
+	return column.Texts
+}
+
+func (t *Table) spell(column *Column, row int) {
+	if word := column.Words[row]; word.Known {
+		start := len(t.digits)
+		t.digits = word.Append(t.digits)
+		column.Text[row] = unsafe.String(&t.digits[start], len(t.digits)-start)
+	}
+}
+
+func (t *Table) buildRecord(row int, record *Record) {
+	*record = Record{Shape: t.Shape, Values: resized(record.Values, len(t.Columns)), Line: t.Lines[row]}
+	for index := range t.Columns {
+		column := &t.Columns[index]
+		if column.Nested != nil {
+			record.Values[index] = column.Nested[row]
+			continue
+		}
+		if column.Words != nil && !t.isSpelt[index] {
+			t.spell(column, row)
+		}
+		record.Values[index] = Scalar(column.Kinds[row], column.Text[row])
+	}
+}
+
+func (t *Table) asRecords() []Record {
+	rows, width := len(t.Lines), len(t.Columns)
+	if len(t.records) == rows {
+		return t.records
+	}
+	t.values = resized(t.values, rows*width)
+	for index := range t.Columns {
+		t.copyColumn(index, t.values[index:])
+	}
+	t.records = resized(t.records, rows)
+	for row, line := range t.Lines {
+		start, end := row*width, (row+1)*width
+		t.records[row] = Record{Shape: t.Shape, Values: t.values[start:end:end], Line: line}
+	}
+	return t.records
+}
+
+// copyColumn writes the values of a column a row's width apart.
+func (t *Table) copyColumn(index int, values []Value) {
+	rows, width := len(t.Lines), len(t.Columns)
+	if nested := t.Columns[index].Nested; nested != nil {
+		for row, value := range nested[:rows] {
+			values[row*width] = value
+		}
+		return
+	}
+	column := t.spelt(index)
+	kinds := column.Kinds[:rows]
+	for row, text := range column.Text[:rows] {
+		values[row*width] = Scalar(kinds[row], text)
+	}
+}
