@@ -5,6 +5,8 @@ import "slices"
 
 // A Table is one table of a database, workbook or folder. Only a database declares more than its name.
 type Table struct {
+	// Catalog is "" but in Trino.
+	Catalog string `json:"-"`
 	// Schema is "" where there are no schemas.
 	Schema string `json:"schema"`
 	Name   string `json:"name"`

@@ -24,21 +24,27 @@ func IsQuery(part string) bool { return queryStart.MatchString(part) }
 
 // IsWhole reports whether the part of a location stands for all the tables of a database or of a schema.
 func IsWhole(part string) bool {
-	_, whole := schemaOf(part)
+	_, _, whole := schemaOf(part)
 	return whole
 }
 
-// schemaOf returns the schema of a part such as sales.*, and "" for a whole database.
-func schemaOf(part string) (schema string, whole bool) {
+// schemaOf returns the names in a part such as sales.* or lake.sales.*, and none for a whole database.
+func schemaOf(part string) (catalogName, schema string, whole bool) {
 	if part == "" || part == everyTable {
-		return "", true
+		return "", "", true
 	}
 	before, found := strings.CutSuffix(part, "."+everyTable)
-	names := splitName(before)
-	if !found || IsQuery(part) || len(names) != 1 {
-		return "", false
+	if !found || IsQuery(part) {
+		return "", "", false
 	}
-	return names[0], true
+	switch names := splitName(before); len(names) {
+	case 1:
+		return "", names[0], true
+	case 2:
+		return names[0], names[1], true
+	default:
+		return "", "", false
+	}
 }
 
 // PartOf returns the part of a location that names a table.
@@ -49,10 +55,13 @@ func PartOf(table catalog.Table) string {
 		}
 		return quote(name, `"`)
 	}
-	if table.Schema == "" {
-		return spell(table.Name)
+	part := spell(table.Name)
+	for _, outer := range []string{table.Schema, table.Catalog} {
+		if outer != "" {
+			part = spell(outer) + "." + part
+		}
 	}
-	return spell(table.Schema) + "." + spell(table.Name)
+	return part
 }
 
 // splitName returns the names in schema.table, without their quotes.

@@ -60,7 +60,10 @@ func (s *Snapshot) Close() { s.database.close() }
 
 // Tables lists the tables and views that the snapshot's location stands for, by name, and binds that list.
 func (s *Snapshot) Tables(ctx context.Context) ([]catalog.Table, error) {
-	schema, _ := schemaOf(s.from.Part)
+	catalogName, schema, _ := schemaOf(s.from.Part)
+	if catalogName != "" && !kindOf(s.from.Scheme).hasCatalogs {
+		return nil, problemf("this kind of database has no catalogs").WithHint("name the schema alone, as in #sales.*")
+	}
 	tables, err := s.database.tables(ctx, schema)
 	if err != nil {
 		return nil, err

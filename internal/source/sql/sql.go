@@ -36,6 +36,8 @@ type kind struct {
 	connect func(ctx context.Context, from Location, getenv func(string) string, reads extent) (database, error)
 	// serial is set where a snapshot belongs to one connection, and so reads one table at a time.
 	serial bool
+	// hasCatalogs is set where the name of a schema may follow that of a catalog.
+	hasCatalogs bool
 }
 
 // A database is one snapshot of a database. Its errors never hold a value or an address.
@@ -62,6 +64,7 @@ type query struct {
 var servers = []kind{
 	{name: "postgres", scheme: "pg", urlSchemes: []string{"postgres", "postgresql"}, connect: connectPostgres},
 	{name: "mysql", scheme: "mysql", urlSchemes: []string{"mariadb"}, connect: connectMySQL, serial: true},
+	{name: "trino", scheme: "trino", connect: connectTrino, hasCatalogs: true},
 }
 
 func kindOf(scheme string) kind {
