@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/validator/validator/checks/data/catalog"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -35,7 +36,11 @@ func IsCollection(files *tree.Tree, ref tree.Ref) bool {
 	}
 	ref.Path = location.File
 	info, err := files.Stat(ref)
-	if err != nil || !info.IsDir() {
+	if err != nil {
+		// What is not there, and has the name of no kind of file, was meant as a folder. Listing it says that.
+		return location.HasParts() || !location.IsKnown() && !glob.IsPattern(location.File)
+	}
+	if !info.IsDir() {
 		return location.HasParts()
 	}
 	ofOneTable, _ := FilesOfTable(files, ref) // listing the folder gives the error
