@@ -53,7 +53,7 @@ func (l *commandLine) add(flag, value string) {
 		l.output = value
 	case "mismatches":
 		l.mismatches = value
-	case "contract", "input", "record", "report", "db":
+	case "contract", "schema", "input", "record", "report", "db":
 		l.inputs = append(l.inputs, value)
 	}
 }

@@ -338,3 +338,10 @@ func TestMCPRulesOnWritesWithNoTicket(t *testing.T) {
 	}
 	a.expect("check_action", `{"kind": "retry"}`, "error: ", "ticket_id")
 }
+
+func TestMCPChecksByAJSONSchema(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.Write("order.schema.json", `{"required": ["customer"]}`)
+	a.expect("check", `{"schema": "order.schema.json", "paths": ["out/orders.jsonl"]}`, fails, "customer")
+}

@@ -63,9 +63,9 @@ func (j *judging) checkOutputs() error {
 }
 
 func (j *judging) checkOutput(out output) error {
-	info, err := os.Lstat(j.onDisk(out.name))
-	if err != nil {
-		return nil // nothing is there to lose
+	info, _ := os.Lstat(j.onDisk(out.name)) // other trouble shows when the file is written
+	if info == nil {
+		return nil
 	}
 	if j.isNamedAsInput(out.name) {
 		return refuseInput(out.name)

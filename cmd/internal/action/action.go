@@ -4,6 +4,7 @@ package action
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/validator/validator/internal/crash"
 	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
+	"github.com/validator/validator/reports/render"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
 )
@@ -136,6 +138,7 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.fetchLFS(change, base)
 	request := gate.Request{Base: base.commit, BaseName: base.branch, Tickets: s.tickets, Run: s.run}
 	if s.record != "" {
 		request.Record = path.Clean(filepath.ToSlash(s.record))
@@ -155,6 +158,14 @@ func (s *step) runGate(ctx context.Context) (*reports.Report, error) {
 		options.Runner = proc.Run
 	}
 	return gate.Run(ctx, request, options)
+}
+
+// fetchLFS gets the base's LFS objects, which actions/checkout leaves out. A failure is only logged: if the gate
+// turns out to need one of them, it says so.
+func (s *step) fetchLFS(change *change, base base) {
+	if err := change.FetchLFS("origin", base.commit, gitCredentials(s.Getenv, s.token)); err != nil {
+		fmt.Fprintln(s.Log, render.Plain("note: the base's LFS files cannot be fetched: "+err.Error()))
+	}
 }
 
 // databaseAddress keeps a contract from the variables that a command may not see, and a stranger's contract from all.

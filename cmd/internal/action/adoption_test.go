@@ -115,3 +115,27 @@ func testAdoption(t *testing.T, project sample, action, binary string) {
 	weakened := h.open(4, addBug, func() { h.replace(project.test, "== 6", ">= 6") })
 	judge(weakened, reports.HumanReview, "file="+project.test)
 }
+
+func TestTheBasesLFSFilesAreFetched(t *testing.T) {
+	tool(t, "git-lfs")
+	h := newHub(t, "")
+	h.Git("lfs", "install", "--local")
+	h.Git("lfs", "track", "*.bin")
+	h.Write("fixture.bin", "as the base has it")
+	h.Commit("Add a fixture")
+	p := h.open(1, func() { h.Write("fixture.bin", "as the change has it") })
+	j := h.pullJob("pull_request", p)
+	// As actions/checkout does with lfs: true. The hub serves no LFS, so the clone reads its folder.
+	j.clone.Git("remote", "set-url", "origin", "file://"+h.Dir)
+	j.clone.Git("lfs", "install", "--local")
+	j.clone.Git("lfs", "pull")
+	id := reports.Digest([]byte("as the base has it"))
+	object := j.clone.Path(filepath.Join(".git/lfs/objects", id[:2], id[2:4], id))
+	if _, err := os.Stat(object); err == nil {
+		t.Fatal("the checkout has the base's file already")
+	}
+	log := j.run().is(reports.Pass).log
+	if _, err := os.Stat(object); err != nil {
+		t.Errorf("the base's file was not fetched:\n%s", log)
+	}
+}

@@ -13,6 +13,7 @@ import (
 type checkArguments struct {
 	Paths    []string `json:"paths,omitempty" jsonschema:"files, folders or patterns, from the project root"`
 	Contract string   `json:"contract,omitempty" jsonschema:"a contract file or builtin:NAME; else the project's"`
+	Schema   string   `json:"schema,omitempty" jsonschema:"a JSON Schema file, in place of a contract"`
 	Input    string   `json:"input,omitempty" jsonschema:"a Railyard validator input file, in place of paths"`
 	Workflow string   `json:"workflow,omitempty" jsonschema:"check only the state of this workflow"`
 }
@@ -22,6 +23,7 @@ func (p *project) check(ctx context.Context, in checkArguments) (*judgement, err
 		Paths:    p.inRoot(in.Paths...),
 		Contract: p.inRoot(in.Contract)[0],
 		Input:    p.inRoot(in.Input)[0],
+		Schema:   p.inRoot(in.Schema)[0],
 		Workflow: in.Workflow,
 	})
 }

@@ -62,6 +62,7 @@ func (p Project) Workflow() string {
 	}
 	if p.hasSubmodules {
 		checkout += "          submodules: recursive\n"
+		checkout += "          fetch-depth: 0 # the base may have a submodule at an earlier commit\n"
 	}
 	install := installLine
 	if len(p.Suites) > 0 {
