@@ -60,11 +60,12 @@ func describeAlteration(
 func describeHunk(hunk change.Hunk) string {
 	switch {
 	case len(hunk.Removed) == 0:
-		return "added " + quoteLines(hunk.Added)
+		return "added " + quote(joinLines(hunk.Added))
 	case len(hunk.Added) == 0:
-		return "removed " + quoteLines(hunk.Removed)
+		return "removed " + quote(joinLines(hunk.Removed))
 	default:
-		return quoteLines(hunk.Removed) + " became " + quoteLines(hunk.Added)
+		before, after := fromDifference(joinLines(hunk.Removed), joinLines(hunk.Added))
+		return quote(before) + " became " + quote(after)
 	}
 }
 
@@ -141,13 +142,30 @@ func nearestHunk(hunks []change.Hunk, line int, eitherSide bool) change.Hunk {
 	return slices.MinFunc(hunks, func(a, b change.Hunk) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
-func quoteLines(lines []change.Line) string {
-	const shownBytes = 80
+// quotedBytes bounds each side of a quoted edit.
+const quotedBytes = 80
+
+func quote(text string) string { return "`" + reports.Clip(text, quotedBytes) + "`" }
+
+// fromDifference drops the common start of two texts, where quoting would cut off their difference.
+func fromDifference(a, b string) (string, string) {
+	const context = 30
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < quotedBytes-context {
+		return a, b
+	}
+	return "…" + strings.ToValidUTF8(a[same-context:], ""), "…" + strings.ToValidUTF8(b[same-context:], "")
+}
+
+func joinLines(lines []change.Line) string {
 	var texts []string
 	for _, line := range lines {
 		texts = append(texts, line.Text)
 	}
-	return "`" + reports.Clip(oneLine(strings.Join(texts, " ")), shownBytes) + "`"
+	return oneLine(strings.Join(texts, " "))
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

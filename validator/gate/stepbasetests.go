@@ -27,7 +27,7 @@ func listEditedTests(s *subject, out *ledger) {
 	}
 	var edits []git.Change
 	for _, command := range commands {
-		edits = append(edits, s.change.SplitTests(command).Tests...)
+		edits = append(edits, s.change.SplitTests(command, nil).Tests...)
 	}
 	slices.SortStableFunc(edits, func(a, b git.Change) int { return strings.Compare(a.Path, b.Path) })
 	for _, edit := range edits {
@@ -67,7 +67,7 @@ func firstRemoval(c *change.Change, edit git.Change) (line int, removes bool) {
 
 // comparesTests reports whether the base's tests are to be run for this change.
 func (r commandRun) comparesTests(split change.TestSplit) bool {
-	return r.change.InGit() && r.command.ComparesTests(len(split.Tests)+len(split.Inline) > 0)
+	return r.change.InGit() && r.command.ComparesTests(len(split.Tests) > 0 || split.NeedsBaseRun())
 }
 
 // needsRed reports whether red_on_base applies. A change with no source file in it fixes nothing.
@@ -80,7 +80,7 @@ func (r commandRun) needsRed(split change.TestSplit) bool {
 
 // newTrials returns the means to run the command on other mixes of code and tests.
 func (r commandRun) newTrials(request receipt.Command, own *receipt.Receipt, results []tests.Result) *basetests.Trials {
-	split := r.change.SplitTests(r.command)
+	split := r.change.SplitTests(r.command, results)
 	return &basetests.Trials{
 		Own:   runOf(own, results),
 		Split: split,
@@ -92,7 +92,7 @@ func (r commandRun) newTrials(request receipt.Command, own *receipt.Receipt, res
 
 // specOf says which files a variant takes from the merge base.
 func (r commandRun) specOf(variant basetests.Variant, split change.TestSplit) workcopy.Spec {
-	spec := workcopy.Spec{Commit: r.change.Base.Fork}
+	spec := workcopy.Spec{Commit: r.change.Base.Fork, Ignored: r.ignored}
 	var outside []string // the project may build on them, so the base's code includes the base's version of them
 	for _, edit := range r.change.Outside {
 		outside = append(outside, change.Names(edit)...)

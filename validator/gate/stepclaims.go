@@ -22,6 +22,8 @@ type claim struct {
 	ticket *entry
 	// unclaimed is set for a criterion of a ticket in play whose result does not say that it is met. It is only listed.
 	unclaimed bool
+	// inBase is set if the base has the criterion. Any other was chosen by the change itself.
+	inBase bool
 	// contracts holds the run of each contract that it is bound to, by name.
 	contracts map[string]*evidence.Run
 }
@@ -35,9 +37,7 @@ func findClaims(ctx context.Context, s *subject, out *ledger) ([]claim, error) {
 			claims = append(claims, claimsOf(t)...)
 		}
 	}
-	for _, box := range tickedBoxes(s, out) {
-		claims = append(claims, claim{Criterion: box})
-	}
+	claims = append(claims, tickedBoxes(s, out)...)
 	for i := range claims {
 		if err := claims[i].runContracts(ctx, s, out); err != nil {
 			return nil, err
@@ -55,7 +55,8 @@ func claimsOf(t *entry) []claim {
 	var claims []claim
 	for _, c := range criteria {
 		isClaimed := t.result.IsDone() || t.result != nil && t.result.Status == ticket.Partial && c.Ticked
-		claims = append(claims, claim{Criterion: c, ticket: t, unclaimed: !isClaimed})
+		inBase := t.before != nil && c.IsAmong(t.before.Criteria)
+		claims = append(claims, claim{Criterion: c, ticket: t, unclaimed: !isClaimed, inBase: inBase})
 	}
 	return claims
 }
@@ -91,23 +92,25 @@ func checklistsOf(files *tree.Tree, policy contracts.Policy) []string {
 
 // tickedBoxes returns the boxes that the change ticks in checklists. It asks for
 // approval where the change also takes an open box away from the same file.
-func tickedBoxes(s *subject, out *ledger) []ticket.Criterion {
+func tickedBoxes(s *subject, out *ledger) []claim {
 	patterns := slices.Concat(s.base.Policy().Checklists, s.policy.Checklists)
 	isChecklist := func(name string) bool { return glob.CoversAny(patterns, name) && change.IsProse(name) }
-	var ticked []ticket.Criterion
+	var ticked []claim
 	for _, edit := range change.Files(s.change.Edits) {
-		if edit.Kind == git.Deleted || !slices.ContainsFunc(change.Names(edit), isChecklist) {
+		if !slices.ContainsFunc(change.Names(edit), isChecklist) {
 			continue
 		}
 		after, err := ticket.ReadChecklist(s.judge.Files, edit.Path)
-		if err != nil {
+		if err != nil && edit.Kind != git.Deleted {
 			out.own.Tally.AddError(criteriaHold.Rule(), reports.Unjudged, edit.Path, err)
 			continue
 		}
 		// A file that the base lacks has no boxes there.
 		before, _ := ticket.ReadChecklist(s.filesOf(s.change.Fork), cmp.Or(edit.OldPath, edit.Path))
 		compared := ticket.CompareChecklists(before, after)
-		ticked = append(ticked, compared.Ticked...)
+		for _, box := range compared.Ticked {
+			ticked = append(ticked, claim{Criterion: box, inBase: box.IsAmong(before)})
+		}
 		for _, lost := range compared.Lost {
 			const message = "an open criterion was removed or reworded"
 			where := reports.Position{Path: edit.Path, Line: lost.At.Line}

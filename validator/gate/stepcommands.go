@@ -21,6 +21,7 @@ import (
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/basetests"
 	"github.com/validator/validator/validator/internal/change"
+	"github.com/validator/validator/validator/internal/change/workcopy"
 	"github.com/validator/validator/validator/internal/evidence/receipt"
 )
 
@@ -136,6 +137,8 @@ type commandRun struct {
 	command     contracts.Command
 	receiptPath string
 	outcome     *commandOutcome
+	// ignored is what git ignored before the command ran. Its later runs get nothing that this one leaves.
+	ignored *workcopy.Ignored
 }
 
 // request returns the command as it is run in the working tree.
@@ -160,6 +163,11 @@ func (r commandRun) run(ctx context.Context) error {
 		return err
 	}
 	oldCoverage := r.coverageFiles()
+	if r.change.InGit() && (r.command.Tests != "" || r.command.RedOnBase) {
+		if r.ignored, err = workcopy.ListIgnored(r.change.Work); err != nil {
+			return err
+		}
+	}
 	ran, results, err := receipt.Run(ctx, r.options.Runner, request, r.treeID)
 	if err != nil {
 		return err
@@ -181,7 +189,11 @@ func (r commandRun) run(ctx context.Context) error {
 // judgeReceipt reports whether a receipt shows that the command passed.
 func (r commandRun) judgeReceipt(ran *receipt.Receipt) bool {
 	found := reports.NewPart("", "")
-	receipt.Judge(&found.Tally, ran, r.receiptPath)
+	where := r.receiptPath
+	if r.runsCommands() && !r.needsReceiptInProject() {
+		where = contracts.ProjectFile
+	}
+	receipt.Judge(&found.Tally, ran, where)
 	verdict := found.Verdict()
 	r.out.own.Absorb(found)
 	if ran.Tests != nil {

@@ -86,6 +86,7 @@ func (r commandRun) checkCoverage(old map[string]fs.FileInfo) {
 		return
 	}
 	tally.Checked(addedLinesCovered.Rule(), r.receiptPath)
+	r.questionExclusions()
 	var total reports.Coverage
 	var gaps []reports.Violation
 	for _, edit := range change.Files(r.work) {
@@ -119,12 +120,45 @@ func (r commandRun) checkCoverage(old map[string]fs.FileInfo) {
 	}
 }
 
+var (
+	// coverageSetting matches a line of a runner's configuration that can take code out of a coverage report.
+	coverageSetting = regexp.MustCompile(`(?i)cover|\bomit\b|exclude`)
+	// coveragePragma matches a comment that does so.
+	coveragePragma = regexp.MustCompile(
+		`pragma: ?no (cover|branch)|\b(istanbul|c8|v8|node:coverage) (ignore|disable)|LCOV_EXCL`,
+	)
+)
+
+// questionExclusions asks for approval of the edits that can keep lines out of the report, and so from being counted.
+func (r commandRun) questionExclusions() {
+	for _, edit := range change.Files(r.work) {
+		isSettings := change.IsRunnerFile(edit.Path)
+		if !isSettings && (!change.IsCode(edit.Path) || change.IsTestFile(r.command, edit.Path)) {
+			continue
+		}
+		pattern := coveragePragma
+		if isSettings && r.outcome.trials.Split.EditsRunner {
+			pattern = coverageSetting
+		}
+		hunks, _ := r.change.Hunks(edit) // addedLinesRun reports a file that is too large
+		for _, line := range change.AddedLines(hunks) {
+			if pattern.MatchString(line.Text) || path.Base(edit.Path) == ".coveragerc" {
+				r.out.own.Tally.Add(addedLinesCovered.Rule(), reports.Review, reports.Violation{
+					Position: reports.Position{Path: edit.Path, Line: line.Number},
+					Message:  "this may keep lines out of the coverage report",
+				})
+				break
+			}
+		}
+	}
+}
+
 // addedLinesRun counts the executable lines that an edit adds and a test ran, and lists those that none ran.
 func (r commandRun) addedLinesRun(report *coverage.Report, edit git.Change) (covered int, missed []int) {
 	ran, known := report.Lines(edit.Path)
 	// Most tools leave out a file that no test loads. It counts if it is in a language that the report is of.
 	sameLanguage := func(name string) bool { return path.Ext(name) == path.Ext(edit.Path) }
-	if !known && (!slices.ContainsFunc(report.Files(), sameLanguage) || !hasFunction(r.change, edit.Path)) {
+	if !known && (!slices.ContainsFunc(report.Files(), sameLanguage) || !canRun(r.change, edit.Path)) {
 		return 0, nil
 	}
 	hunks, compared := r.change.Hunks(edit)
@@ -153,10 +187,11 @@ var (
 	function = regexp.MustCompile(`\b(func|def|function|fn)\b|=>|\)\s*\{`)
 )
 
-// hasFunction reports whether a file holds anything that a test could run, as against types and constants alone.
-func hasFunction(c *change.Change, name string) bool {
+// canRun reports whether a file holds anything that a test could run, as against types and constants alone.
+func canRun(c *change.Change, name string) bool {
 	text, readable := change.Text(c.After, name)
-	return !strings.HasSuffix(name, ".d.ts") && (!readable || function.MatchString(text))
+	isScript := path.Ext(name) == ".py" && path.Base(name) != "setup.py" // all of it is statements
+	return isScript || !strings.HasSuffix(name, ".d.ts") && (!readable || function.MatchString(text))
 }
 
 // lineRanges writes rising line numbers as in "3-5, 9".

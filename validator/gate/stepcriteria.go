@@ -198,7 +198,7 @@ func weighCriteria(s *subject, out *ledger, proofs []proof, judged []judgedClaim
 		at := slices.IndexFunc(proofs, func(p proof) bool { return p.ticket == t })
 		if at >= 0 && proofs[at].byCriteria {
 			weighAsEvidence(out.account(t), of(t))
-		} else if at < 0 && !hasStatus(of(t), reports.Verified, reports.Refuted) && isEmptyClaim(s, t, work) {
+		} else if at < 0 && !speaksForItself(of(t)) && isEmptyClaim(s, t, work) {
 			requireWork(out.of(t), t.result.Fields.Status.At, t.ID)
 		}
 		// A ticket that binds none of its criteria leaves them to its contract, or to the report of its validator.
@@ -211,9 +211,17 @@ func weighCriteria(s *subject, out *ledger, proofs []proof, judged []judgedClaim
 		return !slices.ContainsFunc(boxes, func(j judgedClaim) bool { return j.At.Path == edit.Path })
 	})
 	if len(boxes) > 0 && onlyTicks && len(s.change.Outside) == 0 &&
-		!hasStatus(boxes, reports.Verified, reports.Refuted) {
+		!speaksForItself(boxes) {
 		requireWork(out.own, boxes[0].At, "")
 	}
+}
+
+// speaksForItself reports whether a criterion has failed, or one that the base set has been verified.
+// The change can bind one of its own to anything that passes already.
+func speaksForItself(judged []judgedClaim) bool {
+	return slices.ContainsFunc(judged, func(j judgedClaim) bool {
+		return j.status == reports.Refuted || j.status == reports.Verified && j.inBase
+	})
 }
 
 func hasStatus(judged []judgedClaim, statuses ...reports.Standing) bool {
@@ -225,6 +233,13 @@ func weighAsEvidence(a *account, judged []judgedClaim) {
 	t := a.ticket
 	switch {
 	case hasStatus(judged, reports.Refuted):
+	case hasStatus(judged, reports.Verified) && !speaksForItself(judged):
+		a.part.Tally.Add(evidence.TermsRule(), reports.Review, reports.Violation{
+			Position: at(t.Path),
+			Key:      t.ID,
+			Message:  "the criteria that are this ticket's evidence are not in the base",
+			Hint:     "land the ticket in a change of its own first, or " + evidence.ApprovalHint,
+		})
 	case hasStatus(judged, reports.Verified):
 		a.assurance = reports.Replayed
 		a.part.Tally.Checked(evidence.AssuredRule(), t.Path)

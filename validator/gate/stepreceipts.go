@@ -103,7 +103,7 @@ func (r commandRun) weighReceipt() {
 		Message:  "a receipt is only recorded evidence: anyone can write one",
 		Hint:     "run `validator gate --run`, or " + evidence.ApprovalHint,
 	}
-	split := r.change.SplitTests(r.command)
+	split := r.change.SplitTests(r.command, nil)
 	if r.comparesTests(split) || r.needsRed(split) || r.command.Coverage != nil {
 		v.Message = "a receipt cannot show how the command ran on the base, or which lines it ran"
 		r.out.own.Tally.Add(evidence.AssuredRule(), reports.Review, v)

@@ -191,7 +191,7 @@ func TestCommandsAndCriteria(t *testing.T) {
 	commands := policy(`commands: {red: {run: ["false"], when: ["*.go"]}, green: {run: ["true"], risk: "high"}}`)
 	claiming := func(risk, criteria string) files { return with(commands, ticketPath, ticketText(risk, "", criteria)) }
 	done := files{resultPath: resultText("done", `"a"`), "a": "a"}
-	red := "fail command_green evidence/red.receipt.json"
+	red := "fail command_green validator.cue"
 	step := func(t *testing.T, s *subject, out *ledger) {
 		proofs, ticketsErr := judgeTickets(t.Context(), s, out)
 		claims, claimsErr := findClaims(t.Context(), s, out)

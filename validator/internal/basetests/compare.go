@@ -54,7 +54,7 @@ func (t *Trials) Compare(ctx context.Context, always bool) (*Comparison, error) 
 		}
 	}
 	// Tests inside source files go with the code, so only a run of the base has them all.
-	if len(t.Split.Inline) > 0 || always && len(t.Split.Code) > 0 {
+	if t.Split.NeedsBaseRun() || always && len(t.Split.Code) > 0 {
 		if err := t.compareNamesWithBase(ctx, c); err != nil {
 			return nil, err
 		}
@@ -74,6 +74,9 @@ func (t *Trials) tryBaseTests(ctx context.Context, c *Comparison) error {
 	}
 	t.done[BaseTests] = run
 	if err := t.compareNames(ctx, BaseTests, c); err != nil {
+		return err
+	}
+	if err := t.explainSkips(ctx, run, c); err != nil {
 		return err
 	}
 	if run.Green && run.passedAny() && len(run.with(tests.Failed)) == 0 {
@@ -111,6 +114,24 @@ func (t *Trials) retry(ctx context.Context, first Run) (run Run, flaky []tests.R
 	}
 	second.Green = second.Green || len(flaky) > 0 && len(second.with(tests.Failed)) == 0
 	return second, flaky, nil
+}
+
+// explainSkips asks the base about the tests that skip themselves on the new code, and that the change has
+// replaced or removed. If one passed on the base, the new code has taken away what it tested.
+func (t *Trials) explainSkips(ctx context.Context, run Run, c *Comparison) error {
+	skipped := without(run.with(tests.Skipped), t.Own.with(tests.Skipped), byName)
+	if len(skipped) == 0 {
+		return nil
+	}
+	base, err := t.Get(ctx, Base)
+	onBase := statusesOf(base.Results)
+	for _, test := range skipped {
+		if onBase.passed(test.ID) {
+			test.Message = "it is skipped on the new code, and passed on the base"
+			c.Alterations = append(c.Alterations, Alteration{Altered, test})
+		}
+	}
+	return err
 }
 
 // explainFailures asks the base why its tests do not all pass on the new code.

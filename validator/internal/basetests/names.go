@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/validator/internal/tests"
 )
@@ -21,6 +22,7 @@ func (t *Trials) compareNames(ctx context.Context, variant Variant, c *Compariso
 	candidates := Run{Results: added}.with(tests.Passed)
 	lost, candidates = pair(lost, candidates, byName)
 	lost, candidates = pair(lost, candidates, byStableName)
+	lost, candidates = pair(lost, candidates, byOwnName)
 	if len(lost) > 0 && len(candidates) > 0 {
 		if lost, candidates, err = t.pairUnstable(ctx, variant, lost, candidates); err != nil {
 			return err
@@ -76,6 +78,20 @@ func byID(test tests.Result) string { return test.ID }
 
 // byName pairs a test that has moved to another file.
 func byName(test tests.Result) string { return test.Name }
+
+// rowNumber matches the number of its row that pytest gives a parameter which has no name, as in test_tax[order2-4].
+var rowNumber = regexp.MustCompile(`([\[-][A-Za-z_]+)\d+\b`)
+
+// byOwnName pairs a test that has moved within its file: into another class or group, or down its table.
+// A subtest of Go belongs to its parent.
+func byOwnName(test tests.Result) string {
+	name, parameters, _ := strings.Cut(test.Name, "[")
+	if test.Separator == "::" || test.Separator == " > " {
+		levels := strings.Split(name, test.Separator)
+		name = levels[len(levels)-1]
+	}
+	return test.Suite + " " + name + rowNumber.ReplaceAllString("["+parameters, "$1")
+}
 
 func bySuite(test tests.Result) string { return test.Suite }
 

@@ -30,7 +30,11 @@ func (t *Trials) Prove(ctx context.Context, passed []tests.Result) (proved bool,
 	isThere := func(test tests.Result) bool { return there.has(test.ID) }
 	switch {
 	case slices.ContainsFunc(fresh, fails):
-		return t.proveByControl(ctx, fresh)
+		how := "does not build"
+		if slices.ContainsFunc(fresh, isThere) {
+			how = "fails"
+		}
+		return t.proveByControl(ctx, fresh, "passed, and "+how+" without the change")
 	case len(fresh) < len(passed):
 		return true, "passed", nil // the base has the test, and the change adds cases to it
 	case slices.ContainsFunc(fresh, isThere):
@@ -83,7 +87,7 @@ func (t *Trials) notFromBase(
 }
 
 // proveByControl makes sure that tests fail without the change because of the change, and not because of the copy.
-func (t *Trials) proveByControl(ctx context.Context, fresh []tests.Result) (proved bool, detail string, err error) {
+func (t *Trials) proveByControl(ctx context.Context, fresh []tests.Result, detail string) (bool, string, error) {
 	control, err := t.Get(ctx, Control)
 	if err != nil {
 		return false, "", err
@@ -91,5 +95,5 @@ func (t *Trials) proveByControl(ctx context.Context, fresh []tests.Result) (prov
 	if len(without(fresh, control.with(tests.Passed), byStableName)) > 0 {
 		return false, "it fails in a temporary copy with the change too, so its failure without it shows nothing", nil
 	}
-	return true, "passed, and fails without the change", nil
+	return true, detail, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/internal/gittest"
 	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/validator/internal/change"
+	"github.com/validator/validator/validator/internal/tests"
 )
 
 type files = map[string]string
@@ -111,10 +112,27 @@ func TestSplitTests(t *testing.T) {
 		"src/a.test.ts": "1",
 		"src/latest.go": "1",
 	}
-	split := open(t, base, edits).SplitTests(contracts.Command{})
+	split := open(t, base, edits).SplitTests(contracts.Command{}, nil)
 	wantTests := []string{"a/go.mod", "b/setup.cfg", "boot.js", "new/go.mod", "src/a.test.ts"}
 	if !slices.Equal(split.TestPaths(), wantTests) || !slices.Equal(split.Inline, []string{"lib.rs"}) {
 		t.Errorf("got the tests %q, and inline ones in %q", split.TestPaths(), split.Inline)
+	}
+}
+
+func TestFilesThatTheProjectItselfCallsTests(t *testing.T) {
+	base := files{
+		"pytest.ini":       "[pytest]\npython_files = check_*.py\n",
+		"vitest.config.js": "import shared from './shared.js'; import p from './src/p.js'",
+		"shared.js":        "export default {test: {setupFiles: ['./tools/boot']}}",
+		"tools/boot.js":    "require('./more'); require('../shop')",
+	}
+	edits := files{"tools/boot": "1"}
+	for _, name := range strings.Fields("check_a.py shared.js tools/more.js odd.js shop.js src/p.js") {
+		base[name], edits[name] = base[name]+"\n1", base[name]+"\n2"
+	}
+	split := open(t, base, edits).SplitTests(contracts.Command{}, []tests.Result{{Suite: "odd.js"}})
+	if want := []string{"shop.js", "src/p.js"}; !slices.Equal(split.Code, want) {
+		t.Errorf("the code is %q, want %q", split.Code, want)
 	}
 }
 

@@ -2,7 +2,6 @@ package change
 
 import (
 	"io/fs"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/git"
-	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source"
 )
 
@@ -123,67 +121,4 @@ func moduleDirectives(_, text string) string {
 		ignoring = ignoring && line != ")" || strings.HasPrefix(line, "ignore") && strings.Contains(line, "(")
 	}
 	return strings.Join(settings, "\n")
-}
-
-var (
-	// setupSetting matches a setting of a JavaScript runner that loads code of the project, and its value.
-	setupSetting = regexp.MustCompile(
-		`(?i)\b(?:\w*setup\w*|\w*teardown|\w*environment|\w*runner|\w*sequencer|reporters|` +
-			`\w*processor|transform|snapshotSerializers|\w*resolver|preset|require|filter)["']?\s*:\s*` +
-			`(\[[^\]]*\]|\{[^}]*\}|[^,\n]*)`,
-	)
-	quoted = regexp.MustCompile("[\"'`](?:<rootDir>/)?([^\"'`]+)[\"'`]")
-	// pytestPlugins matches the modules that pytest is told to load.
-	pytestPlugins = regexp.MustCompile(`pytest_plugins\s*=\s*([\[(][^\])]*|.*)|-p["', ]+([\w.]+)`)
-)
-
-// isScript reports whether a runner's configuration could load a file.
-func isScript(name string) bool {
-	return glob.Match("**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,py}", name)
-}
-
-func withoutExtension(name string) string {
-	if isScript(name) {
-		return strings.TrimSuffix(name, path.Ext(name))
-	}
-	return name
-}
-
-// setupFiles returns the scripts that the base's runner configuration loads before the tests, without their
-// extensions. Such a script can weaken every assertion, whatever it is called.
-func (c *Change) setupFiles() []string {
-	var found []string
-	for _, folder := range append(slices.Collect(maps.Keys(c.folders)), ".") {
-		entries, _ := fs.ReadDir(c.Fork, folder) // a new folder has no configuration in the base
-		for _, entry := range entries {
-			for _, loaded := range loadedBy(c.Fork, path.Join(folder, entry.Name())) {
-				found = append(found, withoutExtension(path.Join(folder, loaded)))
-			}
-		}
-	}
-	return found
-}
-
-// loadedBy returns the scripts that one file of a runner's configuration names, from its own folder.
-func loadedBy(files fs.FS, name string) []string {
-	settingsOf := manifests[path.Base(name)]
-	if settingsOf == nil && !glob.MatchAny(runnerFiles, name) {
-		return nil
-	}
-	text, _ := Text(files, name)
-	if settingsOf != nil {
-		text = settingsOf(name, text)
-	}
-	var loaded []string
-	for _, setting := range setupSetting.FindAllStringSubmatch(text, -1) {
-		for _, value := range quoted.FindAllStringSubmatch(setting[1], -1) {
-			loaded = append(loaded, value[1])
-		}
-	}
-	for _, plugins := range pytestPlugins.FindAllStringSubmatch(text, -1) {
-		for _, module := range quoted.FindAllStringSubmatch(plugins[1]+`"`+plugins[2]+`"`, -1) {
-			loaded = append(loaded, strings.ReplaceAll(module[1], ".", "/"))
-		}
-	}
-	return loaded
 }

@@ -1,16 +1,9 @@
 package change
 
 import (
-	"cmp"
-	"io/fs"
 	"path"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/validator/validator/contracts"
-	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source"
 )
@@ -88,124 +81,4 @@ func IsTestOf(policy contracts.Policy, name string) bool {
 		}
 	}
 	return false
-}
-
-// A TestSplit sorts a change's edits into those of a command's tests and those of the code under test.
-type TestSplit struct {
-	// Tests holds the edits of tests, their helpers and fixtures, and the runner's configuration.
-	Tests []git.Change
-	// Code lists every other path that the change touches.
-	Code []string
-	// Sources lists those of Code that a program could load, and that are there after the change.
-	Sources []string
-	// Spliced holds, for a manifest whose test settings were edited, the change's file with the base's settings.
-	Spliced map[string][]byte
-	// Inline lists the files of Code that hold tests or may decide which are run.
-	Inline []string
-	// AddsInline reports whether one of Code holds tests once it is changed.
-	AddsInline bool
-	// EditsRunner reports whether one of Tests is the runner's configuration.
-	EditsRunner bool
-}
-
-// TestPaths returns the paths to take from the base, for a run with exactly the base's test files.
-func (s TestSplit) TestPaths() []string {
-	var names []string
-	for _, edit := range s.Tests {
-		if s.Spliced[edit.Path] == nil {
-			names = append(names, Names(edit)...)
-		}
-	}
-	return names
-}
-
-// SplitTests sorts the change's edits for one command.
-func (c *Change) SplitTests(command contracts.Command) TestSplit {
-	split := TestSplit{Spliced: map[string][]byte{}}
-	setupFiles := sync.OnceValue(c.setupFiles)
-	isTest := func(name string) bool {
-		return IsTestFile(command, name) || isScript(name) && slices.Contains(setupFiles(), withoutExtension(name))
-	}
-	for _, edit := range Files(c.Edits) {
-		if edit.Kind == git.Renamed && isTest(edit.Path) != isTest(edit.OldPath) {
-			// The file crosses the border, so each of its names goes its own way.
-			c.sortEdit(&split, git.Change{Path: edit.OldPath, Kind: git.Deleted}, isTest)
-			c.sortEdit(&split, git.Change{Path: edit.Path, Kind: git.Added}, isTest)
-		} else {
-			c.sortEdit(&split, edit, isTest)
-		}
-	}
-	return split
-}
-
-func (c *Change) sortEdit(split *TestSplit, edit git.Change, isTest func(string) bool) {
-	switch {
-	case isTest(edit.Path):
-		split.Tests = append(split.Tests, edit)
-		split.EditsRunner = split.EditsRunner || glob.MatchAny(runnerFiles, edit.Path)
-	case c.editsTestSettings(edit):
-		split.Tests = append(split.Tests, edit)
-		split.EditsRunner = true
-		if spliced := c.withBaseTestSettings(edit); spliced != nil {
-			split.Spliced[edit.Path] = spliced
-		}
-	default:
-		split.Code = append(split.Code, Names(edit)...)
-		if edit.Kind != git.Deleted && !edit.Submodule && isLoadable(edit.Path) {
-			split.Sources = append(split.Sources, edit.Path)
-		}
-		if c.holdsTests(edit) {
-			split.Inline = append(split.Inline, edit.Path)
-		}
-		split.AddsInline = split.AddsInline || edit.Kind != git.Deleted && hasInlineTests(c.After, edit.Path)
-	}
-}
-
-// isLoadable reports whether a file is source code, as against the settings of a build.
-func isLoadable(name string) bool {
-	isSettings := IsRunnerFile(name) || glob.MatchAny(buildFiles, name) || source.ParseLocation(name).IsKnown()
-	return IsCode(name) && !isSettings && path.Ext(name) != "" && path.Ext(name) != ".cue"
-}
-
-// IgnoredTests returns the tests and the runner's configuration among the files that git ignores. The base has no
-// such file, and the change's own run may have written one for a later run to find.
-func (c *Change) IgnoredTests() ([]string, error) {
-	ignored, err := c.Work.Ignored()
-	var names []string
-	for _, fromTop := range ignored {
-		name, inside := strings.CutPrefix(fromTop, c.Repo.Prefix())
-		if inside && (glob.MatchAny(testCases, name) || glob.MatchAny(runnerFiles, name)) {
-			names = append(names, name)
-		}
-	}
-	return names, err
-}
-
-// inlineTests gives, by extension, what shows that a source file holds tests. In
-// Rust that includes a module's declaration, since the module's tests go with it.
-var inlineTests = map[string]*regexp.Regexp{
-	".rs": regexp.MustCompile("\\btest\\b|```|\\bmod\\s"),
-	".py": regexp.MustCompile(`(?m)^\s*>>> `),
-	".js": regexp.MustCompile(`import\.meta\.vitest`),
-	".ts": regexp.MustCompile(`import\.meta\.vitest`),
-}
-
-// buildFiles match the manifests in which test settings cannot be told from the rest without running the build.
-var buildFiles = []string{"**/{Cargo.toml,pom.xml,*.gradle,*.gradle.kts,gradle.properties}"}
-
-// holdsTests reports whether an edit of a file that is no test file may still take tests away.
-func (c *Change) holdsTests(edit git.Change) bool {
-	if glob.MatchAny(buildFiles, edit.Path) {
-		return true
-	}
-	return edit.Kind != git.Added && hasInlineTests(c.Fork, cmp.Or(edit.OldPath, edit.Path))
-}
-
-func hasInlineTests(files fs.FS, name string) bool {
-	marker := inlineTests[path.Ext(name)]
-	if marker == nil {
-		return false
-	}
-	text, readable := Text(files, name)
-	return !readable || marker.MatchString(text)
 }

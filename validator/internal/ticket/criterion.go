@@ -161,9 +161,12 @@ func (c Criterion) Entry(ticketID string, status reports.Standing, detail string
 
 // Lacking returns those of some criteria whose text none of the others has.
 func Lacking(some, others []Criterion) []Criterion {
-	return slices.DeleteFunc(slices.Clone(some), func(c Criterion) bool {
-		return slices.ContainsFunc(others, func(other Criterion) bool { return other.Text == c.Text })
-	})
+	return slices.DeleteFunc(slices.Clone(some), func(c Criterion) bool { return c.IsAmong(others) })
+}
+
+// IsAmong reports whether one of some criteria has the same text.
+func (c Criterion) IsAmong(criteria []Criterion) bool {
+	return slices.ContainsFunc(criteria, func(other Criterion) bool { return other.Text == c.Text })
 }
 
 // listBox matches the start of a list item that has a box.

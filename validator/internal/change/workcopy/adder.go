@@ -8,15 +8,18 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 )
 
 // An adder brings ignored paths into a copy. Its paths are from the top, and have slashes.
 // It replaces nothing that the copy has, and never writes through a link.
 type adder struct {
 	trees
-	gone   map[string]bool // what must stay absent
-	copied weight
-	linked []string
+	// writtenBy, if set, is the time after which an ignored file that was written is left out.
+	writtenBy time.Time
+	gone      map[string]bool // what must stay absent
+	copied    weight
+	linked    []string
 }
 
 // ignoreUnreadable drops the error for what has vanished or may not be read: a command could not read it either.

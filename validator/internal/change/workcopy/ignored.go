@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/validator/validator/internal/git"
 )
@@ -84,17 +85,30 @@ func exists(name string) bool {
 	return err == nil
 }
 
+// Ignored is what git ignored at one moment.
+type Ignored struct {
+	paths []string
+	at    time.Time
+}
+
+// ListIgnored lists what git ignores now.
+func ListIgnored(work *git.WorkTree) (*Ignored, error) {
+	paths, err := work.Ignored()
+	slices.Sort(paths)
+	return &Ignored{paths: paths, at: time.Now()}, err
+}
+
 // addIgnored brings in what git ignores, but for what lies in gone. It returns the paths at which it made a link
-// to the real tree.
-func addIgnored(trees trees, work *git.WorkTree, gone map[string]bool) ([]string, error) {
-	ignored, err := work.Ignored()
-	if err != nil {
+// to the real tree. With no list, it makes one.
+func addIgnored(trees trees, work *git.WorkTree, listed *Ignored, gone map[string]bool) (_ []string, err error) {
+	a := &adder{trees: trees, gone: gone}
+	if listed != nil {
+		a.writtenBy = listed.at
+	} else if listed, err = ListIgnored(work); err != nil {
 		return nil, err
 	}
-	slices.Sort(ignored)
-	a := &adder{trees: trees, gone: gone}
 	handled := map[string]bool{}
-	for _, name := range ignored {
+	for _, name := range listed.paths {
 		if liesIn(handled, name) || liesIn(gone, name) {
 			continue
 		}
@@ -123,6 +137,9 @@ func (a *adder) add(name string, outermost bool) error {
 	info, err := os.Lstat(source)
 	if err != nil || a.gone[name] || source == a.temp {
 		return ignoreUnreadable(err)
+	}
+	if info.Mode().IsRegular() && !a.writtenBy.IsZero() && info.ModTime().After(a.writtenBy) {
+		return nil
 	}
 	// What the copy has already is the working tree's or the commit's, and stays.
 	_, err = os.Lstat(filepath.Join(a.copy, name))

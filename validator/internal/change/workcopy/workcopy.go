@@ -25,6 +25,8 @@ type Spec struct {
 	Revert []string
 	// Replace gives files their content, after Revert.
 	Replace map[string][]byte
+	// Ignored, if set, keeps out the ignored files that have been written since it was listed.
+	Ignored *Ignored
 }
 
 // A Copy is a temporary working tree. The caller closes it.
@@ -96,7 +98,7 @@ func (c *Copy) fill(repo *git.Repo, work *git.WorkTree, spec Spec) error {
 	if err := trees.linkNeighbours(); err != nil {
 		return err
 	}
-	linked, err := addIgnored(trees, work, edits.gone)
+	linked, err := addIgnored(trees, work, spec.Ignored, edits.gone)
 	if err != nil {
 		return err
 	}
