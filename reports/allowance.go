@@ -20,10 +20,8 @@ type Allowance struct {
 // MergeAllowances adds up the allowances that are alike but for what they absorbed, and sorts them by field.
 func MergeAllowances(allowances []Allowance) []Allowance {
 	compare := func(a, b Allowance) int {
-		return slices.Compare(
-			append([]string{a.Field, a.Tolerance}, a.Transforms...),
-			append([]string{b.Field, b.Tolerance}, b.Transforms...),
-		)
+		return slices.Compare(append([]string{a.Field, a.Tolerance}, a.Transforms...),
+			append([]string{b.Field, b.Tolerance}, b.Transforms...))
 	}
 	var merged []Allowance
 	for _, next := range slices.SortedFunc(slices.Values(allowances), compare) {

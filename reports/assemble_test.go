@@ -102,12 +102,8 @@ func TestFailedWarningHidesNothing(t *testing.T) {
 
 func TestUnreadableFileIsBlocked(t *testing.T) {
 	part := mismatching(0)
-	part.Unreadable(
-		present,
-		"a.csv",
-		"csv",
-		errors.Join(Problemf(Position{Line: 3}, "ragged row").WithHint("add a cell"), errors.New("truncated")),
-	)
+	part.Unreadable(present, "a.csv", "csv",
+		errors.Join(Problemf(Position{Line: 3}, "ragged row").WithHint("add a cell"), errors.New("truncated")))
 	part.Notef("one\nnote")
 	report := assembled(part)
 	expect(t, report, Blocked, "present blocked 2", RuleValues+" pass 0")
@@ -115,16 +111,9 @@ func TestUnreadableFileIsBlocked(t *testing.T) {
 		{Position: Position{Path: "a.csv"}, Message: "truncated"},
 		{Position: Position{Path: "a.csv", Line: 3}, Message: "ragged row", Hint: "add a cell"},
 	}
-	diff := cmp.Diff(
-		want,
-		report.Findings[0].Violations,
-	) + cmp.Diff(
-		[]string{"b.csv"},
-		report.ValidatedArtifacts,
-	) + cmp.Diff(
-		"one note",
-		*report.Notes,
-	)
+	diff := cmp.Diff(want, report.Findings[0].Violations)
+	diff += cmp.Diff([]string{"b.csv"}, report.ValidatedArtifacts)
+	diff += cmp.Diff("one note", *report.Notes)
 	if diff != "" {
 		t.Error(diff)
 	}

@@ -42,7 +42,7 @@ func (c *Cause) AddExample(v Violation) {
 	if !c.WantsExample(v.Position) {
 		return
 	}
-	v = own(v)
+	v = clipped(v)
 	at, _ := slices.BinarySearchFunc(c.Examples, v, compareExamples)
 	if at < CauseExamples {
 		kept := c.Examples[:min(len(c.Examples), CauseExamples-1)]
@@ -74,11 +74,8 @@ func MergeCauses(causes []Cause) []Cause {
 		merged = append(merged, cause)
 	}
 	slices.SortFunc(merged, func(a, b Cause) int {
-		return cmp.Or(
-			strings.Compare(a.Field, b.Field),
-			cmp.Compare(b.Count, a.Count),
-			strings.Compare(a.Cause, b.Cause),
-		)
+		return cmp.Or(strings.Compare(a.Field, b.Field), cmp.Compare(b.Count, a.Count),
+			strings.Compare(a.Cause, b.Cause))
 	})
 	return merged
 }

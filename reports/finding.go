@@ -83,7 +83,9 @@ func (f *Finding) Verdict() Verdict {
 // weight orders findings by their effect on the verdict, so that a failed
 // warning never hides an inconclusive result of the same rule.
 func (f *Finding) weight() int {
-	weight := f.Verdict().weight() * 4
+	// Within one verdict: a failed warning, then any other failure, then the rest, then "not applicable".
+	const stepsPerVerdict = 4
+	weight := f.Verdict().weight() * stepsPerVerdict
 	switch {
 	case f.Status == StatusFail && f.Severity == Warn:
 		weight += 3
@@ -177,12 +179,19 @@ func (v Violation) String() string {
 // compareViolations is a total order: file order, and key order where rows have no line.
 func compareViolations(a, b Violation) int {
 	if a.Private != nil && b.Private != nil {
-		a, b = *a.Private, *b.Private
+		a = *a.Private
+		b = *b.Private
 	}
 	if order := a.Compare(b.Position); order != 0 {
 		return order
 	}
-	return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Field, b.Field),
-		strings.Compare(a.Message, b.Message), strings.Compare(a.Expected, b.Expected),
-		strings.Compare(a.Observed, b.Observed), a.Related.Compare(b.Related), strings.Compare(a.Hint, b.Hint))
+	return cmp.Or(
+		strings.Compare(a.Key, b.Key),
+		strings.Compare(a.Field, b.Field),
+		strings.Compare(a.Message, b.Message),
+		strings.Compare(a.Expected, b.Expected),
+		strings.Compare(a.Observed, b.Observed),
+		a.Related.Compare(b.Related),
+		strings.Compare(a.Hint, b.Hint),
+	)
 }

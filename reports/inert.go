@@ -27,8 +27,10 @@ func inertJSON(content []byte) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRune(content[at:])
-		if r == '[' && bytes.HasSuffix(content[:at], []byte("##")) || r != '[' && Unprintable(r) {
-			inert, copied = append(inert, content[copied:at]...), at+size
+		endsWorkflowMarker := r == '[' && bytes.HasSuffix(content[:at], []byte("##"))
+		if endsWorkflowMarker || Unprintable(r) {
+			inert = append(inert, content[copied:at]...)
+			copied = at + size
 			for _, unit := range utf16.AppendRune(nil, r) {
 				inert = fmt.Appendf(inert, `\u%04x`, unit)
 			}

@@ -43,7 +43,7 @@ func (hiddenValue) Format(out fmt.State, _ rune) { _, _ = io.WriteString(out, Re
 // counts and Plain arguments stay, so a parser that quotes its input cannot leak it.
 // An error of any other type is its owner's to word, and is returned as it is.
 func WithoutValues(err error) error {
-	problem, ok := err.(*Problem) //nolint:errorlint // see above
+	problem, ok := err.(*Problem) //nolint:errorlint // an error that wraps a Problem has words of its own
 	if !ok {
 		return err
 	}
@@ -87,7 +87,8 @@ func InFile(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if _, joined := err.(interface{ Unwrap() []error }); !joined && Violations("", err)[0].Path != "" {
+	_, joined := err.(interface{ Unwrap() []error })
+	if !joined && Violations("", err)[0].Path != "" {
 		return err
 	}
 	var placed []error

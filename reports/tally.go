@@ -45,7 +45,7 @@ type Entry struct {
 	Outcome    Outcome     `json:"outcome"`
 	Count      int         `json:"count"`
 	Violations []Violation `json:"violations,omitempty"`
-	// Share marks what one shard found in its own share of the work. Every shard finds the other entries alike.
+	// Share marks what one shard found in its own share of the work. Every shard finds all the other entries.
 	Share bool `json:"-"`
 }
 
@@ -61,25 +61,27 @@ func (e *Entry) Add(v Violation) {
 	e.keep(v)
 }
 
+// keep adds a violation to the first few, if it is among them. It does not count it.
 func (e *Entry) keep(v Violation) {
 	if !e.Wants(v.Position) {
 		return
 	}
-	v = own(v) // first, so that it is ordered as it will be when merged
+	v = clipped(v) // before it is ordered, because a merge of shards sees only the clipped texts
 	if at, _ := slices.BinarySearchFunc(e.Violations, v, compareViolations); at < Shown {
-		e.Violations = slices.Insert(e.Violations[:min(len(e.Violations), Shown-1)], at, v)
+		kept := e.Violations[:min(len(e.Violations), Shown-1)]
+		e.Violations = slices.Insert(kept, at, v)
 	}
 }
 
-// own copies v's texts, which may point into a buffer that a reader will reuse.
-func own(v Violation) Violation {
+// clipped returns v with its texts cut to size. They are copies, since a reader may reuse the buffer that held them.
+func clipped(v Violation) Violation {
 	v.Expected, v.Observed = fromDifference(v.Expected, v.Observed)
 	for _, text := range []*string{&v.Key, &v.Field, &v.Expected, &v.Observed, &v.Message} {
 		*text = Clip(*text, ShownBytes)
 	}
 	v.Hint = strings.Clone(v.Hint)
 	if v.Private != nil {
-		private := own(*v.Private)
+		private := clipped(*v.Private)
 		v.Private = &private
 	}
 	return v
@@ -138,17 +140,19 @@ func (t *Tally) Entry(rule Rule, artifact string, outcome Outcome) *Entry {
 }
 
 func (t *Tally) entry(rule Rule, artifact string, outcome Outcome, share bool) *Entry {
-	key := entryKey{rule.ID, artifact, rule.Severity, outcome, share}
-	entry := t.entries[key]
-	if entry == nil {
-		if t.entries == nil {
-			t.entries = map[entryKey]*Entry{}
+	key := entryKey{rule: rule.ID, artifact: artifact, severity: rule.Severity, outcome: outcome, share: share}
+	if entry := t.entries[key]; entry != nil {
+		// Two contracts may word one rule differently. The wording that sorts first wins, whichever came first.
+		if cmp.Or(strings.Compare(rule.Title, entry.Rule.Title), strings.Compare(rule.Fix, entry.Rule.Fix)) < 0 {
+			entry.Rule = rule
 		}
-		entry = &Entry{Rule: rule, Artifact: artifact, Outcome: outcome, Share: share}
-		t.entries[key] = entry
-	} else if cmp.Or(strings.Compare(rule.Title, entry.Rule.Title), strings.Compare(rule.Fix, entry.Rule.Fix)) < 0 {
-		entry.Rule = rule // two contracts word one rule differently: choose without regard to order
+		return entry
 	}
+	if t.entries == nil {
+		t.entries = map[entryKey]*Entry{}
+	}
+	entry := &Entry{Rule: rule, Artifact: artifact, Outcome: outcome, Share: share}
+	t.entries[key] = entry
 	return entry
 }
 
@@ -182,7 +186,7 @@ func (t *Tally) Merge(entries ...Entry) {
 
 // Absorb moves all that another tally holds into t.
 func (t *Tally) Absorb(other *Tally) {
-	if len(t.entries) < len(other.entries) {
+	if len(t.entries) < len(other.entries) { // moving the smaller into the larger is less work
 		t.entries, other.entries = other.entries, t.entries
 	}
 	for key, entry := range other.entries {
@@ -212,7 +216,7 @@ func (t *Tally) AbsorbShare(other *Tally, shard Shard) {
 func (t *Tally) Rewrite(change func(Entry) (replacements []Entry, changed bool)) {
 	var added []Entry
 	for key, entry := range t.entries {
-		if !entry.stands() {
+		if entry.isEmptyFault() {
 			continue
 		}
 		if replacements, changed := change(*entry); changed {
@@ -226,14 +230,15 @@ func (t *Tally) Rewrite(change func(Entry) (replacements []Entry, changed bool))
 // Has reports whether any entry matches.
 func (t *Tally) Has(matches func(*Entry) bool) bool {
 	for _, entry := range t.entries {
-		if entry.stands() && matches(entry) {
+		if !entry.isEmptyFault() && matches(entry) {
 			return true
 		}
 	}
 	return false
 }
 
-func (e *Entry) stands() bool { return e.Count > 0 || !e.IsFault() }
+// isEmptyFault reports whether the entry was made ready for violations, and got none.
+func (e *Entry) isEmptyFault() bool { return e.Count <= 0 && e.IsFault() }
 
 // IsFault reports whether the outcome is neither a pass nor "not applicable".
 func (e *Entry) IsFault() bool { return e.Outcome != Passed && e.Outcome != NotApplicable }
@@ -242,7 +247,7 @@ func (e *Entry) IsFault() bool { return e.Outcome != Passed && e.Outcome != NotA
 func (t *Tally) Entries() []Entry {
 	entries := make([]Entry, 0, len(t.entries))
 	for _, entry := range t.entries {
-		if entry.stands() {
+		if !entry.isEmptyFault() {
 			entries = append(entries, *entry)
 		}
 	}
@@ -250,12 +255,8 @@ func (t *Tally) Entries() []Entry {
 		if order := strings.Compare(a.Artifact, b.Artifact); order != 0 {
 			return order
 		}
-		return cmp.Or(
-			strings.Compare(a.Rule.ID, b.Rule.ID),
-			cmp.Compare(a.Outcome, b.Outcome),
-			cmp.Compare(a.Rule.Severity, b.Rule.Severity),
-			compareBools(a.Share, b.Share),
-		)
+		return cmp.Or(strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Outcome, b.Outcome),
+			cmp.Compare(a.Rule.Severity, b.Rule.Severity), compareBools(a.Share, b.Share))
 	})
 	return entries
 }

@@ -30,17 +30,11 @@ func TestTalliesMergeInAnyOrder(t *testing.T) {
 				{ID: "r", Title: "a", Fix: "y"},
 				{ID: "r", Title: "b"},
 				{ID: "s"},
-			}).Draw(
-				t,
-				"rule",
-			),
+			}).Draw(t, "rule"),
 			rapid.SampledFrom([]Outcome{Failed, Unjudged}).Draw(t, "outcome"),
 			Violation{
 				Position: Position{Path: "a.csv", Line: rapid.IntRange(0, 5).Draw(t, "line")},
-				Key: text.Draw(
-					t,
-					"key",
-				),
+				Key:      text.Draw(t, "key"),
 				Field:    text.Draw(t, "field"),
 				Expected: text.Draw(t, "expected"),
 				Observed: text.Draw(t, "observed"),

@@ -57,7 +57,8 @@ func Worst(a, b Verdict) Verdict {
 
 // Judge returns the verdict that findings add up to. Findings that checked nothing are blocked.
 func Judge(findings []Finding) Verdict {
-	verdict, checked := Pass, false
+	verdict := Pass
+	checked := false
 	for i := range findings {
 		verdict = Worst(verdict, findings[i].Verdict())
 		checked = checked || findings[i].Status != StatusNotApplicable

@@ -16,7 +16,9 @@ var release string
 // Version names the build of this module that is running: a release or a
 // pseudo-version or, where the source had neither, "devel" and the program's fingerprint.
 // Two builds with one Version write the same bytes.
-var Version = sync.OnceValue(func() string {
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
 	if release != "" {
 		return release
 	}

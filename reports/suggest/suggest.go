@@ -14,7 +14,9 @@ const listed = 12
 
 // Closest returns the choice that name is most likely a misspelling of, or "".
 func Closest(name string, choices []string) string {
-	best, bestDistance := "", min(len(name)/3+1, 4)+1
+	allowedSlips := min(len(name)/3+1, 4) // a longer name may have more
+	best := ""
+	bestDistance := allowedSlips + 1
 	for _, choice := range slices.Sorted(slices.Values(choices)) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(choice))
 		if distance == 2 && len(name) == len(choice) && slices.Equal(sortedBytes(name), sortedBytes(choice)) {
