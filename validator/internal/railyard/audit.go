@@ -49,6 +49,7 @@ func Audit(ctx context.Context, options Options) (*reports.Report, error) {
 	return p.report(p.tickets, p.epics), context.Cause(ctx)
 }
 
+// auditTicket compares a ticket's row with its events and its files.
 func (p *project) auditTicket(t *workItem) {
 	where := p.rowAt(t.Path)
 	t.part.Tally.Checked(rowsMatchFiles.Rule(), where.Path)
@@ -120,30 +121,33 @@ func (t *workItem) compareWithFiles(where reports.Position) {
 			})
 		}
 	}
-	compare(t.FieldAt("epic_id"), "epic_id", cmp.Or(t.EpicID, t.ID), cmp.Or(model.Reference(t.row.EpicID), t.ID))
+	// A ticket that belongs to no epic may give its own id as its epic, or give none.
+	epicInFile := cmp.Or(t.EpicID, t.ID)
+	epicInRow := cmp.Or(model.Reference(t.row.EpicID), t.ID)
+	compare(t.FieldAt("epic_id"), "epic_id", epicInFile, epicInRow)
 	compare(where, "inbox_path", t.Path, slashed(t.row.InboxPath))
-	compare(
-		t.FieldAt("outbox_result_path"),
-		"outbox_path",
-		t.ResultPath,
-		slashed(cmp.Or(orEmpty(t.row.OutboxPath), t.ResultPath)),
-	)
-	// Before the hand-over, the file is the Runner's to write again.
-	switch handedIn := orEmpty(t.row.RunnerResult); {
-	case handedIn == "" || t.stage != AwaitingReview && t.stage != InReview && t.stage != Finalised:
-	case t.result == nil:
+	resultPathInRow := slashed(cmp.Or(orEmpty(t.row.OutboxPath), t.ResultPath))
+	compare(t.FieldAt("outbox_result_path"), "outbox_path", t.ResultPath, resultPathInRow)
+
+	// Until the result is handed in, the Runner may write the file again, so the two need not agree.
+	resultInRow := orEmpty(t.row.RunnerResult)
+	handedIn := resultInRow != "" && (t.stage.isReview() || t.stage == Finalised)
+	if !handedIn {
+		return
+	}
+	if t.result == nil {
 		fail(t.part, rowsMatchFiles, reports.Violation{
 			Position: where,
 			Key:      t.ID,
-			Message: "the row has the result " + handedIn + ", and " + shown(
-				t.ResultPath,
-			) + " is missing or cannot be read",
+			Message: "the row has the result " + resultInRow + ", and " + shown(t.ResultPath) +
+				" is missing or cannot be read",
 		})
-	default:
-		compare(t.result.FieldAt("runner_status"), "runner_result", string(t.result.Status), handedIn)
+		return
 	}
+	compare(t.result.FieldAt("runner_status"), "runner_result", string(t.result.Status), resultInRow)
 }
 
+// auditResult fails an accepted ticket whose row or result file says that the work was not done.
 func (t *workItem) auditResult(where reports.Position) {
 	t.part.Tally.Checked(acceptedNotBlocked.Rule(), where.Path)
 	status := model.RunnerStatus(orEmpty(t.row.RunnerResult))
@@ -172,7 +176,8 @@ func (t *workItem) reviewedGate() (reviewed reviewedGate) {
 
 // recordOf returns the usual place of a ticket's record or, with none there, the one that its review names.
 func (p *project) recordOf(t *workItem) string {
-	usual, report := evidence.RecordPath(t.ID), t.history.review.payload.Report
+	usual := evidence.RecordPath(t.ID)
+	report := t.history.review.payload.Report
 	if report == nil || t.Path == "" || p.files.Has(usual) {
 		return usual
 	}
@@ -185,17 +190,20 @@ func (p *project) recordOf(t *workItem) string {
 	return usual
 }
 
+// auditReport fails a ticket that needs a passing report and was accepted without one.
 func (p *project) auditReport(t *workItem) {
-	required, review := t.Requirement == model.Required, t.history.review.payload
-	if !t.hasFile() || !required && t.Requirement != model.Invalid && t.reviewedGate().State != model.Required {
+	required := t.Requirement == model.Required
+	mayBeRequired := required || t.Requirement == model.Invalid || t.reviewedGate().State == model.Required
+	if !t.hasFile() || !mayBeRequired {
 		return
 	}
+	review := t.history.review.payload
 	t.part.Tally.Checked(acceptedOnReport.Rule(), t.Path)
 	v := reports.Violation{Position: t.FieldAt("validator_required"), Key: t.ID}
 	switch {
 	case !required:
-		v.Message, v.Hint = "the ticket's gate metadata is malformed, or was "+
-			"loosened after its review", "restore the ticket's front matter"
+		v.Message = "the ticket's gate metadata is malformed, or was loosened after its review"
+		v.Hint = "restore the ticket's front matter"
 	case review.Report == nil && len(review.Gate) > 0:
 		v.Message = "its gate is required, and the accepting review names no report"
 	case review.Report != nil && review.Report.Verdict != string(reports.Pass):
@@ -203,13 +211,15 @@ func (p *project) auditReport(t *workItem) {
 	case review.Report == nil && t.evidence.Assurance == reports.NoAssurance:
 		v.Message = "its gate is required, and neither its review nor the project has a report that verifies"
 	case review.Report != nil && t.evidence.Assurance == reports.Recorded && !p.acceptedEvidence(t):
-		v.Message = "it was accepted on another report than " + t.evidence.ReportPath + ", and this one cannot be replayed"
+		v.Message = "it was accepted on another report than " + t.evidence.ReportPath +
+			", and this one cannot be replayed"
 	default:
 		return
 	}
 	fail(t.part, acceptedOnReport, v)
 }
 
+// audit compares an epic's row with its file and its tickets.
 func (e *epic) audit() {
 	if e.fileErr != nil {
 		e.part.Tally.AddError(scopeKnown.Rule(), reports.Unjudged, e.where.Path, e.fileErr)
@@ -236,7 +246,8 @@ func (e *epic) audit() {
 	}
 }
 
-// auditOrphans finds the tickets whose row was deleted along with their file. Nothing says which epic they were of.
+// auditOrphans finds the tickets that have events and no row, because the row was deleted along with the file.
+// Nothing says which epic they belonged to, so the findings are the project's.
 func (p *project) auditOrphans() {
 	for k := range p.db.events {
 		if p.db.tickets[k] == nil {
@@ -250,6 +261,7 @@ func (p *project) auditOrphans() {
 	}
 }
 
+// auditFolders reports every file in a .workflow folder that is not the database.
 func (p *project) auditFolders() {
 	folders := []string{workflowFolder, path.Join(p.root, workflowFolder)}
 	if folder := path.Dir(p.database); path.Base(folder) == workflowFolder && !isAbsolute(folder) {
@@ -274,14 +286,22 @@ func (p *project) auditFolders() {
 	}
 }
 
+// isStray reports whether a file does not belong in a .workflow folder.
 func (p *project) isStray(name string) bool {
-	databases := []string{p.database}
-	if p.Database != "" || p.database == "" { // the caller may be looking at a copy
-		databases = append(databases, path.Join(path.Dir(name), path.Base(scriptDatabase)))
+	if base := path.Base(name); base == ".gitkeep" || base == ".gitignore" {
+		return false
 	}
-	return path.Base(name) != ".gitkeep" && path.Base(name) != ".gitignore" &&
-		!slices.ContainsFunc(databases, func(database string) bool {
-			suffix, beside := strings.CutPrefix(name, database)
-			return beside && slices.Contains([]string{"", "-wal", "-shm", "-journal"}, suffix)
-		})
+	if isFileOfDatabase(name, p.database) {
+		return false
+	}
+	// A caller who names the database may be looking at a copy, so the one under the usual name belongs too.
+	usualMayStay := p.Database != "" || p.database == ""
+	usual := path.Join(path.Dir(name), path.Base(scriptDatabase))
+	return !usualMayStay || !isFileOfDatabase(name, usual)
+}
+
+// isFileOfDatabase reports whether a file is a SQLite database or one of its journals.
+func isFileOfDatabase(name, database string) bool {
+	suffix, ok := strings.CutPrefix(name, database)
+	return ok && slices.Contains([]string{"", "-wal", "-shm", "-journal"}, suffix)
 }

@@ -5,17 +5,16 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-const reviewAgain = "reset the ticket (`ticket.py sync-mailbox --ticket-id ID " +
-	"--reset-lifecycle`) and take it through review again"
+const reviewAgain = "reset the ticket (`ticket.py sync-mailbox --ticket-id ID --reset-lifecycle`) " +
+	"and take it through review again"
 
 var (
 	scopeKnown = &checks.Check{
 		ID:    "scope_known",
 		Title: "the epic or release has tickets, and all of them can be found",
 		Fix:   "add the tickets, or correct their epic_id",
-		Doc: "An epic's scope is each ticket whose file or row names it, and its linked ticket, in " +
-			"either lane. No tickets, an unknown epic, " +
-			"a ticket that cannot be read and an open ticket whose `epic_id` looks like a " +
+		Doc: "An epic's scope is each ticket whose file or row names it, and its linked ticket, in either lane. No " +
+			"tickets, an unknown epic, a ticket that cannot be read and an open ticket whose `epic_id` looks like a " +
 			"misspelling of this epic are blocked.",
 	}
 	ticketAccepted = &checks.Check{
@@ -23,47 +22,46 @@ var (
 		Title: "each ticket is accepted, or superseded by an accepted replacement",
 		Fix:   "finish the ticket; `validator status ID` gives the next step",
 		Doc: "With a database, accepted means `finalised` by an accepting review. Without one, a `done` result " +
-			"stands in: in git, one that the default branch holds too. " +
-			"A replacement names the old ticket in `supersedes_ticket_id`, and is judged in its place.",
+			"stands in: in git, one that the default branch holds too. A replacement names the old ticket in " +
+			"`supersedes_ticket_id`, and is judged in its place.",
 	}
 	resultPresent = &checks.Check{
 		ID:    "result_present",
 		Title: "each ticket has its Runner's result",
 		Fix:   "have the Runner do the work and write the result",
-		Doc: "The result lies at the ticket's `outbox_result_path`, or else in its " +
-			"lane's outbox, and names this ticket.",
+		Doc: "The result lies at the ticket's `outbox_result_path`, or else in its lane's outbox, and names this " +
+			"ticket.",
 	}
 	resultComplete = &checks.Check{
 		ID:       "result_complete",
 		Severity: reports.Warn,
 		Title:    "no result says partial",
 		Fix:      "finish the work, or draft a ticket for what is left",
-		Doc: "An Architect may accept a `partial` result, so this is a warning. " +
-			"Without a database such a result is never taken for accepted.",
+		Doc: "An Architect may accept a `partial` result, so this is a warning. Without a database such a result is " +
+			"never taken for accepted.",
 	}
 	noOpenBlocker = &checks.Check{
 		ID:    "no_open_blocker",
 		Title: "no result or epic is blocked",
 		Fix:   "clear the blocker, then remove it from the epic or run the ticket again",
 		Doc: "A result that says `blocked` or `invalid`, an epic whose status is `blocked`, and each entry under " +
-			"`Blocked By External`, in the file or in the row. The heading may be in any letter case, and prose " +
-			"with no bullet is an entry, unless it is `None`.",
+			"`Blocked By External`, in the file or in the row. The heading may be in any letter case, and prose with " +
+			"no bullet is an entry, unless it is `None`.",
 	}
 	dependenciesClosed = &checks.Check{
 		ID:    "dependencies_closed",
 		Title: "each epic that an epic waits for is closed",
 		Fix:   "finish and close the other epic first",
-		Doc: "An epic under `Blocked By Epics` must exist, in either lane, and be `superseded`, or `done` with " +
-			"all of its tickets accepted. Prose with no bullet must be one id, or `None`.",
+		Doc: "An epic under `Blocked By Epics` must exist, in either lane, and be `superseded`, or `done` with all " +
+			"of its tickets accepted. Prose with no bullet must be one id, or `None`.",
 	}
 	databaseUsable = &checks.Check{
 		ID:    "workflow_database",
 		Title: "the workflow database can be found and read",
 		Fix:   "name it with --db, or run Railyard's init_workflow.py again",
-		Doc: "It is the file that `--db` or the authority record names, or else " +
-			"`railyard/.workflow/workflow.db` or `.workflow/workflow.db`. " +
-			"One that is named and missing, damaged or not Railyard's is blocked. " +
-			"Only `status --audit` is blocked where there is none.",
+		Doc: "It is the file that `--db` or the authority record names, or else `railyard/.workflow/workflow.db` or " +
+			"`.workflow/workflow.db`. One that is named and missing, damaged or not Railyard's is blocked. Only " +
+			"`status --audit` is blocked where there is none.",
 	}
 	transitionsLegal = &checks.Check{
 		ID:    "transitions_legal",
@@ -75,25 +73,24 @@ var (
 		ID:    "rows_match_events",
 		Title: "each ticket's row is what its events lead to",
 		Fix:   "never edit the database by hand: " + reviewAgain,
-		Doc: "Compares `status`, `next_actor`, `runner_result` and `review_result`. " +
-			"The status `superseded` needs no event, as no script sets it.",
+		Doc: "Compares `status`, `next_actor`, `runner_result` and `review_result`. The status `superseded` needs " +
+			"no event, as no script sets it.",
 	}
 	rowsMatchFiles = &checks.Check{
 		ID:    "rows_match_files",
 		Title: "the database and the files hold the same tickets, epics and results",
-		Fix: "restore the file, or bring the database up to date with `ticket.py " +
-			"sync-mailbox` and `epic.py sync-docs`",
-		Doc: "Each ticket has a file and a row, which agree on its epic, its paths " +
-			"and the result that was handed in. " +
-			"An epic whose file is closed is closed in the database, and one that is `done` there has no open ticket.",
+		Fix: "restore the file, or bring the database up to date with `ticket.py sync-mailbox` and `epic.py " +
+			"sync-docs`",
+		Doc: "Each ticket has a file and a row, which agree on its epic, its paths and the result that was handed " +
+			"in. An epic whose file is closed is closed in the database, and one that is `done` there has no open " +
+			"ticket.",
 	}
 	acceptedOnReport = &checks.Check{
 		ID:    "accepted_on_report",
 		Title: "no required gate was accepted without a verified report",
 		Fix:   "write the evidence with `validator gate --ticket ID --run`, then " + reviewAgain,
-		Doc: "The accepting event must name a report that passed, unless it predates Railyard's " +
-			"gate, and the evidence must verify today. " +
-			"Evidence that was written again since counts only if it replays.",
+		Doc: "The accepting event must name a report that passed, unless it predates Railyard's gate, and the " +
+			"evidence must verify today. Evidence that was written again since counts only if it replays.",
 	}
 	acceptedNotBlocked = &checks.Check{
 		ID:    "accepted_not_blocked",
@@ -105,9 +102,9 @@ var (
 		ID:    "attempts_limited",
 		Title: "no ticket was tried again after three failed attempts",
 		Fix:   "stop, and have the Architect send the ticket to redesign or supersede it",
-		Doc: "An attempt starts with a Runner's claim, and fails if its result is `blocked` or " +
-			"`invalid`, its review rejects it or it goes stale. " +
-			"Only a `redesign` starts the count anew. A result whose `runner_trace.attempts` is over 3 fails too.",
+		Doc: "An attempt starts with a Runner's claim, and fails if its result is `blocked` or `invalid`, its " +
+			"review rejects it or it goes stale. Only a `redesign` starts the count anew. A result whose " +
+			"`runner_trace.attempts` is over 3 fails too.",
 	}
 	folderClean = &checks.Check{
 		ID:    "workflow_folder_clean",

@@ -41,8 +41,15 @@ type Row struct {
 	UpdatedAt    string  `json:"updated_at"`
 }
 
-func orEmpty(column *string) string { return *cmp.Or(column, new("")) }
+// orEmpty returns a column's text, or "" for NULL.
+func orEmpty(column *string) string {
+	if column == nil {
+		return ""
+	}
+	return *column
+}
 
+// An epicRow is an epic as the database holds it.
 type epicRow struct {
 	status, linkedTicketID string
 	// These three are JSON arrays of text.
@@ -103,16 +110,17 @@ func (d *Database) runners(ticketID string) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-func readDatabase(ctx context.Context, engine engine.Options, name string) (*Database, error) {
-	files := tree.New(engine.Files, engine.Limits)
-	if isAbsolute(name) { // reports then know it by its base name alone
+func readDatabase(ctx context.Context, options engine.Options, name string) (*Database, error) {
+	files := tree.New(options.Files, options.Limits)
+	// A database outside the project is read from its own folder, and reports know it by its base name alone.
+	if isAbsolute(name) {
 		folder, err := tree.OpenDir(filepath.Dir(name))
 		name = filepath.Base(name)
 		if err != nil {
 			return nil, reports.Problemf(at(name), "the folder of the database cannot be opened").WithHint("check --db")
 		}
 		defer folder.Close()
-		files = tree.New(folder, engine.Limits)
+		files = tree.New(folder, options.Limits)
 	}
 	db, err := sourcesql.OpenSQLite(ctx, files, tree.Ref{Path: name, Role: reports.RoleEvidence})
 	if err != nil {
@@ -127,99 +135,109 @@ func readDatabase(ctx context.Context, engine engine.Options, name string) (*Dat
 		events:   map[key][]event{},
 	}
 	if err := d.read(ctx, db); err != nil {
-		return nil, reports.Problemf(
-			at(name),
-			"this is no Railyard workflow database: %v",
-			err,
-		).WithHint(
-			"name the right file with --db",
-		)
+		return nil, reports.Problemf(at(name), "this is no Railyard workflow database: %v", err).
+			WithHint("name the right file with --db")
 	}
 	return d, nil
 }
 
 func (d *Database) read(ctx context.Context, db *sql.DB) error {
 	for _, lane := range Lanes() {
-		var r Row
-		err := eachRow(
-			ctx,
-			db,
-			`SELECT ticket_id, epic_id, task_mode, task_type, priority, inbox_path, outbox_path, status, next_actor, runner_result, review_result,
-			supersedes_ticket_id, parent_ticket_id, summary, claimed_by, claimed_at, created_at, updated_at FROM `+lane+`_ticket`,
-			func() { d.tickets[key{lane, r.TicketID}] = new(r) },
-			&r.TicketID,
-			&r.EpicID,
-			&r.TaskMode,
-			&r.TaskType,
-			&r.Priority,
-			&r.InboxPath,
-			&r.OutboxPath,
-			&r.Status,
-			&r.NextActor,
-			&r.RunnerResult,
-			&r.ReviewResult,
-			&r.SupersedesID,
-			&r.ParentID,
-			&r.Summary,
-			&r.ClaimedBy,
-			&r.ClaimedAt,
-			&r.CreatedAt,
-			&r.UpdatedAt,
-		)
-		if err != nil {
+		if err := d.readTickets(ctx, db, lane); err != nil {
 			return err
 		}
-		var id string
-		var e epicRow
-		err = eachRow(
-			ctx,
-			db,
-			`SELECT epic_id, lower(trim(status)), ifnull(linked_ticket_id, ''), blocked_by_epic_ids_json, blocked_by_external_json, done_definition_json FROM `+lane+`_epic`,
-			func() { d.epics[key{lane, id}] = new(e) },
-			&id,
-			&e.status,
-			&e.linkedTicketID,
-			&e.blockedByEpics,
-			&e.blockedByExternal,
-			&e.doneDefinition,
-		)
-		if err != nil {
+		if err := d.readEpics(ctx, db, lane); err != nil {
 			return err
 		}
 	}
-	var of key
-	var e event
-	var content []byte
-	return eachRow(
-		ctx,
-		db,
-		`SELECT id, lane, object_id, ifnull(actor, ''), action, ifnull(from_status, ''), ifnull(to_status, ''), payload_json
-		FROM workflow_event WHERE object_type = 'ticket' ORDER BY id`,
-		func() {
-			e.payload = payload{}
-			e.garbled = json.Unmarshal(content, &e.payload) != nil
-			d.events[of] = append(d.events[of], e)
-		},
-		&e.id,
-		&of.lane,
-		&of.id,
-		&e.actor,
-		&e.action,
-		&e.from,
-		&e.to,
-		&content,
-	)
+	return d.readEvents(ctx, db)
 }
 
-// eachRow calls keep after it has scanned each row of a query into columns.
-func eachRow(ctx context.Context, db *sql.DB, query string, keep func(), columns ...any) error {
-	rows, err := db.QueryContext(ctx, query)
+func (d *Database) readTickets(ctx context.Context, db *sql.DB, lane string) error {
+	var row Row
+	columns := []column{
+		{"ticket_id", &row.TicketID},
+		{"epic_id", &row.EpicID},
+		{"task_mode", &row.TaskMode},
+		{"task_type", &row.TaskType},
+		{"priority", &row.Priority},
+		{"inbox_path", &row.InboxPath},
+		{"outbox_path", &row.OutboxPath},
+		{"status", &row.Status},
+		{"next_actor", &row.NextActor},
+		{"runner_result", &row.RunnerResult},
+		{"review_result", &row.ReviewResult},
+		{"supersedes_ticket_id", &row.SupersedesID},
+		{"parent_ticket_id", &row.ParentID},
+		{"summary", &row.Summary},
+		{"claimed_by", &row.ClaimedBy},
+		{"claimed_at", &row.ClaimedAt},
+		{"created_at", &row.CreatedAt},
+		{"updated_at", &row.UpdatedAt},
+	}
+	return eachRow(ctx, db, columns, lane+"_ticket", func() {
+		d.tickets[key{lane, row.TicketID}] = new(row)
+	})
+}
+
+func (d *Database) readEpics(ctx context.Context, db *sql.DB, lane string) error {
+	var id string
+	var row epicRow
+	columns := []column{
+		{"epic_id", &id},
+		{"lower(trim(status))", &row.status},
+		{"ifnull(linked_ticket_id, '')", &row.linkedTicketID},
+		{"blocked_by_epic_ids_json", &row.blockedByEpics},
+		{"blocked_by_external_json", &row.blockedByExternal},
+		{"done_definition_json", &row.doneDefinition},
+	}
+	return eachRow(ctx, db, columns, lane+"_epic", func() {
+		d.epics[key{lane, id}] = new(row)
+	})
+}
+
+func (d *Database) readEvents(ctx context.Context, db *sql.DB) error {
+	var ticketKey key
+	var e event
+	var payloadJSON []byte
+	columns := []column{
+		{"id", &e.id},
+		{"lane", &ticketKey.lane},
+		{"object_id", &ticketKey.id},
+		{"ifnull(actor, '')", &e.actor},
+		{"action", &e.action},
+		{"ifnull(from_status, '')", &e.from},
+		{"ifnull(to_status, '')", &e.to},
+		{"payload_json", &payloadJSON},
+	}
+	return eachRow(ctx, db, columns, "workflow_event WHERE object_type = 'ticket' ORDER BY id", func() {
+		e.payload = payload{}
+		e.garbled = json.Unmarshal(payloadJSON, &e.payload) != nil
+		d.events[ticketKey] = append(d.events[ticketKey], e)
+	})
+}
+
+// A column is an expression to select, and the variable that its value is scanned into.
+type column struct {
+	expression string
+	into       any
+}
+
+// eachRow selects columns, and calls keep after it has scanned each row. from is all that follows the word FROM.
+func eachRow(ctx context.Context, db *sql.DB, columns []column, from string, keep func()) error {
+	var expressions []string
+	var variables []any
+	for _, c := range columns {
+		expressions = append(expressions, c.expression)
+		variables = append(variables, c.into)
+	}
+	rows, err := db.QueryContext(ctx, "SELECT "+strings.Join(expressions, ", ")+" FROM "+from)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		if err := rows.Scan(columns...); err != nil {
+		if err := rows.Scan(variables...); err != nil {
 			return err
 		}
 		keep()

@@ -16,8 +16,8 @@ const (
 	epicBlocked    = "blocked"
 )
 
-// An epic is an epic's file and its row together. The row has the last word on its
-// status. Closing an epic can empty the row's lists, so those of both count.
+// An epic is an epic's file and its row together. Where they disagree on its status, the row wins.
+// Closing an epic can empty the row's lists, so each list holds the entries of both.
 type epic struct {
 	model.Epic
 	fileErr error
@@ -26,8 +26,9 @@ type epic struct {
 	written model.Epic
 	// where is the file, or the database for an epic that has none.
 	where reports.Position
-	// linked holds the ids of its linked tickets, and tickets all of its scope that exists.
-	linked  []string
+	// linked holds the ids that its file and its row give as linked_ticket_id.
+	linked []string
+	// tickets are those that name the epic, and the linked ones that exist.
 	tickets []*workItem
 	part    *reports.Part
 }
@@ -44,7 +45,9 @@ func (p *project) readEpics() {
 		}
 		e.written = model.EpicOf(files[k].Document)
 		e.Epic = e.written
-		e.ID, e.Lane, e.linked = k.id, k.lane, []string{e.LinkedTicketID}
+		e.ID = k.id
+		e.Lane = k.lane
+		e.linked = []string{e.LinkedTicketID}
 		if e.row != nil {
 			e.addRow()
 		}
@@ -53,8 +56,13 @@ func (p *project) readEpics() {
 			e.fileErr = reports.Problemf(e.where, "both lanes have an epic %s", e.ID).WithHint("rename one of them")
 			twin.fileErr = e.fileErr
 		}
-		p.epics, p.epicOf[e.ID] = append(p.epics, e), e
+		p.epics = append(p.epics, e)
+		p.epicOf[e.ID] = e
 	}
+	p.giveEpicsTheirTickets()
+}
+
+func (p *project) giveEpicsTheirTickets() {
 	for _, t := range p.tickets {
 		for _, id := range t.epicIDs() {
 			if e := p.epicOf[id]; e != nil {
@@ -71,12 +79,14 @@ func (p *project) readEpics() {
 	}
 }
 
+// addRow takes the row's status, and adds to the file's lists the entries that only the row has.
 func (e *epic) addRow() {
-	e.Status, e.linked = e.row.status, append(e.linked, model.Reference(e.row.linkedTicketID))
+	e.Status = e.row.status
+	e.linked = append(e.linked, model.Reference(e.row.linkedTicketID))
 	add := func(items *[]model.Item, column string) {
 		var texts []string
 		if json.Unmarshal([]byte(column), &texts) != nil {
-			texts = []string{column} // what cannot be read must not go unseen
+			texts = []string{column} // a column that is no JSON list counts as one entry, so that it is not lost
 		}
 		seen := map[string]bool{"": true}
 		for _, item := range *items {
@@ -85,7 +95,8 @@ func (e *epic) addRow() {
 		for _, text := range texts {
 			text = model.Reference(text)
 			if !seen[text] {
-				seen[text], *items = true, append(*items, model.Item{Text: text, At: e.where})
+				seen[text] = true
+				*items = append(*items, model.Item{Text: text, At: e.where})
 			}
 		}
 	}
@@ -104,15 +115,18 @@ func (e *epic) openTicket() *workItem {
 	return nil
 }
 
+// checkDependencies fails an epic for each epic that it waits for and that is not really closed.
 func (p *project) checkDependencies(e *epic) {
 	e.part.Tally.Checked(dependenciesClosed.Rule(), e.where.Path)
 	for _, item := range e.BlockedByEpics {
 		v := reports.Violation{Position: item.At, Key: e.ID}
 		switch other := p.epicOf[item.Text]; {
 		case other == nil && item.Prose:
-			v.Message, v.Hint = "it waits for: "+item.Text, "list each epic's id as a bullet, or write None"
+			v.Message = "it waits for: " + item.Text
+			v.Hint = "list each epic's id as a bullet, or write None"
 		case other == nil:
-			v.Message, v.Hint = "it waits for "+item.Text+", and there is no such epic", "correct the id, or remove the entry"
+			v.Message = "it waits for " + item.Text + ", and there is no such epic"
+			v.Hint = "correct the id, or remove the entry"
 		case other == e:
 			v.Message, v.Hint = "it waits for itself", "remove the entry"
 		case other.fileErr != nil:
@@ -121,7 +135,8 @@ func (p *project) checkDependencies(e *epic) {
 		case !other.Closed():
 			v.Message = "it waits for " + other.ID + ", which is " + other.Status
 		case other.Status == epicDone && other.openTicket() != nil:
-			v.Message = "it waits for " + other.ID + ", which says done while " + other.openTicket().ID + " is not accepted"
+			v.Message = "it waits for " + other.ID + ", which says done while " + other.openTicket().ID +
+				" is not accepted"
 		default:
 			continue
 		}

@@ -30,10 +30,11 @@ type place struct {
 
 // locate finds the database. Only one that the caller names may lie outside the project.
 func locate(options Options) (place, error) {
-	// Unbound: the record holds its machine's paths, and only points.
+	// The authority record is read through a tree of its own, so that no report is bound to it.
+	// It only points at the database, and it holds paths that differ from machine to machine.
 	files := tree.New(options.Engine.Files, options.Engine.Limits)
 	found := place{root: usualRoot}
-	// As no record, if a folder cannot be listed.
+	// A folder that cannot be listed is taken to hold no record.
 	records, _ := files.Glob(tree.Ref{Path: "{" + authorityRecord + ",*/" + authorityRecord + "}"})
 	if usual := path.Join(usualRoot, authorityRecord); files.Has(usual) {
 		records = []string{usual}
@@ -46,13 +47,8 @@ func locate(options Options) (place, error) {
 	case options.Database != "":
 		found.database = typedDatabase(options.Dir, options.Database)
 	case len(records) > 1:
-		err = reports.Problemf(
-			at(records[0]),
-			"%s is an authority record too",
-			records[1],
-		).WithHint(
-			"remove one of them, or name the database with --db",
-		)
+		err = reports.Problemf(at(records[0]), "%s is an authority record too", records[1]).
+			WithHint("remove one of them, or name the database with --db")
 	case len(records) == 1:
 		found.database, err = recordedDatabase(files, options.Dir, records[0])
 	case files.Has(path.Join(usualRoot, scriptDatabase)):
@@ -63,18 +59,20 @@ func locate(options Options) (place, error) {
 	return found, err
 }
 
-// typedDatabase follows links, which may lead anywhere.
+// typedDatabase returns the database that the caller named. It follows links, which may lead anywhere.
 func typedDatabase(dir, name string) string {
 	if !filepath.IsAbs(name) {
 		name, _ = filepath.Abs(filepath.Join(dir, name)) // the project has been opened by this path
 	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil { // reading it says what is wrong with any other
+	// If the links cannot be followed, reading the file will say why.
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
 		name = resolved
 	}
 	name, _ = Within(dir, name)
 	return name
 }
 
+// recordedDatabase returns the database that an authority record names, which must lie inside the project.
 func recordedDatabase(files *tree.Tree, dir, name string) (string, error) {
 	record, err := readDocument(files, name, reports.RoleEvidence, "json")
 	if err != nil {
@@ -84,21 +82,15 @@ func recordedDatabase(files *tree.Tree, dir, name string) (string, error) {
 	written := strings.ReplaceAll(entry.Field("path").Text(), `\`, "/")
 	switch base := entry.Field("base").Text(); {
 	case strings.TrimSpace(written) == "" || base != "railyard_root" && base != "absolute":
-		return "", reports.Problemf(
-			record.At(entry),
-			"workflow_db needs a path, and the base railyard_root or absolute",
-		)
+		return "", reports.Problemf(record.At(entry),
+			"workflow_db needs a path, and the base railyard_root or absolute")
 	case base == "railyard_root" && !isAbsolute(written):
 		written = path.Join(path.Dir(name), written)
 	}
 	database, inside := Within(dir, written)
 	if !inside {
-		return "", reports.Problemf(
-			record.At(entry),
-			"the database that this names is outside the project",
-		).WithHint(
-			"name it with --db",
-		)
+		return "", reports.Problemf(record.At(entry), "the database that this names is outside the project").
+			WithHint("name it with --db")
 	}
 	return database, nil
 }
@@ -127,6 +119,7 @@ var absolutePath = regexp.MustCompile(`^([A-Za-z]:)?[/\\]`)
 // isAbsolute goes by the rules of every system, since a row may have been written on any.
 func isAbsolute(name string) bool { return absolutePath.MatchString(name) }
 
+// slashed cleans a path that may have been written on Windows.
 func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 // shown keeps the folders of someone's machine out of a report.

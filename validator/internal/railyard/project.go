@@ -48,7 +48,7 @@ type project struct {
 	epics    []*epic
 	epicOf   map[string]*epic
 
-	// own holds the findings on no one ticket or epic.
+	// own holds the findings that belong to no single ticket or epic.
 	own      *reports.Part
 	bindings []reports.Binding
 }
@@ -58,8 +58,12 @@ func open(ctx context.Context, options Options) *project {
 	judge := newJudge(options.Engine)
 	options.Engine = judge.Catalog.Options()
 	p := &project{
-		Options: options, files: tree.New(options.Engine.Files, options.Engine.Limits), own: reports.NewPart("", ""),
-		ticketOf: map[string]*workItem{}, epicOf: map[string]*epic{},
+		Options:  options,
+		files:    tree.New(options.Engine.Files, options.Engine.Limits),
+		judge:    judge,
+		ticketOf: map[string]*workItem{},
+		epicOf:   map[string]*epic{},
+		own:      reports.NewPart("", ""),
 	}
 	p.place, p.databaseErr = locate(options)
 	if p.database != "" {
@@ -78,7 +82,6 @@ func open(ctx context.Context, options Options) *project {
 			p.own.Tally.AddError(ticketAccepted.Rule(), reports.Unjudged, "", p.baseErr)
 		}
 	}
-	p.judge = judge
 	p.readTickets()
 	p.findReplacements()
 	p.readEpics()
@@ -117,12 +120,12 @@ func (p *project) basis() string {
 	case p.base != nil:
 		return "Acceptance: with no workflow database, a done result that " + p.baseName() + " holds stood in for it."
 	default:
-		return "Acceptance: with no workflow database and no git history, a done result stood in " +
-			"for it. Nothing shows that it was reviewed."
+		return "Acceptance: with no workflow database and no git history, a done result stood in for it. " +
+			"Nothing shows that it was reviewed."
 	}
 }
 
-// knowsAcceptance reports whether what says which tickets are accepted could be read.
+// knowsAcceptance reports whether the database or the base, which say what is accepted, could be read.
 func (p *project) knowsAcceptance() bool { return p.databaseErr == nil && p.baseErr == nil }
 
 func (p *project) baseName() string { return cmp.Or(p.Base, "the default branch") }
@@ -145,10 +148,10 @@ func readFiles[R any](p *project, folder string, rows map[key]R) (map[key]file, 
 			p.own.Tally.AddError(scopeKnown.Rule(), reports.Unjudged, "", err)
 		}
 		for _, name := range names {
-			// The file's name is the id that nothing in it can bend.
+			// The id comes from the file's name, so that an edit to the file cannot change it.
 			_, id := model.Classify(name)
 			document, err := readDocument(p.files, name, reports.RoleArtifact, model.Format)
-			found[key{lane, id}] = file{document, err}
+			found[key{lane, id}] = file{Document: document, err: err}
 		}
 	}
 	return found, slices.SortedFunc(maps.Keys(found), key.compare)
@@ -168,13 +171,15 @@ func fail(part *reports.Part, check *checks.Check, v reports.Violation) {
 
 // report assembles the findings on the project and on some of its tickets and epics.
 func (p *project) report(tickets []*workItem, epics []*epic) *reports.Report {
-	parts, shared := []*reports.Part{p.own}, map[*reports.Part]bool{}
+	parts := []*reports.Part{p.own}
+	added := map[*reports.Part]bool{} // tickets that name one contract share its parts
 	var criteria []reports.Criterion
 	for _, t := range tickets {
 		criteria = append(criteria, t.criteria...)
 		for _, part := range t.parts() {
-			if !shared[part] {
-				shared[part], parts = true, append(parts, part)
+			if !added[part] {
+				added[part] = true
+				parts = append(parts, part)
 			}
 		}
 	}

@@ -24,10 +24,8 @@ func EpicReady(ctx context.Context, id string, options Options) (*reports.Report
 		p.own.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
 			Key:     id,
 			Message: "there is no such epic",
-			Hint: cmp.Or(
-				suggest.Hint(id, slices.Collect(maps.Keys(p.epicOf))),
-				"epics lie in docs/domain/epics and docs/system/epics",
-			),
+			Hint: cmp.Or(suggest.Hint(id, slices.Collect(maps.Keys(p.epicOf))),
+				"epics lie in docs/domain/epics and docs/system/epics"),
 		})
 		return p.report(nil, nil), context.Cause(ctx)
 	}
@@ -64,6 +62,7 @@ func ReleaseReady(ctx context.Context, options Options) (*reports.Report, error)
 	return p.ready(ctx, p.tickets, p.epics)
 }
 
+// ready judges the tickets and epics in scope, and assembles the report.
 func (p *project) ready(ctx context.Context, tickets []*workItem, epics []*epic) (*reports.Report, error) {
 	epicFiles := map[string]*reports.Part{}
 	for _, e := range epics {
@@ -72,7 +71,10 @@ func (p *project) ready(ctx context.Context, tickets []*workItem, epics []*epic)
 			epicFiles[e.Path] = e.part
 		}
 	}
-	if err := cmp.Or(p.judgeTickets(ctx, tickets), p.checkShapes(ctx, "epic", epicFiles)); err != nil {
+	if err := p.judgeTickets(ctx, tickets); err != nil {
+		return nil, err
+	}
+	if err := p.checkShapes(ctx, "epic", epicFiles); err != nil {
 		return nil, err
 	}
 	for _, t := range tickets {
@@ -124,11 +126,14 @@ func (p *project) checkLinks(e *epic) {
 // findStrays blocks on the tickets that may belong to an epic without saying so.
 func (p *project) findStrays(e *epic) {
 	for _, t := range p.tickets {
+		inScope := slices.Contains(e.tickets, t)
+		epicInFile := t.Value.Field("front_matter").Field("epic_id").Text()
 		switch {
-		case t.fileErr != nil && !slices.Contains(e.tickets, t):
+		case t.fileErr != nil && !inScope:
 			e.part.Unreadable(scopeKnown.Rule(), t.Path, "ticket", t.fileErr)
 		case t.settled() || !t.hasFile() || p.epicOf[t.EpicID] != nil:
-		case t.Value.Field("front_matter").Field("epic_id").Text() == "" && t.row == nil && !slices.Contains(e.tickets, t):
+			// It needs no more work, or its epic is known.
+		case epicInFile == "" && t.row == nil && !inScope:
 			e.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
 				Position: at(t.Path),
 				Key:      t.ID,
@@ -160,15 +165,15 @@ func (p *project) checkAccepted(t *workItem) {
 	case t.accepted || t.fileErr != nil:
 		return
 	case t.stage == Superseded:
-		v.Message, v.Hint = "it is superseded, and no accepted ticket names "+
-			"it in supersedes_ticket_id", "finish its replacement"
+		v.Message = "it is superseded, and no accepted ticket names it in supersedes_ticket_id"
+		v.Hint = "finish its replacement"
 	case t.stage == Finalised:
 		v.Message = "it is finalised, and no review accepted it"
 	case p.db != nil:
 		v.Message = "it is " + string(t.stage)
 	case t.says(model.StatusDone):
-		v.Message, v.Hint = p.baseName()+" does not hold its done result", "take its work through `validator gate` "+
-			"and merge it, or name another branch with --base"
+		v.Message = p.baseName() + " does not hold its done result"
+		v.Hint = "take its work through `validator gate` and merge it, or name another branch with --base"
 	default:
 		v.Message = "it has no done result"
 	}

@@ -29,7 +29,7 @@ const (
 	Block Decision = "block"
 )
 
-// A Ruling is a decision, its reason and, unless it allows, the way on.
+// A Ruling is a decision, its reason and, unless it allows, what to do instead.
 type Ruling struct {
 	Decision    Decision
 	Reason, Fix string
@@ -37,24 +37,28 @@ type Ruling struct {
 
 // MayRetry rules on one more attempt at a ticket. failed is how many the caller itself knows to have failed.
 func MayRetry(ctx context.Context, ticketID string, failed int, options Options) (Ruling, error) {
-	return rule(ctx, ticketID, options, func(_ *project, t *workItem) (Ruling, error) {
+	return ruleUnderTicket(ctx, ticketID, options, func(_ *project, t *workItem) (Ruling, error) {
 		failed = max(failed, t.failures())
 		count := fmt.Sprintf("%d of %d attempts have failed", failed, maxFailedAttempts)
 		switch {
 		case failed >= maxFailedAttempts:
 			return Ruling{
-				Block,
-				count,
-				"write a blocked result that says what was tried, and " + attemptsLimited.Fix,
+				Decision: Block,
+				Reason:   count,
+				Fix:      "write a blocked result that says what was tried, and " + attemptsLimited.Fix,
 			}, nil
 		case t.says(model.StatusBlocked):
 			return Ruling{
-				Warn,
-				count + ", and the last result says blocked",
-				"try again only once its blocker is cleared",
+				Decision: Warn,
+				Reason:   count + ", and the last result says blocked",
+				Fix:      "try again only once its blocker is cleared",
 			}, nil
 		case failed == maxFailedAttempts-1:
-			return Ruling{Warn, count + ", so this is the last", "change the approach first"}, nil
+			return Ruling{
+				Decision: Warn,
+				Reason:   count + ", so this is the last",
+				Fix:      "change the approach first",
+			}, nil
 		default:
 			return Ruling{Decision: Allow, Reason: count}, nil
 		}
@@ -64,7 +68,7 @@ func MayRetry(ctx context.Context, ticketID string, failed int, options Options)
 // MayWrite rules on writing or deleting a file under a ticket or, if ticketID is "", under none.
 func MayWrite(ctx context.Context, ticketID, name string, options Options) (Ruling, error) {
 	if ticketID != "" {
-		return rule(ctx, ticketID, options, func(p *project, t *workItem) (Ruling, error) {
+		return ruleUnderTicket(ctx, ticketID, options, func(p *project, t *workItem) (Ruling, error) {
 			return p.mayWrite(ctx, t, name)
 		})
 	}
@@ -77,13 +81,14 @@ func (p *project) mayWrite(ctx context.Context, t *workItem, name string) (Rulin
 	name, inside := p.resolve(name)
 	if !inside {
 		const reason = "the path leads outside the project, or through a link that leads nowhere"
-		return Ruling{Block, reason, "keep the work inside the project"}, nil
+		return Ruling{Decision: Block, Reason: reason, Fix: "keep the work inside the project"}, nil
 	}
 	base, err := openBase(ctx, p.Options)
 	if err != nil {
 		return Ruling{}, err
 	}
-	terms, policy := p.termsOf(p.judge), p.judge.Catalog.Policy()
+	terms := p.termsOf(p.judge)
+	policy := p.judge.Catalog.Policy()
 	if base != nil {
 		defer base.Close()
 		// The ticket is a term too, so widening it in the working tree allows nothing.
@@ -94,21 +99,32 @@ func (p *project) mayWrite(ctx context.Context, t *workItem, name string) (Rulin
 		options := p.Engine
 		options.Files = base
 		judge := newJudge(options)
-		terms, policy = append(terms, p.termsOf(judge)...), judge.Catalog.Policy()
+		terms = append(terms, p.termsOf(judge)...)
+		policy = judge.Catalog.Policy()
 	}
 	ruling := p.ruleOnWrite(t, name, terms)
 	switch {
 	case ruling.Decision != Allow:
+		return ruling, nil
 	case t.ID == "" && glob.CoversAny(policy.TicketRequired, name):
-		return Ruling{Block, "policy lets it change only under an open ticket", "name the ticket"}, nil
+		return Ruling{
+			Decision: Block,
+			Reason:   "policy lets it change only under an open ticket",
+			Fix:      "name the ticket",
+		}, nil
 	case base != nil && change.IsFile(base, name) && change.IsTestOf(policy, name):
 		const reason = "it is a test of the base, which the gate runs on the new code as the base wrote it"
-		return Ruling{Warn, reason, "add tests freely; removing, skipping or weakening one needs approval"}, nil
+		return Ruling{
+			Decision: Warn,
+			Reason:   reason,
+			Fix:      "add tests freely; removing, skipping or weakening one needs approval",
+		}, nil
 	}
 	return ruling, nil
 }
 
-func rule(
+// ruleUnderTicket blocks unless the ticket exists and is open to work. If it is, decide gives the ruling.
+func ruleUnderTicket(
 	ctx context.Context,
 	ticketID string,
 	options Options,
@@ -122,14 +138,18 @@ func rule(
 		return Ruling{}, p.databaseErr
 	case t == nil || !t.hasFile():
 		return Ruling{
-			Block,
-			"there is no ticket of this id that can be read",
-			"work only under a ticket in docs/domain/inbox or docs/system/inbox",
+			Decision: Block,
+			Reason:   "there is no ticket of this id that can be read",
+			Fix:      "work only under a ticket in docs/domain/inbox or docs/system/inbox",
 		}, nil
 	case t.replacement != nil || t.stage == Superseded:
-		return Ruling{Block, "the ticket is superseded", "work under its replacement"}, nil
+		return Ruling{Decision: Block, Reason: "the ticket is superseded", Fix: "work under its replacement"}, nil
 	case p.closed(t):
-		return Ruling{Block, "the ticket is accepted and closed", "have a new ticket drafted for more work"}, nil
+		return Ruling{
+			Decision: Block,
+			Reason:   "the ticket is accepted and closed",
+			Fix:      "have a new ticket drafted for more work",
+		}, nil
 	}
 	return decide(p, t)
 }
@@ -140,11 +160,15 @@ func (p *project) resolve(name string) (_ string, inside bool) {
 	if !inside {
 		return "", false
 	}
-	existing, rest := name, ""
-	for ; existing != "."; existing, rest = path.Dir(existing), path.Join(path.Base(existing), rest) {
+	// The file and its folders may not exist yet, so only the part of the path that does can have links.
+	existing := name
+	rest := ""
+	for existing != "." {
 		if _, err := fs.Lstat(p.Engine.Files, existing); err == nil {
 			break
 		}
+		rest = path.Join(path.Base(existing), rest)
+		existing = path.Dir(existing)
 	}
 	root, _ := filepath.Abs(p.Dir) // the project has been opened by this path
 	resolved, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(existing)))
@@ -186,53 +210,69 @@ func filesOf(locations []string) (names []string) {
 	return names
 }
 
+// isToolState reports whether a file belongs to git or to Railyard's scripts.
+func (p *project) isToolState(name string) bool {
+	folders := strings.Split(strings.ToLower(name), "/")
+	return slices.Contains(folders, ".git") || slices.Contains(folders, workflowFolder) ||
+		name == p.database || path.Base(name) == authorityRecord
+}
+
+// ruleOnWrite rules on a file by what it is, and by whose it is.
 func (p *project) ruleOnWrite(t *workItem, name string, terms []string) Ruling {
 	const approval = "leave it alone, or have the Architect change it in a change of its own"
-	folders, scoped := strings.Split(strings.ToLower(name), "/"), glob.CoversAny(t.WritePaths, name)
+	scoped := glob.CoversAny(t.WritePaths, name)
 	kind, _ := model.Classify(name)
 	switch {
-	case slices.Contains(folders, ".git") || slices.Contains(folders, workflowFolder) || name == p.database || path.Base(name) == authorityRecord:
-		return Ruling{Block, "only git and Railyard's scripts write there", "put scratch files elsewhere"}
+	case p.isToolState(name):
+		return Ruling{
+			Decision: Block,
+			Reason:   "only git and Railyard's scripts write there",
+			Fix:      "put scratch files elsewhere",
+		}
 	case name == t.ResultPath:
 		return Ruling{Decision: Allow, Reason: "it is the ticket's result"}
 	case name == t.Path:
 		return Ruling{
-			Warn,
-			"it is the ticket itself, whose gate fields, scope and acceptance checks are terms",
-			"only tick its boxes",
+			Decision: Warn,
+			Reason:   "it is the ticket itself, whose gate fields, scope and acceptance checks are terms",
+			Fix:      "only tick its boxes",
 		}
 	case evidence.IsOwnFile(name):
-		return Ruling{Block, "evidence is never written by hand", "leave it to `validator gate --run`"}
+		return Ruling{
+			Decision: Block,
+			Reason:   "evidence is never written by hand",
+			Fix:      "leave it to `validator gate --run`",
+		}
 	case kind != model.KindNone:
-		return Ruling{Block, "it is the " + string(kind) + " of other work", approval}
+		return Ruling{Decision: Block, Reason: "it is the " + string(kind) + " of other work", Fix: approval}
 	case glob.CoversAny(terms, name) && scoped:
 		return Ruling{
-			Warn,
-			"it is a term that work is judged by, so the gate will ask for approval",
-			"say in the result why it had to change",
+			Decision: Warn,
+			Reason:   "it is a term that work is judged by, so the gate will ask for approval",
+			Fix:      "say in the result why it had to change",
 		}
 	case glob.CoversAny(terms, name):
 		return Ruling{
-			Block,
-			"it is a term that work is judged by: policy, a protected file, a contract or source data",
-			approval,
+			Decision: Block,
+			Reason:   "it is a term that work is judged by: policy, a protected file, a contract or source data",
+			Fix:      approval,
 		}
 	case len(t.WritePaths) > 0 && !scoped && !IsStateFile(name) && !evidence.IsFile(name):
 		ruling := Ruling{
-			Block,
-			"it is outside the ticket's write_paths: " + strings.Join(t.WritePaths, "; "),
-			"leave it alone, or have the Architect widen write_paths",
+			Decision: Block,
+			Reason:   "it is outside the ticket's write_paths: " + strings.Join(t.WritePaths, "; "),
+			Fix:      "leave it alone, or have the Architect widen write_paths",
 		}
 		if !t.Risk.AtLeast(contracts.Medium) { // the gate holds the diff to write_paths from medium risk up
 			ruling.Decision = Warn
 		}
 		return ruling
 	}
-	if other := p.rival(t, name); other != nil {
+	if other := p.otherOwner(t, name); other != nil {
 		return Ruling{
-			Warn,
-			"it is also the work of " + other.ID + ", which the gate may then judge too",
-			"check with the Architect which ticket owns it",
+			Decision: Warn,
+			Reason:   "it is also the work of " + other.ID + ", which the gate may then judge too",
+			Fix:      "check with the Architect which ticket owns it",
 		}
 	}
 	if scoped {
@@ -241,8 +281,8 @@ func (p *project) ruleOnWrite(t *workItem, name string, terms []string) Ruling {
 	return Ruling{Decision: Allow, Reason: "nothing reserves it"}
 }
 
-// rival returns another ticket that must produce a file or, while it is open, may write it.
-func (p *project) rival(t *workItem, name string) *workItem {
+// otherOwner returns another ticket that must produce a file or, while it is open, may write it.
+func (p *project) otherOwner(t *workItem, name string) *workItem {
 	for _, other := range p.tickets {
 		if other == t || !other.hasFile() || other.replacement != nil {
 			continue
@@ -251,7 +291,8 @@ func (p *project) rival(t *workItem, name string) *workItem {
 		if other.neutral().NeedsEvidence() {
 			outputs = p.judge.Catalog.OrderOf(other.neutral()).Outputs()
 		}
-		if !other.accepted && glob.CoversAny(other.WritePaths, name) || glob.CoversAny(filesOf(outputs), name) {
+		mayWrite := !other.accepted && glob.CoversAny(other.WritePaths, name)
+		if mayWrite || glob.CoversAny(filesOf(outputs), name) {
 			return other
 		}
 	}

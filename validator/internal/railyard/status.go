@@ -19,7 +19,7 @@ import (
 type Board struct {
 	// Basis says what counts as accepted.
 	Basis string `json:"basis"`
-	// Blockers are those of no one ticket.
+	// Blockers are those that belong to the workflow as a whole, and to no single ticket.
 	Blockers []Blocker `json:"blockers"`
 	Tickets  []Card    `json:"tickets"`
 }
@@ -54,11 +54,11 @@ type layer int
 const (
 	ticketLayer   layer = iota // the ticket cannot be understood
 	databaseLayer              // its recorded state cannot be trusted
-	attemptsLayer
-	epicLayer
-	resultLayer
-	workLayer // its contract does not hold
-	evidenceLayer
+	attemptsLayer              // it has failed too often
+	epicLayer                  // its epic is blocked
+	resultLayer                // its result is missing, malformed or not done
+	workLayer                  // its contract does not hold
+	evidenceLayer              // its evidence is missing or does not verify
 )
 
 var ruleLayers = map[string]layer{
@@ -76,14 +76,14 @@ var ruleLayers = map[string]layer{
 func Status(ctx context.Context, id string, options Options) (*Board, error) {
 	p := open(ctx, options)
 	defer p.close()
-	if err := p.databaseErr; err != nil {
+	if p.databaseErr != nil {
+		return nil, p.databaseErr
+	}
+	tickets, err := p.ticketsFor(id)
+	if err != nil {
 		return nil, err
 	}
-	tickets, err := p.choose(id)
-	if err == nil {
-		err = p.judgeTickets(ctx, tickets)
-	}
-	if err != nil {
+	if err := p.judgeTickets(ctx, tickets); err != nil {
 		return nil, err
 	}
 	for _, e := range p.epics {
@@ -94,14 +94,18 @@ func Status(ctx context.Context, id string, options Options) (*Board, error) {
 	if p.db != nil {
 		p.auditOrphans()
 	}
-	board := &Board{Basis: p.basis(), Blockers: blockersOf(p.own, func(reports.Entry) layer { return databaseLayer })}
+	board := &Board{
+		Basis:    p.basis(),
+		Blockers: blockersOf(p.own, func(reports.Entry) layer { return databaseLayer }),
+	}
 	for _, t := range tickets {
 		board.Tickets = append(board.Tickets, p.card(t))
 	}
 	return board, context.Cause(ctx)
 }
 
-func (p *project) choose(id string) ([]*workItem, error) {
+// ticketsFor returns the ticket that has an id, the tickets of the epic that has it, or all tickets for "".
+func (p *project) ticketsFor(id string) ([]*workItem, error) {
 	switch {
 	case id == "":
 		return p.tickets, nil
@@ -111,20 +115,20 @@ func (p *project) choose(id string) ([]*workItem, error) {
 		return p.epicOf[id].tickets, nil
 	default:
 		known := slices.AppendSeq(slices.Collect(maps.Keys(p.ticketOf)), maps.Keys(p.epicOf))
-		return nil, reports.Problemf(
-			reports.Position{},
-			"there is no ticket or epic %q",
-			id,
-		).WithHint(
-			cmp.Or(suggest.Hint(id, known), "check --project-root"),
-		)
+		hint := cmp.Or(suggest.Hint(id, known), "check --project-root")
+		return nil, reports.Problemf(reports.Position{}, "there is no ticket or epic %q", id).WithHint(hint)
 	}
 }
 
 func (p *project) card(t *workItem) Card {
-	card := Card{ID: t.ID, Lane: t.Lane, EpicID: append(t.epicIDs(), "")[0], Stage: t.stage}
+	card := Card{ID: t.ID, Lane: t.Lane, Stage: t.stage}
+	if epics := t.epicIDs(); len(epics) > 0 {
+		card.EpicID = epics[0]
+	}
 	if t.replacement != nil {
-		card.Stage, card.SupersededBy, card.Step = Superseded, t.replacement.ID, Step{Actor: Nobody}
+		card.Stage = Superseded
+		card.SupersededBy = t.replacement.ID
+		card.Step = Step{Actor: Nobody}
 		return card
 	}
 	card.Blockers = p.blockers(t)
@@ -133,11 +137,13 @@ func (p *project) card(t *workItem) Card {
 	return card
 }
 
+// blockers returns all that keeps a ticket from being accepted, in the order in which to fix it.
 func (p *project) blockers(t *workItem) []Blocker {
 	all := blockersOf(t.part, func(e reports.Entry) layer {
 		if known, ok := ruleLayers[e.Rule.ID]; ok {
 			return known
-		} else if e.Artifact == t.ResultPath {
+		}
+		if e.Artifact == t.ResultPath {
 			return resultLayer
 		}
 		return ticketLayer
@@ -145,7 +151,7 @@ func (p *project) blockers(t *workItem) []Blocker {
 	add := func(part *reports.Part, in layer) {
 		all = append(all, blockersOf(part, func(reports.Entry) layer { return in })...)
 	}
-	if t.spent() && !slices.ContainsFunc(all, func(b Blocker) bool { return b.layer == attemptsLayer }) {
+	if t.isOutOfAttempts() && !hasLayer(all, attemptsLayer) {
 		all = append(all, Blocker{
 			RuleID:  attemptsLimited.ID,
 			Message: "three attempts have failed",
@@ -169,9 +175,14 @@ func (p *project) blockers(t *workItem) []Blocker {
 	return all
 }
 
-// spent reports whether the ticket may not be tried again.
-func (t *workItem) spent() bool {
-	handedIn := t.stage != Ready && t.stage != Running && t.says(model.StatusDone)
+// hasLayer reports whether any of the blockers is in a layer.
+func hasLayer(blockers []Blocker, in layer) bool {
+	return slices.ContainsFunc(blockers, func(b Blocker) bool { return b.layer == in })
+}
+
+// isOutOfAttempts reports whether the ticket needs another attempt and may not have one.
+func (t *workItem) isOutOfAttempts() bool {
+	handedIn := !t.stage.isWork() && t.says(model.StatusDone)
 	return !t.accepted && !handedIn && t.failures() >= maxFailedAttempts
 }
 
@@ -181,10 +192,14 @@ func blockersOf(part *reports.Part, layerOf func(reports.Entry) layer) (all []Bl
 		return nil
 	}
 	for _, e := range part.Tally.Entries() {
-		if !e.IsFault() || e.Outcome == reports.Failed && e.Rule.Severity != reports.Error && !part.WarningsAsErrors {
+		onlyWarns := e.Outcome == reports.Failed && e.Rule.Severity != reports.Error && !part.WarningsAsErrors
+		if !e.IsFault() || onlyWarns {
 			continue
 		}
-		first := append(e.Violations, reports.Violation{Message: e.Rule.Title})[0]
+		first := reports.Violation{Message: e.Rule.Title}
+		if len(e.Violations) > 0 {
+			first = e.Violations[0]
+		}
 		all = append(all, Blocker{
 			RuleID:  e.Rule.ID,
 			Message: first.String(),

@@ -30,7 +30,8 @@ func (p *project) judgeTickets(ctx context.Context, tickets []*workItem) error {
 		}
 		if t.result != nil {
 			resultFiles[t.ResultPath] = t.part
-			if t.row == nil || !t.accepted { // a review that accepted it has weighed them
+			// A review that accepted the ticket has already looked at its boxes.
+			if t.row == nil || !t.accepted {
 				ticket.CheckBoxes(t.part, t.neutral(), t.neutralResult())
 			}
 		}
@@ -42,7 +43,10 @@ func (p *project) judgeTickets(ctx context.Context, tickets []*workItem) error {
 			p.auditTicket(t)
 		}
 	}
-	return cmp.Or(p.checkShapes(ctx, "ticket", ticketFiles), p.checkShapes(ctx, "result", resultFiles))
+	if err := p.checkShapes(ctx, "ticket", ticketFiles); err != nil {
+		return err
+	}
+	return p.checkShapes(ctx, "result", resultFiles)
 }
 
 func (p *project) checkFile(t *workItem) {
@@ -64,10 +68,8 @@ func (p *project) checkShapes(ctx context.Context, contract string, parts map[st
 	if len(parts) == 0 {
 		return nil
 	}
-	plan := engine.NewPlan(
-		reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))},
-		p.Engine,
-	)
+	request := reports.Request{Contract: contracts.BuiltinPrefix + contract, Paths: slices.Sorted(maps.Keys(parts))}
+	plan := engine.NewPlan(request, p.Engine)
 	found, err := plan.Parts(ctx)
 	for _, part := range found {
 		for _, entry := range part.Tally.Entries() {
@@ -112,7 +114,7 @@ func (t *workItem) checkResult() {
 		Position: t.result.FieldAt("runner_status"),
 		Key:      t.ID,
 		Message:  "the result says " + string(t.result.Status),
-		Hint:     t.wayOn(),
+		Hint:     t.runnersRequest(),
 	}
 	if t.result.BlockerCategory != "" {
 		v.Message += " (" + t.result.BlockerCategory + ")"
@@ -124,8 +126,8 @@ func (t *workItem) checkResult() {
 	}
 }
 
-// wayOn returns what the result says must happen next, or "".
-func (t *workItem) wayOn() string {
+// runnersRequest returns what the result says must happen next, or "". The first note that asks for a person wins.
+func (t *workItem) runnersRequest() string {
 	action := t.result.NextAction
 	for _, note := range slices.Backward(t.result.Value.Field("notes").Items()) {
 		action = cmp.Or(note.Field("required_human_action").Text(), action)
@@ -136,17 +138,19 @@ func (t *workItem) wayOn() string {
 	return "the Runner asks: " + reports.Clip(action, 400)
 }
 
-// failures returns how many attempts at the ticket have failed. The database counts claims, and a result its own tries.
+// failures returns how many attempts at the ticket have failed. The database counts claims, and a result counts
+// the tries within one claim. The larger count holds.
 func (t *workItem) failures() int {
-	own := 0
 	// Once a ticket is back with its Runner or Architect, its result is that of an earlier attempt.
-	if t.result != nil && t.stage != Drafted && (t.stage != Ready || t.row == nil) {
-		own = t.result.Attempts
-		if !isStopped(t.result.Status) {
-			own--
-		}
+	sentBack := t.stage == Drafted || t.stage == Ready && t.row != nil
+	if t.result == nil || sentBack {
+		return t.history.failures
 	}
-	return max(t.history.failures, own)
+	failedTries := t.result.Attempts
+	if !isStopped(t.result.Status) {
+		failedTries-- // the last try gave work to hand in
+	}
+	return max(t.history.failures, failedTries)
 }
 
 func (t *workItem) checkAttempts() {
@@ -162,11 +166,12 @@ func (t *workItem) checkAttempts() {
 		})
 	}
 	if t.failures() >= maxFailedAttempts && t.result != nil && t.result.Attempts > maxFailedAttempts {
-		fail(
-			t.part,
-			attemptsLimited,
-			reports.Violation{Position: t.result.FieldAt("runner_trace"), Key: t.ID, Field: "runner_trace.attempts",
-				Expected: fmt.Sprint("at most ", maxFailedAttempts), Observed: fmt.Sprint(t.result.Attempts)},
-		)
+		fail(t.part, attemptsLimited, reports.Violation{
+			Position: t.result.FieldAt("runner_trace"),
+			Key:      t.ID,
+			Field:    "runner_trace.attempts",
+			Expected: fmt.Sprint("at most ", maxFailedAttempts),
+			Observed: fmt.Sprint(t.result.Attempts),
+		})
 	}
 }

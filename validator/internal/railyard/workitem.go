@@ -54,6 +54,7 @@ func (t *workItem) hasFile() bool { return t.Path != "" && t.fileErr == nil }
 // settled reports whether the ticket needs no more work, if its evidence holds.
 func (t *workItem) settled() bool { return t.accepted || t.replacement != nil }
 
+// says reports whether the ticket has a result with a status.
 func (t *workItem) says(status model.RunnerStatus) bool {
 	return t.result != nil && t.result.Status == status
 }
@@ -82,7 +83,7 @@ func (p *project) readTickets() {
 		t := &workItem{
 			fileErr: files[k].err,
 			row:     known.tickets[k],
-			history: replay(known.events[k]),
+			history: historyOf(known.events[k]),
 			part:    reports.NewPart("", ""),
 		}
 		t.Path = files[k].Path
@@ -97,18 +98,16 @@ func (p *project) readTickets() {
 		if t.twin != nil {
 			t.twin.twin = t
 		}
-		p.tickets, p.ticketOf[t.ID] = append(p.tickets, t), t
+		p.tickets = append(p.tickets, t)
+		p.ticketOf[t.ID] = t
 	}
 }
 
 func (p *project) resultOf(t *workItem, files *tree.Tree) (*model.Result, error) {
 	if !fs.ValidPath(t.ResultPath) || isAbsolute(t.ResultPath) {
-		return nil, reports.Problemf(
-			t.FieldAt("outbox_result_path"),
-			"the result's path does not start at the project root",
-		).WithHint(
-			"write it from the project root, with no ..",
-		)
+		return nil, reports.Problemf(t.FieldAt("outbox_result_path"),
+			"the result's path does not start at the project root").
+			WithHint("write it from the project root, with no ..")
 	}
 	document, err := readDocument(files, t.ResultPath, reports.RoleArtifact, "json")
 	if err != nil {
@@ -122,16 +121,19 @@ func (p *project) findStage(t *workItem) {
 	switch {
 	case t.row != nil:
 		t.stage = Stage(t.row.Status)
-		t.accepted = t.stage == Finalised && reviewStages[ticket.Decision(orEmpty(t.row.ReviewResult))] == Finalised
+		decision := ticket.Decision(orEmpty(t.row.ReviewResult))
+		t.accepted = t.stage == Finalised && reviewStages[decision] == Finalised
 	case t.result == nil:
 		t.stage = Ready
 	case p.db == nil && p.knowsAcceptance() && t.says(model.StatusDone) && (p.base == nil || p.merged(t)):
-		t.stage, t.accepted = Finalised, true
+		t.stage = Finalised
+		t.accepted = true
 	default:
 		t.stage = AwaitingReview
 	}
 }
 
+// merged reports whether the base holds a done result for the ticket.
 func (p *project) merged(t *workItem) bool {
 	result, err := p.resultOf(t, tree.New(p.base, p.Engine.Limits))
 	return err == nil && result.Status == model.StatusDone
@@ -147,37 +149,42 @@ func (p *project) acceptedEvidence(t *workItem) bool {
 		return false
 	}
 	record, err := readDocument(p.files, t.recordPath, reports.RoleRecord, "json")
-	accepted := record.Value.Field("report_sha256").Text() // a review that names no report has nothing to hold it to
-	if report := t.history.review.payload.Report; report != nil {
-		accepted = report.SHA256
-	} else if p.base != nil {
-		// With none, no hash agrees.
-		merged, _ := readDocument(tree.New(p.base, p.Engine.Limits), t.recordPath, reports.RoleRecord, "json")
-		accepted = merged.Value.Field("report_sha256").Text()
+	if err != nil {
+		return false
 	}
-	return err == nil && strings.EqualFold(accepted, record.Value.Field("report_sha256").Text())
+	current := record.Value.Field("report_sha256").Text()
+	if report := t.history.review.payload.Report; report != nil {
+		return strings.EqualFold(report.SHA256, current)
+	}
+	if p.base != nil {
+		// If the base has no such record, its hash is empty here.
+		merged, _ := readDocument(tree.New(p.base, p.Engine.Limits), t.recordPath, reports.RoleRecord, "json")
+		return strings.EqualFold(merged.Value.Field("report_sha256").Text(), current)
+	}
+	return true // the review names no report, so there is no hash to compare with
 }
 
 // findReplacements follows each chain of supersedes_ticket_id from its newest ticket. No ticket on a cycle
 // replaces itself.
 func (p *project) findReplacements() {
-	older, named := map[*workItem]*workItem{}, map[*workItem]bool{}
+	older := map[*workItem]*workItem{}
+	hasNewer := map[*workItem]bool{}
 	for _, t := range p.tickets {
-		// A sync overwrites what a review has set in the row, so the events are asked too.
-		id := cmp.Or(
-			t.SupersedesID,
-			model.Reference(orEmpty(cmp.Or(t.row, &Row{}).SupersedesID)),
-			t.history.supersedes,
-		)
-		if old := p.ticketOf[id]; old != nil && old != t && old.twin == nil {
-			older[t], named[old] = old, true
+		if old := p.ticketOf[t.supersededID()]; old != nil && old != t && old.twin == nil {
+			older[t] = old
+			hasNewer[old] = true
 		}
 	}
 	for _, newest := range p.tickets {
+		if hasNewer[newest] {
+			continue
+		}
+		// The newest accepted ticket of a chain replaces all that are older than it.
 		var replacement *workItem
 		seen := map[*workItem]bool{}
-		for t := newest; !named[newest] && t != nil && !seen[t] && t.replacement == nil; t = older[t] {
-			seen[t], t.replacement = true, replacement
+		for t := newest; t != nil && !seen[t] && t.replacement == nil; t = older[t] {
+			seen[t] = true
+			t.replacement = replacement
 			if replacement == nil && t.accepted {
 				replacement = t
 			}
@@ -185,12 +192,23 @@ func (p *project) findReplacements() {
 	}
 }
 
+// supersededID returns the id of the ticket that this one supersedes, or "".
+func (t *workItem) supersededID() string {
+	inRow := ""
+	if t.row != nil {
+		inRow = model.Reference(orEmpty(t.row.SupersedesID))
+	}
+	// A sync overwrites what a review has set in the row, so the events are asked too.
+	return cmp.Or(t.SupersedesID, inRow, t.history.supersedes)
+}
+
 // withReplacements returns tickets and those that are judged in their place, each once.
 func withReplacements(tickets []*workItem) (all []*workItem) {
 	seen := map[*workItem]bool{}
 	for _, t := range tickets {
 		for ; t != nil && !seen[t]; t = t.replacement {
-			seen[t], all = true, append(all, t)
+			seen[t] = true
+			all = append(all, t)
 		}
 	}
 	return all

@@ -3,7 +3,6 @@ package railyard
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -28,6 +27,12 @@ const (
 	Superseded     Stage = "superseded"
 )
 
+// isReview reports whether the work is with its reviewer.
+func (s Stage) isReview() bool { return s == AwaitingReview || s == InReview }
+
+// isWork reports whether the work is with its Runner.
+func (s Stage) isWork() bool { return s == Ready || s == Running }
+
 // actor returns whose turn it is at a stage, if nothing is wrong.
 func (s Stage) actor() Actor {
 	switch s {
@@ -40,6 +45,7 @@ func (s Stage) actor() Actor {
 	}
 }
 
+// The actions of events that this package names more than once.
 const (
 	markRunnerResult = "mark-runner-result"
 	markReviewResult = "mark-review-result"
@@ -55,6 +61,7 @@ type event struct {
 	garbled       bool // its payload is not JSON of Railyard's shape
 }
 
+// A payload is the part of an event's payload_json that matters here.
 type payload struct {
 	PreserveLifecycle *bool              `json:"preserve_lifecycle"`
 	RunnerResult      model.RunnerStatus `json:"runner_result"`
@@ -84,33 +91,26 @@ func (e *event) resets() bool {
 	return e.isSync() && e.payload.PreserveLifecycle != nil && !*e.payload.PreserveLifecycle
 }
 
-func (e *event) legal() bool {
-	takenUp := (e.from == AwaitingReview || e.from == Drafted) && e.to == InReview
+// isLegal reports whether one of Railyard's scripts writes such an event.
+func (e *event) isLegal() bool {
+	startsReview := (e.from == AwaitingReview || e.from == Drafted) && e.to == InReview
 	switch {
 	case e.isSync() && (e.from == "" || e.resets()):
 		return e.to == Ready || e.to == AwaitingReview
 	case e.isSync():
 		return e.from == e.to
 	case e.action == "claim":
-		return e.from == Ready && e.to == Running || takenUp
+		return e.from == Ready && e.to == Running || startsReview
 	case e.action == "start-review":
-		return takenUp
+		return startsReview
 	case e.action == recoverStale:
 		return e.from == Running && e.to == Ready
 	case e.action == markRunnerResult:
-		return e.from == Running && e.to == AwaitingReview &&
-			slices.Contains(
-				[]model.RunnerStatus{
-					model.StatusDone,
-					model.StatusPartial,
-					model.StatusBlocked,
-					model.StatusInvalid,
-				},
-				e.payload.RunnerResult,
-			)
+		result := e.payload.RunnerResult
+		known := result == model.StatusDone || result == model.StatusPartial || isStopped(result)
+		return e.from == Running && e.to == AwaitingReview && known
 	case e.action == markReviewResult:
-		return (e.from == AwaitingReview || e.from == InReview) && e.to != "" &&
-			e.to == reviewStages[e.payload.ReviewResult]
+		return e.from.isReview() && e.to != "" && e.to == reviewStages[e.payload.ReviewResult]
 	default:
 		return false
 	}
@@ -122,56 +122,54 @@ type history struct {
 	// result is "" unless a Runner's result has been marked since the last reset.
 	result model.RunnerStatus
 	// review is the last one, unless a later event has cleared it.
-	review     event
+	review event
+	// supersedes is the ticket that a review said this one replaces.
 	supersedes string
 	// illegal describes the events since the last reset that no script writes.
 	illegal []string
-	// failures counts the failed attempts since the last redesign, and excess the claims made past the limit.
-	failures, excess int
-	attempting       bool
+	// failures counts the failed attempts since the last redesign.
+	failures int
+	// excess counts the claims that were made after too many failures.
+	excess int
+	// attempting is set from a Runner's claim until that attempt is counted as failed.
+	attempting bool
 }
 
-func replay(events []event) history {
+// historyOf goes through a ticket's events in order.
+func historyOf(events []event) history {
 	var h history
 	for _, e := range events {
 		if e.resets() {
-			h.illegal, h.result, h.review = nil, "", event{}
+			h.illegal = nil
+			h.result = ""
+			h.review = event{}
 		}
-		switch {
-		case e.garbled:
-			h.illegal = append(
-				h.illegal,
-				fmt.Sprintf("event %d (%s) has a payload that cannot be read", e.id, e.action),
-			)
-		case !e.legal():
-			h.illegal = append(
-				h.illegal,
-				fmt.Sprintf(
-					"event %d: %s does not lead from %s to %s",
-					e.id,
-					e.describe(),
-					e.from.spoken(),
-					e.to.spoken(),
-				),
-			)
-		case e.from != h.stage && !e.resets():
-			h.illegal = append(
-				h.illegal,
-				fmt.Sprintf(
-					"event %d (%s) starts from %s, and the events before it lead to %s",
-					e.id,
-					e.action,
-					e.from.spoken(),
-					h.stage.spoken(),
-				),
-			)
+		if fault := e.faultAfter(h.stage); fault != "" {
+			h.illegal = append(h.illegal, fault)
 		}
 		h.apply(e)
 	}
 	return h
 }
 
-func (s Stage) spoken() string { return cmp.Or(string(s), "nothing") }
+// faultAfter says why no script writes this event for a ticket at a stage, or returns "".
+func (e *event) faultAfter(stage Stage) string {
+	from, to := e.from.orNothing(), e.to.orNothing()
+	switch {
+	case e.garbled:
+		return fmt.Sprintf("event %d (%s) has a payload that cannot be read", e.id, e.action)
+	case !e.isLegal():
+		return fmt.Sprintf("event %d: %s does not lead from %s to %s", e.id, e.describe(), from, to)
+	case e.from != stage && !e.resets():
+		const message = "event %d (%s) starts from %s, and the events before it lead to %s"
+		return fmt.Sprintf(message, e.id, e.action, from, stage.orNothing())
+	default:
+		return ""
+	}
+}
+
+// orNothing returns the stage as a message shows it.
+func (s Stage) orNothing() string { return cmp.Or(string(s), "nothing") }
 
 func (e *event) describe() string {
 	if outcome := cmp.Or(string(e.payload.ReviewResult), string(e.payload.RunnerResult)); outcome != "" {
@@ -189,20 +187,25 @@ func (h *history) apply(e event) {
 			h.excess++
 		}
 	case e.action == recoverStale:
-		h.result, h.review = "", event{}
+		h.result = ""
+		h.review = event{}
 		h.failAttempt()
 	case e.action == markRunnerResult:
-		h.result, h.review = e.payload.RunnerResult, (event{})
+		h.result = e.payload.RunnerResult
+		h.review = event{}
 		if isStopped(h.result) {
 			h.failAttempt()
 		}
 	case e.action == markReviewResult:
-		h.review, h.supersedes = e, cmp.Or(e.payload.SupersedesID, h.supersedes)
+		h.review = e
+		h.supersedes = cmp.Or(e.payload.SupersedesID, h.supersedes)
 		switch e.to {
 		case Ready:
 			h.failAttempt()
 		case Drafted:
-			h.failures, h.excess, h.attempting = 0, 0, false
+			h.failures = 0
+			h.excess = 0
+			h.attempting = false
 		}
 	case e.resets() && e.to == Ready:
 		h.failAttempt()
@@ -212,7 +215,8 @@ func (h *history) apply(e event) {
 // failAttempt counts an attempt once, although both its result and its review may say that it failed.
 func (h *history) failAttempt() {
 	if h.attempting {
-		h.failures, h.attempting = h.failures+1, false
+		h.failures++
+		h.attempting = false
 	}
 }
 

@@ -36,20 +36,21 @@ func (p *project) weigh(ctx context.Context, t *workItem) error {
 		}
 		return nil
 	}
+	ticketFormat := format{database: func() *Database { return p.db }}
 	c := evidence.Case{
 		Ticket:         neutral,
 		RecordPath:     t.recordPath,
-		Runners:        ticket.RunnerNames(format{database: func() *Database { return p.db }}, t.ID, t.neutralResult()),
+		Runners:        ticket.RunnerNames(ticketFormat, t.ID, t.neutralResult()),
 		Open:           true,
 		Examine:        true,
 		AllowOutOfDate: p.acceptedEvidence(t),
 	}
 	c.Prove = t.Risk == contracts.High && !c.AllowOutOfDate
-	err := p.weighEvidence(ctx, t, c)
-	if err == nil {
-		p.applyApproval(t.evidence.Part, c.Runners)
+	if err := p.weighEvidence(ctx, t, c); err != nil {
+		return err
 	}
-	return err
+	p.applyApproval(t.evidence.Part, c.Runners)
+	return nil
 }
 
 func (p *project) weighEvidence(ctx context.Context, t *workItem, c evidence.Case) (err error) {
@@ -62,7 +63,8 @@ func (p *project) weighEvidence(ctx context.Context, t *workItem, c evidence.Cas
 		return nil
 	}
 	order := p.judge.Catalog.OrderOf(c.Ticket)
-	if t.evidence, err = p.judge.Weigh(ctx, c, order); err != nil {
+	t.evidence, err = p.judge.Weigh(ctx, c, order)
+	if err != nil {
 		return err
 	}
 	if t.evidence.Run != nil {
@@ -76,7 +78,8 @@ func (p *project) weighEvidence(ctx context.Context, t *workItem, c evidence.Cas
 
 // applyApproval lets the caller's approver accept recorded evidence.
 func (p *project) applyApproval(part *reports.Part, runners []string) {
-	name, catalog := strings.TrimSpace(p.ApprovedBy), p.judge.Catalog
+	name := strings.TrimSpace(p.ApprovedBy)
+	catalog := p.judge.Catalog
 	// A policy that cannot be read may name other approvers.
 	if name == "" || !evidence.NeedsApproval(part) || catalog.PolicyError() != nil {
 		return
@@ -106,15 +109,18 @@ func (p *project) judgeCriterion(
 	if len(c.Bindings) == 0 {
 		return reports.Unchecked, "it is prose", nil
 	}
-	status, detail = reports.Verified, "its contract passed"
+	status = reports.Verified
+	detail = "its contract passed"
 	for _, binding := range c.Bindings {
 		switch fault := binding.Fault(p.judge.Catalog.Policy()); {
 		case fault != nil: // the ticket's own contract reports that
 			return reports.Refuted, fault.Message, nil
 		case !handedIn:
-			status, detail = reports.Unchecked, "the work is not handed in"
+			status = reports.Unchecked
+			detail = "the work is not handed in"
 		case binding.Kind != ticket.ContractBinding:
-			status, detail = reports.Unchecked, "only `validator gate --run` runs tests and commands"
+			status = reports.Unchecked
+			detail = "only `validator gate --run` runs tests and commands"
 		default:
 			run, err := p.judge.Runs.Run(ctx, p.judge.Catalog.RequestFor(binding.Name), false)
 			if err != nil {

@@ -27,10 +27,11 @@ type format struct {
 // NewFormat returns Railyard's tickets and results as a ticket.Format. It reads the
 // workflow database when it first needs it. Where there is none that can be read, it knows no Runner.
 func NewFormat(ctx context.Context, options Options) ticket.Format {
-	return format{options, sync.OnceValue(func() *Database {
+	database := sync.OnceValue(func() *Database {
 		database, _ := OpenDatabase(ctx, options)
 		return database
-	})}
+	})
+	return format{options: options, database: database}
 }
 
 func (format) List(files *tree.Tree) []string {
@@ -82,13 +83,14 @@ func (format) Whereabouts() string { return "tickets lie in docs/domain/inbox an
 
 func (f format) Runners(ticketID string) []string { return f.database().runners(ticketID) }
 
-// ReviewCommand gives Railyard's own command, and so only in a project that has Railyard and not just its layout.
+// ReviewCommand returns the command of Railyard's that records a decision. It returns "" in a project that only
+// borrows Railyard's layout, and has neither its scripts nor its database.
 func (f format) ReviewCommand(t *ticket.Ticket, decision ticket.Decision, recordPath string) string {
 	found, _ := locate(f.options) // with no database that can be named, the script's own default stands
 	if found.database == "" && !change.Exists(f.options.Engine.Files, found.root) {
 		return ""
 	}
-	lane := path.Base(path.Dir(path.Dir(t.Path)))
+	lane := path.Base(path.Dir(path.Dir(t.Path))) // the path is docs/LANE/inbox/ID.md
 	words := []string{"--lane", lane, markReviewResult, "--ticket-id", t.ID, "--review-result", string(decision)}
 	if recordPath != "" {
 		words = append(words, "--validator-report-record", recordPath)
