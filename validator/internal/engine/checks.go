@@ -16,16 +16,8 @@ import (
 
 // Checks lists the built-in checks. A new family takes one line here.
 func Checks() []*checks.Check {
-	return slices.Concat(
-		engineChecks,
-		[]*checks.Check{schema.Check},
-		reconcile.Checks,
-		migration.Checks,
-		rules.Checks,
-		railyard.Checks,
-		planner.Checks,
-		workflow.Checks,
-	)
+	return slices.Concat(engineChecks, []*checks.Check{schema.Check}, reconcile.Checks, migration.Checks, rules.Checks,
+		railyard.Checks, planner.Checks, workflow.Checks)
 }
 
 // The checks that the engine applies to what it is given.
@@ -75,16 +67,13 @@ var (
 		ArtifactRead,
 		ContractValid,
 		unsupportedContract,
-		allApplied, bindingsUsable,
-		checks.Describe(
-			reports.NothingChecked,
-			"A run, or one of its contracts, that applied no rule to any artifact is blocked.",
-		),
-		checks.Describe(
-			reports.WarningPolicy,
-			"Under `warnings_as_errors: true`, in the contract or beside it in the "+
-				"input, a failed warning fails the run.",
-		),
+		allApplied,
+		bindingsUsable,
+		checks.Describe(reports.NothingChecked,
+			"A run, or one of its contracts, that applied no rule to any artifact is blocked."),
+		checks.Describe(reports.WarningPolicy,
+			"Under `warnings_as_errors: true`, in the contract or beside it in the input, "+
+				"a failed warning fails the run."),
 		checks.Describe(reports.ShardIncomplete, "The report of one shard is never a pass, and never evidence."),
 	}
 )

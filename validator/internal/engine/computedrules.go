@@ -13,16 +13,19 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// computedRules hands the contract what was read, and returns its rules with the arguments that it makes of that.
-// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema join
+// computedRules gives the contract's CUE what was read, and returns its rules with the arguments that it computes.
+// A rule whose arguments cannot be computed is blocked, and left out. Files that break their schema are added to
 // facts.Unreadable.
 func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
-	git, lacking := gitFacts(facts.History, r.Contract.GitFacts)
+	git, gitErr := gitFacts(facts.History, r.Contract.GitFacts)
 	sets, leftOut := r.givenSets(*facts)
 	facts.Unreadable = leftOut
 	given := data.NewObject([]string{"sets", "left_out", "git"}, []data.Value{sets, textList(leftOut), git})
 	computed, err := r.Contract.Compute(given, r.env.guard)
-	if err != nil && (computed == nil || lacking == nil) { // else the rules that need git say why
+
+	// Where a fact of git's is missing, that is the cause to report, and CUE's error is only its effect.
+	causedByGit := err != nil && computed != nil && gitErr != nil
+	if err != nil && !causedByGit {
 		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
 	}
 	if computed == nil {
@@ -34,9 +37,12 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	for _, rule := range r.rules {
 		written := *rule.Rule
 		written.Args = computed.Args[rule.ID]
-		switch fault, items := computed.Faults[rule.ID], written.Args.Field("items"); {
+		fault := computed.Faults[rule.ID]
+		items := written.Args.Field("items")
+		switch {
 		case fault != nil:
-			reported, why := rule.Reported(), placed(cmp.Or(lacking, fault), rule.At)
+			why := firstViolation(cmp.Or(gitErr, fault), rule.At)
+			reported := rule.Reported()
 			reported.Fix = cmp.Or(why.Hint, reported.Fix)
 			r.part.Tally.Add(reported, reports.Unjudged, why)
 			explained = true
@@ -46,8 +52,8 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 			filled = append(filled, written)
 		}
 	}
-	if err != nil && lacking != nil && !explained {
-		r.part.Tally.Add(ContractValid.Rule(), reports.Unjudged, placed(lacking, r.Contract.At("git_facts")))
+	if causedByGit && !explained {
+		r.part.Tally.Add(ContractValid.Rule(), reports.Unjudged, firstViolation(gitErr, r.Contract.At("git_facts")))
 	}
 	if watcher, ok := r.feed.(Watcher); ok {
 		watcher.Computed(filled)
@@ -55,8 +61,8 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	return rules.Bind(filled, r.env.checks, &r.part.Tally)
 }
 
-// placed describes the first error in err, at a position if it has none.
-func placed(err error, at reports.Position) reports.Violation {
+// firstViolation describes the first error in err. It lies at a position unless it has one of its own.
+func firstViolation(err error, at reports.Position) reports.Violation {
 	violation := reports.Violations("", err)[0]
 	if violation.Path == "" {
 		violation.Position = at
@@ -64,12 +70,14 @@ func placed(err error, at reports.Position) reports.Violation {
 	return violation
 }
 
-// givenSets leaves out each file that breaks its schema, so that the CUE can rely on that.
+// givenSets returns the files of each set as the contract's CUE sees them. It leaves out each file that breaks its
+// schema, so that the CUE can rely on the shape of the rest.
 func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string) {
 	malformed := map[string]bool{}
 	for _, entry := range r.part.Tally.Entries() {
 		if entry.Rule.ID == schema.Check.ID && entry.IsFault() && !malformed[entry.Artifact] {
-			malformed[entry.Artifact], leftOut = true, append(leftOut, entry.Artifact)
+			malformed[entry.Artifact] = true
+			leftOut = append(leftOut, entry.Artifact)
 			// Without this, a base that excuses the schema fault would let any edit of the file through.
 			rule := allApplied.Rule()
 			rule.Fix = "make each file listed meet its schema first"
@@ -86,13 +94,8 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 		for at, document := range workflow.Addressed(facts.Sets[name]) {
 			if !malformed[document.Path] {
 				content := withDefaults(document.Value, written.Items()[i].Field("defaults"))
-				entries = append(
-					entries,
-					data.NewObject(
-						[]string{"path", "at", "data"},
-						[]data.Value{data.NewText(document.Path), data.NewText(at), content},
-					),
-				)
+				entry := []data.Value{data.NewText(document.Path), data.NewText(at), content}
+				entries = append(entries, data.NewObject([]string{"path", "at", "data"}, entry))
 			}
 		}
 		sets = sets.With(name, data.NewList(entries...))
@@ -102,42 +105,49 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 
 // withDefaults drops the null fields of a value, at any depth, and adds the fields of defaults that it then lacks.
 func withDefaults(value, defaults data.Value) data.Value {
-	if value.Kind() != data.Object && value.Kind() != data.List {
+	switch value.Kind() {
+	case data.List:
+		parts := &data.Parts{}
+		for _, item := range value.Items() {
+			parts.Items = append(parts.Items, withDefaults(item, data.Value{}))
+		}
+		return data.Composite(data.List, parts)
+	case data.Object:
+		return objectWithDefaults(value, defaults)
+	default:
 		return value
 	}
+}
+
+func objectWithDefaults(object, defaults data.Value) data.Value {
 	parts := &data.Parts{}
-	for i, item := range value.Items() {
-		if value.Kind() == data.List {
-			parts.Items = append(parts.Items, withDefaults(item, data.Value{}))
-		} else if name := value.Names()[i]; item.Kind() != data.Null {
-			parts.Names, parts.Items = append(
-				parts.Names,
-				name,
-			), append(
-				parts.Items,
-				withDefaults(item, defaults.Field(name)),
-			)
+	for i, name := range object.Names() {
+		if item := object.Items()[i]; item.Kind() != data.Null {
+			parts.Names = append(parts.Names, name)
+			parts.Items = append(parts.Items, withDefaults(item, defaults.Field(name)))
 		}
 	}
 	for i, name := range defaults.Names() {
-		if value.Kind() == data.Object && value.Field(name).Kind() <= data.Null {
-			parts.Names, parts.Items = append(parts.Names, name), append(parts.Items, defaults.Items()[i])
+		if kind := object.Field(name).Kind(); kind == data.Absent || kind == data.Null {
+			parts.Names = append(parts.Names, name)
+			parts.Items = append(parts.Items, defaults.Items()[i])
 		}
 	}
-	return data.Composite(value.Kind(), parts)
+	return data.Composite(data.Object, parts)
 }
 
 // gitFacts returns those of the wanted facts that git can give, and why the first of the others is missing.
-func gitFacts(history checks.History, wanted []string) (facts data.Value, lacking error) {
+func gitFacts(history checks.History, wanted []string) (facts data.Value, firstErr error) {
 	facts = data.NewObject(nil, nil)
 	for _, name := range wanted {
-		if fact, err := gitFact(history, name); err != nil {
-			lacking = cmp.Or(lacking, err)
-		} else {
-			facts = facts.With(name, fact)
+		fact, err := gitFact(history, name)
+		if err != nil {
+			firstErr = cmp.Or(firstErr, err)
+			continue
 		}
+		facts = facts.With(name, fact)
 	}
-	return facts, lacking
+	return facts, firstErr
 }
 
 func gitFact(history checks.History, name string) (data.Value, error) {

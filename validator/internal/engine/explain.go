@@ -8,8 +8,8 @@ import (
 	"github.com/validator/validator/contracts"
 )
 
-// Explain returns the check that has a name among known, or else the rule of a built-in contract that has it,
-// as a check. With neither, hint says what may have been meant.
+// Explain looks a name up among the known checks, and then among the rules of the built-in contracts.
+// If neither has it, hint says what may have been meant.
 func Explain(name string, known []*checks.Check) (check *checks.Check, hint string) {
 	if check, _ := rules.Find(name, known); check != nil {
 		return check, ""
@@ -17,6 +17,7 @@ func Explain(name string, known []*checks.Check) (check *checks.Check, hint stri
 	return rules.Find(name, slices.Concat(known, builtinRules(known)))
 }
 
+// builtinRules describes each rule of the built-in contracts as a check.
 func builtinRules(known []*checks.Check) (all []*checks.Check) {
 	loader := &contracts.Loader{Guard: &contracts.Guard{}}
 	for _, name := range contracts.Builtins() {
@@ -24,19 +25,15 @@ func builtinRules(known []*checks.Check) (all []*checks.Check) {
 		if err != nil {
 			continue // tests hold that each of them loads
 		}
+		description := contract.Document.Field("description").Text()
 		for _, written := range contract.Rules {
-			if check, _ := rules.Find(written.Type, known); check != nil {
-				rule := check.RuleFor(&written)
-				all = append(
-					all,
-					checks.Describe(
-						rule,
-						"It is a rule of `"+contract.Path+"`, made with the check `"+check.ID+"`. That contract judges: "+contract.Document.Field(
-							"description",
-						).Text(),
-					),
-				)
+			check, _ := rules.Find(written.Type, known)
+			if check == nil {
+				continue
 			}
+			doc := "It is a rule of `" + contract.Path + "`, made with the check `" + check.ID + "`. " +
+				"That contract judges: " + description
+			all = append(all, checks.Describe(check.RuleFor(&written), doc))
 		}
 	}
 	return all

@@ -50,10 +50,11 @@ func OpenBase(ctx context.Context, dir, ref string) (Root, error) {
 	return snapshot, nil
 }
 
+// A gitHistory answers the questions of checks.History from a repository.
 type gitHistory struct {
 	repo    func() (*git.Repo, error)
-	fork    func() (string, error)
-	answers sync.Map // by question
+	fork    func() (string, error) // the commit at which the change left its base
+	answers sync.Map               // by question
 }
 
 // A question is a name and its arguments.
@@ -90,22 +91,25 @@ func (h *gitHistory) Changed() ([]string, error) {
 		for _, change := range changes {
 			paths = append(paths, change.Path, cmp.Or(change.OldPath, change.Path))
 		}
-		return inside(paths), err
+		return projectPaths(paths), err
 	})
 }
 
-// inside sorts paths, and drops repeats and those outside the project root.
-func inside(paths []string) []string {
+// projectPaths sorts paths, and drops repeats and those outside the project root.
+func projectPaths(paths []string) []string {
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return strings.HasPrefix(path, "../") })
 }
 
-func (h *gitHistory) Subjects() ([]string, error) { return h.subjects(h.Head()) }
-
-func (h *gitHistory) subjects(commit string, err error) ([]string, error) {
+func (h *gitHistory) Subjects() ([]string, error) {
+	head, err := h.Head()
 	if err != nil {
 		return nil, err
 	}
+	return h.subjectsUpTo(head)
+}
+
+func (h *gitHistory) subjectsUpTo(commit string) ([]string, error) {
 	return remember(h, question{"subjects", commit}, func(repo *git.Repo) ([]string, error) {
 		if err := h.complete(); err != nil {
 			return nil, err
@@ -122,6 +126,7 @@ func (h *gitHistory) complete() error {
 	return err
 }
 
+// tips returns the commits at a branch, here and on origin. It fails if there are none.
 func (h *gitHistory) tips(branch string) ([]string, error) {
 	return remember(h, question{"tips", branch}, func(repo *git.Repo) ([]string, error) {
 		tips, err := repo.Tips(branch)
@@ -135,6 +140,9 @@ func (h *gitHistory) tips(branch string) ([]string, error) {
 func (h *gitHistory) Reached(branch, commit string) (bool, error) {
 	reached, err := remember(h, question{"reached", branch}, func(repo *git.Repo) (map[string]bool, error) {
 		tips, err := h.tips(branch)
+		if err != nil {
+			return nil, err
+		}
 		reached := map[string]bool{}
 		for _, tip := range tips {
 			ancestors, err := repo.Ancestors(tip)
@@ -145,17 +153,24 @@ func (h *gitHistory) Reached(branch, commit string) (bool, error) {
 				reached[ancestor] = true
 			}
 		}
-		return reached, err
+		return reached, nil
 	})
-	if found := reached[strings.ToLower(commit)]; found || err != nil {
-		return found, err
+	if err != nil {
+		return false, err
+	}
+	if reached[strings.ToLower(commit)] {
+		return true, nil
 	}
 	return false, h.complete()
 }
 
 func (h *gitHistory) Texts(branch, pattern string) ([]string, error) {
-	return remember(h, question{"texts", branch, pattern}, func(repo *git.Repo) (texts []string, err error) {
+	return remember(h, question{"texts", branch, pattern}, func(repo *git.Repo) ([]string, error) {
 		tips, err := h.tips(branch)
+		if err != nil {
+			return nil, err
+		}
+		var texts []string
 		for _, tip := range tips {
 			more, err := textsAt(repo, tip, pattern)
 			if err != nil {
@@ -163,7 +178,7 @@ func (h *gitHistory) Texts(branch, pattern string) ([]string, error) {
 			}
 			texts = append(texts, more...)
 		}
-		return texts, err
+		return texts, nil
 	})
 }
 
@@ -175,6 +190,9 @@ func textsAt(repo *git.Repo, commit, pattern string) ([]string, error) {
 	defer snapshot.Close()
 	files := tree.New(snapshot, nil)
 	names, err := files.Glob(tree.Ref{Path: pattern})
+	if err != nil {
+		return nil, err
+	}
 	texts := make([]string, len(names))
 	for i, name := range names {
 		content, err := files.ReadFile(tree.Ref{Path: name})
@@ -183,7 +201,7 @@ func textsAt(repo *git.Repo, commit, pattern string) ([]string, error) {
 		}
 		texts[i] = string(content)
 	}
-	return texts, err
+	return texts, nil
 }
 
 func (h *gitHistory) Delivered(since, commit string) ([]string, error) {
@@ -194,8 +212,12 @@ func (h *gitHistory) Delivered(since, commit string) ([]string, error) {
 		}
 		// A tool that runs again after its merge records that merge as the earlier state of the branch.
 		parents, err := repo.Parents(since)
-		if err != nil || len(parents) < 2 || !slices.Contains(parents[1:], strings.ToLower(commit)) {
+		if err != nil {
 			return nil, err
+		}
+		isMergeOfCommit := len(parents) > 1 && slices.Contains(parents[1:], strings.ToLower(commit))
+		if !isMergeOfCommit {
+			return nil, nil
 		}
 		return h.changedSince(repo, parents[0], commit)
 	})
@@ -204,7 +226,7 @@ func (h *gitHistory) Delivered(since, commit string) ([]string, error) {
 func (h *gitHistory) changedSince(repo *git.Repo, since, commit string) ([]string, error) {
 	paths, err := repo.ChangedSince(since, commit)
 	if err == nil {
-		return inside(paths), nil
+		return projectPaths(paths), nil
 	}
 	// Where a history has crossed merges, there are several merge bases and git must pick one first.
 	fork, err := repo.MergeBase(since, commit)
@@ -212,14 +234,22 @@ func (h *gitHistory) changedSince(repo *git.Repo, since, commit string) ([]strin
 		return nil, cmp.Or(h.complete(), checks.ErrNotInHistory)
 	}
 	paths, err = repo.ChangedSince(fork, commit)
-	return inside(paths), err
+	return projectPaths(paths), err
 }
 
 func (h *gitHistory) AtBase() checks.History { return baseHistory{h} }
 
+// A baseHistory is the history as it was before the change: on no branch, and with nothing changed.
 type baseHistory struct{ *gitHistory }
 
-func (b baseHistory) Head() (string, error)       { return b.fork() }
-func (b baseHistory) Branch() (string, error)     { return "", nil }
-func (b baseHistory) Changed() ([]string, error)  { return nil, nil }
-func (b baseHistory) Subjects() ([]string, error) { return b.subjects(b.fork()) }
+func (b baseHistory) Head() (string, error)      { return b.fork() }
+func (b baseHistory) Branch() (string, error)    { return "", nil }
+func (b baseHistory) Changed() ([]string, error) { return nil, nil }
+
+func (b baseHistory) Subjects() ([]string, error) {
+	fork, err := b.fork()
+	if err != nil {
+		return nil, err
+	}
+	return b.subjectsUpTo(fork)
+}

@@ -12,24 +12,35 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// recordChanges holds what a contract finds in the parts of an edited file of records.
+// recordChanges holds what a contract finds in an edited file, told apart by whether the base has the same record.
 type recordChanges struct {
-	// fresh is of the records that the base lacks. kept is of the others, and keptBefore of those as the base has them.
-	fresh, kept, keptBefore map[entryKey]reports.Entry
+	// fresh is what it finds in the records that are new or edited.
+	fresh map[entryKey]reports.Entry
+	// kept is what it finds in the records that the base has too.
+	kept map[entryKey]reports.Entry
+	// keptBefore is what it finds in those same records, in the base's file.
+	keptBefore map[entryKey]reports.Entry
 }
 
-// compareRecords returns nil for a file that is one document, now and at the base.
+// compareRecords judges the new and the old records of a file apart. It returns nil for a file that is one document,
+// now and at the base.
 func compareRecords(ctx context.Context, now, before jobFile) *recordChanges {
 	if now.isOneDocument() && before.isOneDocument() {
 		return nil
 	}
+	// The first pass over each file also collects its records, which the later passes ask about.
 	var oldRecords, records recordSet
-	before.judgeSome(ctx, func(id recordID) bool { oldRecords.add(id); return false })
-	return &recordChanges{
-		fresh:      now.judgeSome(ctx, func(id recordID) bool { records.add(id); return !oldRecords.ids[id] }),
-		kept:       now.judgeSome(ctx, func(id recordID) bool { return oldRecords.ids[id] }),
-		keptBefore: before.judgeSome(ctx, func(id recordID) bool { return records.ids[id] }),
-	}
+	before.judgeSome(ctx, func(id recordID) bool {
+		oldRecords.add(id)
+		return false
+	})
+	fresh := now.judgeSome(ctx, func(id recordID) bool {
+		records.add(id)
+		return !oldRecords.ids[id]
+	})
+	kept := now.judgeSome(ctx, func(id recordID) bool { return oldRecords.ids[id] })
+	keptBefore := before.judgeSome(ctx, func(id recordID) bool { return records.ids[id] })
+	return &recordChanges{fresh: fresh, kept: kept, keptBefore: keptBefore}
 }
 
 // judgedBy reports whether a rule judges the file on its own, and not together with the rest of a set.
@@ -47,13 +58,14 @@ func (c *recordChanges) judgedBy(rule reports.Rule) bool {
 	return false
 }
 
-// split is splitOld, for an entry in which a fault is old only if the same record had it.
+// split parts an entry into old and new faults, as splitOld does. A fault is old only if the same record had it.
 func (c *recordChanges) split(entry reports.Entry) (parts []reports.Entry, whyNot string) {
 	at := keyOf(entry)
 	fresh, kept := c.fresh[at], c.kept[at]
 	if fresh.Count+kept.Count != entry.Count {
 		return nil, "the file was edited, and these faults cannot be traced to single records"
-	} else if kept.Count == 0 {
+	}
+	if kept.Count == 0 {
 		return nil, "the records that have them are new or edited"
 	}
 	parts, whyNot = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged)
@@ -77,7 +89,7 @@ func (f jobFile) judgeSome(ctx context.Context, keep func(recordID) bool) map[en
 	run := startRun(f.job, projectFeed{f.job.env}, reports.NewPart("", ""))
 	if run.loadLookups(ctx) {
 		run.feed = filteredFeed{run.feed, keep}
-		f.group = "" // no set is judged, so nothing is held for one
+		f.group = "" // the file is judged alone, so its records need not be kept for rules over its set
 		run.judgeFiles(ctx, []Artifact{f.Artifact}, run.rules)
 	}
 	found := map[entryKey]reports.Entry{}
@@ -95,6 +107,7 @@ func idOf(record data.Value) recordID {
 	return recordID(sum[:])
 }
 
+// A recordSet is a set that many goroutines may add to. It is read only once they have finished.
 type recordSet struct {
 	mutex sync.Mutex
 	ids   map[recordID]bool
