@@ -100,12 +100,8 @@ func simplify(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.StructLit:
 		for i, member := range slices.Backward(node.Elts) {
-			if embedded, ok := member.(*ast.EmbedDecl); ok {
-				if name, ok := embedded.Expr.(*ast.Ident); ok {
-					if definition, ok := name.Node.(*ast.StructLit); ok {
-						node.Elts = slices.Replace(node.Elts, i, i+1, definition.Elts...)
-					}
-				}
+			if definition := embeddedDefinition(member); definition != nil {
+				node.Elts = slices.Replace(node.Elts, i, i+1, definition.Elts...)
 			}
 		}
 	case *ast.Field:
@@ -118,6 +114,20 @@ func simplify(node ast.Node) bool {
 		}
 	}
 	return true
+}
+
+// embeddedDefinition returns the struct that a member embeds by name, or nil.
+func embeddedDefinition(member ast.Decl) *ast.StructLit {
+	embedded, ok := member.(*ast.EmbedDecl)
+	if !ok {
+		return nil
+	}
+	name, ok := embedded.Expr.(*ast.Ident)
+	if !ok {
+		return nil
+	}
+	definition, _ := name.Node.(*ast.StructLit)
+	return definition
 }
 
 // repair turns marked fields back into patterns, and the constant {} into any object.

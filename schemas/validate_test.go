@@ -42,7 +42,8 @@ func run(t *testing.T, files fs.FS, request reports.Request) *reports.Report {
 }
 
 func TestGoldenReports(t *testing.T) {
-	schema, repository := compile(t, "report"), os.DirFS("..")
+	schema := compile(t, "report")
+	repository := os.DirFS("..")
 	files, err := doublestar.Glob(repository, "{**/testdata,examples}/**/*.json", doublestar.WithFilesOnly())
 	must(t, err)
 	if len(files) == 0 {
@@ -62,15 +63,18 @@ func TestGoldenReports(t *testing.T) {
 
 func TestFreshReports(t *testing.T) {
 	schema := compile(t, "report")
+	const prices = "contracts/prices.cue"
+	firstHalf := reports.Shard{Index: 1, Count: 2}
+	ticketsAsEpics := reports.Request{Contract: "builtin:epic", Paths: []string{"docs/*/inbox/*.md"}}
 	for name, c := range map[string]struct {
 		request reports.Request
 		want    reports.Verdict
 	}{
 		"project":        {reports.Request{}, reports.Pass},
-		"reconciliation": {reports.Request{Contract: "contracts/prices.cue"}, reports.Pass},
-		"violations":     {reports.Request{Contract: "builtin:epic", Paths: []string{"docs/*/inbox/*.md"}}, reports.Fail},
+		"reconciliation": {reports.Request{Contract: prices}, reports.Pass},
+		"violations":     {ticketsAsEpics, reports.Fail},
 		"no such file":   {reports.Request{Contract: "builtin:result", Paths: []string{"gone.json"}}, reports.Blocked},
-		"shard":          {reports.Request{Contract: "contracts/prices.cue", Shard: reports.Shard{Index: 1, Count: 2}}, reports.Inconclusive},
+		"shard":          {reports.Request{Contract: prices, Shard: firstHalf}, reports.Inconclusive},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := run(t, os.DirFS("../examples/railyard"), c.request)
@@ -134,14 +138,17 @@ func accepts(t *testing.T, contract string, content []byte) bool {
 }
 
 func TestSchemasAgreeWithCUE(t *testing.T) {
-	record := `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "T", "validator_role": "validator", "independence": "independent",
-		"producer_identity": "ci", "report_path": "r.json", "created_at": "today", "more": 1, "report_sha256": `
+	const record = `{"record_type": "railyard.validator_report_reference.v1", "ticket_id": "T",
+		"validator_role": "validator", "independence": "independent", "producer_identity": "ci",
+		"report_path": "r.json", "created_at": "today", "more": 1, "report_sha256": `
 	for _, c := range []struct {
 		kind, text string
 		valid      bool
 	}{
-		{"contract", `{"source": {"path": "a.csv", "separator": ";"}, "lookups": {"l": {"path": "l.csv", "key": "k", "format": "csv"}}}`, true},
-		{"contract", `{"json_schema": {"type": "object"}, "claims": [{"claim": "c"}], "lookups": {"l": {"values": {"a": 1}}}}`, true},
+		{"contract", `{"source": {"path": "a.csv", "separator": ";"},
+			"lookups": {"l": {"path": "l.csv", "key": "k", "format": "csv"}}}`, true},
+		{"contract", `{"json_schema": {"type": "object"}, "claims": [{"claim": "c"}],
+			"lookups": {"l": {"values": {"a": 1}}}}`, true},
 		{"contract", `{"x_note": 1, "rules": [{"rule_id": "r", "x_note": 1, "check": {"type": "t", "own": 1}}]}`, true},
 		{"contract", `{"note": 1}`, false},
 		{"contract", `{"source": {"file": "a.csv"}}`, false},

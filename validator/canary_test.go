@@ -138,7 +138,9 @@ func TestARedactedValueIsNeverShownFromAWorkbook(t *testing.T) {
 		}
 		return content.String()
 	}
-	names, first, second := []any{"id", "note", "secret"}, []any{1, "a", "zqzq1"}, []any{2, "b", "zqzq2"}
+	names := []any{"id", "note", "secret"}
+	first := []any{1, "a", "zqzq1"}
+	second := []any{2, "b", "zqzq2"}
 	whole := bookOf(names, first, second)
 	wantNoCanary(t, "f.xlsx", whole, append(damaged(whole),
 		bookOf(first, second),

@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,7 +39,8 @@ func layerOf(t *testing.T, pkg string) int {
 	for i, prefixes := range layers {
 		for _, prefix := range prefixes {
 			if glob.Within(prefix, pkg) && len(prefix) > longest {
-				layer, longest = i, len(prefix)
+				layer = i
+				longest = len(prefix)
 			}
 		}
 	}
@@ -78,7 +78,7 @@ func sourceFiles(t *testing.T) []sourceFile {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.SkipObjectResolution)
-		files = append(files, sourceFile{name, path.Dir(name), file})
+		files = append(files, sourceFile{name: name, pkg: path.Dir(name), File: file})
 		return err
 	})
 	if err != nil {
@@ -108,6 +108,7 @@ func TestChecksAreFed(t *testing.T) {
 	}
 	// The join spills to temporary files of its own, and a report names the program that wrote it.
 	mayUseOS := []string{"internal/join", "reports"}
+	visited := map[[2]string]bool{}
 	var visit func(check, pkg string)
 	visit = func(check, pkg string) {
 		for _, imported := range imports[pkg] {
@@ -115,13 +116,13 @@ func TestChecksAreFed(t *testing.T) {
 			if isImpure || imported == "os" && !slices.Contains(mayUseOS, pkg) {
 				t.Errorf("%s reaches %s through %s", check, imported, pkg)
 			}
-			if key := check + " " + imported; imports[key] == nil {
-				imports[key] = []string{} // visited
+			if key := [2]string{check, imported}; !visited[key] {
+				visited[key] = true
 				visit(check, imported)
 			}
 		}
 	}
-	for _, pkg := range slices.Collect(maps.Keys(imports)) {
+	for pkg := range imports {
 		if glob.Within("checks", pkg) {
 			visit(pkg, pkg)
 		}
@@ -157,15 +158,13 @@ func TestNoPackageActsWhenItIsLoaded(t *testing.T) {
 
 func TestTheAPIFitsOnAPage(t *testing.T) {
 	const most = 20
-	var names []string
+	declarations := 0
 	for _, file := range sourceFiles(t) {
 		if file.pkg == "validator" && ast.FileExports(file.File) {
-			for range file.Decls {
-				names = append(names, file.name)
-			}
+			declarations += len(file.Decls)
 		}
 	}
-	if len(names) > most {
-		t.Errorf("package validator exports %d names", len(names))
+	if declarations > most {
+		t.Errorf("package validator exports %d declarations", declarations)
 	}
 }

@@ -59,8 +59,11 @@ var (
 func newMigration(random *rand.Rand, rows int) migration {
 	var m migration
 	for i := range rows {
-		region, id, name := []string{"EU", "US"}[i%2], fmt.Sprint(i/2), awkwardTexts[random.IntN(len(awkwardTexts))]
-		cents, n := random.Int64N(2_000_000)-1_000_000, random.Int64N(1<<uint(random.IntN(40)))+1
+		region := []string{"EU", "US"}[i%2]
+		id := fmt.Sprint(i / 2)
+		name := awkwardTexts[random.IntN(len(awkwardTexts))]
+		cents := random.Int64N(2_000_000) - 1_000_000
+		n := random.Int64N(1<<uint(random.IntN(40))) + 1
 		price := fmt.Sprintf("%d.%02d", max(cents, -cents)/100, max(cents, -cents)%100)
 		if cents < 0 {
 			price = "-" + price
@@ -76,17 +79,21 @@ func (m *migration) plant(random *rand.Rand) (want reports.Counts) {
 	at := random.IntN(len(m.derived))
 	row := slices.Clone(m.derived[at])
 	switch random.IntN(4) {
-	case 0:
+	case 0: // a value that is no part of the key is wrong
 		row[2+random.IntN(3)] += "1"
-		m.derived[at], want.Mismatched = row, 1
-	case 1:
-		m.derived, want.Missing = slices.Delete(m.derived, at, at+1), 1
-	case 2:
+		m.derived[at] = row
+		want.Mismatched = 1
+	case 1: // a row is lost
+		m.derived = slices.Delete(m.derived, at, at+1)
+		want.Missing = 1
+	case 2: // a row has a key that the source lacks
 		row[1] = fmt.Sprint(-1 - random.Int64N(1<<60))
-		m.derived, want.Orphaned = append(m.derived, row), 1
-	case 3:
+		m.derived = append(m.derived, row)
+		want.Orphaned = 1
+	case 3: // a key is repeated, with the same values or with others
 		row[2] += []string{"", "x"}[random.IntN(2)]
-		m.derived, want.Duplicates = append(m.derived, row), 1
+		m.derived = append(m.derived, row)
+		want.Duplicates = 1
 	}
 	return want
 }
@@ -123,13 +130,12 @@ func (m *migration) project(random *rand.Rand) (reports.Request, validator.Optio
 		files[stem+"."+format] = &fstest.MapFile{Data: save(format, columns, rows)}
 		return []string{stem + "." + format}
 	}
-	return reports.Request{
-			Contract: "c.cue",
-			Source:   side("s", sourceColumns, m.source),
-			Derived:  side("d", derivedColumns, m.derived),
-		}, validator.Options{
-			Files: files,
-		}
+	request := reports.Request{
+		Contract: "c.cue",
+		Source:   side("s", sourceColumns, m.source),
+		Derived:  side("d", derivedColumns, m.derived),
+	}
+	return request, validator.Options{Files: files}
 }
 
 func run(t *testing.T, request reports.Request, options validator.Options) *reports.Report {
@@ -154,30 +160,23 @@ func TestACorrectDerivationPassesAndAnyOneFaultIsFound(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		m := newMigration(random, 2+random.IntN(40))
 		request, options := m.project(random)
-		if report := run(
-			t,
-			request,
-			options,
-		); report.Verdict != reports.Pass ||
-			report.Counts.Matched != len(m.source) {
+		report := run(t, request, options)
+		if report.Verdict != reports.Pass || report.Counts.Matched != len(m.source) {
 			t.Fatalf("seed %d: a correct derivation gives %s: %q", seed, report.Verdict, report.WhatToFix)
 		}
 		want := m.plant(random)
-		want.SourceRecords, want.DerivedRecords, want.Matched = len(
-			m.source,
-		), len(
-			m.derived,
-		), len(
-			m.source,
-		)-want.Missing-want.Mismatched
+		want.SourceRecords = len(m.source)
+		want.DerivedRecords = len(m.derived)
+		want.Matched = len(m.source) - want.Missing - want.Mismatched
 		request, options = m.project(random)
-		report := run(t, request, options)
+		report = run(t, request, options)
 		if diff := cmp.Diff(&want, report.Counts); report.Verdict != reports.Fail || diff != "" {
 			t.Fatalf("seed %d: one fault gives %s: %s", seed, report.Verdict, diff)
 		}
 	}
 }
 
+// faulty returns a migration with faults in its derived side, and two repeated keys in its source.
 func faulty(seed uint64, rows, faults int) (*migration, *rand.Rand) {
 	random := rand.New(rand.NewPCG(seed, 2))
 	m := newMigration(random, rows)
@@ -197,7 +196,9 @@ func TestShufflingChangesNoCount(t *testing.T) {
 		if diff := cmp.Diff(first, run(t, request, options).Counts); diff != "" {
 			t.Fatalf("seed %d: %s", seed, diff)
 		}
-		if first.SourceRecords+first.DerivedRecords != 2*(first.Matched+first.Mismatched)+first.Missing+first.Orphaned+first.Duplicates {
+		pairs := first.Matched + first.Mismatched
+		singles := first.Missing + first.Orphaned + first.Duplicates
+		if first.SourceRecords+first.DerivedRecords != 2*pairs+singles {
 			t.Fatalf("seed %d: a record is not counted once: %+v", seed, first)
 		}
 	}
@@ -224,10 +225,8 @@ func TestCoresSpillsAndShardsGiveTheSameBytes(t *testing.T) {
 		request.Shard = reports.Shard{Index: index + 1, Count: 3}
 		shards[fmt.Sprint(index, ".json")] = &fstest.MapFile{Data: []byte(encode(t, run(t, request, options)))}
 	}
-	if diff := cmp.Diff(
-		want,
-		encode(t, validator.Merge(slices.Collect(maps.Keys(shards)), validator.Options{Files: shards})),
-	); diff != "" {
+	merged := validator.Merge(slices.Collect(maps.Keys(shards)), validator.Options{Files: shards})
+	if diff := cmp.Diff(want, encode(t, merged)); diff != "" {
 		t.Errorf("in three shards: %s", diff)
 	}
 }

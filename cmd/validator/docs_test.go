@@ -42,7 +42,8 @@ func TestDocs(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, link := range pageLink.FindAllStringSubmatch(fencedBlock.ReplaceAllString(string(content), ""), -1) {
+			prose := fencedBlock.ReplaceAllString(string(content), "")
+			for _, link := range pageLink.FindAllStringSubmatch(prose, -1) {
 				if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 					t.Errorf("the link to %s is broken", link[1])
 				}
@@ -105,6 +106,7 @@ func (s *session) add(t *testing.T, file, language, body string) {
 		case language == "sh" && strings.HasPrefix(line, "validator "):
 			checkFlags(t, line)
 		case language != "console":
+			// Only a console block is run.
 		case typed:
 			s.script += "echo " + nextCommand + "\n" + command + "\n"
 			s.commands = append(s.commands, command)

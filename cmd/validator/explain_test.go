@@ -8,15 +8,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const checksIntroduction = `# Checks
-
-<!-- Generated from the text that each check carries: go test ./cmd/validator -run TestChecksPage -update -->
-
-` + "`validator explain RULE`" + ` prints the same text. A contract's rule can name any check under "Contracts",
-as its ` + "`check.type`" + ` or, with no ` + "`check`" + `, as its ` + "`rule_id`" +
-	`. Each of Railyard's primitives is there: it
-runs, or it is another name for a check that runs, or it takes judgement and gives ` + "`human_review_required`" + `.
-`
+const checksIntroduction = "# Checks\n\n" +
+	"<!-- Generated from the text that each check carries: go test ./cmd/validator -run TestChecksPage -update -->\n" +
+	"\n" +
+	"`validator explain RULE` prints the same text. A contract's rule can name any check under \"Contracts\",\n" +
+	"as its `check.type` or, with no `check`, as its `rule_id`. Each of Railyard's primitives is there: it\n" +
+	"runs, or it is another name for a check that runs, or it takes judgement and gives `human_review_required`.\n"
 
 func TestChecksPage(t *testing.T) {
 	page := checksIntroduction

@@ -32,8 +32,6 @@ func undo(ts *testscript.TestScript, _ bool, _ []string) {
 
 // seal writes a record with the right hash for whatever is at $EVIDENCE, as anyone can.
 func seal(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(
-		ts.Exec("validator", "record", "--ticket", "DOMAIN-001", "--report", ts.Getenv("EVIDENCE"), "--producer",
-			"architect"),
-	)
+	report := ts.Getenv("EVIDENCE")
+	ts.Check(ts.Exec("validator", "record", "--ticket", "DOMAIN-001", "--report", report, "--producer", "architect"))
 }

@@ -40,7 +40,10 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 		t.Fatal(err)
 	}
 	return testscript.Params{
-		Files: scripts, UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true,
+		Files:               scripts,
+		UpdateScripts:       *update,
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
 			// What git must not see lies outside the work folder.
 			scratch := t.TempDir()
@@ -109,7 +112,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // and the whole list of rules that did not pass, warnings too. The report is left at $REPORT.
 func judge(ts *testscript.TestScript, _ bool, args []string) {
 	verdict, list, _ := strings.Cut(args[0], ":")
-	code := exitCodeOf(ts, slices.Concat([]string{"validator"}, args[1:], []string{"--output", ts.Getenv("REPORT")})...)
+	argv := slices.Concat([]string{"validator"}, args[1:], []string{"--output", ts.Getenv("REPORT")})
+	code := exitCodeOf(ts, argv...)
 	report, err := reports.Decode([]byte(ts.ReadFile(ts.Getenv("REPORT"))))
 	ts.Check(err)
 	var broken []string
@@ -125,7 +129,7 @@ func judge(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("got %s:%s, want %s", report.Verdict, strings.Join(broken, ","), args[0])
 	}
 	wantCode := report.Verdict.ExitCode()
-	if args[1] == "--input" {
+	if args[1] == "--input" { // Railyard's own command line exits with 0 or 1 only
 		wantCode = min(wantCode, 1)
 	}
 	if code != wantCode {
@@ -142,11 +146,13 @@ func unescape(ts *testscript.TestScript, text string) string {
 
 // replace FILE OLD NEW replaces text that must be there.
 func replace(ts *testscript.TestScript, _ bool, args []string) {
-	content, old := ts.ReadFile(args[0]), unescape(ts, args[1])
+	content := ts.ReadFile(args[0])
+	old := unescape(ts, args[1])
 	if !strings.Contains(content, old) {
 		ts.Fatalf("%s does not hold %q", args[0], old)
 	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, old, unescape(ts, args[2]))), 0o666))
+	content = strings.ReplaceAll(content, old, unescape(ts, args[2]))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o666))
 }
 
 // write FILE TEXT writes a file, and the folders on the way.

@@ -70,8 +70,8 @@ func (a *agent) call(tool, arguments string) string {
 	if result.StructuredContent == nil {
 		a.t.Errorf("%s gave no structured content", tool)
 	}
-	if !strings.HasPrefix(tool, "validate_") &&
-		!regexp.MustCompile(`(?s)\n  "what_to_fix": \[(\n    "[^\n]*)*\s*\]\n}\n$`).MatchString(text) {
+	endsInWhatToFix := regexp.MustCompile(`(?s)\n  "what_to_fix": \[(\n    "[^\n]*)*\s*\]\n}\n$`)
+	if !strings.HasPrefix(tool, "validate_") && !endsInWhatToFix.MatchString(text) {
 		a.t.Errorf("%s does not end in what to fix:\n%s", tool, text)
 	}
 	return regexp.MustCompile(`\n *`).ReplaceAllString(text, "")
@@ -97,7 +97,11 @@ func (a *agent) hides(answer string, secrets ...string) {
 	}
 }
 
-const passes, fails, blocks = `"verdict": "pass"`, `"verdict": "fail"`, `"verdict": "blocked"`
+const (
+	passes = `"verdict": "pass"`
+	fails  = `"verdict": "fail"`
+	blocks = `"verdict": "blocked"`
+)
 
 func TestMCPJudges(t *testing.T) {
 	t.Parallel()
@@ -112,22 +116,15 @@ func TestMCPJudges(t *testing.T) {
 		}
 	}
 	slices.Sort(names)
-	diff := cmp.Diff(
-		strings.Fields(
-			"check check_action explain gate reconcile status validate_result_payload validate_ticket_state",
-		),
-		names,
-	)
-	if diff != "" {
+	const want = "check check_action explain gate reconcile status validate_result_payload validate_ticket_state"
+	if diff := cmp.Diff(strings.Fields(want), names); diff != "" {
 		t.Error(diff)
 	}
 	if _, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "run"}); err == nil {
 		t.Error("an unknown tool was called")
 	}
-	if result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{
-		Name: "check",
-	}); err != nil ||
-		result.IsError {
+	result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "check"})
+	if err != nil || result.IsError {
 		t.Errorf("check with no arguments: %v, %v", result, err)
 	}
 
@@ -148,6 +145,7 @@ func TestMCPJudges(t *testing.T) {
 	a.expect("explain", `{"rule": "ticket_accepted"}`, "superseded by an accepted replacement")
 	a.expect("explain", `{"rule": "ticket_acepted"}`, "error: ", "ticket_accepted")
 
+	a.Write("railyard/scripts/ticket.py", "") // the next command is given only where Railyard is installed
 	a.expect("gate", `{}`, blocks, "[evidence_present]")
 	a.must(exec.Command("validator", "gate", "--run", "--project-root", a.Dir).Run())
 	a.expect("gate", `{"tickets": ["DOMAIN-001"]}`, passes, "DOMAIN-001: pass (assurance replayed)",
@@ -237,14 +235,8 @@ func TestMCPBoundsAnswers(t *testing.T) {
 		id := fmt.Sprint("SYSTEM-", 100+i)
 		a.yard.ticket(id, long, "validator_required: "+long)
 		a.yard.result(id, long, "")
-		rules = append(
-			rules,
-			fmt.Sprintf(
-				`{rule_id: "r%d", fix: "%s", check: {type: "enum_value", path: "runner_status", expected: ["done"]}}`,
-				i,
-				long[:5000],
-			),
-		)
+		const check = `{type: "enum_value", path: "runner_status", expected: ["done"]}`
+		rules = append(rules, fmt.Sprintf(`{rule_id: "r%d", fix: "%s", check: %s}`, i, long[:5000], check))
 	}
 	a.Write("many.cue", "rules: ["+strings.Join(rules, ",")+"]")
 	a.expect("check", `{"contract": "many.cue", "paths": ["docs/system/outbox"]}`, fails, `"more_findings": 30`)
@@ -257,8 +249,11 @@ func TestMCPBoundsAnswers(t *testing.T) {
 
 func TestMCPOutlivesEndlessContract(t *testing.T) {
 	t.Parallel()
-	const endless = "import \"list\"\n_n: list.Range(0, 2000, 1)\nx_all: [for a in _n for b in _n for c in " +
-		"_n if a+b+c < 0 {a}]\nschema: id!: string\n"
+	const endless = `import "list"
+_n: list.Range(0, 2000, 1)
+x_all: [for a in _n for b in _n for c in _n if a+b+c < 0 {a}]
+schema: id!: string
+`
 	const call = `{"contract": "endless.cue", "paths": ["out/orders.jsonl"]}`
 	for flag, want := range map[string]string{
 		"--limit=cue-seconds=2": "does not finish evaluating",

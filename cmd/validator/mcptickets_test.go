@@ -21,7 +21,7 @@ func TestMCPRulesOnWrites(t *testing.T) {
 	// Neither of these edits is in the base, so neither counts.
 	a.yard.ticket("SYSTEM-001", "SYSTEM-001", gateless+"write_paths: README.md")
 	a.Write("validator.cue", "")
-	for _, c := range [][4]string{
+	for _, c := range []struct{ ticket, path, decision, reason string }{
 		{"SYSTEM-001", "src/new/main.go", "allow", "within the ticket's write_paths"},
 		{"SYSTEM-001", a.Path("src/main.go"), "allow", "within"},
 		{"SYSTEM-001", "docs/system/outbox/SYSTEM-001.result.json", "allow", "the ticket's result"},
@@ -43,8 +43,8 @@ func TestMCPRulesOnWrites(t *testing.T) {
 		{"SYSTEM-003", "README.md", "block", "accepted and closed"},
 		{"SYSTEM-404", "README.md", "block", "no ticket"},
 	} {
-		a.expect("check_action", fmt.Sprintf(`{"ticket_id": %q, "kind": "write", "path": %q}`, c[0], c[1]),
-			`"decision": "`+c[2], c[3])
+		call := fmt.Sprintf(`{"ticket_id": %q, "kind": "write", "path": %q}`, c.ticket, c.path)
+		a.expect("check_action", call, `"decision": "`+c.decision, c.reason)
 	}
 	a.expect("check_action", `{"ticket_id": "DOMAIN-001", "kind": "write"}`, "error: give the kind")
 }
@@ -91,7 +91,8 @@ func TestMCPValidatesAsRailyard(t *testing.T) {
 	a.expect("validate_ticket_state", fmt.Sprintf(state, "domain", " ", "ready"), "error: ticket_id")
 	a.expect("validate_ticket_state", fmt.Sprintf(state, "domain", "DOMAIN-001", " "), "error: expected_status")
 
-	const tool, ticket = "validate_result_payload", `{"lane": "domain", "ticket_id": "DOMAIN-001"`
+	const tool = "validate_result_payload"
+	const ticket = `{"lane": "domain", "ticket_id": "DOMAIN-001"` // each call closes the brace
 	a.expect(
 		tool,
 		ticket+"}",

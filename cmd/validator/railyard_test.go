@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"database/sql"
 	_ "embed"
 	"fmt"
@@ -63,31 +62,50 @@ func (y *yard) write(name, content string) {
 	y.check(os.WriteFile(name, []byte(content), 0o666))
 }
 
+const ticketTemplate = `---
+ticket_id: %[1]s
+epic_id: %[2]s
+task_mode: general
+task_type: change
+priority: low
+%[3]s
+---
+# %[1]s - Work
+## Task
+Work.
+## Scope
+All.
+## Acceptance Checks
+- It works.
+`
+
 func (y *yard) ticket(id, epic, front string) {
-	y.write(
-		"docs/"+laneOf(id)+"/inbox/"+id+".md",
-		fmt.Sprintf("---\nticket_id: %s\nepic_id: %s\ntask_mode: general\ntask_type: change\npriority: low\n%s\n---\n"+
-			"# %[1]s - Work\n## Task\nWork.\n## Scope\nAll.\n## Acceptance Checks\n- It works.\n", id, epic, front),
-	)
+	y.write("docs/"+laneOf(id)+"/inbox/"+id+".md", fmt.Sprintf(ticketTemplate, id, epic, front))
 }
+
+const epicTemplate = `---
+epic_id: %[1]s
+lane: %[2]s
+status: %[3]s
+priority: low
+---
+# %[1]s - Work
+## Summary
+Work.
+## Done Definition
+- Customers are happy.
+%[4]s
+`
 
 func (y *yard) epic(id, status, more string) {
-	y.write(
-		"docs/"+laneOf(id)+"/epics/"+id+".md",
-		fmt.Sprintf("---\nepic_id: %s\nlane: %s\nstatus: %s\npriority: low\n---\n"+
-			"# %[1]s - Work\n## Summary\nWork.\n## Done Definition\n"+
-			"- Customers are happy.\n%[4]s\n", id, laneOf(id), status, more),
-	)
+	y.write("docs/"+laneOf(id)+"/epics/"+id+".md", fmt.Sprintf(epicTemplate, id, laneOf(id), status, more))
 }
 
+const resultTemplate = `{%s "ticket_id": %q, "runner_status": %q, "summary": "Worked.",
+		"files_changed": [], "validation": [], "notes": [], "created_at": "today"}`
+
 func (y *yard) result(id, status, more string) {
-	y.write("docs/"+laneOf(id)+"/outbox/"+id+".result.json", fmt.Sprintf(
-		`{%s "ticket_id": %q, "runner_status": %q, "summary": "Worked.",
-		"files_changed": [], "validation": [], "notes": [], "created_at": "today"}`,
-		more,
-		id,
-		status,
-	))
+	y.write("docs/"+laneOf(id)+"/outbox/"+id+".result.json", fmt.Sprintf(resultTemplate, more, id, status))
 }
 
 func (y *yard) exec(statement string, args ...any) {
@@ -112,65 +130,105 @@ func (y *yard) close() {
 	}
 }
 
-// moves gives each step's action, new status, other effects on the row, and payload.
-var moves = map[string][4]string{
-	"sync": {"sync-mailbox", "ready", "", `{"preserve_lifecycle": true}`},
-	"reset": {
-		"sync-mailbox",
-		"awaiting_review",
-		", claimed_by = NULL, review_result = NULL",
-		`{"preserve_lifecycle": false}`,
+// A move is what one of Railyard's scripts does to the database.
+type move struct {
+	action, status string
+	// alsoSet is the rest of the SET clause that updates the ticket's row.
+	alsoSet string
+	// In the event's payload, $ID stands for the ticket's id and $SHA for the digest of its report.
+	payload string
+}
+
+func (m move) actor() string {
+	if m.action == "claim" || m.action == "mark-runner-result" {
+		return "runner-1"
+	}
+	return "architect-1"
+}
+
+func (m move) nextActor() string {
+	switch m.status {
+	case "ready", "running":
+		return "runner"
+	case "finalised":
+		return "none"
+	default:
+		return "architect"
+	}
+}
+
+var moves = map[string]move{
+	"sync": {
+		action:  "sync-mailbox",
+		status:  "ready",
+		payload: `{"preserve_lifecycle": true}`,
 	},
-	"claim": {"claim", "running", ", claimed_by = 'runner-1'", `{"expected_statuses": ["ready"]}`},
+	"reset": {
+		action:  "sync-mailbox",
+		status:  "awaiting_review",
+		alsoSet: ", claimed_by = NULL, review_result = NULL",
+		payload: `{"preserve_lifecycle": false}`,
+	},
+	"claim": {
+		action:  "claim",
+		status:  "running",
+		alsoSet: ", claimed_by = 'runner-1'",
+		payload: `{"expected_statuses": ["ready"]}`,
+	},
 	"stale": {
-		"recover-stale-running",
-		"ready",
-		", claimed_by = NULL, runner_result = NULL, review_result = NULL",
-		`{"reason": "lost"}`,
+		action:  "recover-stale-running",
+		status:  "ready",
+		alsoSet: ", claimed_by = NULL, runner_result = NULL, review_result = NULL",
+		payload: `{"reason": "lost"}`,
 	},
 	"done": {
-		"mark-runner-result",
-		"awaiting_review",
-		", runner_result = 'done', review_result = NULL",
-		`{"runner_result": "done"}`,
+		action:  "mark-runner-result",
+		status:  "awaiting_review",
+		alsoSet: ", runner_result = 'done', review_result = NULL",
+		payload: `{"runner_result": "done"}`,
 	},
 	"partial": {
-		"mark-runner-result",
-		"awaiting_review",
-		", runner_result = 'partial', review_result = NULL",
-		`{"runner_result": "partial"}`,
+		action:  "mark-runner-result",
+		status:  "awaiting_review",
+		alsoSet: ", runner_result = 'partial', review_result = NULL",
+		payload: `{"runner_result": "partial"}`,
 	},
 	"blocked": {
-		"mark-runner-result",
-		"awaiting_review",
-		", runner_result = 'blocked', review_result = NULL",
-		`{"runner_result": "blocked"}`,
+		action:  "mark-runner-result",
+		status:  "awaiting_review",
+		alsoSet: ", runner_result = 'blocked', review_result = NULL",
+		payload: `{"runner_result": "blocked"}`,
 	},
-	"review": {"start-review", "in_review", ", claimed_by = 'architect-1'", `{}`},
+	"review": {
+		action:  "start-review",
+		status:  "in_review",
+		alsoSet: ", claimed_by = 'architect-1'",
+		payload: `{}`,
+	},
 	"reject": {
-		"mark-review-result",
-		"ready",
-		", claimed_by = NULL, review_result = 'reject'",
-		`{"review_result": "reject", "validator_gate": null, "validator_report": null}`,
+		action:  "mark-review-result",
+		status:  "ready",
+		alsoSet: ", claimed_by = NULL, review_result = 'reject'",
+		payload: `{"review_result": "reject", "validator_gate": null, "validator_report": null}`,
 	},
 	"redesign": {
-		"mark-review-result",
-		"drafted",
-		", claimed_by = NULL, review_result = 'redesign'",
-		`{"review_result": "redesign"}`,
+		action:  "mark-review-result",
+		status:  "drafted",
+		alsoSet: ", claimed_by = NULL, review_result = 'redesign'",
+		payload: `{"review_result": "redesign"}`,
 	},
 	"accept": {
-		"mark-review-result",
-		"finalised",
-		", claimed_by = NULL, review_result = 'accept'",
-		`{"review_result": "accept", "supersedes_ticket_id": null,
+		action:  "mark-review-result",
+		status:  "finalised",
+		alsoSet: ", claimed_by = NULL, review_result = 'accept'",
+		payload: `{"review_result": "accept", "supersedes_ticket_id": null,
 		"validator_gate": {"state": "not_required"}, "validator_report": null}`,
 	},
 	"accept-on-report": {
-		"mark-review-result",
-		"finalised",
-		", claimed_by = NULL, review_result = 'accept'",
-		`{"review_result": "accept", "validator_gate": {"state": "required",
+		action:  "mark-review-result",
+		status:  "finalised",
+		alsoSet: ", claimed_by = NULL, review_result = 'accept'",
+		payload: `{"review_result": "accept", "validator_gate": {"state": "required",
 		"inbox_path": "C:\\reviewer\\shop\\docs\\domain\\inbox\\$ID.md"},
 		"validator_report": {"record_path": "C:\\reviewer\\shop\\evidence\\$ID.validator-record.json",
 		"report_sha256": "$SHA", "overall_verdict": "pass"}}`,
@@ -181,39 +239,29 @@ var epicLine = regexp.MustCompile(`epic_id: (.*)`)
 
 func (y *yard) move(id string, steps ...string) {
 	lane := laneOf(id)
-	table, inbox := lane+"_ticket", "docs/"+lane+"/inbox/"+id+".md"
+	table := lane + "_ticket"
+	inbox := "docs/" + lane + "/inbox/" + id + ".md"
+	outbox := "docs/" + lane + "/outbox/" + id + ".result.json"
 	ticket, err := os.ReadFile(filepath.Join(y.dir, inbox))
 	y.check(err)
+	epic := string(epicLine.FindSubmatch(ticket)[1])
 	report, _ := os.ReadFile(filepath.Join(y.dir, "evidence", id+".validator-report.json")) // most steps need none
+	placeholders := strings.NewReplacer("$ID", id, "$SHA", reports.Digest(report))
+
+	addEvent := `INSERT INTO workflow_event
+		(lane, object_type, object_id, actor, action, from_status, to_status, payload_json, created_at)
+		VALUES (?1, 'ticket', ?2, ?3, ?4, (SELECT status FROM ` + table + ` WHERE ticket_id = ?2), ?5, ?6, 'then')`
+	addRow := `INSERT OR IGNORE INTO ` + table + `
+		(ticket_id, epic_id, task_mode, priority, inbox_path, outbox_path, status, next_actor, created_at, updated_at)
+		VALUES (?, ?, 'general', 'low', ?, ?, '', '', 'then', 'now')`
 	for _, step := range steps {
-		move, known := moves[step]
+		m, known := moves[step]
 		if !known {
 			y.check(fmt.Errorf("unknown step %q", step))
 		}
-		actor := cmp.Or(map[string]string{"claim": "runner-1", "mark-runner-result": "runner-1"}[move[0]],
-			"architect-1")
-		y.exec(
-			`INSERT INTO workflow_event
-				(lane, object_type, object_id, actor, action, from_status, to_status, payload_json, created_at)
-			VALUES (?1, 'ticket', ?2, ?3, ?4, (SELECT status FROM `+table+` WHERE ticket_id = ?2), ?5, ?6, 'then')`,
-			lane,
-			id,
-			actor,
-			move[0],
-			move[1],
-			strings.NewReplacer("$ID", id, "$SHA", reports.Digest(report)).Replace(move[3]),
-		)
-		y.exec(
-			`INSERT OR IGNORE INTO `+table+` (ticket_id, epic_id, task_mode, priority, inbox_path,
-				outbox_path, status, next_actor, created_at, updated_at)
-			VALUES (?, ?, 'general', 'low', ?, ?, '', '', 'then', 'now')`,
-			id,
-			string(epicLine.FindSubmatch(ticket)[1]),
-			inbox,
-			"docs/"+lane+"/outbox/"+id+".result.json",
-		)
-		next := cmp.Or(map[string]string{"ready": "runner", "running": "runner", "finalised": "none"}[move[1]],
-			"architect")
-		y.exec(`UPDATE `+table+` SET status = ?, next_actor = ?`+move[2]+` WHERE ticket_id = ?`, move[1], next, id)
+		y.exec(addEvent, lane, id, m.actor(), m.action, m.status, placeholders.Replace(m.payload))
+		y.exec(addRow, id, epic, inbox, outbox)
+		updateRow := `UPDATE ` + table + ` SET status = ?, next_actor = ?` + m.alsoSet + ` WHERE ticket_id = ?`
+		y.exec(updateRow, m.status, m.nextActor(), id)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,20 +24,23 @@ func BenchmarkReady(b *testing.B) {
 	options := validator.Options{Files: os.DirFS(y.dir)}
 	for i := range 2000 {
 		id := fmt.Sprint("DOMAIN-", 1000+i)
-		source, derived, evidence := "data/"+id+".csv", "out/"+id+".csv", "evidence/"+id+".validator-"
+		source := "data/" + id + ".csv"
+		derived := "out/" + id + ".csv"
+		evidence := "evidence/" + id + ".validator-"
 		y.write(source, "id,name\na,Ann\n")
 		y.write(derived, "id,name\na,Ann\n")
-		y.ticket(
-			id,
-			"DOMAIN-E001",
-			"validator_required: true\nvalidator_gate_reason: data\n"+
-				"validator_risk_level: medium\nvalidator_contract_source: same.cue\n"+
-				"validator_expected_artifacts: "+source+"; "+derived+"\nvalidator_evidence_pack: none\n"+
-				"validator_failure_behavior: reject",
-		)
+		y.ticket(id, "DOMAIN-E001", strings.Join([]string{
+			"validator_required: true",
+			"validator_gate_reason: data",
+			"validator_risk_level: medium",
+			"validator_contract_source: same.cue",
+			"validator_expected_artifacts: " + source + "; " + derived,
+			"validator_evidence_pack: none",
+			"validator_failure_behavior: reject",
+		}, "\n"))
 		y.result(id, "done", "")
-		report, err := validator.Run(b.Context(),
-			reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}}, options)
+		request := reports.Request{Contract: "same.cue", Source: []string{source}, Derived: []string{derived}}
+		report, err := validator.Run(b.Context(), request, options)
 		y.check(err)
 		content, err := reports.Encode(report)
 		y.check(err)
@@ -48,9 +52,8 @@ func BenchmarkReady(b *testing.B) {
 	}
 	y.close()
 	for b.Loop() {
-		code := (&app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}).run(b.Context(),
-			[]string{"ready", "--release", "--project-root", y.dir})
-		if code != 0 {
+		a := &app{stdout: io.Discard, stderr: b.Output(), getenv: os.Getenv}
+		if code := a.run(b.Context(), []string{"ready", "--release", "--project-root", y.dir}); code != 0 {
 			b.Fatalf("exit code %d", code)
 		}
 	}

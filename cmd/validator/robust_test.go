@@ -89,10 +89,12 @@ func (o *ordeal) wantStored(want reports.Verdict) {
 // until waits for a state that the program must reach.
 func (o *ordeal) until(reached func() bool) {
 	o.Helper()
-	for giveUp := time.Now().Add(2 * time.Minute); !reached(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(giveUp) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !reached() {
+		if time.Now().After(deadline) {
 			o.Fatal("the program never got there")
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -104,7 +106,10 @@ type process struct {
 
 func (o *ordeal) prepare(argv ...string) *process {
 	p := &process{Cmd: exec.CommandContext(o.Context(), argv[0], argv[1:]...), ordeal: o}
-	p.Dir, p.Env, p.Stdout, p.Stderr = o.dir, append(os.Environ(), o.env...), &p.said, &p.said
+	p.Dir = o.dir
+	p.Env = append(os.Environ(), o.env...)
+	p.Stdout = &p.said
+	p.Stderr = &p.said
 	return p
 }
 
@@ -116,7 +121,8 @@ func (o *ordeal) start(argv ...string) *process {
 
 func (p *process) ends(code int, words string) {
 	p.ordeal.Helper()
-	if err := p.Wait(); p.ProcessState.ExitCode() != code || !strings.Contains(p.said.String(), words) {
+	err := p.Wait()
+	if p.ProcessState.ExitCode() != code || !strings.Contains(p.said.String(), words) {
 		p.ordeal.Fatalf("%v, want exit code %d and %q in:\n%s", err, code, words, &p.said)
 	}
 }
@@ -135,10 +141,14 @@ func TestFullDisk(t *testing.T) {
 		"report":       {1, "check a.csv --contract c.cue", "out.json: the file cannot be written", ""},
 		"private copy": {40, "check big.parquet --contract c.cue", noCopy, reports.Blocked},
 		"database":     {40, "check big.db --contract c.cue", noCopy, reports.Blocked},
-		"spill": {40, "reconcile big.csv same.csv --key id " +
-			"--memory-limit 1MiB", "a temporary file cannot be written", reports.Blocked},
-		"mismatches": {40, "reconcile big.csv a.csv --key id " +
-			"--mismatches list.csv", "list.csv: the file cannot be written", reports.Blocked},
+		"spill": {
+			40, "reconcile big.csv same.csv --key id --memory-limit 1MiB",
+			"a temporary file cannot be written", reports.Blocked,
+		},
+		"mismatches": {
+			40, "reconcile big.csv a.csv --key id --mismatches list.csv",
+			"list.csv: the file cannot be written", reports.Blocked,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := newOrdeal(t)
@@ -175,11 +185,9 @@ func TestManyRunsOntoOneOutput(t *testing.T) {
 	for i := range 6 {
 		name := fmt.Sprint(i, ".csv")
 		o.write(name, numbered(i+1))
-		runs = append(
-			runs,
-			o.start("validator", "reconcile", name, "a.csv", "--key", "id", "--output", "out.json", "--mismatches",
-				"list.csv"),
-		)
+		run := o.start("validator", "reconcile", name, "a.csv", "--key", "id",
+			"--output", "out.json", "--mismatches", "list.csv")
+		runs = append(runs, run)
 	}
 	for _, run := range runs {
 		run.ends(1, "FAIL")
@@ -232,7 +240,7 @@ func TestNestingThatWouldOverflowAParser(t *testing.T) {
 	o.start("validator", "check", "a.csv", "--contract", "long.cue").ends(0, "PASS")
 	for name, key := range map[string]string{"deep.yaml": "id: ", "deep.toml": "id = "} {
 		o.write(name, key+strings.Repeat("[", 20_000))
-		o.start("validator", "check", name, "--contract", "c.cue").ends(3,
-			"the limit depth cannot be raised past 10000")
+		p := o.start("validator", "check", name, "--contract", "c.cue")
+		p.ends(3, "the limit depth cannot be raised past 10000")
 	}
 }

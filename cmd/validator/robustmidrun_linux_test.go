@@ -70,7 +70,10 @@ func TestInterruptInACommand(t *testing.T) {
 	p := o.start("validator", "run", "tests", "--output", "receipt.json", "--", "sh", "-c",
 		`trap "exit 0" INT TERM; sleep 1000 & echo $! > id; mv id child; wait`)
 	var child []byte
-	o.until(func() bool { child, _ = os.ReadFile(o.path("child")); return child != nil })
+	o.until(func() bool {
+		child, _ = os.ReadFile(o.path("child"))
+		return child != nil
+	})
 	o.must(p.Process.Signal(syscall.SIGTERM))
 	p.ends(3, "BLOCKED")
 	if _, err := os.Stat("/proc/" + strings.TrimSpace(string(child))); err == nil {
@@ -103,26 +106,21 @@ func TestTroubleWhileWaitingForADatabase(t *testing.T) {
 		}, reports.Blocked, "interrupted"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o, address := newOrdeal(t), pgtest.Address(t)
+			o := newOrdeal(t)
+			address := pgtest.Address(t)
 			o.env = append(o.env, "DB="+address)
 			o.write("a.csv", content)
-			pgtest.Exec(
-				t,
-				address,
-				fmt.Sprintf(
-					"CREATE VIEW t AS SELECT 'row-' || lpad(n::text, 9, '0') AS id FROM generate_series(1, %d) n",
-					rows,
-				),
-			)
+			const view = "CREATE VIEW t AS SELECT 'row-' || lpad(n::text, 9, '0') AS id FROM generate_series(1, %d) n"
+			pgtest.Exec(t, address, fmt.Sprintf(view, rows))
 			conn, err := pgconn.Connect(t.Context(), address)
 			o.must(err)
 			defer conn.Close(t.Context())
 			o.must(conn.Exec(t.Context(), "BEGIN; LOCK TABLE t").Close())
 			p := o.start("validator", "reconcile", "a.csv", "pg:DB#t", "--key", "id", "--output", "out.json")
 			o.until(func() bool {
-				waiting := conn.ExecParams(t.Context(),
-					"SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))", nil,
-					nil, nil, nil).Read()
+				const query = `SELECT 1 FROM pg_locks
+					WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))`
+				waiting := conn.ExecParams(t.Context(), query, nil, nil, nil, nil).Read()
 				o.must(waiting.Err)
 				return len(waiting.Rows) > 0
 			})
