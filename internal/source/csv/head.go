@@ -224,7 +224,7 @@ func (r reading) hasSpacedHeader(head string) bool {
 		scanner.at = r.ends[r.header-1]
 	}
 	width := r.rows[r.header].Width()
-	return scanner.anyRow() == nil && width > 1 && scanner.spaces >= width-1
+	return scanner.row() == nil && width > 1 && scanner.spaces >= width-1
 }
 
 // read scans the first rows of the head, and finds the header among them.
@@ -270,7 +270,7 @@ func (t *table) scanHead(head string, d dialect, visit func(cells []data.Value, 
 	for scanner.more() {
 		line := scanner.line
 		scanner.values = scanner.values[:0]
-		if err := scanner.anyRow(); err != nil {
+		if err := scanner.row(); err != nil {
 			return err
 		}
 		mayGoOn := !scanner.more() && !t.feeder.Drained

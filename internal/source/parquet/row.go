@@ -19,15 +19,11 @@ type rowAssembler struct {
 	err      error
 }
 
-func (a *rowAssembler) start(row parquet.Row) {
-	for leaf := range a.leaves {
-		end := 0
-		for end < len(row) && row[end].Column() == leaf {
-			end++
-		}
-		a.leaves[leaf] = row[:end]
-		row = row[end:]
-	}
+// takeFault returns the failure to read a value since it was last called, if there was one.
+func (a *rowAssembler) takeFault() error {
+	err := a.err
+	a.err = nil
+	return err
 }
 
 func (a *rowAssembler) field(f *field) data.Value {

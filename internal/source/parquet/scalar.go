@@ -27,9 +27,14 @@ func logicalType(t parquet.Type) parquetformat.LogicalTypeValue {
 	return nil
 }
 
+func isInterval(t parquet.Type) bool {
+	converted := t.ConvertedType()
+	return converted != nil && *converted == deprecated.Interval
+}
+
 // scalarOf picks how to read a leaf. inArrow is its type in Arrow's schema, if the file has one.
 func scalarOf(t parquet.Type, inArrow arrowType) scalar {
-	if converted := t.ConvertedType(); converted != nil && *converted == deprecated.Interval {
+	if isInterval(t) {
 		return (*rowAssembler).interval
 	}
 	switch logical := logicalType(t).(type) {
@@ -54,9 +59,15 @@ func scalarOf(t parquet.Type, inArrow arrowType) scalar {
 			return (*rowAssembler).unsigned
 		}
 	}
-	if t.Kind() != parquet.Int32 && t.Kind() != parquet.Int64 {
-		return (*rowAssembler).physical
+	isInteger := t.Kind() == parquet.Int32 || t.Kind() == parquet.Int64
+	if asTime := timeScalarOf(inArrow); isInteger && asTime != nil {
+		return asTime
 	}
+	return (*rowAssembler).physical
+}
+
+// timeScalarOf picks how to read integers that Arrow's schema calls times. It returns nil for any others.
+func timeScalarOf(inArrow arrowType) scalar {
 	switch inArrow.tag {
 	case arrowDuration:
 		return durations(inArrow.unit)
@@ -67,7 +78,7 @@ func scalarOf(t parquet.Type, inArrow arrowType) scalar {
 	case arrowDate:
 		return dates(inArrow.unit)
 	}
-	return (*rowAssembler).physical
+	return nil
 }
 
 func (a *rowAssembler) text(v parquet.Value) data.Value {

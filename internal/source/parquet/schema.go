@@ -16,6 +16,12 @@ type field struct {
 	children []*field
 	wrapper  bool // a group that stands for its only child, as the layers of a LIST do
 	isMap    bool
+
+	// isFlat is set for a leaf that a flatColumn can read, if it is at the top level. The rest is for that.
+	isFlat     bool
+	isText     bool
+	numbers    *numberType
+	fixedBytes int // the size of each value, if it is stored as so many bytes
 }
 
 // A schemaReader describes columns, and counts their leaves.
@@ -33,7 +39,7 @@ func (r *schemaReader) field(column *parquet.Column) *field {
 		firstLeaf:  r.leaves,
 	}
 	if column.Leaf() {
-		f.scalar = scalarOf(column.Type(), r.nextInArrow())
+		f.describeLeaf(column.Type(), r.nextInArrow())
 		r.leaves++
 	}
 	for _, child := range column.Columns() {
@@ -45,6 +51,22 @@ func (r *schemaReader) field(column *parquet.Column) *field {
 		f.unwrap(column)
 	}
 	return f
+}
+
+func (f *field) describeLeaf(t parquet.Type, inArrow arrowType) {
+	f.scalar = scalarOf(t, inArrow)
+	f.numbers = numberTypeOf(t, inArrow)
+	switch logicalType(t).(type) {
+	case *parquetformat.JsonType, *parquetformat.NullType:
+		return
+	case *parquetformat.StringType, *parquetformat.EnumType:
+		f.isText = t.Kind() == parquet.ByteArray && !isInterval(t)
+	}
+	if t.Kind() == parquet.FixedLenByteArray {
+		f.fixedBytes = t.Length()
+	}
+	// Of other bytes of any length, the spelling does not tell the stored size, which the limits count.
+	f.isFlat = !f.repeated && (f.isText || t.Kind() != parquet.ByteArray)
 }
 
 func (r *schemaReader) nextInArrow() arrowType {

@@ -10,6 +10,9 @@ import (
 // BatchValues bounds a batch, so that it stays in a core's cache while checks go over it.
 const BatchValues = 2048
 
+// BatchRows returns how many rows of a table go in a batch. A wide table gets enough to be worth a loop over a column.
+func BatchRows(columns int) int { return max(BatchValues/max(columns, 1), 16) }
+
 // A Stream is a data set in the middle of being read.
 type Stream interface {
 	// Columns returns the shape of a table, or nil if records name their own fields.

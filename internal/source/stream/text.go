@@ -6,13 +6,20 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	vectorutf8 "github.com/segmentio/asm/utf8"
+
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
 )
 
+// IsUTF8 is utf8.ValidString with vector instructions, where the processor has them.
+func IsUTF8(text string) bool {
+	return vectorutf8.Valid(unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
 // CheckText refuses text, starting at a line, that is not UTF-8.
 func CheckText(text string, line int, eol byte, side Side) error {
-	if utf8.ValidString(text) {
+	if IsUTF8(text) {
 		return nil
 	}
 	offset := 0
