@@ -18,10 +18,10 @@ type Batch struct {
 func BatchOf(records []Record) Batch { return Batch{records: records} }
 
 // Len returns the number of records.
-func (b Batch) Len() int { return len(b.records) + b.end - b.first }
+func (b *Batch) Len() int { return len(b.records) + b.end - b.first }
 
 // Records returns all the records.
-func (b Batch) Records() []Record {
+func (b *Batch) Records() []Record {
 	if b.table == nil {
 		return b.records
 	}
@@ -29,7 +29,7 @@ func (b Batch) Records() []Record {
 }
 
 // Record returns one record, which it may build in room. That is cheaper than Records where few are needed.
-func (b Batch) Record(row int, room *Record) *Record {
+func (b *Batch) Record(row int, room *Record) *Record {
 	if b.table == nil {
 		return &b.records[row]
 	}
@@ -38,7 +38,7 @@ func (b Batch) Record(row int, room *Record) *Record {
 }
 
 // Start returns the Line and Column of a record.
-func (b Batch) Start(row int) (line, column int) {
+func (b *Batch) Start(row int) (line, column int) {
 	if b.table == nil {
 		return b.records[row].Line, b.records[row].Column
 	}
@@ -46,7 +46,7 @@ func (b Batch) Start(row int) (line, column int) {
 }
 
 // Shape returns the shape of the first record.
-func (b Batch) Shape() *Shape {
+func (b *Batch) Shape() *Shape {
 	if b.table == nil {
 		return b.records[0].Shape
 	}
@@ -54,10 +54,10 @@ func (b Batch) Shape() *Shape {
 }
 
 // Cut splits a batch that is not empty after the records that share the first one's shape, or after most of them.
-func (b Batch) Cut(most int) (alike, rest Batch) {
+func (b *Batch) Cut(most int) (alike, rest Batch) {
 	count := min(most, b.Len())
 	if b.table != nil {
-		alike, rest = b, b
+		alike, rest = *b, *b
 		alike.end = b.first + count
 		rest.first = alike.end
 		return alike, rest
@@ -73,7 +73,7 @@ func (b Batch) Cut(most int) (alike, rest Batch) {
 
 // Texts returns the kind and the Text of one value of each record. The records must share a shape.
 // The result may be built in room, and must not be changed.
-func (b Batch) Texts(index int, room *Texts) Texts {
+func (b *Batch) Texts(index int, room *Texts) Texts {
 	if b.table != nil {
 		return b.table.spelt(index).Slice(b.first, b.end)
 	}
@@ -88,7 +88,7 @@ func (b Batch) Texts(index int, room *Texts) Texts {
 }
 
 // Words returns one value of each record as a number, or nil if the reader did not store it as one.
-func (b Batch) Words(index int) []Word {
+func (b *Batch) Words(index int) []Word {
 	if b.table == nil || b.table.Columns[index].Words == nil {
 		return nil
 	}

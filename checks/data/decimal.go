@@ -173,14 +173,8 @@ func (d Decimal) toBig() *apd.Decimal {
 // Word returns d as coefficient × 10^exponent with no trailing zero in the
 // coefficient, so that equal numbers give equal pairs. It fails for a longer number.
 func (d Decimal) Word() (coefficient int64, exponent int32, ok bool) {
-	for d.coefficient%10 == 0 {
-		if d.coefficient == 0 {
-			return 0, 0, d.big == nil
-		}
-		d.coefficient /= 10
-		d.exponent++
-	}
-	return d.coefficient, d.exponent, true
+	word := d.AsWord().Reduced()
+	return word.Coefficient, word.Exponent, word.Known
 }
 
 // Sign returns -1, 0 or 1.

@@ -103,16 +103,18 @@ func (v Value) Text() string { return v.text }
 // IsText reports whether v is Text, a Cell or a Time.
 func (v Value) IsText() bool { return v.Kind() >= Text && v.Kind() <= Time }
 
-// IsOrdinaryText reports, at a glance, that v equals just what Text of its spelling does.
+// IsOrdinaryText reports, at a glance, that a value equals just what Text of its spelling does.
 // It is false of every Cell that is empty or a boolean, and of a few others.
-func (v *Value) IsOrdinaryText() bool {
-	return v.Kind() == Text || v.Kind() == Cell && v.text != "" && !mayBeBoolean(v.text)
+func IsOrdinaryText(kind Kind, text string) bool {
+	return kind == Text || kind == Cell && text != "" && !mayBeBoolean(text)
 }
 
 // mayBeBoolean is a quick test that "true" and "false" pass in any letter case: four or five bytes, ending in e.
 func mayBeBoolean(text string) bool {
 	const lowerCaseBit = 0x20
-	return uint(len(text)-4) <= 1 && text[len(text)-1]|lowerCaseBit == 'e'
+	wrongLength := uint(len(text)-4) >> 1
+	wrongEnd := uint((text[len(text)-1] | lowerCaseBit) ^ 'e')
+	return wrongLength|wrongEnd == 0 // one branch, which is nearly never taken
 }
 
 // IsEmpty reports whether v is absent, null or text of no length.

@@ -33,3 +33,61 @@ func (w Word) Append(out []byte) []byte {
 	out = append(out, digits[:whole]...)
 	return append(append(out, '.'), digits[whole:]...)
 }
+
+// Reduced returns w with no trailing zero in its coefficient, so that equal numbers give equal words.
+func (w Word) Reduced() Word {
+	for w.Coefficient%10 == 0 {
+		if w.Coefficient == 0 {
+			return Word{Known: w.Known}
+		}
+		w.Coefficient /= 10
+		w.Exponent++
+	}
+	return w
+}
+
+// Sign returns -1, 0 or 1.
+func (w Word) Sign() int { return int(w.Coefficient>>63 | int64(uint64(-w.Coefficient)>>63)) }
+
+// ParseWords reads each of texts as Value.Number does. A word is not Known where that gives none, or a longer number.
+func ParseWords(texts Texts, words []Word) {
+	kinds := texts.Kinds[:len(words)]
+	for row, text := range texts.Text[:len(words)] {
+		number, ok := ParsePlain(text)
+		words[row] = number.AsWord()
+		words[row].Known = ok && number.big == nil && kinds[row] != Time
+	}
+}
+
+// AddWords adds two columns, row by row. As in the functions that follow, a result is Known if it fits a word
+// and both operands are.
+func AddWords(a, b, sums []Word) {
+	for row := range sums {
+		x, y := a[row], b[row]
+		sums[row] = Word{}
+		if x.Known && y.Known {
+			sums[row] = x.Decimal().Add(y.Decimal()).AsWord()
+		}
+	}
+}
+
+// SubWords takes the second column from the first.
+func SubWords(a, b, differences []Word) {
+	for row, word := range b[:len(differences)] {
+		word.Coefficient = -word.Coefficient
+		differences[row] = word
+	}
+	AddWords(a, differences, differences)
+}
+
+// MulWords multiplies two columns.
+func MulWords(a, b, products []Word) {
+	b = b[:len(products)]
+	for row, x := range a[:len(products)] {
+		y := b[row]
+		coefficient, fits := multiplyWords(x.Coefficient, y.Coefficient)
+		exponent := x.Exponent + y.Exponent
+		known := fits && x.Known && y.Known && max(exponent, -exponent) <= MaxDigits
+		products[row] = Word{Coefficient: coefficient, Exponent: exponent, Known: known}
+	}
+}

@@ -123,6 +123,9 @@ func newStrays(covered *cover) strays {
 	return strays{cover: covered, found: map[string]reports.Position{}, byPattern: map[string]bool{}}
 }
 
+// awaits reports whether there may be anything to note in a record of a shape.
+func (s *strays) awaits(shape *data.Shape) bool { return shape != s.shape || len(s.open) > 0 }
+
 func (s *strays) note(record *data.Record, file string) {
 	if record.Shape != s.shape {
 		s.findOpenFields(record.Shape)

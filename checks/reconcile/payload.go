@@ -33,7 +33,7 @@ const exponentBias = 20
 func (p payload) value(v data.Value) payload {
 	text := v.Text()
 	switch kind := v.Kind(); {
-	case v.IsOrdinaryText() && len(text) < shortText, kind == data.Cell && len(text) < shortText && !standsForOther(v):
+	case len(text) < shortText && (kind == data.Text || kind == data.Cell && !standsForOther(v)):
 		return append(append(p, byte(len(text))), text...)
 	case kind == data.Absent:
 		return append(p, tagAbsent)
@@ -62,18 +62,27 @@ func standsForOther(cell data.Value) bool {
 
 func (p payload) number(number data.Decimal) payload {
 	coefficient, exponent, ok := number.Word()
-	if !ok || exponent < -exponentBias || exponent+exponentBias >= 1<<5 {
+	if !ok || !fitsWordTag(exponent) {
 		return p.value(number.Value())
 	}
+	p = slices.Grow(p, wordBytes)
+	return p[:len(p)+putWord((*[wordBytes]byte)(p[len(p):len(p)+wordBytes]), coefficient, exponent)]
+}
+
+// wordBytes is the most that a value with tagWord takes.
+const wordBytes = 10
+
+func fitsWordTag(exponent int32) bool { return uint32(exponent+exponentBias) < 1<<5 }
+
+// putWord writes a number with tagWord, and returns its size. It may write past that.
+func putWord(room *[wordBytes]byte, coefficient int64, exponent int32) (size int) {
 	// Zigzag order interleaves negative and positive numbers, so that small ones of either sign need few bytes.
 	zigzag := uint64(coefficient<<1 ^ coefficient>>63)
-	more := (bits.Len64(zigzag|1) - 1) / 8
-	p = slices.Grow(p, 10)
-	room := (*[10]byte)(p[len(p) : len(p)+10])
+	more := (bits.Len64(zigzag|1) - 1) >> 3
 	room[0] = tagWord
 	room[1] = byte(exponent+exponentBias)<<3 | byte(more)
 	binary.LittleEndian.PutUint64(room[2:], zigzag)
-	return p[:len(p)+3+more]
+	return 3 + more
 }
 
 func (p payload) fault(fault expr.Fault) payload {

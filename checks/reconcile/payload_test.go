@@ -81,13 +81,19 @@ func restOf(p payload) payload {
 	return rest
 }
 
-func TestCopyTextsWritesWhatValueDoes(t *testing.T) {
-	const text = "abcdefghijklmnopq"
+func TestSlotsHoldWhatValueWrites(t *testing.T) {
+	const text = "abcdefghijklmnopqrstuvwxyz0123456789"
 	for size := range len(text) + 1 {
-		value := data.Scalar(data.Cell, text[:size])
-		got, left := copyTexts(make(payload, 0, 64), []route{{kind: copyText}}, []data.Value{value})
-		if len(left) == 0 && !bytes.Equal(got, payload(nil).value(value)) || len(left) > 0 && len(got) > 0 {
-			t.Errorf("%q gave %q", value.Text(), got)
+		for kind := data.Null; kind < data.List; kind++ {
+			slots := make([]slot, 1)
+			fillTexts(slots, data.Texts{Kinds: []data.Kind{kind}, Text: []string{text[:size]}}, false)
+			var want payload
+			if size <= longestSlotText {
+				want = want.value(data.Scalar(kind, text[:size]))
+			}
+			if got := slots[0].encoded(); !bytes.Equal(got, want) {
+				t.Errorf("%q of kind %d gave %q, want %q", text[:size], kind, got, want)
+			}
 		}
 	}
 }

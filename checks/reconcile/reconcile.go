@@ -1,7 +1,7 @@
 // Package reconcile judges derived data against its source, record by record and field by field.
 //
 // Compile turns a contract into a Plan, and Plan.Start gives a Run. Scanners encode each record as a key and a
-// payload (scan.go, payload.go), and package join brings together those with one key. Matchers then pair them
+// payload (slots.go, rows.go), and package join brings together those with one key. Matchers then pair them
 // (match.go, multiset.go). Only two payloads that are not the same bytes are decoded, compared (compare.go) and
 // explained (explain.go).
 package reconcile
@@ -91,13 +91,25 @@ func (p *Plan) Start(setup Setup) (*Run, error) {
 	return r, nil
 }
 
+// cost ranks a field by the work of encoding it.
+func (f *field) cost() int {
+	switch {
+	case f.expected == f.raw:
+		return 0
+	case f.expected.Kind != expr.Numeric:
+		return 1
+	default:
+		return 2
+	}
+}
+
 func (r *Run) orderFields() {
 	for _, f := range r.fields {
 		if !f.key && !f.unchecked {
 			r.others = append(r.others, f)
 		}
 	}
-	// Fields that are only copied come first, so that one tight loop takes them all.
+	// This order decides which of two records with one key is reported, so it must not change.
 	slices.SortStableFunc(r.others, func(a, b *field) int { return cmp.Compare(a.cost(), b.cost()) })
 	r.encoded = slices.Concat(r.keys, r.others)
 	seen := map[string]bool{}

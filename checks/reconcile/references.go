@@ -131,7 +131,7 @@ func (r *referenceReader) add(batch data.Batch, file int) error {
 		if !r.end.shard.Owns(hash) {
 			continue
 		}
-		place := join.Place{File: file, Line: record.Line, Column: columnOf(record)}
+		place := placeOf(file, record.Line, record.Column)
 		if err := r.writer.Add(hash, place, r.record, len(key)); err != nil {
 			return err
 		}

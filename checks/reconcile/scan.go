@@ -136,11 +136,16 @@ type scanner struct {
 	writer writer
 	strays strays
 	totals []accumulator
-	shape  *data.Shape
-	routes []route // for records of that shape
+
+	rows   data.Batch // the records that are being encoded, which share a shape
+	grid   slotGrid
+	row    int          // the current one
+	loaded *data.Record // that record, once it has been asked for
+	room   data.Record
 
 	records, selected int // in all shards
 	record, part      payload
+	keyPart           payload
 	_                 cpu.CacheLinePad
 
 	watcher  func(*Sighting)
@@ -149,38 +154,58 @@ type scanner struct {
 
 func (s *scanner) batch(batch data.Batch) error {
 	s.records += batch.Len()
-	records := batch.Records()
-	for i := range records {
-		record := &records[i]
-		if record.Shape == nil {
-			s.selected++
-			s.unmatchable(record, reports.Violation{Message: "this record is not an object"})
-			continue
-		}
-		s.env.Load(record)
-		s.strays.note(record, s.path)
-		if err := s.add(record); err != nil {
+	most := max(slotsAtOnce/max(len(s.run.encoded), 1), 16)
+	for batch.Len() > 0 {
+		s.rows, batch = batch.Cut(most)
+		if s.rows.Shape() == nil {
+			s.refuseRows()
+		} else if err := s.addRows(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *scanner) add(record *data.Record) error {
+func (s *scanner) refuseRows() {
+	for _, record := range s.rows.Records() {
+		s.selected++
+		s.unmatchable(&record, reports.Violation{Message: "this record is not an object"})
+	}
+}
+
+func (s *scanner) addRows() error {
+	count, shape := s.rows.Len(), s.rows.Shape()
+	s.env.LoadColumns(s.rows)
+	s.fillSlots(count)
+	for row := range count {
+		s.row = row
+		s.loaded = nil
+		if s.env.AwaitsFields() || s.strays.awaits(shape) {
+			s.strays.note(s.load(), s.path)
+		}
+		if err := s.add(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add stores the current record.
+func (s *scanner) add() error {
 	r := s.run
 	if s.filter != nil || s.source && r.selector != nil {
-		if keep, err := s.selects(record); !keep {
-			s.show(record, nil, nil)
+		if keep, err := s.selects(s.load()); !keep {
+			s.show(nil, nil)
 			return err
 		}
 	}
 	s.selected++
 	if len(r.totals) > 0 {
-		if err := s.addToTotals(record); err != nil {
+		if err := s.addToTotals(s.load()); err != nil {
 			return err
 		}
 	}
-	keySize, usable, err := s.encode(record)
+	keySize, usable, err := s.encode()
 	if !usable {
 		return err
 	}
@@ -188,7 +213,9 @@ func (s *scanner) add(record *data.Record) error {
 		keySize = s.prependRowHash()
 	}
 	key := s.record[:keySize]
-	s.show(record, key, s.record[keySize:])
+	if s.watcher != nil {
+		s.show(key, s.record[keySize:])
+	}
 	hash := hashKey(key)
 	piece := hash
 	if r.contract.Keyless {
@@ -198,7 +225,7 @@ func (s *scanner) add(record *data.Record) error {
 		return nil
 	}
 	s.countRecord()
-	return s.writer.Add(hash, join.Place{File: s.file, Line: record.Line, Column: columnOf(record)}, s.record, keySize)
+	return s.writer.Add(hash, s.place(), s.record, keySize)
 }
 
 // unkeyed is the one piece of the work that all records with no key belong to. Their nearest rows are then in
@@ -214,12 +241,18 @@ func (s *scanner) prependRowHash() int {
 	return len(hash)
 }
 
-// columnOf leaves out a column that says no more than the line does.
-func columnOf(record *data.Record) int {
-	if record.Column == 1 {
-		return 0
+// place returns where the current record starts.
+func (s *scanner) place() join.Place {
+	line, column := s.rows.Start(s.row)
+	return placeOf(s.file, line, column)
+}
+
+// placeOf leaves out a column that says no more than the line does.
+func placeOf(file, line, column int) join.Place {
+	if column == 1 {
+		column = 0
 	}
-	return record.Column
+	return join.Place{File: file, Line: line, Column: column}
 }
 
 func (s *scanner) countRecord() {

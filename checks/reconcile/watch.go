@@ -43,13 +43,13 @@ func (s *Sighting) Value(field int) data.Value {
 	return s.cut[field].decode()
 }
 
-// show hands a record to the watcher. One that is filtered has no key and no values.
-func (s *scanner) show(record *data.Record, key []byte, values payload) {
+// show hands the current record to the watcher. One that is filtered has no key and no values.
+func (s *scanner) show(key []byte, values payload) {
 	if s.watcher == nil {
 		return
 	}
 	s.sighting = Sighting{
-		Record:   record,
+		Record:   s.load(),
 		Filtered: values == nil,
 		Key:      xxh3.Hash(key),
 		fields:   s.run.encoded,

@@ -35,6 +35,10 @@ type Expr struct {
 	fraction func(*Env) *big.Rat             // set if the number may be no decimal; nil is null
 	constant data.Value                      // set for a literal
 	slot     int                             // one more than the slot of a bare field, or 0
+
+	// These are set where there is a way to run over a column: see columns.go.
+	texts func(*Env) data.Texts
+	words func(*Env) []data.Word
 }
 
 // Eval returns the result.
@@ -153,6 +157,7 @@ func literal(value data.Value) *Expr {
 		number, _ := value.Number()
 		x.Kind = Numeric
 		x.number = func(*Env) (data.Decimal, bool) { return number, true }
+		x.words = constantWords(number)
 	case data.Text:
 		x.Kind = Textual
 	case data.Bool:

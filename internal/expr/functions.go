@@ -123,15 +123,17 @@ func constantInt(x *Expr, what string, least int) (int, error) {
 }
 
 func integer(c Compiler, args []*Expr) (*Expr, error) {
-	read := c.parseNumber(args[0], true).number
-	return numeric(func(env *Env) (data.Decimal, bool) {
-		number, ok := read(env)
+	x := c.parseNumber(args[0], true)
+	result := numeric(func(env *Env) (data.Decimal, bool) {
+		number, ok := x.number(env)
 		if ok && !number.IsInteger() {
 			env.blank = env.fail(Fault{Message: "this is not a whole number", Value: number.Value()})
 			return number, false
 		}
 		return number, ok
-	}), nil
+	})
+	result.words = wholeWords(x)
+	return result, nil
 }
 
 func boolean(_ Compiler, args []*Expr) (*Expr, error) {
@@ -163,10 +165,12 @@ func absolute(c Compiler, args []*Expr) (*Expr, error) {
 			return nil
 		}), nil
 	}
-	return numeric(func(env *Env) (data.Decimal, bool) {
+	result := numeric(func(env *Env) (data.Decimal, bool) {
 		number, ok := x.number(env)
 		return number.Abs(), ok
-	}), nil
+	})
+	result.words = mappedWords(x, func(number data.Decimal) (data.Decimal, bool) { return number.Abs(), true })
+	return result, nil
 }
 
 func round(c Compiler, args []*Expr) (*Expr, error) {
@@ -186,7 +190,7 @@ func round(c Compiler, args []*Expr) (*Expr, error) {
 }
 
 func rounded(x *Expr, places int, mode data.Rounding) *Expr {
-	return numeric(func(env *Env) (data.Decimal, bool) {
+	result := numeric(func(env *Env) (data.Decimal, bool) {
 		if x.fraction == nil {
 			if number, ok := x.number(env); ok {
 				return env.checked(number.Round(places, mode))
@@ -196,6 +200,11 @@ func rounded(x *Expr, places int, mode data.Rounding) *Expr {
 		}
 		return data.Decimal{}, false
 	})
+	result.words = mappedWords(x, func(number data.Decimal) (data.Decimal, bool) {
+		nearest, err := number.Round(places, mode)
+		return nearest, err == nil
+	})
+	return result
 }
 
 // extreme skips null, as SQL's LEAST and GREATEST do.

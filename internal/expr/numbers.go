@@ -33,7 +33,7 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 		return numeric(general).reading(x)
 	}
 	// Several expressions often read one field, which is then parsed once.
-	return numeric(func(env *Env) (data.Decimal, bool) {
+	parsed := numeric(func(env *Env) (data.Decimal, bool) {
 		at := &env.places[x.slot-1]
 		if at.parsedIn != env.loads {
 			if at.index < 0 || len(at.rest) > 0 || env.values[at.index].Kind() > data.Cell {
@@ -55,7 +55,9 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 			env.note(site, at.met)
 		}
 		return at.number, true
-	}).reading(x)
+	})
+	parsed.words = fieldNumbers(x, site, reading.Decimal == "")
+	return parsed.reading(x)
 }
 
 // pointIn says what the point in a number tells of its file.

@@ -94,7 +94,7 @@ func (c Compiler) arithmetic(op token.Token, x, y *Expr) *Expr {
 		return fractionArithmetic(op, x.asFraction(), y.asFraction())
 	}
 	left, right := x.number, y.number
-	return numeric(func(env *Env) (data.Decimal, bool) {
+	result := numeric(func(env *Env) (data.Decimal, bool) {
 		a, okA := left(env)
 		b, okB := right(env)
 		switch {
@@ -108,6 +108,10 @@ func (c Compiler) arithmetic(op token.Token, x, y *Expr) *Expr {
 			return env.checked(a.Mul(b))
 		}
 	})
+	result.words = combinedWords(x, y, map[token.Token]func(a, b, results []data.Word){
+		token.ADD: data.AddWords, token.SUB: data.SubWords, token.MUL: data.MulWords,
+	}[op])
+	return result
 }
 
 // fractionBits bounds a fraction as data.MaxDigits bounds a decimal.

@@ -114,6 +114,8 @@ type Env struct {
 	// conventions holds what was met at each of the program's sites.
 	conventions []firstLines
 
+	columns columns
+
 	blank data.Value // what made the last number null
 	fault Fault
 	_     cpu.CacheLinePad // the Envs of two cores are made one after the other

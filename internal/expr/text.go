@@ -30,19 +30,28 @@ func (e *Env) fits(size int) bool {
 // textual applies change to the text of x. Null stays null, and a cell stays a cell.
 func textual(x *Expr, change func(env *Env, text string) string) *Expr {
 	return valued(Textual, func(env *Env) data.Value {
-		switch value := x.Eval(env); {
-		case value.IsEmpty():
+		value := x.Eval(env)
+		if value.IsEmpty() {
 			return value
-		case value.Kind() == data.Cell:
-			return data.Scalar(data.Cell, change(env, value.Text()))
-		default:
-			return data.NewText(change(env, env.text(value)))
 		}
+		return data.Scalar(changedKind(value.Kind()), change(env, env.text(value)))
 	})
 }
 
+func changedKind(kind data.Kind) data.Kind {
+	if kind == data.Cell {
+		return data.Cell
+	}
+	return data.Text
+}
+
+// respell compiles a change that cannot fail.
 func respell(change func(*Env, string) string) func(Compiler, []*Expr) (*Expr, error) {
-	return func(_ Compiler, args []*Expr) (*Expr, error) { return textual(args[0], change), nil }
+	return func(_ Compiler, args []*Expr) (*Expr, error) {
+		result := textual(args[0], change)
+		result.texts = changedTexts(args[0], change)
+		return result, nil
+	}
 }
 
 // caseBit is the one bit in which an ASCII capital differs from its small letter.

@@ -1,0 +1,113 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/validator/validator/checks/data"
+)
+
+// load returns the current record, and makes it that of the Env. Most records need none: their slots say all.
+func (s *scanner) load() *data.Record {
+	if s.loaded == nil {
+		s.loaded = s.rows.Record(s.row, &s.room)
+		s.env.Load(s.loaded)
+	}
+	return s.loaded
+}
+
+// encode puts the current record's key and then its payload in s.record.
+func (s *scanner) encode() (keySize int, usable bool, err error) {
+	fields, grid := s.run.encoded, &s.grid
+	keys := len(s.run.keys)
+	out, keySize, usable, err := s.encodeKey()
+	if !usable {
+		return 0, false, err
+	}
+	for number := keys; number < len(fields); number++ {
+		var joined int
+		out = slices.Grow(out, (len(fields)-number)*slotBytes)
+		out, joined = joinSlots(out, grid.slots[number*grid.stride+s.row:], grid.stride)
+		number += joined
+		if number == len(fields) {
+			break
+		}
+		f := fields[number]
+		start := len(out)
+		out = s.appendOpen(out, number)
+		if s.env.Failed() {
+			return 0, false, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
+		}
+		if f.PreserveSign {
+			out = s.sign(out, f, out[start:])
+		}
+	}
+	s.record = out
+	return keySize, true, nil
+}
+
+// encodeKey returns the current record's key, followed by what the payload holds of its fields.
+func (s *scanner) encodeKey() (out payload, keySize int, usable bool, err error) {
+	r := s.run
+	out = s.record[:0]
+	part := s.part[:0]
+	for number, f := range r.keys {
+		if number > 0 {
+			out = append(out, keyBreak...)
+		}
+		encoded := s.grid.slots[number*s.grid.stride+s.row].encoded()
+		if len(encoded) == 0 {
+			s.keyPart = s.appendOpen(s.keyPart[:0], number)
+			encoded = s.keyPart
+			if s.env.Failed() {
+				return nil, 0, false, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
+			}
+		}
+		var present, complete bool
+		out, present, complete = appendKeyPart(out, encoded, r.Typed)
+		mayBeEmpty := r.grouped || r.contract.KeyFromCatalog
+		if !present && (!mayBeEmpty || encoded[0] == tagFault) {
+			s.unmatchable(s.load(), noKeyViolation(f, encoded))
+			return nil, 0, false, nil
+		}
+		if complete {
+			part = append(part, tagKey)
+		} else {
+			part = append(part, encoded...)
+		}
+		if f.PreserveSign {
+			part = s.sign(part, f, encoded)
+		}
+	}
+	s.part = part
+	if len(part) == 1 { // as for most keys, and one byte is not worth a call
+		return append(out, part[0]), len(out), true, nil
+	}
+	return append(out, part...), len(out), true, nil
+}
+
+// appendOpen appends a value of the current record whose slot is open.
+func (s *scanner) appendOpen(out payload, number int) payload {
+	if texts := &s.grid.texts[number]; texts.Kinds != nil && texts.Text[s.row] != "" {
+		return out.value(data.Scalar(texts.Kinds[s.row], texts.Text[s.row]))
+	}
+	s.load()
+	f := s.run.encoded[number]
+	if s.source {
+		return f.expect(out, s.env)
+	}
+	return f.observe(out, s.env)
+}
+
+// sign appends the sign of a field: of the source's own value, where it has one, and else of the encoded value.
+func (s *scanner) sign(out payload, f *field, encoded payload) payload {
+	isComputed := encoded[0] == tagWord && !f.key && f.keepsSign() // and so as in a slot
+	switch {
+	case s.source && f.raw != nil && f.Aggregate == "" && !isComputed:
+		s.load()
+		return appendSign(out, f.raw.Eval(s.env))
+	case encoded[0] == tagWord:
+		return append(out, byte(encoded.word().Sign()))
+	default:
+		return appendSign(out, encoded.decode())
+	}
+}

@@ -1,0 +1,195 @@
+package reconcile
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
+)
+
+// A batch is encoded a field at a time, into slots, and then a record at a time, by joining its slots.
+// A slot holds the very bytes that encode.go gives for the value. One that is left open is encoded there.
+
+const (
+	slotBytes = 32
+	// slotsAtOnce bounds the slots of a batch, so that they stay in a core's cache.
+	slotsAtOnce = 4096
+)
+
+// A slot is one encoded value, with its sign if the field has one. Its last byte is its size, or 0 if it is open.
+type slot [slotBytes]byte
+
+const sizeByte = slotBytes - 1
+
+func (s *slot) encoded() payload { return s[:s[sizeByte]] }
+
+// set fills a slot with what was appended to its own start.
+func (s *slot) set(encoded payload) { s[sizeByte] = byte(len(encoded)) }
+
+// A slotGrid holds the slots of a batch: those of one field, and stride further on those of the next.
+type slotGrid struct {
+	slots  []slot
+	stride int
+	// texts holds, by field, the values whose slots are open only if they are too long.
+	texts []data.Texts
+}
+
+// fillSlots encodes what it can of the batch that the scanner's Env has loaded.
+func (s *scanner) fillSlots(rows int) {
+	fields, grid := s.run.encoded, &s.grid
+	grid.stride = rows | 1 // an even stride could put the slots of a record in one set of the cache
+	grid.slots = slices.Grow(grid.slots[:0], len(fields)*grid.stride)[:len(fields)*grid.stride]
+	grid.texts = slices.Grow(grid.texts[:0], len(fields))[:len(fields)]
+	for number, f := range fields {
+		grid.texts[number] = s.fillField(f, grid.slots[number*grid.stride:][:rows])
+	}
+}
+
+// fillField returns the field's values if it encoded them as texts.
+func (s *scanner) fillField(f *field, slots []slot) data.Texts {
+	x, isNumber := f.observed, f.numeric
+	if s.source {
+		x, isNumber = f.expected, f.expected.Kind == expr.Numeric
+	}
+	hasOwnSign := f.PreserveSign && (f.key || !isNumber || s.source && !f.keepsSign())
+	switch {
+	case hasOwnSign || f.parsed != nil && !(s.source && isNumber):
+	case f.Inferred && !f.PreserveSign && x.IsNotIn(s.env):
+		// In a stream whose records differ in their fields, most fields end here.
+		for row := range slots {
+			slots[row].set(append(slots[row][:0], tagAbsent))
+		}
+		return data.Texts{}
+	case isNumber:
+		if words := x.Words(s.env); words != nil {
+			fillWords(slots, words, f.PreserveSign)
+			return data.Texts{}
+		}
+	default:
+		if texts := x.Texts(s.env); texts.Kinds != nil {
+			fillTexts(slots, texts, f.Inferred)
+			return texts
+		}
+	}
+	for row := range slots {
+		slots[row].set(nil)
+	}
+	return data.Texts{}
+}
+
+// signKeeping lists the transforms whose result has the sign of the source value.
+var signKeeping = []string{"identity", "parse_integer", "parse_number", "parse_number_preserve_sign", "multiply_by_2"}
+
+// keepsSign reports whether the expected value always has the sign of the source's.
+func (f *field) keepsSign() bool {
+	mayChangeSign := func(transform string) bool { return !slices.Contains(signKeeping, transform) }
+	return f.Formula == "" && !slices.ContainsFunc(f.Transforms, mayChangeSign)
+}
+
+func fillWords(slots []slot, words []data.Word, signed bool) {
+	slots = slots[:len(words)]
+	for row, word := range words {
+		to := &slots[row]
+		word = word.Reduced()
+		if !word.Known || !fitsWordTag(word.Exponent) {
+			to.set(nil)
+			continue
+		}
+		size := putWord((*[wordBytes]byte)(to[:]), word.Coefficient, word.Exponent)
+		if signed {
+			to[size] = byte(word.Sign())
+			size++
+		}
+		to[sizeByte] = byte(size)
+	}
+}
+
+// longestSlotText leaves room in a slot for a tag, a length and the size.
+const longestSlotText = slotBytes - 3
+
+func fillTexts(slots []slot, texts data.Texts, mayBeAbsent bool) {
+	for row := 0; row < len(slots); row++ {
+		row += fillOrdinaryTexts(slots[row:], texts.Kinds[row:], texts.Text[row:])
+		if row == len(slots) {
+			return
+		}
+		to, kind, text := &slots[row], texts.Kinds[row], texts.Text[row]
+		if kind >= data.List || kind == data.Absent && !mayBeAbsent || len(text) > longestSlotText {
+			to.set(nil)
+		} else {
+			to.set(payload(to[:0]).value(data.Scalar(kind, text)))
+		}
+	}
+}
+
+// fillOrdinaryTexts fills slots for as long as the values are short and ordinary text, numbers or times, and returns
+// how many. It calls nothing, so its loop stays in registers.
+func fillOrdinaryTexts(slots []slot, kinds []data.Kind, texts []string) int {
+	kinds, texts = kinds[:len(slots)], texts[:len(slots)]
+	for row := range slots {
+		to, kind, text := &slots[row], kinds[row], texts[row]
+		size := len(text)
+		if size == 0 || size > longestSlotText {
+			return row
+		}
+		start := 1
+		switch {
+		case data.IsOrdinaryText(kind, text):
+			to[0] = byte(size)
+		case kind == data.Number || kind == data.Time:
+			to[0], to[1] = tagScalar+byte(kind), byte(size)
+			start = 2
+		default:
+			return row
+		}
+		to[sizeByte] = byte(start + size)
+
+		// Moves of a fixed size overlap to cover any length between, with no branch to mispredict.
+		from, into := unsafe.Pointer(unsafe.StringData(text)), unsafe.Pointer(&to[start])
+		switch {
+		case size > 16:
+			move[[16]byte](into, from, 0)
+			move[[16]byte](into, from, size-16)
+		case size >= 4:
+			second := size >> 3 << 2 // 0, 4 or 8
+			move[[4]byte](into, from, 0)
+			move[[4]byte](into, from, second)
+			move[[4]byte](into, from, size-4-second)
+			move[[4]byte](into, from, size-4)
+		default:
+			move[byte](into, from, 0)
+			move[byte](into, from, size>>1)
+			move[byte](into, from, size-1)
+		}
+	}
+	return len(slots)
+}
+
+// move copies the bytes at an offset, with no check of bounds.
+func move[Bytes any](into, from unsafe.Pointer, offset int) {
+	*(*Bytes)(unsafe.Add(into, offset)) = *(*Bytes)(unsafe.Add(from, offset))
+}
+
+// joinSlots appends slots that lie stride apart, up to the first that is open, and returns how many.
+// out must have room for all of each.
+//
+//go:noinline
+func joinSlots(out payload, slots []slot, stride int) (_ payload, count int) {
+	end := len(out)
+	room := out[:cap(out)]
+	for at := 0; uint(at) < uint(len(slots)); at += stride {
+		from := &slots[at]
+		size := int(from[sizeByte])
+		if size == 0 {
+			break
+		}
+		// Two halves, since the compiler makes a call of a larger move that may overlap.
+		to := (*slot)(room[end : end+slotBytes])
+		*(*[16]byte)(to[:]) = *(*[16]byte)(from[:])
+		*(*[16]byte)(to[16:]) = *(*[16]byte)(from[16:])
+		end += size
+		count++
+	}
+	return room[:end], count
+}
