@@ -240,6 +240,10 @@ func (r *Report) advise() {
 // SortBindings returns bindings in the order of a report, without repeats.
 func SortBindings(bindings []Binding) []Binding {
 	return slices.Compact(slices.SortedFunc(slices.Values(bindings), func(a, b Binding) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Role, b.Role), strings.Compare(a.SHA256, b.SHA256))
+		return cmp.Or(
+			strings.Compare(a.Path, b.Path),
+			cmp.Compare(a.Role, b.Role),
+			strings.Compare(a.Fingerprint(), b.Fingerprint()),
+		)
 	}))
 }

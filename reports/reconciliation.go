@@ -62,6 +62,8 @@ type Reconciliation struct {
 	// Allowances lists the fields that are compared loosely, and those in which Tolerance absorbed something.
 	Allowances []Allowance          `json:"allowances,omitempty"`
 	Accepted   []AcceptedDifference `json:"accepted,omitempty"`
+	// ServerJoin is set where both sides are in one PostgreSQL database or Trino cluster.
+	ServerJoin *ServerJoin `json:"server_join,omitzero"`
 }
 
 // A FieldCount says how many pairs of records differ in a field.

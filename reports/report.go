@@ -4,6 +4,7 @@ package reports
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -122,10 +123,25 @@ const (
 type Binding struct {
 	Path   string `json:"path"`
 	Role   Role   `json:"role"`
-	SHA256 string `json:"sha256"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Checksum stands in place of SHA256 for rows that a server has joined. It starts with the name of its method.
+	// It is not cryptographic: it shows a change that was made by accident, and no more.
+	Checksum string `json:"checksum,omitempty"`
 	// Piped is set for standard input or a pipe. No one can read that again, so the report cannot be replayed.
 	Piped bool `json:"piped,omitzero"`
 }
+
+// Fingerprint returns the binding's SHA-256 or its checksum.
+func (b Binding) Fingerprint() string { return cmp.Or(b.SHA256, b.Checksum) }
+
+// A Subject is what a binding is of. Only the fingerprints of one subject can be compared.
+type Subject struct {
+	Path       string
+	ByChecksum bool
+}
+
+// Subject returns what the binding is of.
+func (b Binding) Subject() Subject { return Subject{Path: b.Path, ByChecksum: b.Checksum != ""} }
 
 // Digest returns the SHA-256 of content in lower-case hex.
 func Digest(content []byte) string {

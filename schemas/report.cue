@@ -104,7 +104,9 @@ schema: #FullReport
 	path!: railyard.#Text
 	role!: "input" | "contract" | "import" | "policy" | "source" | "derived" | "evidence" |
 			"artifact" | "record" | "report" | "receipt"
-	sha256!: =~"^[0-9a-f]{64}$"
+	// Rows that a server has joined have a checksum instead, which is not cryptographic. All else has this.
+	sha256?:   =~"^[0-9a-f]{64}$"
+	checksum?: =~"^[a-z0-9-]+:[0-9a-f]+$"
 	// It came from standard input or a pipe, so the report cannot be replayed.
 	piped?: bool
 	...
@@ -189,6 +191,8 @@ schema: #FullReport
 	// The tolerance of every number that has none of its own.
 	tolerance?: string
 	allowances?: [...#Allowance]
+	// How two sides that are in one database were compared: by the server, or else streamed.
+	server_join?: {ran!: bool, identical?: #Count, why_not?: string, ...}
 	accepted?: [...#Violation & {reason!: string, occurs!: bool, ...}]
 	...
 }

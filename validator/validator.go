@@ -14,7 +14,7 @@ import (
 )
 
 // Options holds what a run is handed. Only Files, the project, is required. The others are Checks, Limits,
-// Getenv, Base, History, Differences, Progress and TableProgress.
+// Getenv, Stream, Base, History, Differences, Progress and TableProgress.
 type Options = engine.Options
 
 // Run judges what a request names. Bad input gives a blocked report; the only error is that of ctx.

@@ -57,7 +57,7 @@ func (r *Run) match(ctx context.Context) ([]*findings, error) {
 	if err == nil && r.contract.Keyless {
 		matchers[0].reportLeftovers(matchers[1:])
 	}
-	return all, err
+	return append(all, r.findingsOfIdentical()), err
 }
 
 func (m *matcher) state(number int) *keyState {
@@ -75,13 +75,13 @@ func (m *matcher) byKey(partition int) error {
 	for number := range m.keys {
 		switch state := &m.keys[number]; {
 		case state.equal:
-			m.countEqual()
+			m.countEqual(1)
 		case !state.derived.Exists():
 			missing = append(missing, m.sourceRecord(number))
 		case !state.source.Exists():
 			extra = append(extra, recordOf(&state.derived))
 		case !m.run.grouped && bytes.Equal(state.source.Payload(), state.derived.Payload()):
-			m.countEqual() // most pairs end here, before their places are decoded
+			m.countEqual(1) // most pairs end here, before their places are decoded
 		default:
 			m.compare(pair{m.sourceRecord(number), recordOf(&state.derived)})
 		}

@@ -16,16 +16,16 @@ import (
 // A pair is two records that belong together. For a group, the source's payload is that of the whole group.
 type pair struct{ source, derived record }
 
-// countEqual counts a pair that has the same bytes. It is a match unless one side lacks a field altogether.
-func (m *matcher) countEqual() {
-	if !m.run.anyLost {
-		m.counts.Matched++
+// countEqual counts pairs that have the same bytes. They match unless one side lacks a field altogether.
+func (f *findings) countEqual(pairs int) {
+	if !f.run.anyLost {
+		f.counts.Matched += pairs
 		return
 	}
-	m.counts.Mismatched++
-	for number, f := range m.run.encoded {
-		if f.lost {
-			m.byField[number].mismatches++
+	f.counts.Mismatched += pairs
+	for number, field := range f.run.encoded {
+		if field.lost {
+			f.byField[number].mismatches += pairs
 		}
 	}
 }
@@ -34,7 +34,7 @@ func (m *matcher) countEqual() {
 func (m *matcher) compare(p pair) {
 	r := m.run
 	if bytes.Equal(p.source.payload, p.derived.payload) {
-		m.countEqual()
+		m.countEqual(1)
 		return
 	}
 	m.contrast(r, p.source.payload, p.derived.payload)

@@ -55,6 +55,8 @@ type Run struct {
 	redacted        []string
 	anyLost         bool
 	newWatcher      func(reports.Role, string) func(*Sighting)
+	// identical counts the pairs of records that the caller has left out.
+	identical int
 }
 
 // Start completes the plan with the names of the data. An error means that the contract is unusable.
@@ -180,7 +182,7 @@ func (r *Run) requireRecords(tally *reports.Tally) bool {
 	bothHaveRecords := true
 	for _, side := range []*side{&r.source, &r.derived} {
 		tally.Checked(Materialization.Rule(), side.files[0])
-		if r.contract.AllowEmpty ||
+		if r.contract.AllowEmpty || r.identical > 0 ||
 			slices.ContainsFunc(side.scanners, func(s *scanner) bool { return s.selected > 0 }) {
 			continue
 		}

@@ -27,6 +27,7 @@ type judging struct {
 	root, output, format string
 	mismatches           string
 	showValues           bool
+	stream               bool
 	advisory             bool
 	limits               data.Limits
 }
@@ -108,6 +109,7 @@ func (j *judging) judge(
 			Files:         root,
 			Limits:        j.limits,
 			Getenv:        j.getenv,
+			Stream:        j.stream,
 			History:       validator.OpenHistory(ctx, j.root, ""),
 			Progress:      progress.counter(),
 			TableProgress: progress.tableCounter(),

@@ -15,6 +15,8 @@ func (j *judging) addMismatchesFlag(command *cobra.Command) {
 	command.Flags().StringVar(&j.mismatches, "mismatches", "", usage)
 	const showUsage = "print a database's values in a pipe and in CI too; the file of --output still hides them"
 	command.Flags().BoolVar(&j.showValues, "show-values", false, showUsage)
+	const streamUsage = "read every row, even where the database that holds both sides could compare them"
+	command.Flags().BoolVar(&j.stream, "stream", false, streamUsage)
 }
 
 // differences is the file that --mismatches asks for.

@@ -25,7 +25,8 @@ With no contract, columns of the same name must be equal, and a lost or an added
 column fails. One table needs --key or --keyless, unless a database gives its key.
 
 Each side is CSV, TSV, JSON, JSON Lines or YAML (also as .gz or .zst), Parquet,
-book.xlsx#Sheet, app.db#table, pg:ENV_NAME#schema.table or mysql:ENV_NAME#table.
+book.xlsx#Sheet, app.db#table, pg:ENV_NAME#schema.table, mysql:ENV_NAME#table or
+trino:ENV_NAME#catalog.schema.table.
 A query may stand in for a table, and a pattern for several files.`,
 		Example: `  validator reconcile mysql:OLD_DB pg:NEW_DB
   validator reconcile orders.csv orders.jsonl --contract orders.cue

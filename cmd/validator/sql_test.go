@@ -15,8 +15,9 @@ type testKey struct{}
 
 // TestPostgreSQL runs the scripts that need a server, apart from the others so that it alone is skipped without one.
 func TestPostgreSQL(t *testing.T) {
-	pgtest.Address(t)
-	testscript.Run(t, scriptParams(t, []string{"../../testdata/postgres.txtar"}))
+	t.Setenv("VALIDATOR_TEST_POSTGRES", pgtest.Address(t))
+	scripts := []string{"../../testdata/postgres.txtar", "../../testdata/serverjoin.txtar"}
+	testscript.Run(t, scriptParams(t, scripts))
 }
 
 // TestMySQL runs the script that needs both kinds of server.

@@ -40,14 +40,19 @@ type Tree struct {
 
 	mutex    sync.Mutex
 	bindings []reports.Binding
-	digests  map[string]string
+	digests  map[reports.Subject]string
 	// walks holds all that lies below each folder which a ** pattern has searched.
 	walks map[Ref]func() (walked, error)
 }
 
 // New returns a Tree over a work tree, a git commit or memory.
 func New(files fs.FS, limits data.Limits) *Tree {
-	return &Tree{files: files, limits: limits, digests: map[string]string{}, walks: map[Ref]func() (walked, error){}}
+	return &Tree{
+		files:   files,
+		limits:  limits,
+		digests: map[reports.Subject]string{},
+		walks:   map[Ref]func() (walked, error){},
+	}
 }
 
 // Name returns a path as reports spell it: clean, with slashes, and relative to the root if it lies inside.
@@ -119,10 +124,10 @@ func (t *Tree) IsLink(ref Ref) bool {
 func (t *Tree) Bind(binding reports.Binding) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if earlier, seen := t.digests[binding.Path]; seen && earlier != binding.SHA256 {
+	if earlier, seen := t.digests[binding.Subject()]; seen && earlier != binding.Fingerprint() {
 		return changed(binding.Path)
 	}
-	t.digests[binding.Path] = binding.SHA256
+	t.digests[binding.Subject()] = binding.Fingerprint()
 	t.bindings = append(t.bindings, binding)
 	return nil
 }

@@ -234,6 +234,13 @@ func joined(above, below string) string {
 	return above + "<br>" + below
 }
 
+func fingerprint(binding reports.Binding) string {
+	if binding.Checksum != "" {
+		return "none; the server's checksum is " + code(binding.Checksum)
+	}
+	return code(binding.SHA256)
+}
+
 func (m *markdown) hashes(bindings []reports.Binding) {
 	if len(bindings) == 0 {
 		return
@@ -242,7 +249,7 @@ func (m *markdown) hashes(bindings []reports.Binding) {
 	m.section(func() {
 		m.table("File", "Role", "SHA-256")
 		for _, binding := range bindings {
-			m.row(code(binding.Path), prose(string(binding.Role)), code(binding.SHA256))
+			m.row(code(binding.Path), prose(string(binding.Role)), fingerprint(binding))
 		}
 	})
 	m.WriteString("\n</details>\n")

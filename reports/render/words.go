@@ -231,10 +231,11 @@ func nextCommands(report *reports.Report) []string {
 }
 
 func notes(report *reports.Report) []string {
+	lines := append(readingNotes(report), serverJoinNotes(report)...)
 	if report.Notes == nil || *report.Notes == "" {
-		return readingNotes(report)
+		return lines
 	}
-	return append(readingNotes(report), strings.Split(*report.Notes, "\n")...)
+	return append(lines, strings.Split(*report.Notes, "\n")...)
 }
 
 // terms says what the gate judged against, and who approved.

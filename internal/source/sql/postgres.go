@@ -154,7 +154,13 @@ func preparePostgres(ctx context.Context, conn *pgconn.PgConn, part string, limi
 		}
 		return io.EOF
 	}
-	return &query{columns: decoder.names, next: next, present: decoder.presenter(), close: func() {}}, nil
+	return &query{
+		columns:  decoder.names,
+		next:     next,
+		present:  decoder.presenter(),
+		close:    func() {},
+		joinable: postgresJoinable(conn, part, decoder),
+	}, nil
 }
 
 // postgresName returns the name of a table as SQL.

@@ -55,6 +55,14 @@ func connect(ctx context.Context, from Location, getenv func(string) string, rea
 	return snapshot, nil
 }
 
+// Share has the snapshot read its tables at the moment of another, which is of the same database and stays open.
+// Only PostgreSQL can.
+func (s *Snapshot) Share(other *Snapshot) {
+	if db, isPostgres := s.database.(*postgresDatabase); isPostgres {
+		db.snapshot = other.database.(*postgresDatabase).snapshot
+	}
+}
+
 // Close ends the snapshot. Close its streams first.
 func (s *Snapshot) Close() { s.database.close() }
 

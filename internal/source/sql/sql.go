@@ -38,6 +38,8 @@ type kind struct {
 	serial bool
 	// hasCatalogs is set where the name of a schema may follow that of a catalog.
 	hasCatalogs bool
+	// joins is set where the server can compare two of its own tables: see Join.
+	joins bool
 }
 
 // A database is one snapshot of a database. Its errors never hold a value or an address.
@@ -59,12 +61,20 @@ type query struct {
 	// present, if set, turns such a row into the one that is judged. It is called from many goroutines.
 	present func(row []data.Value)
 	close   func()
+	// joinable, if set, lets a Join read the rows in place of next.
+	joinable *joinable
 }
 
 var servers = []kind{
-	{name: "postgres", scheme: "pg", urlSchemes: []string{"postgres", "postgresql"}, connect: connectPostgres},
+	{
+		name:       "postgres",
+		scheme:     "pg",
+		urlSchemes: []string{"postgres", "postgresql"},
+		connect:    connectPostgres,
+		joins:      true,
+	},
 	{name: "mysql", scheme: "mysql", urlSchemes: []string{"mariadb"}, connect: connectMySQL, serial: true},
-	{name: "trino", scheme: "trino", connect: connectTrino, hasCatalogs: true},
+	{name: "trino", scheme: "trino", connect: connectTrino, hasCatalogs: true, joins: true},
 }
 
 func kindOf(scheme string) kind {

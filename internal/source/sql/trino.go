@@ -88,7 +88,7 @@ func (c *trinoCluster) query(ctx context.Context, part string) (*query, error) {
 		}
 		return decoder.row(row, texts)
 	}
-	return &query{columns: names, next: next, close: rows.close}, nil
+	return &query{columns: names, next: next, close: rows.close, joinable: c.joinable(relation, decoder)}, nil
 }
 
 // trinoRelation returns a table or query as it stands after FROM. There, nothing but a query can be run.

@@ -23,6 +23,8 @@ type Options struct {
 	Limits data.Limits
 	// Getenv finds the address of a database. Without it, none can be reached.
 	Getenv func(name string) string
+	// Stream reads every row, even where the database that holds both sides could compare them.
+	Stream bool
 	// Base is an earlier state of the project. Faults of files that it had too are listed and do not block.
 	Base fs.FS
 	// History is the project's git history: see OpenHistory. Without it, a rule that needs git is blocked.

@@ -160,11 +160,12 @@ func (m *merger) unshard(shards []stored) *reports.Report {
 
 // checkBindings holds the reports to one state of the project, and apart from each other.
 func (m *merger) checkBindings(runs []stored) {
-	digests, merged := map[string]string{}, m.files.Bindings()
+	digests := map[reports.Subject]string{}
+	merged := m.files.Bindings()
 	for _, run := range runs {
 		m.own.Tally.Checked(rules.GateIndependence.Rule(), run.path)
 		for _, binding := range run.Bindings {
-			if earlier, seen := digests[binding.Path]; seen && earlier != binding.SHA256 {
+			if earlier, seen := digests[binding.Subject()]; seen && earlier != binding.Fingerprint() {
 				m.block(
 					run.path,
 					"write all the reports from one commit",
@@ -172,7 +173,7 @@ func (m *merger) checkBindings(runs []stored) {
 					binding.Path,
 				)
 			}
-			digests[binding.Path] = binding.SHA256
+			digests[binding.Subject()] = binding.Fingerprint()
 			if slices.ContainsFunc(merged, func(b reports.Binding) bool { return b.SHA256 == binding.SHA256 }) {
 				m.own.Tally.Add(
 					rules.GateIndependence.Rule(),

@@ -73,7 +73,14 @@ func (r *migrationRun) openSides(ctx context.Context) error {
 	var sourceErr, derivedErr error
 	r.source, sourceErr = open(r.job.Source)
 	r.derived, derivedErr = open(r.job.Derived)
-	return errors.Join(sourceErr, derivedErr)
+	if err := errors.Join(sourceErr, derivedErr); err != nil {
+		return err
+	}
+	if env.inOneServer(r.job.Source, r.job.Derived) {
+		// A join reads a derived table through the source's connection, and a foreign key through the other.
+		r.derived.ShareSnapshot(r.source)
+	}
+	return nil
 }
 
 func (r *migrationRun) matchTables() (err error) {

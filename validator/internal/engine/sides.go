@@ -48,12 +48,15 @@ func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, rea
 		}
 		defer comparison.Close()
 	}
-	sides := []*side{sourceSide, derivedSide}
-	// Each side keeps its own error.
-	_ = parallel.Run(len(sides), func(i int) error {
-		r.readSide(ctx, sides[i], comparison)
-		return nil
-	})
+	sides := [2]*side{sourceSide, derivedSide}
+	serverJoin := r.joinInServer(ctx, sides, comparison)
+	if serverJoin == nil || !serverJoin.Ran {
+		// Each side keeps its own error.
+		_ = parallel.Run(len(sides), func(i int) error {
+			r.readSide(ctx, sides[i], comparison)
+			return nil
+		})
+	}
 	sourceRead := r.recordReading(sourceSide)
 	derivedRead := r.recordReading(derivedSide)
 	if !sourceRead || !derivedRead {
@@ -63,6 +66,9 @@ func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, rea
 		if err := comparison.Finish(ctx, r.part); err != nil {
 			r.part.Tally.AddError(ArtifactRead.Rule(), reports.Unjudged, r.job.Derived[0].Path, err)
 		}
+	}
+	if r.part.Reconciliation != nil {
+		r.part.Reconciliation.ServerJoin = serverJoin
 	}
 	r.finishSide(sourceSide)
 	r.finishSide(derivedSide)

@@ -214,7 +214,8 @@ func (w *weighing) isReportOf(ctx context.Context, evidence *stored, ticketRun *
 		}
 	}
 	r := w.replayOf(evidence)
-	if reflect.DeepEqual(evidence.own.Request, ticketRun.Request) {
+	readAlike := evidence.own.TriedServerJoin() == ticketRun.TriedServerJoin()
+	if readAlike && reflect.DeepEqual(evidence.own.Request, ticketRun.Request) {
 		return r.agrees(ticketRun), nil
 	}
 	if ticketRun.Verdict != reports.Pass { // nothing that the author chose to run can make up for that

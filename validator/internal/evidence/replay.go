@@ -20,9 +20,11 @@ type replay struct {
 	part    *reports.Part
 }
 
-// run runs the report's own request again.
+// run runs the report's own request again, and reads a database in the way that the report did.
 func (r replay) run(ctx context.Context) (*reports.Report, error) {
-	return engine.Run(ctx, *r.own.Request, r.options)
+	options := r.options
+	options.Stream = !r.own.TriedServerJoin()
+	return engine.Run(ctx, *r.own.Request, options)
 }
 
 // agrees reports whether today's run of the report's request bears the report out.
@@ -104,14 +106,14 @@ func firstDifferentLine(a, b []byte) int {
 // isFresh reports whether each file that the report read is still the same.
 // known spares it hashing the files that a run has just read.
 func (r replay) isFresh(known []reports.Binding) bool {
-	digests := map[string]string{}
+	digests := map[reports.Subject]string{}
 	for _, binding := range known {
-		digests[binding.Path] = binding.SHA256
+		digests[binding.Subject()] = binding.Fingerprint()
 	}
 	fresh := true
 	for _, binding := range r.own.Bindings {
 		r.part.Tally.Checked(freshCheck.Rule(), binding.Path)
-		if problem := r.staleness(binding, digests[binding.Path]); problem != nil {
+		if problem := r.staleness(binding, digests[binding.Subject()]); problem != nil {
 			fresh = false
 			r.part.Tally.Add(freshCheck.Rule(), reports.Failed, reports.Violation{
 				Position: at(binding.Path), Related: at(r.report.Path), Message: problem.Message, Hint: problem.Hint,
@@ -125,7 +127,7 @@ func (r replay) isFresh(known []reports.Binding) bool {
 func (r replay) staleness(binding reports.Binding, today string) *reports.Violation {
 	location := source.ParseLocation(binding.Path)
 	if location.IsDatabase() || location.File == "" {
-		if today == "" || today == binding.SHA256 { // what cannot be reached blocks the replay
+		if today == "" || today == binding.Fingerprint() { // what cannot be reached blocks the replay
 			return nil
 		}
 		return &reports.Violation{Message: "these rows have changed since the report was written"}
@@ -170,7 +172,7 @@ func isOutOfDate(old, today *reports.Report) bool {
 	}
 	digests := map[reading]string{}
 	for _, b := range old.Bindings {
-		digests[reading{b.Path, b.Role}] = b.SHA256
+		digests[reading{b.Path, b.Role}] = b.Fingerprint()
 	}
 	shared, changed := 0, 0
 	for _, b := range today.Bindings {
@@ -178,7 +180,7 @@ func isOutOfDate(old, today *reports.Report) bool {
 		if known {
 			shared++
 		}
-		if known && digest != b.SHA256 {
+		if known && digest != b.Fingerprint() {
 			changed++
 		}
 	}

@@ -115,7 +115,8 @@ func endless(mark, columns string) string {
 
 func TestAnInterruptCancelsTheTrinoQuery(t *testing.T) {
 	c := trinoCluster(t)
-	for name, columns := range map[string]string{"before any row": "max(comment) AS id", "among rows": "orderkey AS id"} {
+	moments := map[string]string{"before any row": "max(comment) AS id", "among rows": "orderkey AS id"}
+	for name, columns := range moments {
 		t.Run(name, func(t *testing.T) {
 			mark := rand.Text()
 			ctx, interrupt := context.WithCancel(t.Context())
