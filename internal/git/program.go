@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -62,8 +61,8 @@ type program struct {
 	ctx context.Context
 	dir string
 	env []string
-	// trusted is a working tree that git is to read whoever owns it, or "".
-	trusted string
+	// trust lets git read a working tree that another user owns.
+	trust []Setting
 }
 
 func (p program) with(env ...string) program {
@@ -81,8 +80,8 @@ type call struct {
 
 func (p program) call(args ...string) *call {
 	options := overrides
-	if p.trusted != "" {
-		options = slices.Concat(options, []string{"-c", "safe.directory=" + filepath.ToSlash(p.trusted)})
+	for _, setting := range p.trust {
+		options = slices.Concat(options, []string{"-c", setting.Key + "=" + setting.Value})
 	}
 	c := &call{Cmd: exec.CommandContext(p.ctx, "git", slices.Concat(options, args)...), ctx: p.ctx, verb: args[0]}
 	c.Dir = p.dir

@@ -52,10 +52,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, err
 	}
 	// Git starts beside .git and no lower: tracked files can make a subfolder pass for a repository.
-	git := program{ctx: ctx, dir: top, env: userEnvironment()}
-	if inActionsWorkspace(top) {
-		git.trusted = top
-	}
+	git := program{ctx: ctx, dir: top, env: userEnvironment(), trust: Trust(top, os.Getenv)}
 	facts, err := git.line("rev-parse", "--show-object-format", "--is-inside-work-tree", "--show-prefix",
 		"--path-format=absolute", "--git-common-dir")
 	if err != nil {
@@ -86,17 +83,6 @@ func findTop(dir string) (string, error) {
 		}
 		dir = parent
 	}
-}
-
-// inActionsWorkspace reports whether a folder lies in the workspace of a GitHub Actions job. In a container job
-// another user owns it. actions/checkout trusts it, but in a HOME that ends with its step.
-func inActionsWorkspace(dir string) bool {
-	workspace := os.Getenv("GITHUB_WORKSPACE")
-	if os.Getenv("GITHUB_ACTIONS") != "true" || !filepath.IsAbs(workspace) {
-		return false
-	}
-	workspace, err := filepath.EvalSymlinks(workspace)
-	return err == nil && within(filepath.ToSlash(dir), filepath.ToSlash(workspace))
 }
 
 // Top returns the absolute path of the top of the working tree, with no link in it.

@@ -33,7 +33,9 @@ func TestPullRequestTakesTheTipOfItsBaseBranch(t *testing.T) {
 func TestAnAuthorsOwnMergeSetsNoTerms(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
-	tip, loose, p := h.Git("rev-parse", "main"), h.open(1, h.moveGoalposts), h.open(2, h.addNote("a"))
+	tip := h.Git("rev-parse", "main")
+	loose := h.open(1, h.moveGoalposts)
+	p := h.open(2, h.addNote("a"))
 	h.approve(p)
 	for _, merge := range []string{h.mergeOnto(loose.head, p), h.mergeOnto("main", p, h.moveGoalposts)} {
 		h.pullJob("pull_request", p).in(h.checkOut(merge)).run().is(reports.Blocked, "neither the head")
@@ -49,7 +51,8 @@ func TestAnAuthorsOwnMergeSetsNoTerms(t *testing.T) {
 func TestPrivilegedEvents(t *testing.T) {
 	t.Parallel()
 	for _, event := range []string{"pull_request_target", "issue_comment"} {
-		h, ran := newHub(t, ""), filepath.Join(t.TempDir(), "ran")
+		h := newHub(t, "")
+		ran := filepath.Join(t.TempDir(), "ran")
 		h.setPolicy(`commands: unit: {run: ["git", "init", ` + strconv.Quote(ran) + `]}`)
 		p := h.open(1, h.doWrongWork)
 		h.privilegedJob(event, p).run().is(reports.Blocked, "neither the head")
@@ -111,7 +114,8 @@ func TestPush(t *testing.T) {
 func TestOtherEventsTakeTheDefaultBranch(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
-	tip, p := h.Git("rev-parse", "main"), h.open(1, h.moveGoalposts)
+	tip := h.Git("rev-parse", "main")
+	p := h.open(1, h.moveGoalposts)
 	h.job("workflow_dispatch", "refs/heads/main", tip, object{}).run().is(reports.Pass).hasBase(tip)
 	h.job("workflow_dispatch", "refs/heads/work-1", p.head, object{}).run().is(reports.HumanReview).hasBase(tip)
 	h.job("push", "refs/tags/main", p.head, object{"before": p.head}).run().is(reports.HumanReview).hasBase(tip)
@@ -208,6 +212,7 @@ func TestAWorkspaceWithAnotherOwner(t *testing.T) {
 	const nobody = 65534
 	must(t, os.Chown(j.clone.Dir, nobody, nobody))
 	env := maps.Clone(j.env)
+	env["GITHUB_ACTIONS"] = "true"
 	env["GITHUB_WORKSPACE"] = j.clone.Dir
 	if o := j.start(env, nil); o.report.Verdict != reports.Blocked {
 		t.Fatalf("git does not mind the owner:\n%s", o.log)

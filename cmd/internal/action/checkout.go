@@ -53,9 +53,9 @@ func gitCredentials(getenv func(string) string, token string) []string {
 	header := "http." + strings.TrimSuffix(getenv("GITHUB_SERVER_URL"), "/") + "/.extraHeader"
 	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
 	return gitVariables(getenv,
-		gitSetting{header, ""}, // drops the one that actions/checkout may have left: GitHub refuses two
-		gitSetting{header, "Authorization: Basic " + basic},
-		gitSetting{"http.followRedirects", "false"}, // git would take the header along
+		git.Setting{Key: header, Value: ""}, // drops the one that actions/checkout may have left: GitHub refuses two
+		git.Setting{Key: header, Value: "Authorization: Basic " + basic},
+		git.Setting{Key: "http.followRedirects", Value: "false"}, // git would take the header along
 	)
 }
 
