@@ -18,7 +18,7 @@ type size struct {
 }
 
 func (s size) plus(other size) size {
-	return size{s.Bytes + other.Bytes, s.Values + other.Values, s.Binary || other.Binary}
+	return size{Bytes: s.Bytes + other.Bytes, Values: s.Values + other.Values, Binary: s.Binary || other.Binary}
 }
 
 // generated returns the scratch folder of a name, and fills it unless an earlier run has done so.

@@ -134,7 +134,7 @@ func (b *bench) save(stem string, f format, t table) (size, error) {
 			}
 		}
 	}})
-	return size{bytes, values, f.binary}, errors.Join(err, b.ctx.Err())
+	return size{Bytes: bytes, Values: values, Binary: f.binary}, errors.Join(err, b.ctx.Err())
 }
 
 func (s shape) reconcile(b *bench) (trial, error) {

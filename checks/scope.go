@@ -56,7 +56,7 @@ func (s *Scope) AddEach(name string, documents []Document) {
 	for i, document := range documents {
 		values[i] = document.Value
 	}
-	s.starts = append(s.starts, start{name, Document{Value: data.NewList(values...)}, documents})
+	s.starts = append(s.starts, start{name: name, Document: Document{Value: data.NewList(values...)}, each: documents})
 }
 
 // AddFields lets paths start at each field of an object.

@@ -40,7 +40,8 @@ func (c *Contract) Compute(given data.Value, guard *Guard) (*Computed, error) {
 			if !list.Next() || textAt(list.Value(), "rule_id") != rule.ID {
 				return errUnsteadyRules(rule.At)
 			}
-			if check := list.Value().LookupPath(field("check")); rule.Args.Kind() != data.Absent {
+			if rule.Args.Kind() != data.Absent {
+				check := list.Value().LookupPath(field("check"))
 				args, fault := plain(check, rule.At, nil)
 				computed.Args[rule.ID] = args
 				computed.Faults[rule.ID] = c.withUnlistedFact(fault)

@@ -36,10 +36,10 @@ func (l *Loader) Input(path string) (*Input, error) {
 		Criteria: decodeRules(file.document.Field("acceptance_criteria").Field("rules"), path),
 	}
 	for _, artifact := range file.document.Field("artifacts").Items() {
-		input.Artifacts = append(
-			input.Artifacts,
-			Artifact{artifact.Field("path").Text(), artifact.Field("kind").Text()},
-		)
+		input.Artifacts = append(input.Artifacts, Artifact{
+			Path: artifact.Field("path").Text(),
+			Kind: artifact.Field("kind").Text(),
+		})
 	}
 	if inline := file.document.Field("validation_contract"); inline.Kind() == data.Object {
 		input.Inline, err = l.contractOf(loaded{document: inline}, path)

@@ -50,9 +50,9 @@ func isContractField(name string) bool {
 func mistakenDocument(document data.Value, path string) error {
 	has := func(name string) bool { return document.Field(name).Kind() != data.Absent }
 	keywords := []string{"properties", "required", "items", "type", "$ref", "$defs", "allOf", "anyOf", "oneOf"}
-	if strings.Contains(document.Field("$schema").Text(), "json-schema.org") ||
-		slices.ContainsFunc(keywords, has) &&
-			!slices.ContainsFunc(document.Names(), isContractField) {
+	namesDialect := strings.Contains(document.Field("$schema").Text(), "json-schema.org")
+	onlyKeywords := slices.ContainsFunc(keywords, has) && !slices.ContainsFunc(document.Names(), isContractField)
+	if namesDialect || onlyKeywords {
 		return reports.Problemf(document.Position(path), "this is a JSON Schema, and not a contract").
 			WithHint(fmt.Sprintf("run it with --schema, or write a contract that holds the line json_schema: %q", path))
 	}
@@ -147,10 +147,8 @@ func (c *Contract) withUnlistedFact(err error) error {
 	if problem, ok := errors.AsType[*reports.Problem](err); ok {
 		match := undefinedGitFact.FindStringSubmatch(problem.Message)
 		if match != nil && !slices.Contains(c.GitFacts, match[1]) {
-			problem.Hint = fmt.Sprintf(
-				"given.git holds only what the contract lists: add %q to git_facts: [...]",
-				match[1],
-			)
+			problem.Hint = fmt.Sprintf("given.git holds only what the contract lists: add %q to git_facts: [...]",
+				match[1])
 		}
 	}
 	return err

@@ -123,7 +123,8 @@ func (c Command) Outputs() []string {
 func (p *Policy) complete(written data.Value) []error {
 	problems := badPatterns(written, false)
 	for _, name := range p.CommandNames() {
-		command, writtenCommand := p.Commands[name], written.Field("commands").Field(name)
+		command := p.Commands[name]
+		writtenCommand := written.Field("commands").Field(name)
 		command.Memory = writtenCommand.Field("memory").Text()
 		p.Commands[name] = command
 		if command.Tests == "" && command.NoFewerTests != nil && *command.NoFewerTests {

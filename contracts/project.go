@@ -36,12 +36,8 @@ func (l *Loader) Project() (*Project, error) {
 		return nil, err
 	}
 	if file.schema.Exists() {
-		return nil, reports.Problemf(
-			position(file.schema.Pos()),
-			"a schema belongs in a contract",
-		).WithHint(
-			"move it to a file of its own, and list that under contracts",
-		)
+		return nil, reports.Problemf(position(file.schema.Pos()), "a schema belongs in a contract").
+			WithHint("move it to a file of its own, and list that under contracts")
 	}
 	if err := l.conform("#Project", file.document, ProjectFile); err != nil {
 		return nil, err

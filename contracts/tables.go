@@ -105,14 +105,8 @@ func (l *Loader) loadTable(name string, written data.Value, schema cue.Value, pa
 		SkipForeignKeys: written.Field("skip_foreign_keys").Text(),
 	}
 	if table.Skip != "" && (written.Len() > 1 || schema.Exists()) {
-		return nil, reports.Problemf(
-			table.At,
-			"the table %s is skipped, so nothing else in its entry has an effect",
-			name,
-		).
-			WithHint(
-				"remove skip, or the rest",
-			)
+		const message = "the table %s is skipped, so nothing else in its entry has an effect"
+		return nil, reports.Problemf(table.At, message, name).WithHint("remove skip, or the rest")
 	}
 	document := without(written, entryFields)
 	if err := l.conform("#Contract", document, path); err != nil {

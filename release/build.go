@@ -76,7 +76,7 @@ func (b builder) describe() (version string, completions []file, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		completions = append(completions, file{"completions/" + completion.name, 0o644, script})
+		completions = append(completions, file{name: "completions/" + completion.name, mode: 0o644, content: script})
 	}
 	line, err := output(exec.Command(program, "version"))
 	return strings.TrimSpace(strings.TrimPrefix(string(line), "validator ")), completions, err
@@ -88,5 +88,5 @@ func (b builder) program(target platform, version string) (file, error) {
 		return file{}, err
 	}
 	content, err := os.ReadFile(path)
-	return file{filepath.Base(path), 0o755, content}, err
+	return file{name: filepath.Base(path), mode: 0o755, content: content}, err
 }

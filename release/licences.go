@@ -49,7 +49,7 @@ func (b builder) licences(target platform) ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, file{name, 0o644, content})
+		files = append(files, file{name: name, mode: 0o644, content: content})
 	}
 	return files, nil
 }

@@ -47,7 +47,7 @@ func (v Verdict) weight() int {
 	}
 }
 
-// Worst combines two verdicts in Railyard's order.
+// Worst returns the worse of two verdicts.
 func Worst(a, b Verdict) Verdict {
 	if b.weight() > a.weight() {
 		return b

@@ -33,4 +33,6 @@ var (
 )
 
 // Checks lists the checks of this package.
-var Checks = []*checks.Check{Tables, Types, Constraints}
+func Checks() []*checks.Check {
+	return []*checks.Check{Tables, Types, Constraints}
+}

@@ -11,7 +11,9 @@ import (
 )
 
 // Checks lists the checks of this package.
-var Checks = []*checks.Check{CommandsPassed, ReleaseCoverage, FollowupsTracked}
+func Checks() []*checks.Check {
+	return []*checks.Check{CommandsPassed, ReleaseCoverage, FollowupsTracked}
+}
 
 // entries returns the items of the lists at a path. Where there is no list it returns an error, so the rule is blocked.
 func entries(p *checks.Pass, path string) ([]checks.Found, error) {

@@ -197,11 +197,7 @@ func TestAbsentEvidenceIsBlocked(t *testing.T) {
 		planner.FollowupsTracked: "followups",
 	} {
 		want := fmt.Sprintf("blocked the path %q starts at %[1]q, which no artifact, evidence or contract has", slot)
-		run(
-			t,
-			check,
-			`{"required_commands": ["make"]}`,
-			[]testCase{{name: check.ID, evidence: `{"other": []}`, allowEmpty: true, want: []string{want}}},
-		)
+		run(t, check, `{"required_commands": ["make"]}`,
+			[]testCase{{name: check.ID, evidence: `{"other": []}`, allowEmpty: true, want: []string{want}}})
 	}
 }

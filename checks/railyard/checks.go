@@ -8,9 +8,11 @@ import (
 )
 
 // Checks lists the checks of this package.
-var Checks = []*checks.Check{
-	IDMatchesFileName, TitleNamesID, DoneHasNoFailure, VerdictAgrees,
-	IDsUnique, ResultHasTicket, ReferencesResolve, ReferencesHaveNoCycle,
+func Checks() []*checks.Check {
+	return []*checks.Check{
+		IDMatchesFileName, TitleNamesID, DoneHasNoFailure, VerdictAgrees,
+		IDsUnique, ResultHasTicket, ReferencesResolve, ReferencesHaveNoCycle,
+	}
 }
 
 // eachDocument makes a check of the one document in scope.

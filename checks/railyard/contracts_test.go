@@ -57,10 +57,7 @@ func testEdits(t *testing.T, contract, file, text string, edits ...edit) {
 				p.write(file, text)
 			}
 			p.edit(file, e.pairs...)
-			wantFaults(
-				t,
-				p.check(reports.Request{Contract: "builtin:" + contract, Paths: []string{file}}),
-				byField,
+			wantFaults(t, p.check(reports.Request{Contract: "builtin:" + contract, Paths: []string{file}}), byField,
 				e.want...)
 		})
 	}
@@ -111,10 +108,8 @@ func TestGateMetadata(t *testing.T) {
 		{strings.Replace(complete, "High", "severe", 1), railyard.Invalid, "risk_level"},
 	}
 	for field := range strings.FieldsSeq(details) {
-		cases = append(
-			cases,
-			gateCase{regexp.MustCompile(field+`: \w+`).ReplaceAllString(complete, field+":"), railyard.Invalid, field},
-		)
+		cases = append(cases,
+			gateCase{regexp.MustCompile(field+`: \w+`).ReplaceAllString(complete, field+":"), railyard.Invalid, field})
 	}
 	for _, c := range cases {
 		t.Run(c.metadata, func(t *testing.T) {
@@ -124,10 +119,7 @@ func TestGateMetadata(t *testing.T) {
 				plainTicket,
 				regexp.MustCompile(`(validator_.*\n)+`).ReplaceAllString(p.read(plainTicket), metadata),
 			)
-			wantFaults(
-				t,
-				p.check(reports.Request{Contract: "builtin:ticket", Paths: []string{plainTicket}}),
-				byField,
+			wantFaults(t, p.check(reports.Request{Contract: "builtin:ticket", Paths: []string{plainTicket}}), byField,
 				schemaOf("front_matter.validator_", c.faults)...)
 			if got := railyard.TicketOf(parse(t, plainTicket, p.read(plainTicket))).Requirement; got != c.requirement {
 				t.Errorf("the requirement is %s, want %s", got, c.requirement)
@@ -169,8 +161,7 @@ func TestResultContract(t *testing.T) {
 				`"notes"`,
 				`"confidence": null, "evidence": [" "], "protocol_reads": [], "runner_trace": null, "notes"`,
 			).
-				breaks(
-					schemaOf("", "confidence evidence[0] protocol_reads runner_trace")...),
+				breaks(schemaOf("", "confidence evidence[0] protocol_reads runner_trace")...),
 			change("DOMAIN-001", "DOMAIN-002").breaks("id_matches_file_name ticket_id"),
 		)...)
 	testEdits(
@@ -216,8 +207,7 @@ func TestQueueContract(t *testing.T) {
 			required("items[0].", "epic_id title summary status priority done_definition"),
 			change(item, "").breaks("schema items"),
 			change(`"queued"`, `"Queued"`, `"low"`, `"LOW"`, `"n"`, `""`).
-				breaks(
-					schemaOf("items[0].", "status priority notes[0]")...),
+				breaks(schemaOf("items[0].", "status priority notes[0]")...),
 			change(item, item+","+item).breaks("ids_unique"),
 		)...)
 }
@@ -233,8 +223,7 @@ func TestRecordContract(t *testing.T) {
 			"record_type ticket_id validator_role independence producer_identity report_path report_sha256 created_at",
 		),
 		change(".v1", ".v2", `"validator"`, `"runner"`, `"independent"`, `"self"`, `"ci"`, `" "`).
-			breaks(
-				schemaOf("", "record_type validator_role independence producer_identity")...),
+			breaks(schemaOf("", "record_type validator_role independence producer_identity")...),
 		change(`"aB`, `"sha256:aB`).breaks("schema report_sha256"),
 		change(`"aB`, `"a`).breaks("schema report_sha256"),
 	)...)
@@ -323,13 +312,8 @@ func TestInputAndContractContracts(t *testing.T) {
 		"in.json",
 		`{"artifacts": [{"path": "a", "kind": "source"}], "risk_level": "low", "own_slot": 1}`,
 		append(required("artifacts[0].", "path kind"), change(`"low"`, `"none"`).breaks("schema risk_level"))...)
-	testEdits(
-		t,
-		"contract",
-		"c.json",
-		`{"$schema": "contract.schema.json", "rules": [{"rule_id": "r"}]}`,
-		change(`"rules"`, `"rule"`).breaks("schema rule"),
-	)
+	testEdits(t, "contract", "c.json", `{"$schema": "contract.schema.json", "rules": [{"rule_id": "r"}]}`,
+		change(`"rules"`, `"rule"`).breaks("schema rule"))
 }
 
 // The loader trusts a built-in contract, and holds a copy of one to #Contract.

@@ -267,10 +267,7 @@ func TestWalkthrough(t *testing.T) {
 		if block := shown.FindStringSubmatch(section); block != nil {
 			want = strings.Split(block[1], "\n")
 		}
-		wantFaults(
-			t,
-			p.check(reports.Request{}),
-			func(_ string, v reports.Violation) string { return v.String() },
+		wantFaults(t, p.check(reports.Request{}), func(_ string, v reports.Violation) string { return v.String() },
 			want...)
 	}
 }

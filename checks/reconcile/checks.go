@@ -115,21 +115,23 @@ var (
 )
 
 // Checks lists the checks of this package, and Railyard's other names for them.
-var Checks = append([]*checks.Check{
-	Identity,
-	Mapping,
-	Values,
-	Sign,
-	DeclaredTransform,
-	Unmapped,
-	Unread,
-	Materialization,
-	Compared,
-	Totals,
-	References,
-	checks.Describe(reports.AcceptedOccur, "Each row of the file that `accepted` names excuses exactly one "+
-		"difference. One that the data no longer has could excuse its return, and so is a warning."),
-	TruthSource,
-	Inputs,
-	Reading,
-}, primitives...)
+func Checks() []*checks.Check {
+	return append([]*checks.Check{
+		Identity,
+		Mapping,
+		Values,
+		Sign,
+		DeclaredTransform,
+		Unmapped,
+		Unread,
+		Materialization,
+		Compared,
+		Totals,
+		References,
+		checks.Describe(reports.AcceptedOccur, "Each row of the file that `accepted` names excuses exactly one "+
+			"difference. One that the data no longer has could excuse its return, and so is a warning."),
+		TruthSource,
+		Inputs,
+		Reading,
+	}, primitives...)
+}

@@ -64,7 +64,7 @@ func NewAssertions(
 		}
 		compiled, err := a.compiler.Compile(written.Assert)
 		if err == nil {
-			a.each = append(a.each, assertion{compiled, written, rule})
+			a.each = append(a.each, assertion{Expr: compiled, Assertion: written, rule: rule})
 			continue
 		}
 		for _, v := range reports.Violations("", err) {

@@ -70,7 +70,8 @@ func countAt(pass *checks.Pass, text string) (checks.Found, error) {
 	if records := list.Field("records"); records.Kind() == data.List {
 		list = records
 	}
-	if at := list.Position(""); list.Kind() == data.List {
+	if list.Kind() == data.List {
+		at := list.Position("")
 		count.Value = data.NewInt(int64(list.Len())).At(at.Line, at.Column)
 	}
 	return count, nil

@@ -20,11 +20,8 @@ var enumValue = &checks.Check{
 	Test: func(rule *contracts.Rule) (checks.Test, error) {
 		choices := choicesOf(rule)
 		if len(choices) == 0 {
-			return checks.Test{}, reports.Problemf(
-				rule.At,
-				"the check %s needs at least one expected value",
-				rule.Type,
-			).
+			const message = "the check %s needs at least one expected value"
+			return checks.Test{}, reports.Problemf(rule.At, message, rule.Type).
 				WithHint(`add expected: "done", or a list`)
 		}
 		shown := make([]string, len(choices))

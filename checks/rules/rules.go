@@ -13,19 +13,21 @@ import (
 )
 
 // Checks lists the checks of this package.
-var Checks = append([]*checks.Check{
-	requiredField,
-	nonEmpty,
-	enumValue,
-	patternMatch,
-	typeCheck,
-	equalCounts,
-	evidenceAvailability,
-	GateAggregate,
-	GateCompleteness,
-	GateIndependence,
-	Assertion,
-}, judgements...)
+func Checks() []*checks.Check {
+	return append([]*checks.Check{
+		requiredField,
+		nonEmpty,
+		enumValue,
+		patternMatch,
+		typeCheck,
+		equalCounts,
+		evidenceAvailability,
+		GateAggregate,
+		GateCompleteness,
+		GateIndependence,
+		Assertion,
+	}, judgements...)
+}
 
 // A Rule is a contract's rule, bound to its check.
 type Rule struct {

@@ -49,11 +49,12 @@ func agreeWithCUE(t *testing.T, seed uint64) (passed int) {
 	guard := &contracts.Guard{Limits: data.Limits{data.CUESeconds: 5}}
 	source := g.contract()
 	var first, second cue.Value // apart, so that neither side sees what the other has evaluated
-	if err := guard.Do(reports.Position{}, func() error {
+	compileTwice := func() error {
 		first = schemaField(source)
 		second = schemaField(source)
 		return nil
-	}); err != nil {
+	}
+	if err := guard.Do(reports.Position{}, compileTwice); err != nil {
 		t.Skipf("seed %d: CUE itself cannot compile this: %v\n%s", seed, err, source)
 	}
 	compiled, err := schema.FromCUE(first, guard)
@@ -104,10 +105,12 @@ func TestAnyOneLineRefuses(t *testing.T) {
 			whole = schemaField(source)
 			return nil
 		}
-		if err := guard.Do(reports.Position{}, load); guard.Tripped() {
-			t.Fatalf("seed %d: %v\n%s", seed, err, source)
-		} else if err != nil {
-			t.Logf("seed %d: %v", seed, err)
+		loadErr := guard.Do(reports.Position{}, load)
+		if guard.Tripped() {
+			t.Fatalf("seed %d: %v\n%s", seed, loadErr, source)
+		}
+		if loadErr != nil {
+			t.Logf("seed %d: %v", seed, loadErr)
 			continue
 		}
 		compiled, err := schema.FromCUE(whole, guard)

@@ -121,9 +121,8 @@ func TestKeywordsOfObjectsJudgeNoList(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := whole.Judge("d.json", &reports.Entry{}, checks.Screen{}).Document(
-			parse(t, `[{}, []]`),
-		); (err != nil) != blocked {
+		judge := whole.Judge("d.json", &reports.Entry{}, checks.Screen{})
+		if err := judge.Document(parse(t, `[{}, []]`)); (err != nil) != blocked {
 			t.Errorf("%s: %v", source, err)
 		}
 	}

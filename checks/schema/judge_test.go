@@ -226,11 +226,8 @@ func BenchmarkRecords(b *testing.B) {
 		{"evaluated record", ordersInCUE + "\nschema: {qty!: _, price!: <qty}", goodOrder},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
-			batch, judge := orders(bench.row), compile(b, bench.source).Judge(
-				"d.csv",
-				&reports.Entry{},
-				checks.Screen{},
-			)
+			batch := orders(bench.row)
+			judge := compile(b, bench.source).Judge("d.csv", &reports.Entry{}, checks.Screen{})
 			for b.Loop() {
 				if err := judge.Batch(data.BatchOf(batch)); err != nil {
 					b.Fatal(err)
@@ -242,10 +239,8 @@ func BenchmarkRecords(b *testing.B) {
 }
 
 func BenchmarkConform(b *testing.B) {
-	definition, contract := embedded(b, "core", "#Contract"), parse(
-		b,
-		`{"contract_id": "a", "source": {"path": "a"}, "field_mappings": [{"source_path": "a"}]}`,
-	)
+	definition := embedded(b, "core", "#Contract")
+	contract := parse(b, `{"contract_id": "a", "source": {"path": "a"}, "field_mappings": [{"source_path": "a"}]}`)
 	for b.Loop() {
 		if err := schema.Conform(definition, contract, "c.json", &contracts.Guard{}); err != nil {
 			b.Fatal(err)

@@ -35,7 +35,8 @@ func TestMessages(t *testing.T) {
 			}
 			for i := 1; i < len(archive.Files); i += 2 {
 				got := answer(t, archive.Files[0], archive.Files[i])
-				if want := &archive.Files[i+1]; *update {
+				want := &archive.Files[i+1]
+				if *update {
 					want.Data = []byte(got)
 				} else if diff := cmp.Diff(string(want.Data), got); diff != "" {
 					t.Errorf("%s (-want +got):\n%s", archive.Files[i].Name, diff)
@@ -54,12 +55,8 @@ func answer(t *testing.T, source, input txtar.File) string {
 	var text strings.Builder
 	content := strings.TrimSpace(string(input.Data))
 	if strings.HasPrefix(source.Name, "#") {
-		if err := schema.Conform(
-			embedded(t, "core", source.Name),
-			parse(t, content),
-			"d.json",
-			&contracts.Guard{},
-		); err != nil {
+		definition := embedded(t, "core", source.Name)
+		if err := schema.Conform(definition, parse(t, content), "d.json", &contracts.Guard{}); err != nil {
 			for _, v := range reports.Violations("", err) {
 				fmt.Fprintln(&text, strings.TrimSuffix(v.String()+" hint: "+v.Hint, " hint: "))
 			}

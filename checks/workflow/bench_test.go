@@ -62,12 +62,8 @@ func BenchmarkEvents(b *testing.B) {
 			for n := range count {
 				repo.Write(
 					fmt.Sprintf(".tick/events/%05d.jsonl", n),
-					fmt.Sprintf(
-						`{"ts":"%05d","type":"task.%s","task":"T%d","agent":"a","paths":["src"]}`,
-						n,
-						[]string{"claimed", "heartbeat", "done"}[n%3],
-						n/3,
-					),
+					fmt.Sprintf(`{"ts":"%05d","type":"task.%s","task":"T%d","agent":"a","paths":["src"]}`, n,
+						[]string{"claimed", "heartbeat", "done"}[n%3], n/3),
 				)
 			}
 			for b.Loop() {

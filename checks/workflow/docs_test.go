@@ -32,12 +32,8 @@ func readAll(t *testing.T, patterns ...string) string {
 func TestEveryRuleIsDocumentedAndSeenToFail(t *testing.T) {
 	docs := readAll(t, "docs/workflows.md")
 	scripts := readAll(t, "testdata/workflows/*.txtar")
-	rules := readAll(
-		t,
-		"contracts/runworkflow/rules.cue",
-		"contracts/runwield/rules.cue",
-		"contracts/xyzforge/rules.cue",
-	)
+	rules := readAll(t, "contracts/runworkflow/rules.cue",
+		"contracts/runwield/rules.cue", "contracts/xyzforge/rules.cue")
 	for _, match := range regexp.MustCompile(`rule_id: +"(\w+)"`).FindAllStringSubmatch(rules, -1) {
 		if !strings.Contains(docs, "`"+match[1]+"`") {
 			t.Errorf("docs/workflows.md lacks the rule %s", match[1])
@@ -46,7 +42,7 @@ func TestEveryRuleIsDocumentedAndSeenToFail(t *testing.T) {
 			t.Errorf("no script breaks the rule %s", match[1])
 		}
 	}
-	for _, check := range workflow.Checks {
+	for _, check := range workflow.Checks() {
 		if !strings.Contains(docs, "| `"+check.ID+"` |") {
 			t.Errorf("docs/workflows.md lacks the check %s", check.ID)
 		}

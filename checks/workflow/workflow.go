@@ -18,9 +18,11 @@ import (
 )
 
 // Checks lists the checks of this package.
-var Checks = []*checks.Check{
-	MustHold, RequiredSet, UniqueValues, ReferenceGraph, WithinCap, PathsAllowed, PathsDisjoint,
-	GitAncestor, GitDelivered, GitPublished, GitSubjectsLack,
+func Checks() []*checks.Check {
+	return []*checks.Check{
+		MustHold, RequiredSet, UniqueValues, ReferenceGraph, WithinCap, PathsAllowed, PathsDisjoint,
+		GitAncestor, GitDelivered, GitPublished, GitSubjectsLack,
+	}
 }
 
 // placeDoc ends the documentation of each check.

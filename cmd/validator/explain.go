@@ -24,7 +24,7 @@ func families() []family {
 	return []family{
 		{"Contracts", validator.Checks()},
 		{"The gate, verify and run", gate.Checks()},
-		{"Prove", prove.Checks},
+		{"Prove", prove.Checks()},
 		{"Ready and status", status.Checks()},
 	}
 }

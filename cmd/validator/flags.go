@@ -60,21 +60,13 @@ func addTableFlags(command *cobra.Command, prefix, table string, storage *report
 		return nil
 	})
 	flags.IntVar(&storage.FooterRows, prefix+"footer-rows", 0, "how many `rows` "+table+" has below its records")
-	flags.StringSliceVar(
-		&storage.Columns,
-		prefix+"columns",
-		nil,
-		"the `names` of the columns, if "+table+" has no header",
-	)
+	flags.StringSliceVar(&storage.Columns, prefix+"columns", nil,
+		"the `names` of the columns, if "+table+" has no header")
 	flags.StringVar((*string)(&storage.Quoting), prefix+"quoting", "",
 		"the `way` that "+table+" quotes cells: double, backslash or none")
 	flags.StringVar(&storage.Separator, prefix+"separator", "", "the `character` that "+table+" has between cells")
-	flags.StringVar(
-		&storage.Records,
-		prefix+"records",
-		"",
-		"the `field` in which "+table+" has its records, if it is a document",
-	)
+	flags.StringVar(&storage.Records, prefix+"records", "",
+		"the `field` in which "+table+" has its records, if it is a document")
 }
 
 // addReadingFlags adds the flags that settle what a file leaves ambiguous, and --shard.

@@ -148,13 +148,9 @@ func (j *judging) draftFrom(ctx context.Context, request reports.Request, option
 	}
 	if survey != nil && !survey.IsOneTable() {
 		if len(request.Storage.Given())+len(request.DerivedStorage.Given()) > 0 {
-			return nil, reports.Problemf(
-				reports.Position{},
-				"flags such as --header-row describe one table, and these are several",
-			).
-				WithHint(
-					"draft the contract without them, and write each setting under its table",
-				)
+			const message = "flags such as --header-row describe one table, and these are several"
+			return nil, reports.Problemf(reports.Position{}, message).
+				WithHint("draft the contract without them, and write each setting under its table")
 		}
 		return draft.Migration(source.Path, derived.Path, survey)
 	}

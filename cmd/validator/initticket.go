@@ -36,9 +36,8 @@ func (j *judging) draftTicket(id string) error {
 			return failure{err}
 		}
 	}
-	next := "fill in validator_gate_reason and each TODO, keep it as " + setup.TicketFile(
-		id,
-	) + ", and run `validator check`"
+	next := "fill in validator_gate_reason and each TODO, keep it as " + setup.TicketFile(id) +
+		", and run `validator check`"
 	return j.deliverDraft([]byte(setup.Ticket(id, policy)), next)
 }
 

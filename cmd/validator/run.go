@@ -44,12 +44,8 @@ to standard error. A command that cannot start or is killed is blocked; a red on
 		wanted.Memory, err = parseSize(size)
 		return err
 	})
-	flags.StringVar(
-		&wanted.Tests,
-		"tests",
-		"",
-		"`where` the command leaves its test results: a path, a pattern, or stdout",
-	)
+	flags.StringVar(&wanted.Tests, "tests", "",
+		"`where` the command leaves its test results: a path, a pattern, or stdout")
 	flags.StringVar(&j.output, "output", "", "the receipt's `file` (default evidence/NAME.receipt.json)")
 	j.addRootFlag(command)
 	j.addFormatFlag(command, "text")

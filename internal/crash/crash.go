@@ -31,13 +31,8 @@ func (r *Relay) Raise() {
 // Recover must be deferred. It stores a panic in err.
 func Recover(err *error) {
 	if value := recover(); value != nil {
-		*err = reports.Problemf(
-			reports.Position{},
-			"%v",
-			faultOf(value),
-		).WithHint(
-			"report this as a bug in validator, with the input if you can share it",
-		)
+		*err = reports.Problemf(reports.Position{}, "%v", faultOf(value)).
+			WithHint("report this as a bug in validator, with the input if you can share it")
 	}
 }
 

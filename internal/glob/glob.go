@@ -13,6 +13,12 @@ import (
 // IsPattern reports whether a path has wildcards.
 func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
 
+// IsValid reports whether a pattern is well formed.
+func IsValid(pattern string) bool { return doublestar.ValidatePattern(pattern) }
+
+// Split returns the folder that a pattern spells out before its first wildcard, and the rest of the pattern.
+func Split(pattern string) (folder, rest string) { return doublestar.SplitPattern(pattern) }
+
 // Match reports whether a pattern matches the whole of a path.
 func Match(pattern, name string) bool { return doublestar.MatchUnvalidated(pattern, name) }
 
@@ -58,7 +64,8 @@ func MayCoverBelow(pattern, folder string) bool {
 func Overlap(these, those []string) (string, string) {
 	for _, a := range these {
 		for _, b := range those {
-			if Covers(a, path.Clean(b)) || Covers(b, path.Clean(a)) || IsPattern(a) && IsPattern(b) && endsAgree(a, b) {
+			oneCoversOther := Covers(a, path.Clean(b)) || Covers(b, path.Clean(a))
+			if oneCoversOther || IsPattern(a) && IsPattern(b) && endsAgree(a, b) {
 				return a, b
 			}
 		}

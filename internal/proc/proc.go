@@ -65,10 +65,8 @@ func preflight(command Command) (*job, error) {
 		return nil, errors.New("it names no program")
 	}
 	if !measuresUse && (command.Caps.CPU > 0 || command.Caps.Memory > 0) {
-		return nil, fmt.Errorf(
-			"cpu and memory caps cannot be enforced on %s: leave them out, or run it on Linux",
-			runtime.GOOS,
-		)
+		return nil, fmt.Errorf("cpu and memory caps cannot be enforced on %s: leave them out, or run it on Linux",
+			runtime.GOOS)
 	}
 	dir, err := filepath.Abs(command.Dir)
 	info, statErr := os.Stat(dir)

@@ -20,8 +20,9 @@ func (j *job) run(ctx context.Context, stdout, stderr io.Writer) Outcome {
 	kill := func() { killGroup(command.Process.Pid) }
 	defer kill()
 	defer context.AfterFunc(ctx, kill)()
-	if err := command.Wait(); command.ProcessState == nil {
-		return stopped(err.Error())
+	waitErr := command.Wait()
+	if command.ProcessState == nil {
+		return stopped(waitErr.Error())
 	}
 	return ended(command.ProcessState.Sys().(syscall.WaitStatus))
 }

@@ -118,7 +118,10 @@ func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	reader, writer := io.Pipe()
 	started := make(chan string, 1)
-	go func() { started <- readLines(reader, 3); cancel() }()
+	go func() {
+		started <- readLines(reader, 3)
+		cancel()
+	}()
 	command := Command{
 		Argv:   []string{"sh", "-c", strays + "sleep 300"},
 		Caps:   Caps{Timeout: time.Hour},

@@ -45,12 +45,8 @@ func TestCompression(t *testing.T) {
 			_, err := sourcetest.ScanFile(t, "f.tsv"+extension, stored[:size], source.Options{}, nil)
 			sourcetest.WantError(t, err, "cannot be decompressed")
 		}
-		sourcetest.RunParse(
-			t,
-			"f.yaml"+extension,
-			source.Options{},
-			[]sourcetest.ParseCase{{Name: "document", Text: compressed(t, extension, "a: 1"), Want: `{"a":1}`}},
-		)
+		sourcetest.RunParse(t, "f.yaml"+extension, source.Options{},
+			[]sourcetest.ParseCase{{Name: "document", Text: compressed(t, extension, "a: 1"), Want: `{"a":1}`}})
 	}
 }
 

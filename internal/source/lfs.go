@@ -16,13 +16,9 @@ func refusePointer(start []byte) error {
 	if !bytes.HasPrefix(start, []byte(lfsPointerStart)) {
 		return nil
 	}
-	return reports.Problemf(
-		reports.Position{Line: 1},
-		"this is a Git LFS pointer, and not the file that it stands for",
-	).
-		WithHint(
-			"run `git lfs pull`, or give actions/checkout `lfs: true`",
-		)
+	const message = "this is a Git LFS pointer, and not the file that it stands for"
+	return reports.Problemf(reports.Position{Line: 1}, message).
+		WithHint("run `git lfs pull`, or give actions/checkout `lfs: true`")
 }
 
 // refuseStoredPointer looks for a pointer in a file that another reader has opened and refused.

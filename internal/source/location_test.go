@@ -111,7 +111,11 @@ func TestScanStopsWhenCancelled(t *testing.T) {
 	set, err := source.Open(ctx, files, tree.Ref{Path: "f.csv"}, source.Options{})
 	sourcetest.Must(t, err)
 	defer set.Close()
-	_, err = set.Scan(ctx, func() stream.Sink { return func(data.Batch) error { cancel(); return nil } })
+	cancelOnFirstBatch := func(data.Batch) error {
+		cancel()
+		return nil
+	}
+	_, err = set.Scan(ctx, func() stream.Sink { return cancelOnFirstBatch })
 	if !errors.Is(err, context.Canceled) || len(files.Bindings()) > 0 {
 		t.Errorf("error %v, bindings %v", err, files.Bindings())
 	}

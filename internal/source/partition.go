@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -78,7 +77,7 @@ func CommonFolder(files *tree.Tree, ref tree.Ref, locations []string) string {
 		folder := path.Dir(ref.Path)
 		info, err := files.Stat(ref)
 		if err != nil {
-			folder, _ = doublestar.SplitPattern(ref.Path)
+			folder, _ = glob.Split(ref.Path)
 		} else if info.IsDir() {
 			folder = ref.Path
 		}
@@ -161,13 +160,9 @@ func (c *partitionedCursor) Decode(emit Sink) error {
 
 func (c *partitionedCursor) addTo(record *data.Record) error {
 	if record.Shape == nil {
-		return reports.Problemf(
-			record.Position(""),
-			"this record is not an object, so its folder cannot be a field of it",
-		).
-			WithHint(
-				"name the file by its whole path, or move it out of the name=value folder",
-			)
+		const message = "this record is not an object, so its folder cannot be a field of it"
+		return reports.Problemf(record.Position(""), message).
+			WithHint("name the file by its whole path, or move it out of the name=value folder")
 	}
 	if record.Shape != c.widening.from {
 		c.widening = widen(record.Shape, c.partitions)
@@ -183,14 +178,9 @@ func (c *partitionedCursor) addTo(record *data.Record) error {
 			*stored = column.value
 		} else if !column.agreesWith(*stored) {
 			name := reports.Plain(column.name)
-			return reports.Problemf(
-				record.Position(""),
-				"this record's %q is not the one in the name of its folder",
-				name,
-			).
-				WithHint(
-					"programs differ in which of the two they read: move the record to its own folder",
-				)
+			const message = "this record's %q is not the one in the name of its folder"
+			return reports.Problemf(record.Position(""), message, name).
+				WithHint("programs differ in which of the two they read: move the record to its own folder")
 		}
 	}
 	return nil

@@ -39,11 +39,11 @@ func (t *Tree) List(ref Ref) ([]fs.DirEntry, error) {
 // folder that cannot be listed is an error, so that no file is silently left out.
 func (t *Tree) Glob(pattern Ref) ([]string, error) {
 	name := t.Name(pattern.Path)
-	if !doublestar.ValidatePattern(name) {
+	if !glob.IsValid(name) {
 		return nil, reports.Problemf(reports.Position{Path: name}, "this is not a valid file pattern").
 			WithHint("close each [ and {")
 	}
-	base, rest := doublestar.SplitPattern(name)
+	base, rest := glob.Split(name)
 	return t.Below(Ref{Path: base, Typed: pattern.Typed}, rest)
 }
 

@@ -65,7 +65,8 @@ func inBrowser(t *testing.T, report *reports.Report, steps string) string {
 	defer cancel()
 	var log bytes.Buffer
 	command := exec.CommandContext(ctx, chromium, append(args, server.URL)...)
-	command.Stderr, command.WaitDelay = &log, time.Minute
+	command.Stderr = &log
+	command.WaitDelay = time.Minute
 	dom, err := command.Output()
 	seen := regexp.MustCompile(`(?s)<pre id="seen">(.*?)</pre>`).FindSubmatch(dom)
 	if err != nil || seen == nil {

@@ -72,11 +72,8 @@ const (
 func remarks(r reports.Reconciliation) []string {
 	var lines []string
 	if r.AllowedMismatches > 0 {
-		budget := fmt.Sprintf(
-			"budget: %s mismatched, %s allowed",
-			number(r.Counts.Mismatched),
-			number(r.AllowedMismatches),
-		)
+		budget := fmt.Sprintf("budget: %s mismatched, %s allowed",
+			number(r.Counts.Mismatched), number(r.AllowedMismatches))
 		lines = append(lines, budget)
 	}
 	if r.Tolerance != "" && r.Table == "" {
@@ -94,10 +91,8 @@ func remarks(r reports.Reconciliation) []string {
 		lines = append(lines, totalRemark(total))
 	}
 	if r.Counts.FilteredDerived > 0 {
-		lines = append(
-			lines,
-			"not checked: "+quantity(r.Counts.FilteredDerived, "derived record")+" that where leaves out",
-		)
+		lines = append(lines,
+			"not checked: "+quantity(r.Counts.FilteredDerived, "derived record")+" that where leaves out")
 	}
 	if len(r.Ignored) > 0 {
 		lines = append(lines, "ignored fields: "+list(r.Ignored))

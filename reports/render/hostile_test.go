@@ -96,7 +96,9 @@ func hostileReports(text string) []*reports.Report {
 	}
 	all[0].Findings[0].Violations[0].Expected += "!" + text // so that a part is marked
 	all[1].Verdict, all[1].Findings[0].Status = reports.Pass, reports.StatusPass
-	all[2].Gate, all[2].Findings[0].Status, all[2].Findings[0].Count = nil, reports.StatusPass, 0
+	all[2].Gate = nil
+	all[2].Findings[0].Status = reports.StatusPass
+	all[2].Findings[0].Count = 0
 	return all
 }
 
@@ -117,7 +119,8 @@ func TestUsersTextStaysText(t *testing.T) {
 				if found != "" || !utf8.ValidString(out) {
 					t.Errorf("%q in %s: %q is live in a log", text, format, found)
 				}
-				got, want := structure(t, format, out), structure(t, format, written(t, format, harmless[i]))
+				got := structure(t, format, out)
+				want := structure(t, format, written(t, format, harmless[i]))
 				if got != want {
 					t.Errorf("%q changes the structure of %s:\n%s\nwant\n%s", text, format, got, want)
 				}

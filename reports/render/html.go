@@ -26,34 +26,57 @@ var (
 // stops markup, but not line breaks or the controls that reorder text.
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"text": visible, "number": number, "quantity": quantity, "andMore": andMore,
-		"judgedTickets": judgedTickets,
-		"heading":       heading, "headingTone": headingTone, "overview": overview,
-		"headline": headline, "tone": toneOf, "subject": subject, "spoken": spoken[string],
-		"terms": terms, "state": state, "sides": sides, "remarks": remarks,
-		"noteworthy": noteworthy, "label": label, "findingTone": findingTone, "passes": passes,
-		"fixes": fixes, "nextCommands": nextCommands, "notes": notes,
-		"tableLines": tableLines, "overallRemarks": overallRemarks, "detailed": detailed, "causes": causeTableOf,
-		"shareBars": shareBars, "fieldBars": fieldBars, "table": tableOf, "contrast": contrast,
+		"andMore":        andMore,
+		"causes":         causeTableOf,
+		"contrast":       contrast,
+		"detailed":       detailed,
+		"fieldBars":      fieldBars,
+		"findingTone":    findingTone,
+		"fixes":          fixes,
+		"heading":        heading,
+		"headingTone":    headingTone,
+		"headline":       headline,
+		"judgedTickets":  judgedTickets,
+		"label":          label,
+		"nextCommands":   nextCommands,
+		"notes":          notes,
+		"noteworthy":     noteworthy,
+		"number":         number,
+		"overallRemarks": overallRemarks,
+		"overview":       overview,
+		"passes":         passes,
+		"quantity":       quantity,
+		"remarks":        remarks,
+		"shareBars":      shareBars,
+		"sides":          sides,
+		"spoken":         spoken[string],
+		"state":          state,
+		"subject":        subject,
+		"table":          tableOf,
+		"tableLines":     tableLines,
+		"terms":          terms,
+		"text":           visible,
+		"tone":           toneOf,
 	}).Parse(pageSource))
 })
 
+// pageData is what the template is given.
+type pageData struct {
+	*reports.Report
+	// Policy is the content security policy: the page may use its own style and script, and nothing else.
+	Policy string
+	Style  template.CSS
+	Script template.JS
+}
+
 func renderHTML(report *reports.Report, _ Options) ([]byte, error) {
+	const policy = "default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'"
 	var page bytes.Buffer
-	err := pageTemplate().Execute(&page, struct {
-		*reports.Report
-		Policy string
-		Style  template.CSS
-		Script template.JS
-	}{
-		report,
-		fmt.Sprintf(
-			"default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
-			hashSource(pageStyle),
-			hashSource(pageScript),
-		),
-		template.CSS(pageStyle),
-		template.JS(pageScript),
+	err := pageTemplate().Execute(&page, pageData{
+		Report: report,
+		Policy: fmt.Sprintf(policy, hashSource(pageStyle), hashSource(pageScript)),
+		Style:  template.CSS(pageStyle),
+		Script: template.JS(pageScript),
 	})
 	// A browser reads the same text, and a workflow log sees no command.
 	return bytes.ReplaceAll(page.Bytes(), []byte("##["), []byte("##&#91;")), err
@@ -91,12 +114,10 @@ func shareBars(counts reports.Counts) []bar {
 		}
 		edges = append(edges, edges[i]+width)
 	}
+	whole := edges[len(all)]
 	var bars []bar
 	for i, share := range all {
-		bars = append(
-			bars,
-			bar{share, percent(edges[i], edges[len(all)]), percent(edges[i+1]-edges[i], edges[len(all)])},
-		)
+		bars = append(bars, bar{share: share, X: percent(edges[i], whole), Width: percent(edges[i+1]-edges[i], whole)})
 	}
 	return bars
 }
@@ -135,7 +156,7 @@ type table struct {
 
 func tableOf(finding reports.Finding) table {
 	shown, more := rows(finding, reports.Shown)
-	return table{columnsOf(shown), shown, more}
+	return table{columns: columnsOf(shown), Rows: shown, More: more}
 }
 
 // A marked text is cut around the part in which it differs from another.
@@ -151,5 +172,9 @@ func contrast(text, other string) marked {
 	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
 		end++
 	}
-	return marked{strings.Join(a[:start], ""), strings.Join(a[start:len(a)-end], ""), strings.Join(a[len(a)-end:], "")}
+	return marked{
+		Before:  strings.Join(a[:start], ""),
+		Differs: strings.Join(a[start:len(a)-end], ""),
+		After:   strings.Join(a[len(a)-end:], ""),
+	}
 }

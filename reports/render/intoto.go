@@ -41,7 +41,12 @@ func renderStatement(report *reports.Report, _ Options) ([]byte, error) {
 		}
 		subjects = []statementSubject{{"report", subjectDigest{SHA256: reports.Digest(content)}}}
 	}
-	return reports.Encode(&statement{statementType, subjects, predicateType, report})
+	return reports.Encode(&statement{
+		Type:          statementType,
+		Subjects:      subjects,
+		PredicateType: predicateType,
+		Predicate:     report,
+	})
 }
 
 func subjectsOf(report *reports.Report) []statementSubject {

@@ -26,7 +26,8 @@ func visible(text string) string {
 	var out strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if char := text[:size]; reports.Unprintable(r) || r == utf8.RuneError && size == 1 {
+		char := text[:size]
+		if reports.Unprintable(r) || r == utf8.RuneError && size == 1 {
 			out.WriteString(strings.Trim(strconv.QuoteToASCII(char), `"`))
 		} else {
 			out.WriteString(char)

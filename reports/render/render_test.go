@@ -124,7 +124,8 @@ func TestOnlyAPassReadsAsGreen(t *testing.T) {
 
 // hugeReport has more of everything than any format shows, in text that grows when escaped.
 func hugeReport() *reports.Report {
-	report, long := gateReport(reports.Failed), strings.Repeat("\x00 | ", 300)
+	report := gateReport(reports.Failed)
+	long := strings.Repeat("\x00 | ", 300)
 	violation := reports.Violation{
 		Position: at("a.csv", 1),
 		Key:      long,

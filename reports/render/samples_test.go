@@ -186,7 +186,9 @@ func gateReport(outcome reports.Outcome) *reports.Report {
 			Position: at("orders.cue", 14),
 			Message:  "the contract differs from the base",
 		})
-		gate.Decision, gate.ApprovedBy, ticket.Verdict = "hold", "", part.Verdict()
+		gate.Decision = "hold"
+		gate.ApprovedBy = ""
+		ticket.Verdict = part.Verdict()
 	}
 	gate.Tickets = []reports.GateTicket{ticket}
 	return assemble(reports.KindGate, gate, part, bind("orders.cue", reports.RoleContract))

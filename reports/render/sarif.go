@@ -112,18 +112,25 @@ func renderSARIF(report *reports.Report, options Options) ([]byte, error) {
 		statement := sarifText(title(finding))
 		rule := sarifRule{
 			ID:    reports.Clip(Plain(finding.RuleID), sarifIDBytes),
-			Short: statement, Full: statement, Help: sarifText(cmp.Or(finding.Fix, title(finding))),
+			Short: statement,
+			Full:  statement,
+			Help:  sarifText(cmp.Or(finding.Fix, title(finding))),
 		}
 		driver.Rules = append(driver.Rules, rule)
 		for _, result := range sarifResultsOf(finding, fallback, options.Folder) {
-			result.RuleID, result.RuleIndex = rule.ID, i
+			result.RuleID = rule.ID
+			result.RuleIndex = i
 			run.Results = append(run.Results, result)
 		}
 	}
 	run.Tool.Driver = driver
 	run.Invocations = sarifInvocations(report)
 	run.Results, _ = first(run.Results, sarifResults)
-	return reports.Encode(&sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return reports.Encode(&sarifLog{
+		Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
+		Version: "2.1.0",
+		Runs:    []sarifRun{run},
+	})
 }
 
 func sarifResultsOf(finding reports.Finding, fallback reports.Position, folder string) []sarifResult {
@@ -211,6 +218,6 @@ func sarifLocationOf(at reports.Position) sarifLocation {
 	// A colon would make the start of a relative path a scheme.
 	location.Physical.Artifact.URI = strings.ReplaceAll((&url.URL{Path: at.Path}).EscapedPath(), ":", "%3A")
 	line, column := max(at.Line, 1), max(at.Column, 1)
-	location.Physical.Region = sarifRegion{line, column, line, column + 1}
+	location.Physical.Region = sarifRegion{StartLine: line, StartColumn: column, EndLine: line, EndColumn: column + 1}
 	return location
 }

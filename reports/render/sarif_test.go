@@ -20,7 +20,8 @@ func sarifRunOf(t *testing.T, report *reports.Report) sarifRun {
 
 func TestSARIFMeetsGitHubsTerms(t *testing.T) {
 	all := samples()
-	all["huge"], all["hostile"] = hugeReport(), hostileReports("[a]: %zz {0}\\")[0]
+	all["huge"] = hugeReport()
+	all["hostile"] = hostileReports("[a]: %zz {0}\\")[0]
 	for name, report := range all {
 		run := sarifRunOf(t, report)
 		rules := run.Tool.Driver.Rules
@@ -38,13 +39,9 @@ func TestSARIFMeetsGitHubsTerms(t *testing.T) {
 		for _, result := range run.Results {
 			place := result.Locations[0].Physical
 			uri, err := url.Parse(place.Artifact.URI)
-			if err != nil || uri.IsAbs() || uri.Path == "" ||
-				min(
-					place.Region.StartLine,
-					place.Region.StartColumn,
-					place.Region.EndLine,
-					place.Region.EndColumn,
-				) < 1 {
+			region := place.Region
+			smallest := min(region.StartLine, region.StartColumn, region.EndLine, region.EndColumn)
+			if err != nil || uri.IsAbs() || uri.Path == "" || smallest < 1 {
 				t.Fatalf("%s: bad location %+v", name, place)
 			}
 			if result.Message.Text == "" || rules[result.RuleIndex].ID != result.RuleID ||

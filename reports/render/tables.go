@@ -32,7 +32,12 @@ func tableLines(report *reports.Report) []tableLine {
 		for _, path := range slices.Concat(r.Source, r.Derived) {
 			verdict = reports.Worst(verdict, cmp.Or(verdicts[path], reports.Pass))
 		}
-		lines = append(lines, tableLine{r.Table, spoken(verdict), toneOf(verdict), fatesOf(r.Counts)})
+		lines = append(lines, tableLine{
+			Name:   r.Table,
+			State:  spoken(verdict),
+			Tone:   toneOf(verdict),
+			Detail: fatesOf(r.Counts),
+		})
 	}
 	for _, table := range report.TablesLeftOut {
 		lines = append(lines, lineOfLeftOut(table))
@@ -91,7 +96,8 @@ func detailed(report *reports.Report) []reports.Reconciliation {
 func overallRemarks(report *reports.Report) []string {
 	var lines, references []string
 	for _, r := range report.Reconciliations {
-		if line := toleranceRemark(r); r.Table != "" && r.Tolerance != "" && !slices.Contains(lines, line) {
+		line := toleranceRemark(r)
+		if r.Table != "" && r.Tolerance != "" && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

@@ -132,15 +132,8 @@ func (t *terminal) gate(gate *reports.Gate) {
 	t.line("")
 	t.styled(bold, terms(gate), "")
 	for _, ticket := range judgedTickets(gate) {
-		t.line(fmt.Sprintf(
-			"  %s: %s (%s, risk %s, validator gate %s, assurance %s)",
-			ticket.ID,
-			spoken(ticket.Verdict),
-			state(ticket),
-			ticket.Risk,
-			spoken(ticket.Requirement),
-			ticket.Assurance,
-		))
+		t.line(fmt.Sprintf("  %s: %s (%s, risk %s, validator gate %s, assurance %s)", ticket.ID,
+			spoken(ticket.Verdict), state(ticket), ticket.Risk, spoken(ticket.Requirement), ticket.Assurance))
 		if ticket.Unchecked != "" {
 			t.line("    unchecked: " + reports.Clip(ticket.Unchecked, textNoteBytes))
 		}
@@ -149,11 +142,8 @@ func (t *terminal) gate(gate *reports.Gate) {
 
 func (t *terminal) finding(finding reports.Finding) {
 	t.line("")
-	t.styled(
-		toneStyles[findingTone(finding)],
-		label(finding),
-		fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message),
-	)
+	rest := fmt.Sprintf("  %s (%s)  %s", finding.RuleID, number(finding.Count), finding.Message)
+	t.styled(toneStyles[findingTone(finding)], label(finding), rest)
 	shown, more := rows(finding, textViolations)
 	for _, row := range shown {
 		t.line("  " + row.String())

@@ -156,10 +156,10 @@ func proof(t *testing.T, request reports.Request, options engine.Options) *repor
 func requireProof(t *testing.T, request reports.Request, options engine.Options) {
 	t.Helper()
 	report := proof(t, request, options)
-	if report.Verdict != reports.Pass ||
-		!slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
-			return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught"
-		}) {
+	provesSomething := slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
+		return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught"
+	})
+	if report.Verdict != reports.Pass || !provesSomething {
 		t.Errorf("the proof on %v is %s", request.Paths, report.Verdict)
 		for _, finding := range report.Findings {
 			for _, violation := range finding.Violations {

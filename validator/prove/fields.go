@@ -12,7 +12,8 @@ import (
 )
 
 func (c *comparison) pathOf(r *row, field int) data.Path {
-	return c.fields[field].PathIn(c.trial.pieces[place{records, reports.RoleDerived, r.path}].shapeOf(r.value))
+	piece := c.trial.pieces[place{part: records, role: reports.RoleDerived, path: r.path}]
+	return c.fields[field].PathIn(piece.shapeOf(r.value))
 }
 
 // valueOf returns a field of a derived row: as a number, if the mapping reads it as one.
@@ -172,7 +173,8 @@ func (c *comparison) narrowed(target *row, field int) func(mutant *row) bool {
 func (c *comparison) failsAlready(target *row, field int) bool {
 	f := c.fields[field]
 	return f.Aggregate == "" && !f.Key && !f.Matches(c.sources[target.key].compared[field], target.compared[field]) &&
-		c.baseline[fault{reconcile.Values.ID, target.path, reports.Failed}] > 0 && c.loweredHint() == ""
+		c.baseline[fault{rule: reconcile.Values.ID, artifact: target.path, outcome: reports.Failed}] > 0 &&
+		c.loweredHint() == ""
 }
 
 // loweredHint names a rule of the contract that keeps a wrong value from failing the run, if there is one.

@@ -41,7 +41,9 @@ var (
 )
 
 // Checks documents the rules that a proof reports.
-var Checks = []*checks.Check{corruptionCaught, dataCompared, ruleCanFail}
+func Checks() []*checks.Check {
+	return []*checks.Check{corruptionCaught, dataCompared, ruleCanFail}
+}
 
 // Run proves the contracts that a request names. The only error is that of ctx.
 func Run(ctx context.Context, request reports.Request, options engine.Options) (*reports.Report, error) {
@@ -173,7 +175,7 @@ func (p *prover) breaks(t *trial, ruleID string) bool {
 		return rule.Args.Field("otherwise").Text() == string(reports.Unjudged)
 	})
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
-		_, inData := t.pieces[place{documents, reports.RoleArtifact, e.Artifact}]
+		_, inData := t.pieces[place{part: documents, role: reports.RoleArtifact, path: e.Artifact}]
 		fails := e.Outcome == reports.Failed || e.Outcome == reports.Unsettled
 		failsByBlocking := e.Outcome == reports.Unjudged && blocks && inData
 		return e.Rule.ID == ruleID && (fails || failsByBlocking)

@@ -57,14 +57,8 @@ func orders(seed uint64, terms string) engine.Options {
 			source = `, "extra": {"fee": 3}`
 			derived = `, "fee": 3`
 		}
-		fmt.Fprintf(
-			&sides[random.IntN(2)],
-			`{"code": "K%d", "void": %t, "amount": %d%s}`+"\n",
-			i,
-			i%3 == 0,
-			100+i%50,
-			source,
-		)
+		fmt.Fprintf(&sides[random.IntN(2)], `{"code": "K%d", "void": %t, "amount": %d%s}`+"\n", i, i%3 == 0, 100+i%50,
+			source)
 		if i%3 != 0 {
 			fmt.Fprintf(&sides[2+random.IntN(2)], `{"id": "k%d", "amount": %d%s}`+"\n", i, 100+i%50, derived)
 		}

@@ -45,11 +45,8 @@ func (p *prover) proveRules(s sample) {
 		}
 	}
 	if len(idle) > 0 {
-		p.part.Notef(
-			"Not proven, because they applied to nothing under %s: %s.",
-			s.job.Terms().Contract.ID,
-			strings.Join(idle, ", "),
-		)
+		p.part.Notef("Not proven, because they applied to nothing under %s: %s.",
+			s.job.Terms().Contract.ID, strings.Join(idle, ", "))
 	}
 }
 

@@ -69,7 +69,7 @@ func (s *sampler) Open(ctx context.Context, a engine.Artifact, columns []string)
 	if err != nil || a.IsLookup() {
 		return opened, err
 	}
-	return sampledRecords{opened, s, a}, nil
+	return sampledRecords{DataSet: opened, sampler: s, artifact: a}, nil
 }
 
 func (s *sampler) LookedUp(job *engine.JobTerms, tables map[string]map[string]data.Value) {
@@ -162,7 +162,7 @@ func (s *sampler) sample(job engine.Job) sample {
 		t.job.Terms().Contract.References = nil
 		t = t.withRows(reports.RoleSource, sourceRows).withRows(reports.RoleDerived, derived)
 	}
-	return sample{t, sourceRows, derived}
+	return sample{trial: t, source: sourceRows, derived: derived}
 }
 
 func (s *sampler) piecesOf(a engine.Artifact) map[place]piece {

@@ -121,7 +121,7 @@ func (p *prover) tryConstraints(t *trial, s *schema.Schema) (broken map[constrai
 		}
 		for _, mutant := range s.Mutants(valid) {
 			path, _ := data.ParsePath(mutant.Field) // the whole value has no path
-			key := constraint{mutant.Constraint, general(path), mutant.At}
+			key := constraint{words: mutant.Constraint, field: general(path), at: mutant.At}
 			broken[key] = broken[key] || mutant.Value.Kind() != data.Absent && refuses(mutant.Value)
 		}
 	}

@@ -67,7 +67,7 @@ func object(name string, value data.Value) data.Value {
 
 // withFile returns the trial with one more document in a set.
 func (t *trial) withFile(set, name string, document data.Value) *trial {
-	t = t.with(place{documents, reports.RoleArtifact, name}, document)
+	t = t.with(place{part: documents, role: reports.RoleArtifact, path: name}, document)
 	return withJob(t, func(j *engine.SetJob) { j.AddFile(set, name) })
 }
 

@@ -47,7 +47,8 @@ func TestAdvisoryChangesOnlyTheExitCode(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
 	j := h.pullJob("pull_request", h.open(1, h.doWrongWork))
-	binding, advisory := j.run().is(reports.Fail), j.with("ADVISORY=true").run().exits(0, reports.Fail)
+	binding := j.run().is(reports.Fail)
+	advisory := j.with("ADVISORY=true").run().exits(0, reports.Fail)
 	if binding.outputs["report-sha256"] != advisory.outputs["report-sha256"] || advisory.outputs["record-path"] == "" {
 		t.Errorf("the outputs differ: %v and %v", binding.outputs, advisory.outputs)
 	}
@@ -196,7 +197,8 @@ func TestDatabaseValuesStayHidden(t *testing.T) {
 	var log strings.Builder
 	file := filepath.Join(t.TempDir(), "outputs-and-summary")
 	s := &step{Options: Options{Log: &log}, artifact: t.TempDir(), inputs: inputs{dir: t.TempDir()}}
-	s.runner.Log, s.runner.Getenv = &log, func(string) string { return file }
+	s.runner.Log = &log
+	s.runner.Getenv = func(string) string { return file }
 	report := reports.Assemble(reports.Draft{Kind: reports.KindContract, Parts: []*reports.Part{part}})
 	must(t, s.deliver(t.Context(), report))
 	for _, written := range []string{log.String(), readFile(t, file), readFile(t, s.kept(reportFile))} {

@@ -69,7 +69,9 @@ func TestALoneMaintainerApprovesByComment(t *testing.T) {
 func TestTheMergeQueueInheritsApproval(t *testing.T) {
 	t.Parallel()
 	h := newHub(t, "")
-	tip, p, ahead := h.Git("rev-parse", "main"), h.open(1, h.moveGoalposts), h.open(2, h.addNote("a"))
+	tip := h.Git("rev-parse", "main")
+	p := h.open(1, h.moveGoalposts)
+	ahead := h.open(2, h.addNote("a"))
 	entry := h.mergeOnto(tip, ahead)
 	group := h.mergeOnto(entry, p)
 	h.queueJob(p, entry, group).run().is(reports.HumanReview, "needs an approving review")
@@ -86,7 +88,8 @@ func TestThePushAfterAMergeInheritsApproval(t *testing.T) {
 	t.Parallel()
 	for _, method := range []string{"merge", "squash", "rebase"} {
 		h := newHub(t, "")
-		p, next := h.open(1, h.moveGoalposts, h.addNote("a")), h.open(2, h.addNote("b"), h.addNote("c"))
+		p := h.open(1, h.moveGoalposts, h.addNote("a"))
+		next := h.open(2, h.addNote("b"), h.addNote("c"))
 		h.replace(contractFile, `version:     "1"`, `version:     "2"`) // so that the file has to be merged
 		before := h.Commit("Move on")
 		h.land(p, method)

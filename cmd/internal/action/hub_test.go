@@ -214,7 +214,8 @@ func (h *hub) land(p *pull, method string) {
 func (h *hub) markMerged(p *pull) {
 	commit := h.Git("rev-parse", "main")
 	h.mutex.Lock()
-	p.json["merged_at"], p.json["merge_commit_sha"] = "2026-03-02T13:00:00Z", commit
+	p.json["merged_at"] = "2026-03-02T13:00:00Z"
+	p.json["merge_commit_sha"] = commit
 	h.mutex.Unlock()
 	h.answer("commits/"+commit+"/pulls", []object{p.json})
 }

@@ -163,7 +163,8 @@ func parseOutputs(t *testing.T, text string) map[string]string {
 		if end < 1 {
 			t.Fatalf("malformed outputs:\n%s", text)
 		}
-		outputs[name], lines = strings.Join(lines[1:end], "\n"), lines[end+1:]
+		outputs[name] = strings.Join(lines[1:end], "\n")
+		lines = lines[end+1:]
 	}
 	return outputs
 }

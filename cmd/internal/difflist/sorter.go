@@ -77,7 +77,7 @@ func (s *sorter) add(from origin, place uint64, text []byte) {
 	if cap(s.texts)-len(s.texts) < len(text) {
 		s.texts = slices.Grow(s.texts, max(len(text), min(len(s.texts), s.runBytes-len(s.texts))))
 	}
-	g.held = append(g.held, heldRow{place, len(s.texts), len(s.texts) + len(text)})
+	g.held = append(g.held, heldRow{place: place, start: len(s.texts), end: len(s.texts) + len(text)})
 	s.texts = append(s.texts, text...)
 	if len(s.texts) >= s.runBytes {
 		s.spill()
@@ -94,7 +94,7 @@ func (s *sorter) drain(visit func(row)) {
 			return bytes.Compare(s.texts[a.start:a.end], s.texts[b.start:b.end])
 		})
 		for _, held := range g.held {
-			visit(row{g, held.place, s.texts[held.start:held.end]})
+			visit(row{group: g, place: held.place, text: s.texts[held.start:held.end]})
 		}
 		g.held = g.held[:0]
 	}
@@ -146,7 +146,7 @@ func (r *run) advance(groups []*group) error {
 		}
 	}
 	size := int(head[2])
-	r.next = row{groups[head[0]], head[1], slices.Grow(r.next.text[:0], size)[:size]}
+	r.next = row{group: groups[head[0]], place: head[1], text: slices.Grow(r.next.text[:0], size)[:size]}
 	_, err := io.ReadFull(r.in, r.next.text)
 	return err
 }
@@ -176,9 +176,8 @@ func (s *sorter) each(visit func(row)) error {
 	}
 	var start int64
 	for _, end := range s.ends {
-		if err := enqueue(&run{
-			in: bufio.NewReaderSize(io.NewSectionReader(s.file, start, end-start), 1<<16),
-		}); err != nil {
+		section := io.NewSectionReader(s.file, start, end-start)
+		if err := enqueue(&run{in: bufio.NewReaderSize(section, 1<<16)}); err != nil {
 			return err
 		}
 		start = end

@@ -31,72 +31,84 @@ type Side struct {
 // Contract drafts a mapping contract from names alone: derived values are never a source of
 // truth. It maps only names that are the same but for case and punctuation, and marks the rest.
 func Contract(source, derived Side) ([]byte, error) {
-	var mappings, keys []string
-	unread, unmapped := slices.Clone(source.Names), slices.Clone(derived.Names)
-	for _, fold := range []func(string) string{func(name string) string { return name }, letters} {
-		sources, targets := groups(unread, fold), groups(unmapped, fold)
-		unmapped = slices.DeleteFunc(unmapped, func(name string) bool {
-			from := sources[fold(name)]
-			if len(from) != 1 || len(targets[fold(name)]) != 1 {
-				return false
-			}
-			mappings, unread = append(
-				mappings,
-				mapping(from[0], name),
-			), slices.DeleteFunc(unread, func(n string) bool {
-				return n == from[0]
-			})
-			if keyLike.MatchString(name) {
-				keys = append(keys, name)
-			}
-			return true
-		})
-	}
-	var text strings.Builder
+	matches, unread, unmapped := matchNames(source.Names, derived.Names)
 	stem, _, _ := strings.Cut(path.Base(derived.Path), ".")
-	fmt.Fprintf(
-		&text,
-		"// Drafted from column names alone. Settle each TODO, and add a transform where values "+
-			"change.\ncontract_id: %s\nversion: \"1\"\n\n",
-		quote(stem+"-mapping"),
-	)
+
+	var text strings.Builder
+	text.WriteString("// Drafted from column names alone. Settle each TODO, and add a transform where values change.\n")
+	fmt.Fprintf(&text, "contract_id: %s\nversion: \"1\"\n\n", quote(stem+"-mapping"))
 	text.WriteString(source.declaration("source") + derived.declaration("derived") + "\n")
-	if len(keys) > 0 {
-		key := keys[max(slices.IndexFunc(keys, func(name string) bool { return letters(name) == "id" }), 0)]
-		fmt.Fprintf(
-			&text,
-			"// TODO: check that this derived field identifies a record.\nrecord_key: [%s]\n",
-			quotePath(key),
-		)
+	if key := likelyKey(matches); key != "" {
+		text.WriteString("// TODO: check that this derived field identifies a record.\n")
+		fmt.Fprintf(&text, "record_key: [%s]\n", quotePath(key))
 	} else {
-		text.WriteString(
-			"// TODO: name the derived fields that identify a record, in place of keyless.\n" +
-				"// record_key: [\"id\"]\nkeyless: true\n",
-		)
+		text.WriteString("// TODO: name the derived fields that identify a record, in place of keyless.\n")
+		text.WriteString("// record_key: [\"id\"]\nkeyless: true\n")
 	}
-	text.WriteString("missing_mapping_policy: \"fail\"\n\nfield_mappings: [\n" + strings.Join(mappings, ""))
+	text.WriteString("missing_mapping_policy: \"fail\"\n\nfield_mappings: [\n")
+	for _, m := range matches {
+		text.WriteString(mapping(m.source, m.derived))
+	}
 	for _, name := range unmapped {
-		fmt.Fprintf(
-			&text,
-			"// TODO: unmapped. Map it, give it a formula, or list it under ignore.\n// %s",
-			mapping(suggest.Closest(name, unread), name),
-		)
+		fmt.Fprintf(&text, "// TODO: unmapped. Map it, give it a formula, or list it under ignore.\n// %s",
+			mapping(suggest.Closest(name, unread), name))
 	}
 	text.WriteString("]\n")
 	if len(unread) > 0 {
 		text.WriteString("\ndropped: [\n")
 		for _, name := range unread {
-			fmt.Fprintf(
-				&text,
-				"// %s, // TODO: nothing reads this source field. Map it, or drop it on purpose.\n",
-				quotePath(name),
-			)
+			fmt.Fprintf(&text, "// %s, // TODO: nothing reads this source field. Map it, or drop it on purpose.\n",
+				quotePath(name))
 		}
 		text.WriteString("]\n")
 	}
 	return format.Source([]byte(text.String()))
 }
 
+// A match is a source field and the derived field of the same name.
+type match struct{ source, derived string }
+
+// matchNames pairs the names that are the same, and then those that differ only in case and punctuation. A name with
+// several candidates is not paired. It also returns the source's and the derived names that are left.
+func matchNames(source, derived []string) (matches []match, unread, unmapped []string) {
+	unread = slices.Clone(source)
+	unmapped = derived
+	asWritten := func(name string) string { return name }
+	for _, fold := range []func(string) string{asWritten, letters} {
+		sources, targets := groups(unread, fold), groups(unmapped, fold)
+		var left []string
+		for _, name := range unmapped {
+			candidates := sources[fold(name)]
+			if len(candidates) != 1 || len(targets[fold(name)]) != 1 {
+				left = append(left, name)
+				continue
+			}
+			matches = append(matches, match{source: candidates[0], derived: name})
+			unread = slices.DeleteFunc(unread, func(other string) bool { return other == candidates[0] })
+		}
+		unmapped = left
+	}
+	return matches, unread, unmapped
+}
+
+// likelyKey returns the derived field that is named id, or else the first that is named like a key, or "".
+func likelyKey(matches []match) string {
+	key := ""
+	for _, m := range matches {
+		if !keyLike.MatchString(m.derived) {
+			continue
+		}
+		if letters(m.derived) == "id" {
+			return m.derived
+		}
+		if key == "" {
+			key = m.derived
+		}
+	}
+	return key
+}
+
+// groups sorts names by what fold makes of them.
 func groups(names []string, fold func(string) string) map[string][]string {
 	grouped := map[string][]string{}
 	for _, name := range names {
@@ -105,6 +117,7 @@ func groups(names []string, fold func(string) string) map[string][]string {
 	return grouped
 }
 
+// letters returns a name in lower case, with nothing but its letters and digits.
 func letters(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {

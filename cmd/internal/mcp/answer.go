@@ -66,7 +66,13 @@ func judgementOf(report *reports.Report, err error) (*judgement, error) {
 			j.MoreFindings++
 			continue
 		}
-		shown := finding{clip(f.RuleID), f.Severity, f.Status, f.Count, []string{}}
+		shown := finding{
+			RuleID:     clip(f.RuleID),
+			Severity:   f.Severity,
+			Status:     f.Status,
+			Count:      f.Count,
+			Violations: []string{},
+		}
 		for _, v := range f.Violations[:min(len(f.Violations), violations)] {
 			shown.Violations = append(shown.Violations, clip(v.String()))
 		}

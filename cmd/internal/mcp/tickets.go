@@ -96,7 +96,7 @@ func (p *project) checkAction(ctx context.Context, in actionArguments) (*ruling,
 	default:
 		err = errors.New(`give the kind "write" with a path, or the kind "retry" with a ticket_id and no path`)
 	}
-	answer := &ruling{r.Decision, clip(r.Reason), []string{}}
+	answer := &ruling{Decision: r.Decision, Reason: clip(r.Reason), WhatToFix: []string{}}
 	if r.Fix != "" {
 		answer.WhatToFix = []string{clip(r.Fix)}
 	}

@@ -112,10 +112,10 @@ func membersOf(object jsontext.Value) ([]member, error) {
 	var members []member
 	for decoder.PeekKind() == '"' {
 		var m member
-		if err := errors.Join(
-			json.UnmarshalDecode(decoder, &m.name),
-			json.UnmarshalDecode(decoder, &m.value),
-		); err != nil {
+		if err := json.UnmarshalDecode(decoder, &m.name); err != nil {
+			return nil, err
+		}
+		if err := json.UnmarshalDecode(decoder, &m.value); err != nil {
 			return nil, err
 		}
 		members = append(members, m)

@@ -78,12 +78,8 @@ func TestMarkdownItems(t *testing.T) {
 				t.Errorf("sections %s", got)
 			}
 			checks := sections.Field("Checks")
-			sourcetest.WantJSON(
-				t,
-				checks.Field("items").Items(),
-				nil,
-				"\"[x] `a`\\nmore\" "+`"[ ] b" "[link](x)" "" "[X] c"`,
-			)
+			sourcetest.WantJSON(t, checks.Field("items").Items(), nil,
+				"\"[x] `a`\\nmore\" "+`"[ ] b" "[link](x)" "" "[X] c"`)
 			boxes := checks.Field("checkboxes").Items()
 			sourcetest.WantJSON(
 				t,
@@ -131,8 +127,8 @@ func FuzzFrontMatter(f *testing.F) {
 	f.Add("a: &a [1]\n# c\nb: *a\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = "---\n" + text
-		if documents, err := source.Parse("f.md", []byte(text), source.Options{}, nil); err == nil &&
-			documents[0].Field("front_matter").Kind() != data.Object {
+		documents, err := source.Parse("f.md", []byte(text), source.Options{}, nil)
+		if err == nil && documents[0].Field("front_matter").Kind() != data.Object {
 			t.Fatalf("front matter is no object: %v", documents[0])
 		}
 		document, err := source.ParseOne("f.md", []byte(text), railyard, nil)

@@ -51,12 +51,8 @@ func TestTOML(t *testing.T) {
 }
 
 func TestTOMLPositions(t *testing.T) {
-	table := sourcetest.MustParse(
-		t,
-		"f.toml",
-		"\n[t]\n\"[\" = [ # [\n  ['['], [2],\n]\nday = 2026-01-02",
-		source.Options{},
-	).Field("t")
+	const bracketed = "\n[t]\n\"[\" = [ # [\n  ['['], [2],\n]\nday = 2026-01-02"
+	table := sourcetest.MustParse(t, "f.toml", bracketed, source.Options{}).Field("t")
 	sourcetest.WantPlace(t, table, 2, 2)
 	sourcetest.WantPlace(t, table.Field("["), 3, 7)
 	sourcetest.WantPlace(t, table.Field("[").Items()[1], 4, 10)

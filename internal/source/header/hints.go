@@ -37,14 +37,8 @@ func NamingHint(side stream.Side, line int) string {
 
 // ErrNoSuchRow refuses a header_row at which the table has nothing.
 func ErrNoSuchRow(line int) error {
-	return reports.Problemf(
-		reports.Position{Line: line},
-		"header_row is %d, and there is no header on that line",
-		line,
-	).
-		WithHint(
-			"count lines from 1, empty ones too",
-		)
+	const message = "header_row is %d, and there is no header on that line"
+	return reports.Problemf(reports.Position{Line: line}, message, line).WithHint("count lines from 1, empty ones too")
 }
 
 // ErrShortOfFooter refuses a footer_rows that is more than the table has.

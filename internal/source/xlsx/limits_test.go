@@ -11,7 +11,8 @@ import (
 
 func TestXLSXLimits(t *testing.T) {
 	text := func(size int) string { return `<c t="str"><v>` + strings.Repeat("x", size) + `</v></c>` }
-	small, repeated := data.Limits{data.RecordBytes: 10}, [][]any{{"a"}}
+	small := data.Limits{data.RecordBytes: 10}
+	repeated := [][]any{{"a"}}
 	for range 2100 {
 		repeated = append(repeated, []any{strings.Repeat("x", 32_000)})
 	}

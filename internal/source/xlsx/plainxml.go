@@ -179,7 +179,8 @@ func (x *plainXML) expect(markup string) {
 
 // run reads as many bytes of a set as there are.
 func (x *plainXML) run(set *byteSet) string {
-	rest, size := x.rest, 0
+	rest := x.rest
+	size := 0
 	for size < len(rest) && set[rest[size]] {
 		size++
 	}

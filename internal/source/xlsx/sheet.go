@@ -226,11 +226,8 @@ func (r *sheetReader) value(cell *storedCell) (data.Value, error) {
 	switch {
 	case cell.uncomputed(r.book):
 		name := reports.Plain(cellName(r.column, r.line))
-		problem := reports.Problemf(
-			reports.Position{Line: r.line},
-			"the formula in cell %s has never been computed",
-			name,
-		)
+		problem := reports.Problemf(reports.Position{Line: r.line}, "the formula in cell %s has never been computed",
+			name)
 		return data.Value{}, problem.WithHint(
 			"open the workbook in a spreadsheet program, recalculate and save it, or write values in place of formulas")
 	case cell.text == "":

@@ -101,13 +101,8 @@ func TestXLSXCells(t *testing.T) {
 		{"", `<c><v>1</v>`, data.Absent, "not a readable .xlsx"},
 		{"", strings.Repeat(" ", stream.FreeExpansion), data.Absent, "limit expansion"},
 	} {
-		got, err := sourcetest.ScanFile(
-			t,
-			"f.xlsx",
-			rawBook(t, c.settings, c.cells),
-			source.Options{Wanted: []string{"a"}},
-			nil,
-		)
+		got, err := sourcetest.ScanFile(t, "f.xlsx", rawBook(t, c.settings, c.cells),
+			source.Options{Wanted: []string{"a"}}, nil)
 		if c.kind == data.Absent {
 			sourcetest.WantError(t, err, c.want)
 			continue
@@ -156,19 +151,13 @@ func TestXLSX(t *testing.T) {
 		{Name: "empty", Fault: "the file is empty"},
 		{Name: "cut short", Text: plain[:len(plain)/2], Fault: "not a readable .xlsx"},
 	})
-	sourcetest.RunScan(
-		t,
-		"f.xlsx#sheet1",
-		[]sourcetest.ScanCase{{Name: "named sheet", Text: twoSheets, Options: id, Want: want}},
-	)
+	sourcetest.RunScan(t, "f.xlsx#sheet1",
+		[]sourcetest.ScanCase{{Name: "named sheet", Text: twoSheets, Options: id, Want: want}})
 	sourcetest.RunScan(t, "f.xlsx#Note", []sourcetest.ScanCase{
 		{Name: "misspelt sheet", Text: twoSheets, Fault: `f.xlsx#Note: there is no sheet "Note"…"Notes"`},
 	})
-	sourcetest.RunScan(
-		t,
-		"f.xlsx#Notes",
-		[]sourcetest.ScanCase{{Name: "empty sheet", Text: twoSheets, Fault: "the sheet is empty"}},
-	)
+	sourcetest.RunScan(t, "f.xlsx#Notes",
+		[]sourcetest.ScanCase{{Name: "empty sheet", Text: twoSheets, Fault: "the sheet is empty"}})
 
 	got, err := sourcetest.ScanFile(t, "f.xlsx", plain, source.Options{}, nil)
 	sourcetest.Must(t, err)

@@ -29,7 +29,7 @@ func newXMLPart(from *bufio.Reader, limits data.Limits) xmlPart {
 	t := &boundedTokens{from: boundedBytes{Reader: from}, limits: limits, deepest: limits.Of(data.Depth)}
 	t.longest = min(int64(limits.Of(data.RecordBytes)), math.MaxInt64-xmlTagBytes) + xmlTagBytes
 	t.decoder = xml.NewDecoder(&t.from)
-	return xmlPart{xml.NewTokenDecoder(t), from, t}
+	return xmlPart{Decoder: xml.NewTokenDecoder(t), from: from, bounds: t}
 }
 
 // ahead returns the text that the decoder has not read. It starts at the next token only

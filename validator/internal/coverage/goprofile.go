@@ -43,7 +43,8 @@ func readGoProfile(content io.Reader) (*listing, error) {
 			return nil, malformed(number, "a Go profile")
 		}
 		listed.file(match[1])
-		if statements, count := match[6], match[7]; statements != "0" {
+		statements, count := match[6], match[7]
+		if statements != "0" {
 			found := block{file: match[1], first: first, last: last, columns: match[3] + "," + match[5]}
 			blocks[found] = blocks[found] || count != "0"
 		}

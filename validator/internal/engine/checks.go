@@ -16,8 +16,16 @@ import (
 
 // Checks lists the built-in checks. A new family takes one line here.
 func Checks() []*checks.Check {
-	return slices.Concat(engineChecks, []*checks.Check{schema.Check}, reconcile.Checks, migration.Checks, rules.Checks,
-		railyard.Checks, planner.Checks, workflow.Checks)
+	return slices.Concat(
+		engineChecks,
+		[]*checks.Check{schema.Check},
+		reconcile.Checks(),
+		migration.Checks(),
+		rules.Checks(),
+		railyard.Checks(),
+		planner.Checks(),
+		workflow.Checks(),
+	)
 }
 
 // The checks that the engine applies to what it is given.

@@ -34,13 +34,9 @@ func (r *jobRun) requireFields(ctx context.Context, artifacts []Artifact) ([]str
 	defer s.close()
 	names := r.fieldsOf(ctx, s).List
 	if s.err == nil && len(names) == 0 {
-		return nil, reports.Problemf(
-			reports.Position{Path: artifacts[0].Path},
-			"there are no records to take the fields from",
-		).
-			WithHint(
-				reconcile.Materialization.Doc,
-			)
+		const message = "there are no records to take the fields from"
+		return nil, reports.Problemf(reports.Position{Path: artifacts[0].Path}, message).
+			WithHint(reconcile.Materialization.Doc)
 	}
 	return names, s.err
 }

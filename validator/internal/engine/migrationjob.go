@@ -119,13 +119,9 @@ func (p *Plan) newMigrationJob(contract *compiled, r reports.Request, from origi
 func (p *Plan) addSide(job *MigrationJob, side Artifact) error {
 	location := source.ParseLocation(side.Path)
 	if location.Part != "" && !source.IsCollection(p.env.files, side.ref()) {
-		return reports.Problemf(
-			reports.Position{Path: side.Path},
-			"this is one table, and the contract is for several",
-		).
-			WithHint(
-				"leave out the # and what follows it",
-			)
+		const message = "this is one table, and the contract is for several"
+		return reports.Problemf(reports.Position{Path: side.Path}, message).
+			WithHint("leave out the # and what follows it")
 	}
 	folder := side.ref()
 	folder.Path = location.File

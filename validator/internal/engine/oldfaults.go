@@ -47,7 +47,7 @@ type entryKey struct {
 }
 
 func keyOf(entry reports.Entry) entryKey {
-	return entryKey{entry.Rule.ID, entry.Artifact, entry.Outcome}
+	return entryKey{rule: entry.Rule.ID, artifact: entry.Artifact, outcome: entry.Outcome}
 }
 
 // A jobFile is a file and the job that judges it on its own.
@@ -104,7 +104,7 @@ func excuse(ctx context.Context, part *reports.Part, now, old projectState) {
 	replacements := map[entryKey][]reports.Entry{}
 	for _, entry := range part.Tally.Entries() {
 		oldPath := former[entry.Artifact]
-		earlier, had := old.findings[entryKey{entry.Rule.ID, oldPath, entry.Outcome}]
+		earlier, had := old.findings[entryKey{rule: entry.Rule.ID, artifact: oldPath, outcome: entry.Outcome}]
 		if !had || !entry.IsFault() || oldPath == "" {
 			continue
 		}
@@ -120,12 +120,8 @@ func excuse(ctx context.Context, part *reports.Part, now, old projectState) {
 			replacements[keyOf(entry)], whyNot = splitOld(entry, earlier, unchanged)
 		}
 		if whyNot != "" {
-			part.Notef(
-				"%s: the base had faults of %s here too, but none is excused: %s.",
-				entry.Artifact,
-				entry.Rule.ID,
-				whyNot,
-			)
+			part.Notef("%s: the base had faults of %s here too, but none is excused: %s.",
+				entry.Artifact, entry.Rule.ID, whyNot)
 		}
 	}
 	part.Tally.Rewrite(func(entry reports.Entry) ([]reports.Entry, bool) {

@@ -117,7 +117,8 @@ func (f *goFormat) apply(event goEvent) {
 		}
 		test.start()
 	case "output":
-		if line := test.addOutput(event.Output); isPackage {
+		line := test.addOutput(event.Output)
+		if isPackage {
 			f.reader.echo(line)
 		}
 	case "pass":

@@ -241,7 +241,8 @@ func (f *junitFormat) nodeResult(c junitCase) Result {
 	if result.Message == "true" { // skip: true gives no reason
 		result.Message = ""
 	}
-	if _, failure := c.status(); result.Status == Failed {
+	if result.Status == Failed {
+		_, failure := c.status()
 		text := failure.attribute("message")
 		if cause := nodeCause.FindSubmatch(failure.text); cause != nil {
 			text = strings.ReplaceAll(string(cause[1]), "\n  ", "\n")

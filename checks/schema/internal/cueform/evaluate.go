@@ -300,9 +300,10 @@ func (e *evaluation) refuse(unified cue.Value, err error, path data.Path) {
 		return
 	}
 	for _, call := range e.refusals {
-		if slices.ContainsFunc(cueerrors.Errors(err), func(each cueerrors.Error) bool {
+		pointsAtCall := func(each cueerrors.Error) bool {
 			return slices.ContainsFunc(cueerrors.Positions(each), startOf(call))
-		}) {
+		}
+		if slices.ContainsFunc(cueerrors.Errors(err), pointsAtCall) {
 			// As it is written: what it interpolates is data, which may have to stay hidden.
 			e.add(path, form.Flaw{At: position(call.Pos()), Message: strings.Trim(spell(call.Args[0]), `"`)})
 			return

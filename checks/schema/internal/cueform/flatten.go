@@ -134,10 +134,13 @@ func (f *flat) add(x ast.Expr, in context) {
 		f.structure(x, in)
 		return
 	case *ast.ListLit:
-		known = !slices.ContainsFunc(x.Elts, func(item ast.Expr) bool { _, is := item.(*ast.Comprehension); return is })
+		known = !slices.ContainsFunc(x.Elts, func(item ast.Expr) bool {
+			_, isComprehension := item.(*ast.Comprehension)
+			return isComprehension
+		})
 		f.kinds &= form.ListKind
 		if known {
-			f.lists = append(f.lists, term{x, in.scope, in.inherited()})
+			f.lists = append(f.lists, term{expr: x, scope: in.scope, closedness: in.inherited()})
 		}
 	case *ast.BinaryExpr:
 		if x.Op == token.AND {
@@ -238,7 +241,7 @@ func (f *flat) call(x *ast.CallExpr, in context) bool {
 	case name == "close" && len(x.Args) == 1:
 		// Around anything but a literal, close sees a value that is already evaluated.
 		literal, ok := x.Args[0].(*ast.StructLit)
-		if !ok || slices.ContainsFunc(literal.Elts, func(d ast.Decl) bool { _, is := d.(*ast.Field); return !is }) {
+		if !ok || slices.ContainsFunc(literal.Elts, isNoField) {
 			return false
 		}
 		group := f.newGroup()
@@ -253,4 +256,9 @@ func (f *flat) call(x *ast.CallExpr, in context) bool {
 		return ok && len(list.Elts) > 0 && f.enumeration(x, list.Elts, s)
 	}
 	return f.builtin(x, x.Fun, x.Args, in.scope)
+}
+
+func isNoField(declaration ast.Decl) bool {
+	_, isField := declaration.(*ast.Field)
+	return !isField
 }

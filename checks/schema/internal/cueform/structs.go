@@ -68,7 +68,7 @@ func (f *flat) structure(literal *ast.StructLit, in context) {
 	}
 	f.structs = append(f.structs, s)
 	f.embed(embedded, in, first)
-	if !slices.ContainsFunc(embedded, func(d ast.Decl) bool { _, is := d.(*ast.EmbedDecl); return is }) {
+	if !slices.ContainsFunc(embedded, isEmbedding) {
 		return
 	}
 	f.embedders = append(f.embedders, len(f.structs)-first)
@@ -95,7 +95,7 @@ func (f *flat) field(s *structure, d *ast.Field) bool {
 	if label, ok := d.Label.(*ast.ListLit); ok && len(label.Elts) == 1 {
 		if matches := f.namePattern(label.Elts[0], s.scope); matches != nil {
 			anyName := s.scope.predeclared(label.Elts[0]) == "string"
-			s.patterns = append(s.patterns, patternField{matches, anyName, d.Value})
+			s.patterns = append(s.patterns, patternField{matches: matches, anyName: anyName, value: d.Value})
 			return true
 		}
 	}
@@ -120,7 +120,7 @@ func (f *flat) embed(embedded []ast.Decl, in context, first int) {
 			f.add(declaration.(*ast.EmbedDecl).Expr, in)
 		}
 		started := firstGroups(f.groups) &^ firstGroups(groups)
-		spans = append(spans, span{from, len(f.structs), started})
+		spans = append(spans, span{from: from, to: len(f.structs), groups: started})
 		all = all | started
 	}
 	var shallow uint64
@@ -242,12 +242,12 @@ func (c *compiler) member(f *flat, name string, isDeclared bool, at site) form.L
 		before := len(terms)
 		for _, d := range s.fields {
 			if isDeclared && d.name == name {
-				terms = append(terms, term{d.Value, s.scope, s.inherited()})
+				terms = append(terms, term{expr: d.Value, scope: s.scope, closedness: s.inherited()})
 			}
 		}
 		for _, p := range s.patterns {
 			if p.matches(name) {
-				terms = append(terms, term{p.value, s.scope, s.inherited()})
+				terms = append(terms, term{expr: p.value, scope: s.scope, closedness: s.inherited()})
 			}
 		}
 		if len(terms) > before {
@@ -293,9 +293,9 @@ func (c *compiler) list(f *flat, n *form.Node, at site) *form.List {
 		var terms []term
 		for _, t := range f.lists {
 			if items, rest := split(t.expr.(*ast.ListLit)); index < len(items) {
-				terms = append(terms, term{items[index], t.scope, t.closedness})
+				terms = append(terms, term{expr: items[index], scope: t.scope, closedness: t.closedness})
 			} else if rest != nil && rest.Type != nil {
-				terms = append(terms, term{rest.Type, t.scope, t.closedness})
+				terms = append(terms, term{expr: rest.Type, scope: t.scope, closedness: t.closedness})
 			}
 		}
 		if terms == nil {
@@ -319,4 +319,9 @@ func split(list *ast.ListLit) (items []ast.Expr, rest *ast.Ellipsis) {
 		}
 	}
 	return list.Elts, nil
+}
+
+func isEmbedding(declaration ast.Decl) bool {
+	_, ok := declaration.(*ast.EmbedDecl)
+	return ok
 }

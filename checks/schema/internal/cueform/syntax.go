@@ -123,7 +123,7 @@ type referent struct {
 
 func (s *scope) lookup(name string) (referent, bool) {
 	definition := strings.HasPrefix(name, "#") || strings.HasPrefix(name, "_#")
-	return referent{s.fields[name], s, definition}, s.fields[name] != nil && !s.experimental
+	return referent{values: s.fields[name], scope: s, definition: definition}, s.fields[name] != nil && !s.experimental
 }
 
 // resolve follows a reference whose meaning does not depend on the data.

@@ -102,7 +102,7 @@ func (b *branch) addTags(object *Object, flaws map[string]*Flaw) {
 		if !slices.ContainsFunc(flaw.Choices, func(v data.Value) bool { return same(v, choice) }) {
 			*flaw = OneOf(flaw.At, append(flaw.Choices, choice)).Flaw
 		}
-		b.tags = append(b.tags, tag{field.Name, node, flaw})
+		b.tags = append(b.tags, tag{name: field.Name, node: node, none: flaw})
 	}
 }
 

@@ -70,7 +70,7 @@ func (m *mutator) try(constraint string, at reports.Position, s spot, candidates
 	for i := range general {
 		general[i].Index = min(general[i].Index, 0)
 	}
-	key := constraintKey{constraint, general.String(), at}
+	key := constraintKey{constraint: constraint, field: general.String(), at: at}
 	if m.seen[key] {
 		return
 	}

@@ -108,7 +108,7 @@ func (o *Object) member(name string, place int) member {
 		}
 	}
 	if field := o.Fields[place]; field.Missing != nil {
-		return member{field.Node(), 1, field.Filled}
+		return member{node: field.Node(), required: 1, filled: field.Filled}
 	}
 	return member{node: o.Fields[place].Node()}
 }

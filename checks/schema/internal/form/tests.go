@@ -126,11 +126,11 @@ type Relation struct {
 
 // The relations.
 var (
-	AtLeast  = Relation{"at least", 0, 1}
-	MoreThan = Relation{"more than", 1, 1}
-	AtMost   = Relation{"at most", -1, 0}
-	LessThan = Relation{"less than", -1, -1}
-	Exactly  = Relation{"exactly", 0, 0}
+	AtLeast  = Relation{words: "at least", from: 0, to: 1}
+	MoreThan = Relation{words: "more than", from: 1, to: 1}
+	AtMost   = Relation{words: "at most", from: -1, to: 0}
+	LessThan = Relation{words: "less than", from: -1, to: -1}
+	Exactly  = Relation{words: "exactly", from: 0, to: 0}
 )
 
 // Holds reports whether the result of a comparison is in the relation.

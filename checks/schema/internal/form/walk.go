@@ -182,7 +182,8 @@ func (w *Walker) parts(n *Node, v data.Value, kind Kinds, number data.Decimal, s
 }
 
 func (w *Walker) object(object *Object, v data.Value) {
-	names, items := v.Names(), v.Items()
+	names := v.Names()
+	items := v.Items()
 	members := w.planFor(object, names)
 	present := 0
 	cells := w.cellsOf(v)

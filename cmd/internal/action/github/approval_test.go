@@ -83,7 +83,8 @@ func conversation(nextPage string, statements ...string) http.HandlerFunc {
 }
 
 func TestApprover(t *testing.T) {
-	approval, line := review("writer", "APPROVED", head, ""), "/approve "+head
+	approval := review("writer", "APPROVED", head, "")
+	line := "/approve " + head
 	changes := review("writer", "CHANGES_REQUESTED", head, "")
 	named := contracts.Policy{Approvers: []string{"@Reader", "author"}}
 	for name, test := range map[string]struct {
