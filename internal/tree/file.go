@@ -23,7 +23,7 @@ type File struct {
 	role   reports.Role
 	file   fs.File
 	info   fs.FileInfo
-	hash   hash.Hash
+	hash   hash.Hash // nil after SkipBinding
 	read   int64
 	closed bool
 }
@@ -56,9 +56,15 @@ func (t *Tree) Open(ref Ref) (*File, error) {
 // Size returns the length of the file in bytes.
 func (f *File) Size() int64 { return f.info.Size() }
 
+// SkipBinding is for a file whose content is bound in another form, as a database is by its rows. The file is
+// not hashed, and Close only checks that it has not changed.
+func (f *File) SkipBinding() { f.hash = nil }
+
 func (f *File) Read(buffer []byte) (int, error) {
 	n, err := f.file.Read(buffer)
-	f.hash.Write(buffer[:n])
+	if f.hash != nil {
+		f.hash.Write(buffer[:n])
+	}
 	f.read += int64(n)
 	switch {
 	case f.read > f.Size():
@@ -75,7 +81,7 @@ func (f *File) Close() error {
 		return nil
 	}
 	defer f.Abandon()
-	if err := f.Unchanged(); err != nil {
+	if err := f.checkUnchanged(); err != nil || f.hash == nil {
 		return err
 	}
 	_, piped := f.file.(Piped)
@@ -83,8 +89,8 @@ func (f *File) Close() error {
 	return f.tree.Bind(reports.Binding{Path: f.Name, Role: f.role, SHA256: digest, Piped: piped})
 }
 
-// Unchanged hashes what was left unread, and fails if the file has changed since it was opened.
-func (f *File) Unchanged() error {
+// checkUnchanged hashes what was left unread, and fails if the file has changed since it was opened.
+func (f *File) checkUnchanged() error {
 	if f.read < f.Size() {
 		if _, err := io.Copy(io.Discard, f); err != nil {
 			return err

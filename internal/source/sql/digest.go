@@ -4,8 +4,6 @@ package sql
 // No byte of them may change.
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/binary"
 	"strconv"
@@ -26,31 +24,21 @@ const (
 // Micciancio's lattice hash. Each row's SHA-256 is the key of an AES-CTR stream, and the
 // streams are added lane by lane. Lanes of 64 bits do not wrap under repeats.
 type rowDigest struct {
-	lanes [digestLanes]uint64
-	rows  uint64
-
-	// These are room that add reuses for each row.
-	encoded   []byte
-	keyStream [laneBytes * digestLanes]byte
+	streams laneSum
+	rows    uint64
+	// encoded is room that add reuses for each row.
+	encoded []byte
 }
-
-// zeros is both the first counter of a key stream and the text that it encrypts.
-var zeros [laneBytes * digestLanes]byte
 
 func (d *rowDigest) add(row []data.Value) {
 	d.encoded = appendValues(d.encoded[:0], row)
-	key := sha256.Sum256(d.encoded)
-	block, _ := aes.NewCipher(key[:]) // it fails only for a key of another length
-	cipher.NewCTR(block, zeros[:aes.BlockSize]).XORKeyStream(d.keyStream[:], zeros[:])
-	for i := range d.lanes {
-		d.lanes[i] += binary.LittleEndian.Uint64(d.keyStream[laneBytes*i:])
-	}
+	d.streams.add(sha256.Sum256(d.encoded))
 	d.rows++
 }
 
 func (d *rowDigest) merge(other *rowDigest) {
-	for i, lane := range &other.lanes {
-		d.lanes[i] += lane
+	for i, lane := range &other.streams.lanes {
+		d.streams.lanes[i] += lane
 	}
 	d.rows += other.rows
 }
@@ -59,7 +47,7 @@ func (d *rowDigest) merge(other *rowDigest) {
 func (d *rowDigest) sum(columns []string) string {
 	encoded := appendTexts([]byte("validator rows 1\n"), columns...)
 	encoded = binary.AppendUvarint(encoded, d.rows)
-	for _, lane := range &d.lanes {
+	for _, lane := range &d.streams.lanes {
 		encoded = binary.LittleEndian.AppendUint64(encoded, lane)
 	}
 	return reports.Digest(encoded)
@@ -69,12 +57,12 @@ func (d *rowDigest) sum(columns []string) string {
 func appendValues(out []byte, values []data.Value) []byte {
 	out = binary.AppendUvarint(out, uint64(len(values)))
 	for _, v := range values {
-		out = append(out, byte(v.Kind()))
 		if v.Kind() == data.List || v.Kind() == data.Object {
-			out = appendTexts(out, v.Names()...)
+			out = appendTexts(append(out, byte(v.Kind())), v.Names()...)
 			out = appendValues(out, v.Items())
 		} else {
-			out = appendTexts(out, v.Text())
+			const oneText = 1 // the count with which appendTexts would start
+			out = appendText(append(out, byte(v.Kind()), oneText), v.Text())
 		}
 	}
 	return out
@@ -84,10 +72,13 @@ func appendValues(out []byte, values []data.Value) []byte {
 func appendTexts(out []byte, texts ...string) []byte {
 	out = binary.AppendUvarint(out, uint64(len(texts)))
 	for _, text := range texts {
-		out = binary.AppendUvarint(out, uint64(len(text)))
-		out = append(out, text...)
+		out = appendText(out, text)
 	}
 	return out
+}
+
+func appendText(out []byte, text string) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(text))), text...)
 }
 
 // catalogDigest returns the SHA-256, in hexadecimal, of what a database declares of its tables.

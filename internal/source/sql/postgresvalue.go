@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -83,9 +84,12 @@ func (d *postgresDecoder) row(row []data.Value, cells [][]byte) error {
 			row[i] = data.NewNull()
 			continue
 		}
-		text := d.Keep(data.Text, append(d.Room(), cell...)).Text() // a copy, since the driver reuses the cell
 		var err error
-		row[i], err = d.value(d.types[i], text)
+		if oid := d.types[i]; oid == pgtype.TextOID || oid == pgtype.VarcharOID {
+			row[i], err = d.Text(cell)
+		} else {
+			row[i], err = d.value(oid, d.Copy(cell))
+		}
 		if err != nil {
 			return typed.ErrInColumn(d.names[i], 0, err)
 		}
@@ -102,7 +106,7 @@ func (d *postgresDecoder) value(oid uint32, text string) (data.Value, error) {
 		if len(text) > data.MaxDigits {
 			return data.Value{}, typed.ErrLongNumber
 		}
-		if _, ok := data.ParsePlain(text); ok {
+		if text != "NaN" && text != "Infinity" && text != "-Infinity" {
 			return data.Scalar(data.Number, text), nil
 		}
 	case pgtype.Float4OID, pgtype.Float8OID:
@@ -114,23 +118,50 @@ func (d *postgresDecoder) value(oid uint32, text string) (data.Value, error) {
 			return d.Float(f, bits), nil
 		}
 	case pgtype.DateOID, pgtype.TimestampOID, pgtype.TimestamptzOID:
-		if wall, utc := strings.CutSuffix(text, "+00"); utc { // the spelling that parses fastest
-			text = wall + "Z"
-		}
-		if moment, ok := data.ParseISO(text); ok {
-			return moment.Value(), nil
+		if moment, ok := d.moment(text); ok {
+			return moment, nil
 		}
 	case pgtype.JSONOID, pgtype.JSONBOID:
 		return typed.EmbeddedJSON(text, d.limits)
 	case moneyOID:
 		return d.currency.stored(text)
-	case pgtype.TextOID, pgtype.VarcharOID: // the usual case, which needs no look-up
 	default:
 		if element, isArray := d.elements[oid]; isArray && !hasOwnBounds(text) {
 			return d.array(element, text)
 		}
 	}
 	return typed.CheckedText(text)
+}
+
+// moment reads a date or a timestamp. With the session's settings, the server spells those of the years 1 to 9999
+// as a Time value is spelt, but for the space before the clock and the name of UTC. So they need no parsing.
+func (d *postgresDecoder) moment(text string) (data.Value, bool) {
+	const date, dateAndClock = len(time.DateOnly), len(time.DateTime)
+	wall, isUTC := strings.CutSuffix(text, "+00")
+	switch {
+	case len(wall) < date || wall[4] != '-' || wall[7] != '-':
+		return data.Value{}, false
+	case len(text) == date:
+		return data.Scalar(data.Time, text), true
+	case len(wall) >= dateAndClock && wall[date] == ' ' && isFractionOrEmpty(wall[dateAndClock:]):
+		spelling := append(d.Room(), wall...)
+		spelling[date] = 'T'
+		if isUTC {
+			spelling = append(spelling, 'Z')
+		}
+		return d.Keep(data.Time, spelling), true
+	}
+	moment, ok := data.ParseISO(text) // a query can set another time zone
+	return moment.Value(), ok
+}
+
+func isFractionOrEmpty(text string) bool {
+	for i := range len(text) {
+		if text[i] != '.' && (text[i] < '0' || text[i] > '9') {
+			return false
+		}
+	}
+	return true
 }
 
 // hasOwnBounds reports whether an array does not count from 1, as in [0:1]={7,8}. A list could not say so.

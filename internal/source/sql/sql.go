@@ -58,6 +58,8 @@ type query struct {
 	columns []string
 	// next fills in a row as the digest takes it, or returns io.EOF.
 	next func(row []data.Value) error
+	// split, if set, is called before the first row. If it gives ranges, they are read in place of next.
+	split func() (*tableRanges, error)
 	// present, if set, turns such a row into the one that is judged. It is called from many goroutines.
 	present func(row []data.Value)
 	close   func()

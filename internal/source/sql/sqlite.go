@@ -16,7 +16,6 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/source/typed"
-	"github.com/validator/validator/internal/tree"
 )
 
 // A sqliteDatabase is a private copy of a SQLite file.
@@ -29,13 +28,17 @@ type sqliteDatabase struct {
 	conns []*sql.Conn
 	mutex sync.Mutex
 	busy  []int
+
+	// direct holds the connections that read plain tables, one for each core.
+	direct     []*directConn
+	directTurn int
 }
 
 func connectSQLite(ctx context.Context, from Location, _ func(string) string, reads extent) (database, error) {
 	if stream.IsCompressed(from.File.Path) {
 		return nil, problemf("a compressed database cannot be read").WithHint("decompress it first")
 	}
-	private, err := copySQLite(ctx, from.Files, from.File, (*tree.File).Unchanged)
+	private, err := copySQLite(ctx, from.Files, from.File, bindsRows)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +52,14 @@ func connectSQLite(ctx context.Context, from Location, _ func(string) string, re
 			db.close()
 			return nil, err
 		}
+	}
+	for range min(runtime.GOMAXPROCS(0), maxReaders) {
+		conn, err := openDirect(private.path())
+		if err != nil {
+			db.close()
+			return nil, err
+		}
+		db.direct = append(db.direct, conn)
 	}
 	_ = private.Close() // where open files can be unlinked, not even a kill now leaves the copy behind
 	return db, nil
@@ -66,6 +77,9 @@ func (db *sqliteDatabase) addConnection(ctx context.Context) error {
 }
 
 func (db *sqliteDatabase) close() {
+	for _, conn := range db.direct {
+		conn.close()
+	}
 	for _, conn := range db.conns {
 		_ = conn.Close()
 	}
@@ -85,6 +99,18 @@ func (db *sqliteDatabase) borrow() (*sql.Conn, func()) {
 	}
 }
 
+// directConns returns as many direct connections as are wanted, or all. Tables get them in turn.
+func (db *sqliteDatabase) directConns(wanted int) []*directConn {
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	conns := make([]*directConn, min(wanted, len(db.direct)))
+	for i := range conns {
+		conns[i] = db.direct[db.directTurn%len(db.direct)]
+		db.directTurn++
+	}
+	return conns
+}
+
 // tableNamed returns the table that the part of a location names, as the database spells it.
 func (db *sqliteDatabase) tableNamed(part string) (string, error) {
 	at, err := stream.ChoosePart(unquote(part), "table", db.names)
@@ -95,14 +121,29 @@ func (db *sqliteDatabase) tableNamed(part string) (string, error) {
 }
 
 func (db *sqliteDatabase) query(ctx context.Context, part string) (*query, error) {
-	statement := withoutSemicolon(part)
-	if !IsQuery(statement) {
-		name, err := db.tableNamed(part)
-		if err != nil {
-			return nil, err
-		}
-		statement = "SELECT * FROM " + quote(name, `"`)
+	if statement := withoutSemicolon(part); IsQuery(statement) {
+		return db.guardedQuery(ctx, statement)
 	}
+	name, err := db.tableNamed(part)
+	if err != nil {
+		return nil, err
+	}
+	prepared, err := db.guardedQuery(ctx, "SELECT * FROM "+quote(name, `"`))
+	if err != nil {
+		return nil, err
+	}
+	table := &sqliteTableScan{db: db, name: name, columns: prepared.columns}
+	prepared.split = func() (*tableRanges, error) { return table.split(ctx) }
+	closeGuarded := prepared.close
+	prepared.close = func() {
+		table.close()
+		closeGuarded()
+	}
+	return prepared, nil
+}
+
+// guardedQuery prepares a statement on a connection that may run anyone's SQL.
+func (db *sqliteDatabase) guardedQuery(ctx context.Context, statement string) (*query, error) {
 	conn, giveBack := db.borrow()
 	reader := &sqliteReader{conn: conn}
 	if err := reader.prepare(statement); err != nil {
@@ -211,11 +252,15 @@ func (r *sqliteReader) close() {
 
 // sqliteFault words an error by its code alone, since SQLite's message can quote a value.
 func sqliteFault(err error) error {
-	const primaryCode = 0xff // the bits above it give a detail that has no words of its own
 	fault, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return err
 	}
-	return problemf("the database cannot be read: %s", sqlite.ErrorCodeString[fault.Code()&primaryCode]).
+	return sqliteCodeFault(fault.Code())
+}
+
+func sqliteCodeFault(code int) error {
+	const primaryCode = 0xff // the bits above it give a detail that has no words of its own
+	return problemf("the database cannot be read: %s", sqlite.ErrorCodeString[code&primaryCode]).
 		WithHint("check that this is a whole SQLite file, and run the query with sqlite3 to see its full message")
 }

@@ -23,7 +23,7 @@ import (
 // OpenSQLite opens a private, read-only copy of a SQLite file, and binds the
 // bytes of the file and of its write-ahead log. Closing the database removes the copy.
 func OpenSQLite(ctx context.Context, files *tree.Tree, ref tree.Ref) (*sql.DB, error) {
-	private, err := copySQLite(ctx, files, ref, (*tree.File).Close)
+	private, err := copySQLite(ctx, files, ref, bindsBytes)
 	if err != nil {
 		return nil, reports.InFile(files.Name(ref.Path), err)
 	}
@@ -38,23 +38,22 @@ func OpenSQLite(ctx context.Context, files *tree.Tree, ref tree.Ref) (*sql.DB, e
 // A sqliteCopy is a temporary folder that holds a database, and a connector to it.
 type sqliteCopy struct{ folder string }
 
-const sqliteCopyName = "copy.db"
+func (c *sqliteCopy) path() string { return filepath.Join(c.folder, "copy.db") }
+
+// A binding says what a report binds of a database file.
+type binding int
+
+const (
+	bindsBytes binding = iota
+	bindsRows
+)
 
 // copySQLite copies a database and its write-ahead log. It opens both before it
-// reads either and calls settle on each afterwards, so the copy is of one moment.
-func copySQLite(
-	ctx context.Context,
-	files *tree.Tree,
-	ref tree.Ref,
-	settle func(*tree.File) error,
-) (*sqliteCopy, error) {
+// reads either, and checks afterwards that neither has changed, so the copy is of one moment.
+func copySQLite(ctx context.Context, files *tree.Tree, ref tree.Ref, binds binding) (*sqliteCopy, error) {
 	if files.IsLink(ref) {
-		return nil, problemf(
-			"this is a link, and the newest rows of a database may lie in a -wal file beside its target",
-		).
-			WithHint(
-				"name the database file itself",
-			)
+		const link = "this is a link, and the newest rows of a database may lie in a -wal file beside its target"
+		return nil, problemf(link).WithHint("name the database file itself")
 	}
 	main, err := files.Open(ref)
 	if err != nil {
@@ -85,7 +84,7 @@ func copySQLite(
 	// An interrupted run may end without waiting for a long copy.
 	stopWatching := context.AfterFunc(ctx, func() { _ = private.Close() })
 	defer stopWatching()
-	if err := private.fill(stored, settle); err != nil {
+	if err := private.fill(stored, binds); err != nil {
 		_ = private.Close()
 		return nil, stream.CopyFault(err)
 	}
@@ -93,15 +92,18 @@ func copySQLite(
 }
 
 // fill copies a database, which comes first, and the files that lie beside it.
-func (c *sqliteCopy) fill(stored []*tree.File, settle func(*tree.File) error) error {
+func (c *sqliteCopy) fill(stored []*tree.File, binds binding) error {
 	for _, file := range stored {
+		if binds == bindsRows {
+			file.SkipBinding()
+		}
 		suffix := strings.TrimPrefix(file.Name, stored[0].Name)
-		if err := copyTo(filepath.Join(c.folder, sqliteCopyName+suffix), file); err != nil {
+		if err := copyTo(c.path()+suffix, file); err != nil {
 			return err
 		}
 	}
 	for _, file := range stored {
-		if err := settle(file); err != nil {
+		if err := file.Close(); err != nil {
 			return err
 		}
 	}
@@ -143,7 +145,7 @@ func copyTo(path string, from io.Reader) error {
 
 // Connect implements driver.Connector. With _dqs off, a misspelt "column" is an error and not a string.
 func (c *sqliteCopy) Connect(context.Context) (driver.Conn, error) {
-	path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(c.folder, sqliteCopyName)), "/")
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(c.path()), "/")
 	address := url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_dqs=0&_defensive=1&_pragma=query_only(1)"}
 	conn, err := c.Driver().Open(address.String())
 	if err != nil {

@@ -18,6 +18,8 @@ type Stream struct {
 	snapshot *Snapshot
 	query    *query
 	digests  []*rowDigest
+	// ranges is set for a table that may be read in ranges.
+	ranges *rangeDealer
 	// ownsSnapshot is set where the snapshot was taken for this stream alone.
 	ownsSnapshot bool
 }
@@ -53,20 +55,31 @@ func (s *Snapshot) Open(ctx context.Context, from Location, options stream.Optio
 		query.close()
 		return nil, err
 	}
-	width := len(query.columns)
+	opened := &Stream{from: from, snapshot: s, query: query}
+	recordsOf := func(next func(row []data.Value) error) *stream.Rows {
+		return rowsOf(shape, next, len(query.columns), limits)
+	}
+	opened.Rows = recordsOf(query.next)
+	if query.split != nil {
+		opened.ranges = &rangeDealer{split: query.split, rowsOf: recordsOf, stopped: ctx.Err}
+	}
+	return opened, nil
+}
+
+// rowsOf makes records of the rows that next fills in.
+func rowsOf(shape *data.Shape, next func(row []data.Value) error, width int, limits data.Limits) *stream.Rows {
 	maxBytes := limits.Of(data.RecordBytes)
-	next := func(record *data.Record) error {
+	return &stream.Rows{Shape: shape, Next: func(record *data.Record) error {
 		record.Shape = shape
 		record.Values = slices.Grow(record.Values[:0], width)[:width]
-		if err := query.next(record.Values); err != nil {
+		if err := next(record.Values); err != nil {
 			return err
 		}
 		if textBytes(record.Values) > maxBytes {
 			return stream.ErrLongRow(limits, 0)
 		}
 		return nil
-	}
-	return &Stream{Rows: &stream.Rows{Shape: shape, Next: next}, from: from, snapshot: s, query: query}, nil
+	}}
 }
 
 func textBytes(values []data.Value) (size int) {
@@ -92,6 +105,9 @@ func (s *Stream) Table(ctx context.Context) (catalog.Table, error) {
 // Cursor implements stream.Stream.
 func (s *Stream) Cursor() stream.Cursor {
 	cursor := &digestCursor{Cursor: s.Rows.Cursor(), present: s.query.present}
+	if s.ranges != nil {
+		cursor.Cursor = newRangeCursor(s.ranges, cursor.Cursor)
+	}
 	s.digests = append(s.digests, &cursor.digest)
 	return cursor
 }
@@ -101,6 +117,11 @@ func (s *Stream) Finish() (stream.Facts, error) {
 	var all rowDigest
 	for _, digest := range s.digests {
 		all.merge(digest)
+	}
+	if s.ranges != nil {
+		if err := s.ranges.checkCount(all.rows); err != nil {
+			return stream.Facts{}, err
+		}
 	}
 	binding := reports.Binding{Path: s.from.Name, Role: s.from.File.Role, SHA256: all.sum(s.query.columns)}
 	return stream.Facts{}, s.from.Files.Bind(binding)

@@ -25,6 +25,9 @@ func (s *Rows) Columns() *data.Shape { return s.Shape }
 // Cursor implements Stream.
 func (s *Rows) Cursor() Cursor { return &rowCursor{stream: s} }
 
+// Resume has cursors call Next again after it has returned io.EOF, for a source that comes in parts.
+func (s *Rows) Resume() { s.done = false }
+
 // Finish implements Stream.
 func (s *Rows) Finish() (Facts, error) { return s.End() }
 

@@ -15,18 +15,25 @@ import (
 )
 
 // A Speller spells the typed values of workbooks, Parquet files and databases,
-// alike in all of them. It cuts their text from blocks that it never reuses.
-type Speller struct{ block []byte }
+// alike in all of them. It cuts their text from blocks that it never reuses, unless it is told to.
+type Speller struct {
+	block []byte // the room that is left
+	whole []byte // the start of the block
+}
 
-const spellerBlock = 16 << 10
+const spellerBlock = 32 << 10
 
 // Room returns an empty buffer to append a spelling to.
 func (s *Speller) Room() []byte {
-	if cap(s.block) < spellerBlock/16 {
-		s.block = make([]byte, 0, spellerBlock)
+	if cap(s.block) < spellerBlock/32 {
+		s.whole = make([]byte, 0, spellerBlock)
+		s.block = s.whole
 	}
 	return s.block
 }
+
+// Reuse says that no value that was spelt so far is needed any more.
+func (s *Speller) Reuse() { s.block = s.whole }
 
 // Keep makes a value of a spelling that was appended to room.
 func (s *Speller) Keep(kind data.Kind, spelling []byte) data.Value {
@@ -41,6 +48,9 @@ func (s *Speller) Integer(n int64) data.Value {
 
 // Float returns the shortest decimal that reads back as f. What is no number is text, as PostgreSQL spells it.
 func (s *Speller) Float(f float64, bits int) data.Value {
+	if units, ok := asTenThousandths(f); ok && bits == 64 {
+		return s.Keep(data.Number, appendTenThousandths(s.Room(), units))
+	}
 	notation := byte('f')
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
