@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/cputime"
 	"github.com/validator/validator/reports"
 )
 
@@ -56,7 +57,7 @@ func runMetered(usage *meter, at reports.Position, evaluate func() error) (err e
 				WithHint("simplify the CUE here, and report the fault")
 		}
 	}()
-	usage.thread.Store(currentThread())
+	usage.thread.Store(cputime.CurrentThread())
 	return evaluate()
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/validator/validator/internal/cputime"
 )
 
 const (
@@ -37,7 +39,7 @@ type meter struct {
 func (m *meter) start() bool {
 	if !m.started && m.thread.Load() != 0 {
 		m.started = true
-		m.clock = processorTime(m.thread.Load())
+		m.clock = cputime.Of(m.thread.Load())
 		m.otherHeap = heapBytes()
 		m.otherStacks = stackBytes()
 	}
@@ -46,7 +48,7 @@ func (m *meter) start() bool {
 
 // addTime counts the processor time since the last call, and returns the total.
 func (m *meter) addTime() time.Duration {
-	now := processorTime(m.thread.Load())
+	now := cputime.Of(m.thread.Load())
 	m.used += max(now-m.clock, 0)
 	m.clock = now
 	return m.used

@@ -1,22 +1,9 @@
 package pattern
 
 import (
-	"errors"
 	"regexp"
 	"strings"
-	"time"
-
-	"github.com/dlclark/regexp2/v2"
 )
-
-// The bounds on one match by backtracking, which can take exponential time.
-const (
-	longestMatch = 2 * time.Second
-	stackSlots   = 8 << 20
-)
-
-// ErrTooSlow means that a match by backtracking was given up on.
-var ErrTooSlow = errors.New("the pattern takes too long on this text")
 
 // ECMAScript compiles a pattern of JSON Schema. One that RE2 can express is matched by it, in linear time; only
 // lookaround, back references and the like need backtracking.
@@ -26,16 +13,10 @@ func ECMAScript(source string) (*Pattern, error) {
 			return &Pattern{source: source, linear: expression}, nil
 		}
 	}
-	// JSON Schema asks for Unicode mode, but that forbids needless escapes such as \_, which many schemas have.
-	stack := regexp2.OptionMaxBacktrackingStackSize(stackSlots)
-	expression, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode, stack)
-	if err != nil && !strings.Contains(strings.ToLower(source), `\p{`) { // outside that mode, \p is a plain p
-		expression, err = regexp2.Compile(source, regexp2.ECMAScript, stack)
-	}
+	expression, err := compileBacktracking(source, firstWait)
 	if err != nil {
 		return nil, err
 	}
-	expression.MatchTimeout = longestMatch
 	return &Pattern{source: source, backtracking: expression}, nil
 }
 

@@ -60,11 +60,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 	if p.linear != nil {
 		return p.matchLinear(text), nil
 	}
-	matches, err := p.backtracking.MatchString(text)
-	if err != nil {
-		return false, ErrTooSlow
-	}
-	return matches, nil
+	return p.matchBacktracking(text)
 }
 
 func (p *Pattern) matchLinear(text string) bool {

@@ -1,4 +1,4 @@
-package contracts
+package cputime
 
 import (
 	"time"
@@ -6,11 +6,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// currentThread does not tell threads apart: the time is the process's.
-func currentThread() int64 { return 1 }
+// CurrentThread does not tell threads apart: the time is the process's.
+func CurrentThread() int64 { return 1 }
 
-// processorTime returns the time that the process has run for.
-func processorTime(int64) time.Duration {
+// Of returns the time that the process has run for.
+func Of(int64) time.Duration {
 	var created, exited, kernel, user windows.Filetime
 	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) // its own handle is valid
 	return durationOf(kernel) + durationOf(user)

@@ -1,4 +1,4 @@
-package contracts
+package cputime
 
 import (
 	"time"
@@ -6,13 +6,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func currentThread() int64 { return int64(unix.Gettid()) }
+// CurrentThread returns the id of the caller's thread.
+func CurrentThread() int64 { return int64(unix.Gettid()) }
 
 // threadClockFlags asks for the time that the scheduler has given to one thread.
 const threadClockFlags = 6
 
-// processorTime returns the time that a thread has run for.
-func processorTime(thread int64) time.Duration {
+// Of returns the time that a thread has run for.
+func Of(thread int64) time.Duration {
 	// This is the id that pthread_getcpuclockid makes.
 	clock := ^int32(thread)<<3 | threadClockFlags
 	var spent unix.Timespec
