@@ -15,10 +15,19 @@ func NewClock(sinceMidnight time.Duration) Value {
 	return Scalar(Time, time.Time{}.Add(sinceMidnight).Format(clockLayout))
 }
 
+// ParseClock reads a time of day with no zone, such as 01:02 or 01:02:03.500, as NewClock spells it.
+func ParseClock(text string) (Value, bool) {
+	const anyDay = "2000-01-01T"
+	moment, ok := ParseISO(anyDay + text)
+	if !ok || moment.Zoned {
+		return Value{}, false
+	}
+	return Scalar(Time, moment.Time.Format(clockLayout)), true
+}
+
 // sameClock reports whether two texts are the same time of day, such as 01:02:03.5 and 01:02:03.500000.
 func sameClock(a, b string) bool {
-	const anyDay = "2000-01-01T"
-	x, okA := ParseISO(anyDay + a)
-	y, okB := ParseISO(anyDay + b)
-	return okA && okB && !x.Zoned && !y.Zoned && x.Time.Equal(y.Time)
+	x, okA := ParseClock(a)
+	y, okB := ParseClock(b)
+	return okA && okB && x.text == y.text
 }

@@ -38,9 +38,14 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 	case tag == tagWord:
 		return encoded.word().Append(key), true, true
 	case tag > byte(len("false")) && tag < shortText: // text that is too long to spell a boolean
-		return append(key, encoded[1:]...), true, true
+		if !mayBeTime(view(encoded[1:])) {
+			return append(key, encoded[1:]...), true, true
+		}
 	}
 	value := encoded.decode()
+	if value.IsText() && mayBeTime(value.Text()) {
+		return append(key, timeKey(value.Text())...), true, false
+	}
 	present = !value.IsEmpty()
 	spellsBoolean := value.Text() == "true" || value.Text() == "false"
 	return expr.AppendKey(key, value), present, present && value.Kind() < data.List && !spellsBoolean

@@ -227,6 +227,8 @@ func (r *tomlReader) value(node *unstable.Node, depth int) data.Value {
 			r.invalid(offset, err)
 		} else if moment, ok := data.ParseISO(strings.ToUpper(text)); ok {
 			value = moment.Value()
+		} else if clock, ok := data.ParseClock(text); ok {
+			value = clock
 		}
 	case unstable.Array:
 		var items []data.Value
