@@ -76,6 +76,7 @@ func factsOf(report *reports.Report) []fact {
 	facts := []fact{
 		{name: "validation_kind", value: string(report.Kind)},
 		{name: "contract_id", value: report.ContractID + " " + report.ContractVersion},
+		{name: "commands_run", value: fmt.Sprint(report.CommandsRun)},
 		{name: "validated_artifacts", value: fmt.Sprint(report.ValidatedArtifacts)},
 	}
 	if report.Counts != nil {
@@ -88,10 +89,15 @@ func factsOf(report *reports.Report) []fact {
 			fact{name: name + ".counts", value: describeCounts(r.Counts)},
 			fact{name: name + ".allowed_mismatches", value: strconv.Itoa(r.AllowedMismatches)},
 		)
+		facts = append(facts, comparisonFacts(name, r)...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(report.ArtifactSummary)) {
 		if records := report.ArtifactSummary[path].Records; records != nil {
 			facts = append(facts, fact{name: "records of " + path, value: strconv.Itoa(*records)})
+		}
+		// Only a setting leaves out a footer, and every build that has the setting counts those rows.
+		if rows := report.ArtifactSummary[path].FooterRows; rows > 0 {
+			facts = append(facts, fact{name: "footer_rows of " + path, value: strconv.Itoa(rows)})
 		}
 	}
 	facts = append(facts, findingFacts("", report.Findings)...)
@@ -101,9 +107,35 @@ func factsOf(report *reports.Report) []fact {
 	return facts
 }
 
+// comparisonFacts says what a reconciliation compared, and what it let pass.
+func comparisonFacts(name string, r reports.Reconciliation) []fact {
+	facts := []fact{
+		{name: name + ".tolerance", value: cmp.Or(r.Tolerance, absent)},
+		{name: name + ".accepted", value: strconv.Itoa(len(r.Accepted))},
+	}
+	for i, field := range r.Fields {
+		value := fmt.Sprintf("%s with %d mismatches", field.Field, field.Mismatches)
+		facts = append(facts, fact{name: fmt.Sprintf("%s.fields[%d]", name, i), value: value})
+	}
+	for i, total := range r.Totals {
+		value := fmt.Sprintf("%s: %s and %s", total.Name, total.Source, total.Derived)
+		facts = append(facts, fact{name: fmt.Sprintf("%s.totals[%d]", name, i), value: value})
+	}
+	for i, allowance := range r.Allowances {
+		facts = append(facts, fact{
+			name:     fmt.Sprintf("%s.allowances[%d]", name, i),
+			value:    fmt.Sprintf("%s with %d differences absorbed", allowance.Field, allowance.Absorbed),
+			optional: true, // the first release did not list them
+		})
+	}
+	return facts
+}
+
 func describeCounts(c reports.Counts) string {
-	return fmt.Sprintf("%d source, %d derived, %d matched, %d mismatched, %d missing, %d orphaned, %d filtered",
-		c.SourceRecords, c.DerivedRecords, c.Matched, c.Mismatched, c.Missing, c.Orphaned, c.Filtered)
+	return fmt.Sprintf("%d source, %d derived, %d matched, %d mismatched, %d missing, %d orphaned, %d filtered, "+
+		"%d duplicates, %d derived filtered, %d accepted",
+		c.SourceRecords, c.DerivedRecords, c.Matched, c.Mismatched, c.Missing, c.Orphaned, c.Filtered,
+		c.Duplicates, c.FilteredDerived, c.Accepted)
 }
 
 func findingFacts(prefix string, findings []reports.Finding) []fact {
