@@ -1,10 +1,13 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/validator/validator/internal/source"
 )
 
 // A commandLine says which files the arguments name. It is read apart from the flag parser, which stops at the
@@ -53,9 +56,46 @@ func (l *commandLine) add(flag, value string) {
 		l.output = value
 	case "mismatches":
 		l.mismatches = value
-	case "contract", "schema", "input", "record", "report", "db":
+	}
+	if slices.Contains(inputFlags, flag) {
 		l.inputs = append(l.inputs, value)
 	}
+}
+
+// inputFlags are the flags whose value is a file to read.
+var inputFlags = []string{"contract", "schema", "input", "record", "report", "db"}
+
+// withoutPasswords hides each server's address that was typed by mistake, before any message can quote it.
+// The words after -- are another program's, and stay.
+func withoutPasswords(command *cobra.Command, args []string) []string {
+	hidden := slices.Clone(args)
+	awaited := "" // the flag whose value comes next
+	for i, word := range args {
+		name, value, hasValue := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+		switch {
+		case awaited != "":
+			hidden[i] = valueWithoutPassword(awaited, word)
+			awaited = ""
+		case word == "--":
+			return hidden
+		case !strings.HasPrefix(word, "--"):
+			hidden[i] = source.WithoutAddress(word)
+		case hasValue:
+			hidden[i] = "--" + name + "=" + valueWithoutPassword(name, value)
+		default:
+			if flag := command.Flags().Lookup(name); flag != nil && flag.NoOptDefVal == "" {
+				awaited = name
+			}
+		}
+	}
+	return hidden
+}
+
+func valueWithoutPassword(flag, value string) string {
+	if flag == "project-root" || slices.Contains(inputFlags, flag) {
+		return source.WithoutAddress(value)
+	}
+	return source.WithoutPassword(value)
 }
 
 // refuseIgnoredValues refuses the values that the flag parser would drop in silence.

@@ -83,8 +83,8 @@ func (a *app) commandTree() *cobra.Command {
 // run runs a command line and returns the exit code.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.commandTree()
-	root.SetArgs(args)
 	command, rest, _ := root.Find(args) // executing it reports what is wrong
+	root.SetArgs(withoutPasswords(command, args))
 	a.line = readCommandLine(command, rest)
 	a.outputKind = outputKindOf(command.Name())
 	a.readsEvidence = slices.Contains([]string{"gate", "verify", "ready", "status"}, command.Name())

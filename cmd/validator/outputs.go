@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
 
@@ -83,10 +84,14 @@ func (j *judging) checkOutput(out output) error {
 	return nil
 }
 
-// isNamedAsInput reports whether another word of the command line leads to a file, as a path or a pattern.
+// isNamedAsInput reports whether another word of the command line leads to a file, as a path, pattern or location.
 func (j *judging) isNamedAsInput(name string) bool {
 	var named []string
+	words := slices.Clone(j.line.inputs)
 	for _, word := range j.line.inputs {
+		words = append(words, source.ParseLocation(word).File)
+	}
+	for _, word := range words {
 		matches, _ := filepath.Glob(j.onDisk(word)) // a word that is no pattern matches nothing
 		named = append(named, word)
 		for _, match := range matches {

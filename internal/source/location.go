@@ -38,6 +38,8 @@ var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	// address matches the ways to write where a server is: a URL, user:password@host, and key=value pairs.
 	address = regexp.MustCompile(`(?i)\w\w:/[/\\]|^[^/\\]{2,}:.*@|^\w:[^/\\].*@|(^|[\s;?&])(password|passwd|pwd)\s*=`)
+	// oracleAddress matches user/password@host:port and user/password@//host.
+	oracleAddress = regexp.MustCompile(`^\w+/[^/\\]+@(//|[\w.-]+:\d+($|[/:]))`)
 	// urlWithPassword also finds an address after a #, where a query may hold the other forms.
 	urlWithPassword = regexp.MustCompile(`://[^/\s]*:\S*@`)
 )
@@ -70,13 +72,29 @@ func ParseLocation(text string) Location {
 		location = Location{Format: prefix, File: rest}
 	}
 	location.File, location.Part = location.cutPart()
-	if address.MatchString(location.File) {
+	if address.MatchString(location.File) || oracleAddress.MatchString(location.File) {
 		if !strings.HasPrefix(rest, "/") {
 			refusal.Scheme = "" // what stands before the colon may be a user's name
 		}
 		return refusal
 	}
 	return location
+}
+
+// WithoutAddress returns a typed path as it is or, if it is a server's address, in a form that holds no password.
+func WithoutAddress(path string) string {
+	if location := ParseLocation(path); location.refused {
+		return location.String()
+	}
+	return path
+}
+
+// WithoutPassword is WithoutAddress for text that need not be a path. It hides only a URL with a password.
+func WithoutPassword(text string) string {
+	if urlWithPassword.MatchString(text) {
+		return WithoutAddress(text)
+	}
+	return text
 }
 
 // cutPart cuts File at the first # that follows the name of a workbook, archive or database.
