@@ -157,6 +157,25 @@ func TestMCPJudges(t *testing.T) {
 		"out/orders.jsonl:2: key B: total: expected 12, observed 13")
 }
 
+func TestMCPTakesTheSettingsThatHintsName(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.Write("bank.csv", "Account;12345\nid;amount\n1;10\n(1 row)\n")
+	a.Write("page.json", `{"data": [{"id": 1, "amount": 10.004}], "next": null}`)
+	a.Write("row.schema.json", `{"$ref": "https://example.com/row.json"}`)
+	a.Write("vendor/row.json", `{"type": "object", "required": ["id", "amount"]}`)
+	const table = `"table": {"header_row": 2, "footer_rows": 1}`
+
+	const sides = `"source": "bank.csv", "derived": "page.json", "key": ["id"], "tolerance": "0.005"`
+	a.expect("reconcile", `{`+sides+`}`, `"verdict": "blocked"`, "header_row: 2")
+	a.expect("reconcile", `{`+sides+`, `+table+`}`, `"verdict": "blocked"`, "lies beside the records")
+	a.expect("reconcile", `{`+sides+`, `+table+`, "derived_table": {"records": "data"}}`, passes)
+
+	const schema = `"schema": "row.schema.json", "schema_refs": {"https://example.com/": "vendor"}`
+	a.expect("check", `{"paths": ["bank.csv"], `+schema+`}`, `"verdict": "blocked"`, "header_row: 2")
+	a.expect("check", `{"paths": ["bank.csv"], `+schema+`, `+table+`}`, passes)
+}
+
 func TestMCPOnlyReads(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t)

@@ -16,15 +16,46 @@ type checkArguments struct {
 	Schema   string   `json:"schema,omitempty" jsonschema:"a JSON Schema file, in place of a contract"`
 	Input    string   `json:"input,omitempty" jsonschema:"a Railyard validator input file, in place of paths"`
 	Workflow string   `json:"workflow,omitempty" jsonschema:"check only the state of this workflow"`
+
+	SchemaRefs map[string]string `json:"schema_refs,omitempty" jsonschema:"the folder for each remote address"`
+	Encoding   string            `json:"encoding,omitempty" jsonschema:"the files' encoding, such as windows-1252"`
+	Table      tableSettings     `json:"table,omitzero" jsonschema:"how the checked tables were saved"`
+}
+
+// tableSettings are the settings that a blocked table's hint names.
+type tableSettings struct {
+	Separator  string   `json:"separator,omitempty" jsonschema:"the character between cells"`
+	Quoting    string   `json:"quoting,omitempty" jsonschema:"double, backslash or none"`
+	HeaderRow  int      `json:"header_row,omitzero" jsonschema:"the header's line, from 1"`
+	FooterRows int      `json:"footer_rows,omitzero" jsonschema:"how many rows at the end are not records"`
+	Columns    []string `json:"columns,omitempty" jsonschema:"the names of the columns, if there is no header"`
+	Records    string   `json:"records,omitempty" jsonschema:"the field of a document that holds its records"`
+}
+
+func (t tableSettings) storage() reports.Storage {
+	return reports.Storage{
+		Separator:  t.Separator,
+		Quoting:    reports.Quoting(t.Quoting),
+		HeaderRow:  t.HeaderRow,
+		FooterRows: t.FooterRows,
+		Columns:    t.Columns,
+		Records:    t.Records,
+	}
 }
 
 func (p *project) check(ctx context.Context, in checkArguments) (*judgement, error) {
+	for address, folder := range in.SchemaRefs {
+		in.SchemaRefs[address] = p.inRoot(folder)[0]
+	}
 	return p.run(ctx, reports.Request{
-		Paths:    p.inRoot(in.Paths...),
-		Contract: p.inRoot(in.Contract)[0],
-		Input:    p.inRoot(in.Input)[0],
-		Schema:   p.inRoot(in.Schema)[0],
-		Workflow: in.Workflow,
+		Paths:      p.inRoot(in.Paths...),
+		Contract:   p.inRoot(in.Contract)[0],
+		Input:      p.inRoot(in.Input)[0],
+		Schema:     p.inRoot(in.Schema)[0],
+		Workflow:   in.Workflow,
+		SchemaRefs: in.SchemaRefs,
+		Encoding:   in.Encoding,
+		Storage:    in.Table.storage(),
 	})
 }
 
@@ -40,6 +71,11 @@ type reconcileArguments struct {
 	Decimal    string   `json:"decimal,omitempty" jsonschema:"the source's decimal mark: . or ,"`
 	DateFormat string   `json:"date_format,omitempty" jsonschema:"the source's dates, such as DD/MM/YYYY"`
 	Zone       string   `json:"zone,omitempty" jsonschema:"the zone of times with no offset, such as UTC"`
+	Tolerance  string   `json:"tolerance,omitempty" jsonschema:"how far apart two numbers may be, such as 0.005"`
+
+	Table           tableSettings `json:"table,omitzero" jsonschema:"how the source was saved"`
+	DerivedTable    tableSettings `json:"derived_table,omitzero" jsonschema:"how the derived data was saved"`
+	DerivedEncoding string        `json:"derived_encoding,omitempty" jsonschema:"the encoding of the derived file"`
 }
 
 func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgement, error) {
@@ -55,6 +91,11 @@ func (p *project) reconcile(ctx context.Context, in reconcileArguments) (*judgem
 		Decimal:    in.Decimal,
 		DateFormat: in.DateFormat,
 		Zone:       in.Zone,
+		Tolerance:  in.Tolerance,
+
+		Storage:         in.Table.storage(),
+		DerivedStorage:  in.DerivedTable.storage(),
+		DerivedEncoding: in.DerivedEncoding,
 	})
 }
 
