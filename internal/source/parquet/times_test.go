@@ -27,6 +27,23 @@ func TestFilesAsArrowWritesThem(t *testing.T) {
 	}
 }
 
+// Parquet has no seconds, and no dates of 64 bits. testdata/arrow_units.py wrote these files: one in which those
+// types are converted, and one in which they are bare integers that only Arrow's schema explains.
+func TestArrowsSecondsAndLongDates(t *testing.T) {
+	want := map[string]string{
+		"naive": `"2026-01-02T03:04:05" "1969-12-31T23:59:59" null`,
+		"zoned": `"2026-01-02T03:04:05Z" "1969-12-31T23:59:59Z" null`,
+		"clock": `"03:04:05" "23:59:59" null`,
+		"day":   `"2026-01-02" "1969-12-31" null`,
+	}
+	for _, file := range []string{"arrow_converted.parquet", "arrow_bare.parquet"} {
+		got, err := sourcetest.ScanAll(t, os.DirFS("testdata"), file, source.Options{}, nil)
+		for column, values := range want {
+			sourcetest.WantJSON(t, sourcetest.Column(got.Records, column), err, values)
+		}
+	}
+}
+
 func TestADamagedArrowSchemaNeverDropsAUnit(t *testing.T) {
 	content, err := os.ReadFile("testdata/dur_5s.parquet")
 	sourcetest.Must(t, err)
