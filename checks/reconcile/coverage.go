@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/shell"
 	"github.com/validator/validator/reports"
 )
 
@@ -243,8 +244,8 @@ func (r *Run) judgeCoverage(tally *reports.Tally) {
 		if r.contract.Table != "" {
 			v.Hint = r.hintForTable("ignore", v.Field)
 		} else if r.contract.Path == "" {
-			v.Hint = "if it was renamed, add --map 'SOURCE_NAME=" + v.Field + "'; " +
-				"if it needs no check, add --ignore '" + v.Field + "'"
+			v.Hint = "if it was renamed, add --map " + shell.Quoted("SOURCE_NAME="+v.Field) +
+				"; if it needs no check, add --ignore " + shell.Quoted(v.Field)
 		}
 		tally.Add(Mapping.Rule(), r.policyOutcome(), v)
 		tally.Add(Unmapped.Rule(), r.policyOutcome(), v)

@@ -194,7 +194,8 @@ func (r *Run) requireRecords(tally *reports.Tally) bool {
 			v.Message = "the contract's filter selects no " + string(side.role) + " record"
 		} else if len(side.tables) == 0 {
 			v.Hint = "check the step that writes it; " +
-				"in JSON or YAML, the records are the root list, or the list under records or data"
+				"in JSON or YAML, the records are the root list, or the list under records or data; " +
+				"name any other field with the setting records, as in --records items"
 		}
 		tally.Add(Materialization.Rule(), reports.Unjudged, v)
 		bothHaveRecords = false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/internal/shell"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -171,8 +172,8 @@ func (r *Run) reportLosses(tally *reports.Tally, side *side, losses []loss) {
 		case r.contract.Path == "" && lost.key:
 			v.Hint += " (a key with two names is --key SOURCE_NAME=DERIVED_NAME)"
 		case r.contract.Path == "":
-			v.Hint = "if it was renamed, add --map '" + lost.name + "=DERIVED_NAME'; " +
-				"if it was left out on purpose, add --ignore '" + lost.name + "'"
+			v.Hint = "if it was renamed, add --map " + shell.Quoted(lost.name+"=DERIVED_NAME") +
+				"; if it was left out on purpose, add --ignore " + shell.Quoted(lost.name)
 		}
 		tally.Add(Mapping.Rule(), reports.Failed, v)
 	}

@@ -13,8 +13,11 @@ func Quote(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return Quoted(text)
 }
+
+// Quoted returns text as one word, in quotes even if it needs none.
+func Quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // Join returns a program and its arguments as one line.
 func Join(argv []string) string {

@@ -59,6 +59,19 @@ func FindRecords(document data.Value, options stream.Options) ([]data.Value, str
 	if options.Records == "" && document.Kind() != data.Object {
 		return document.Items(), facts, nil
 	}
+	if path := nestedRecords(document, options.Records); path != nil {
+		records := document
+		for depth, step := range path {
+			for _, other := range records.Names() {
+				if other != step.Name {
+					beside := slices.Concat(path[:depth], data.FieldPath(other))
+					facts.Skipped.Beside = append(facts.Skipped.Beside, beside.String())
+				}
+			}
+			records = records.Field(step.Name)
+		}
+		return asRecords(records), facts, nil
+	}
 	name, err := recordsField(document, options)
 	if name == "" {
 		return nil, facts, err
@@ -72,10 +85,34 @@ func FindRecords(document data.Value, options stream.Options) ([]data.Value, str
 			return nil, facts, errBeside(other, document.Items()[i], name, options.Side)
 		}
 	}
-	if records := document.Field(name); records.Kind() == data.List {
-		return records.Items(), facts, nil
+	return asRecords(document.Field(name)), facts, nil
+}
+
+// asRecords returns the items of a list, or an object as the only record.
+func asRecords(value data.Value) []data.Value {
+	if value.Kind() == data.List {
+		return value.Items()
 	}
-	return []data.Value{document.Field(name)}, facts, nil
+	return []data.Value{value}
+}
+
+// nestedRecords returns the setting records as a path, such as hits.hits, if that leads through objects to records.
+// It returns nil if a field of the document has that very name.
+func nestedRecords(document data.Value, setting string) data.Path {
+	path, err := data.ParsePath(setting)
+	if err != nil || len(path) < 2 || document.Field(setting).Kind() != data.Absent {
+		return nil
+	}
+	for _, step := range path {
+		if step.Name == "" {
+			return nil
+		}
+		document = document.Field(step.Name)
+	}
+	if document.Kind() < data.List {
+		return nil
+	}
+	return path
 }
 
 // recordsField returns the name of the field that holds the records, or "". Without the setting it follows
