@@ -15,7 +15,12 @@ type Shape struct {
 	// of objects the names are those seen so far, in no stable order, and a
 	// record holds an absent value for each one that it lacks.
 	Columns bool
+	// Repeats lists the columns that were numbered, since another has the same header.
+	Repeats []Repeat
 }
+
+// A Repeat is a column whose header, Written, is another's too. Name is what records call it.
+type Repeat struct{ Written, Name string }
 
 // A Record is one row of a table, or one item of a stream.
 type Record struct {

@@ -17,6 +17,8 @@ type Judge struct {
 	screen checks.Screen
 	walker form.Walker
 	shape  *data.Shape // the one that the walker knows
+	// namesNoColumn is set if shape is a table's, and the schema says nothing of any column of it.
+	namesNoColumn bool
 }
 
 // Judge returns a judge for the file at path, which adds violations to entry.
@@ -33,15 +35,8 @@ func (j *Judge) Document(v data.Value) error {
 	if err != nil {
 		return reports.InFile(j.path, err)
 	}
-	if j.schema.overlooked != 0 && len(faults) == 0 {
-		if kind, _ := form.KindOf(v); kind&j.schema.overlooked != 0 {
-			const message = "this is %s, and the schema speaks only of the fields of an object"
-			return reports.Problemf(v.Position(j.path), message, kind).
-				WithHint(
-					`add "type": "object" to the schema or, for a list of records, ` +
-						`write {"type": "array", "items": ...} around it`,
-				)
-		}
+	if len(faults) == 0 && (j.schema.overlooked != 0 || j.namesNoColumn) {
+		return j.refuseEmptyPass(v)
 	}
 	for i := range faults {
 		if !j.entry.Wants(faults[i].Position(j.path)) {
@@ -55,6 +50,28 @@ func (j *Judge) Document(v data.Value) error {
 		j.entry.Add(j.screen.Apply(violation))
 	}
 	return nil
+}
+
+// refuseEmptyPass returns an error if a value has no fault only because the schema says nothing about it.
+func (j *Judge) refuseEmptyPass(v data.Value) error {
+	at := v.Position(j.path)
+	if j.namesNoColumn {
+		const message = "the table has none of the schema's fields, such as %q, so any row would pass"
+		return reports.Problemf(reports.Position{Path: j.path}, message, j.schema.fields[0]).
+			WithHint("check the names in the header, and the file's separator")
+	}
+	kind, _ := form.KindOf(v)
+	switch {
+	case kind&j.schema.overlooked == 0:
+		return nil
+	case j.schema.overlooked&form.ObjectKind == 0:
+		return reports.Problemf(at, "this is %s, and the schema speaks only of the fields of an object", kind).
+			WithHint(`add "type": "object" to the schema or, for a list of records, ` +
+				`write {"type": "array", "items": ...} around it`)
+	default:
+		return reports.Problemf(at, "this is %s, and the schema speaks only of %s", kind, ^j.schema.overlooked).
+			WithHint(`give the schema a "type"; a table or stream is judged record by record, with no "items"`)
+	}
 }
 
 // Batch judges each record. An error means that one could not be judged.
@@ -75,6 +92,7 @@ func (j *Judge) valueOf(record *data.Record) data.Value {
 	if record.Shape != j.shape {
 		j.shape = record.Shape
 		j.walker.SetColumns(j.schema.respell(j.shape))
+		j.namesNoColumn = j.schema.namesNoColumnOf(j.shape)
 	}
 	return j.walker.Row(record)
 }
@@ -91,4 +109,10 @@ func (s *Schema) respell(shape *data.Shape) []string {
 		}
 	}
 	return names
+}
+
+func (s *Schema) namesNoColumnOf(shape *data.Shape) bool {
+	isColumn := func(field string) bool { return shape.Index(field) >= 0 }
+	return s.needsColumn && shape.Columns && !slices.ContainsFunc(s.fields, isColumn) &&
+		!s.root.JudgesOtherFields()
 }

@@ -40,6 +40,8 @@ type Schema struct {
 	standard *jsonform.Compiled
 	// overlooked are the kinds of document that cannot be judged.
 	overlooked form.Kinds
+	// needsColumn is set if a table with none of fields cannot be judged.
+	needsColumn bool
 }
 
 // FromCUE compiles a CUE value. It is fastest, and words faults best, for a top-level field of a file or package.
@@ -70,9 +72,10 @@ func FromJSONSchema(
 
 // ForContract returns s as the whole schema of a contract, which must not pass data by saying nothing about it.
 // It is an error if s constrains nothing or misspells a keyword, and a Judge refuses a document of a type that
-// s passes over.
+// s passes over, and a table with no column that s speaks of.
 func (s *Schema) ForContract() (*Schema, error) {
 	whole := *s
+	whole.needsColumn = len(s.fields) > 0
 	judged := form.ObjectKind
 	if s.standard != nil {
 		if s.standard.Misspelt != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source/document"
+	"github.com/validator/validator/internal/source/header"
 	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
@@ -106,6 +107,13 @@ func openFile(ctx context.Context, format stream.Format, in stream.Input) (strea
 	records, err := openRecords(ctx, format, in)
 	if err != nil {
 		return nil, err
+	}
+	// A reconciliation accounts for every column by itself.
+	if in.Side.Role == reports.RoleArtifact {
+		if err := header.CheckRepeats(records.Columns(), in.Wanted); err != nil {
+			records.Close()
+			return nil, err
+		}
 	}
 	return withPartitions(withNamesGuarded(records, in.Options), partitions), nil
 }

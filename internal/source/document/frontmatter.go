@@ -18,17 +18,19 @@ type frontMatter func(text string, limits data.Limits) (fields data.Value, body 
 
 func noFields() data.Value { return data.NewObject(nil, nil).At(1, 1) }
 
-// lateFrontMatter matches a block that would be front matter but for the space before it. A thematic break has
-// no key on its next line.
+// lateFrontMatter matches a block that would be front matter but for the space or the comments before it.
+// A thematic break has no key on its next line.
 var lateFrontMatter = regexp.MustCompile(
-	`\A\s+---[ \t]*\n(?:#.*\n)*` + yamlKeyLine + `(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
+	`\A(?:\s*` + htmlComment + `)*\s+---[ \t]*\n(?:#.*\n)*` + yamlKeyLine + `(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
 )
+
+const htmlComment = `<!--(?:[^-]|-[^-])*-->`
 
 const yamlKeyLine = `(?:[\pL\pN_.$-]+|"[^"\n]*"|'[^'\n]*')[ \t]*:(?:[ \t].*)?\n`
 
 func errLateFrontMatter() *reports.Problem {
 	return reports.Problemf(reports.Position{Line: 1}, "the front matter does not open on the first line").WithHint(
-		"start the file with a line that is exactly ---, with no blank line before it and no space after it")
+		"start the file with a line that is exactly ---, with no blank line or comment before it and no space after it")
 }
 
 // A fence is a way to mark front matter.

@@ -118,9 +118,15 @@ func (r Row) couldBeHeader(width int) bool {
 // that could be a record, and to take a record for the names of the columns.
 func Check(rows []Row, index int, options stream.Options) error {
 	header, records := rows[index], rows[index+1:]
-	for _, row := range rows[:index] {
+	above := rows[:index]
+	for _, row := range above {
 		if row.Filled() > 0 && !row.isTitle(header, records) {
 			return errRecordAbove(row, header, options.Side)
+		}
+	}
+	for i := 1; i < len(above); i++ {
+		if above[i-1].couldHead(above[i]) {
+			return errTableAbove(above[i-1], header, options.Side)
 		}
 	}
 	if header.countNamed(options.Wanted) == 0 && header.looksLikeRecord(records) {
@@ -137,6 +143,13 @@ func errRecordAbove(row, header Row, side stream.Side) error {
 	hint := fmt.Sprintf("if it is no record, set %s; if it is the header itself, set that to %d",
 		RowSetting(side, header.Line), row.Line)
 	return reports.Problemf(at, "this row could be data, and it is above the header on line %d", header.Line).
+		WithHint(hint)
+}
+
+func errTableAbove(row, header Row, side stream.Side) error {
+	at := reports.Position{Line: row.Line}
+	hint := "to leave out all that is above that header, set " + RowSetting(side, header.Line)
+	return reports.Problemf(at, "another table may start here, above the header on line %d", header.Line).
 		WithHint(hint)
 }
 

@@ -35,7 +35,7 @@ func NumberedShape(written []string, line int, wanted []string, limits data.Limi
 	for i, name := range written {
 		names[i] = cmp.Or(strings.Clone(strings.TrimSpace(name)), fmt.Sprintf("column_%d", i+1))
 	}
-	numberRepeats(names, wanted)
+	repeats := numberRepeats(names, wanted)
 	spelling := map[string]string{}
 	for _, name := range slices.Backward(wanted) {
 		spelling[data.FoldName(name)] = name
@@ -43,15 +43,15 @@ func NumberedShape(written []string, line int, wanted []string, limits data.Limi
 	for i, name := range names {
 		names[i] = cmp.Or(spelling[data.FoldName(name)], name)
 	}
-	return &data.Shape{Names: names, Columns: true}, nil
+	return &data.Shape{Names: names, Columns: true, Repeats: repeats}, nil
 }
 
 // numberRepeats makes names distinct, letter case aside. Names that differ in case are numbered by their
 // spelling, the contract's first, so that each gets the same number in any order of the columns.
-func numberRepeats(names, wanted []string) {
+func numberRepeats(names, wanted []string) (repeats []data.Repeat) {
 	taken := foldedSet(names)
 	if len(taken) == len(names) {
-		return
+		return nil
 	}
 	order := make([]int, len(names))
 	ranks := make([]string, len(names))
@@ -73,5 +73,25 @@ func numberRepeats(names, wanted []string) {
 			lastNumber[folded]++
 		}
 		names[i] = fmt.Sprintf("%s_%d", written, lastNumber[folded])
+		repeats = append(repeats, data.Repeat{Written: written, Name: names[i]})
 	}
+	return repeats
+}
+
+// CheckRepeats refuses a table in which a column that the contract names is there twice, unless the contract names
+// the second too. A schema or rule would judge the first alone, and other programs may read the second.
+func CheckRepeats(shape *data.Shape, wanted []string) error {
+	if shape == nil || shape.Repeats == nil {
+		return nil
+	}
+	named := foldedSet(wanted)
+	for _, repeat := range shape.Repeats {
+		if named[data.FoldName(repeat.Written)] && !named[data.FoldName(repeat.Name)] {
+			// The contract names this column, so its name is no redacted value.
+			const message = "the column %q is repeated, and only one of them would be checked"
+			hint := fmt.Sprintf("the other is named %s: name that in the contract too, or remove it", repeat.Name)
+			return reports.Problemf(reports.Position{}, message, reports.Plain(repeat.Written)).WithHint(hint)
+		}
+	}
+	return nil
 }

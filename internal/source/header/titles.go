@@ -25,6 +25,20 @@ func (r Row) isTitle(header Row, records []Row) bool {
 	return !slices.ContainsFunc(records, r.resembles)
 }
 
+// couldHead reports whether a row could be the header of a table of its own, with next as a record.
+// Each of the two would pass for a title above a wider table.
+func (r Row) couldHead(next Row) bool {
+	if r.Filled() < 2 || next.Filled() != r.Filled() || r.isLabelled() || next.isLabelled() {
+		return false
+	}
+	isComment := strings.HasPrefix(next.Cells[0], "#")
+	startsWithDigit := func(cell string) bool {
+		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell))
+		return unicode.IsDigit(first)
+	}
+	return !isComment && !slices.ContainsFunc(r.Cells, startsWithDigit)
+}
+
 // isLabelled reports whether a row starts with a label, such as "Printed:".
 func (r Row) isLabelled() bool {
 	for _, cell := range r.Cells {

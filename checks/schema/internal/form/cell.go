@@ -1,6 +1,7 @@
 package form
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ func (r reading) of(cell data.Value) (v data.Value, ok bool) {
 		v = data.NewNull()
 		ok = text == ""
 	case asNumber:
-		_, ok = data.ParsePlain(text)
+		_, ok = numberIn(text)
 		v = data.Scalar(data.Number, text)
 	case asBool:
 		var truth bool
@@ -48,6 +49,30 @@ func (r reading) of(cell data.Value) (v data.Value, ok bool) {
 	}
 	at := cell.Position("")
 	return v.At(at.Line, at.Column), ok
+}
+
+// printedFloat matches a float as Python, R, Go and Java print a very small or large one. A spreadsheet's 1.23E+11
+// is not among them: that is how it loses the digits of a long code. Nor is 12e3, which may be a code.
+var printedFloat = regexp.MustCompile(`^-?[1-9](\.\d+)?([eE]-|e\+)\d{1,3}$`)
+
+// numberIn reads a cell as a number, if it is spelt as programs write one.
+func numberIn(cell string) (data.Decimal, bool) {
+	number, isPlain := data.ParsePlain(cell)
+	if isPlain || !endsInExponent(cell) || !printedFloat.MatchString(cell) {
+		return number, isPlain
+	}
+	return data.ParseNumber(cell)
+}
+
+// endsInExponent is a quick test that spares nearly all text the regular expression.
+func endsInExponent(cell string) bool {
+	const longest = len("e-308")
+	for i := max(len(cell)-longest, 0); i < len(cell)-1; i++ {
+		if (cell[i] == 'e' || cell[i] == 'E') && (cell[i+1] == '-' || cell[i+1] == '+') {
+			return true
+		}
+	}
+	return false
 }
 
 // next returns the first reading of a cell from r on; it is readings if there is none.
@@ -68,7 +93,7 @@ func (w *Walker) cell(n *Node, cell data.Value) {
 	case n.Kinds == TextKind && n.hasOneType():
 		w.typed(n, data.NewText(text), TextKind, data.Decimal{})
 	case n.Kinds&^NumberKind == 0 && n.Kinds&IntKind != 0 && n.isPlain():
-		if number, plain := data.ParsePlain(text); plain {
+		if number, isNumber := numberIn(text); isNumber {
 			w.typed(n, data.Scalar(data.Number, text), kindOfNumber(text, number), number)
 		} else {
 			w.fail(nil, n, cell)

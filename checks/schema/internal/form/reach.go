@@ -19,29 +19,44 @@ func (n *Node) inPlace() []*Node {
 	return nodes
 }
 
-// Overlooked returns the kinds of value that n says nothing about, if it constrains the fields of objects.
+// Overlooked returns the kinds of value that n says nothing about, if it has keywords for some kinds only.
 func (n *Node) Overlooked() Kinds {
-	overlooked := AnyKind &^ ObjectKind
-	hasFields := false
+	var spokenOf Kinds
+	hasFields, speaksOfAll := false, false
 	for _, part := range n.inPlace() {
 		hasFields = hasFields || part.Object != nil
+		speaksOfAll = speaksOfAll || part.Unsure != ""
 		if part.Kinds != AnyKind {
-			overlooked &^= part.Kinds
+			spokenOf |= part.Kinds
 		}
 		if part.List != nil {
-			overlooked &^= ListKind
+			spokenOf |= ListKind
 		}
 		for _, test := range part.Tests {
 			hasFields = hasFields || test.Kinds == ObjectKind
 			if test.Kinds != AnyKind || test.Choices != nil {
-				overlooked &^= test.Kinds
+				spokenOf |= test.Kinds
+			} else {
+				speaksOfAll = true
 			}
 		}
 	}
-	if !hasFields {
+	switch {
+	case hasFields:
+		return AnyKind &^ (spokenOf | ObjectKind)
+	case speaksOfAll || spokenOf == 0:
 		return 0
+	default:
+		return AnyKind &^ spokenOf
 	}
-	return overlooked
+}
+
+// JudgesOtherFields reports whether n may say something of a field that it does not name.
+func (n *Node) JudgesOtherFields() bool {
+	return slices.ContainsFunc(n.inPlace(), func(part *Node) bool {
+		hasOthers := part.Object != nil && part.Object.Other != nil && !part.Object.OthersFree
+		return hasOthers || part.Tests != nil || part.Unsure != ""
+	})
 }
 
 // deepestIdle bounds the search for a constraint, which ends it in a schema that recurses.

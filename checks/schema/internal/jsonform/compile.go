@@ -31,7 +31,7 @@ type Compiled struct {
 	Root *form.Node
 	// Fields are the names of its top-level fields.
 	Fields []string
-	// Overlooked are the kinds of document that it says nothing about, if it constrains the fields of objects.
+	// Overlooked are the kinds of document that it says nothing about, if it has keywords for some only.
 	Overlooked form.Kinds
 	// Misspelt joins an error for each unknown keyword or format that is nearly a real one.
 	Misspelt error

@@ -89,6 +89,18 @@ var firstDraft = map[string]int{
 	"prefixItems": 2020,
 }
 
+// foreignKeywords constrain a value in other schema languages.
+var foreignKeywords = strings.Fields("min max length regex unique choices allowed values fields")
+
+// otherObjects are the keywords, besides constraining, whose value may be an object with a field named type.
+var otherObjects = strings.Fields("if not $defs definitions default example examples contentSchema")
+
+// isStrayField reports whether an unknown keyword holds a schema, as when "properties" was forgotten around it.
+func isStrayField(name string, value data.Value) bool {
+	isKnown := slices.Contains(constraining, name) || slices.Contains(otherObjects, name)
+	return !isKnown && !strings.HasPrefix(name, "x-") && kindsByName[value.Field("type").Text()] != 0
+}
+
 // unchecked says what the schema asks for that the standard has a validator ignore: each cause once, at its first
 // place.
 func (c *compiler) unchecked() []string {
@@ -107,6 +119,10 @@ func (c *compiler) unchecked() []string {
 		written := c.sourceOf(schema).value
 		for _, name := range written.Names() {
 			switch {
+			case slices.Contains(foreignKeywords, name):
+				note(schema, name, fmt.Sprintf("the keyword %s, which JSON Schema does not define", name))
+			case isStrayField(name, written.Field(name)):
+				note(schema, name, `a field's schema that does not stand under "properties"`)
 			case name == "$ref" || written.Field("$ref").Kind() == data.Absent && firstDraft[name] == 0:
 			case onlyRefers(schema) && slices.Contains(constraining, name):
 				note(schema, name, "keywords beside $ref, which drafts before 2019-09 ignore")
