@@ -23,7 +23,7 @@ type File struct {
 	role   reports.Role
 	file   fs.File
 	info   fs.FileInfo
-	hash   hash.Hash // nil after SkipBinding
+	hash   hash.Hash // nil after CopyUnbound
 	read   int64
 	closed bool
 }
@@ -56,9 +56,14 @@ func (t *Tree) Open(ref Ref) (*File, error) {
 // Size returns the length of the file in bytes.
 func (f *File) Size() int64 { return f.info.Size() }
 
-// SkipBinding is for a file whose content is bound in another form, as a database is by its rows. The file is
-// not hashed, and Close only checks that it has not changed.
-func (f *File) SkipBinding() { f.hash = nil }
+// CopyUnbound copies a file whose content is bound in another form, as a database is by its rows. The file is
+// not hashed, so the system may copy it without our reading it, and Close only checks that it has not changed.
+func (f *File) CopyUnbound(to io.Writer) error {
+	f.hash = nil
+	copied, err := io.Copy(to, io.LimitReader(f.file, f.Size()-f.read))
+	f.read += copied
+	return err
+}
 
 func (f *File) Read(buffer []byte) (int, error) {
 	n, err := f.file.Read(buffer)

@@ -40,7 +40,7 @@ type postgresDatabase struct {
 	first *pgconn.PgConn
 	// catalogLock is held while first reads the catalog.
 	catalogLock sync.Mutex
-	// snapshot is set where each table is read by a connection of its own, which imports it.
+	// snapshot is set where other connections read tables, or ranges of one. They import it.
 	snapshot string
 }
 
@@ -55,14 +55,21 @@ func connectPostgres(ctx context.Context, from Location, getenv func(string) str
 		return nil, err
 	}
 	if reads == manyTables {
-		exported := db.first.ExecParams(ctx, postgresExport, nil, nil, nil, nil).Read()
-		if exported.Err != nil || len(exported.Rows) != 1 {
+		if err := db.exportSnapshot(ctx); err != nil {
 			db.close()
-			return nil, postgresFault(exported.Err)
+			return nil, err
 		}
-		db.snapshot = string(exported.Rows[0][0])
 	}
 	return db, nil
+}
+
+func (db *postgresDatabase) exportSnapshot(ctx context.Context) error {
+	exported := db.first.ExecParams(ctx, postgresExport, nil, nil, nil, nil).Read()
+	if exported.Err != nil || len(exported.Rows) != 1 {
+		return postgresFault(exported.Err)
+	}
+	db.snapshot = string(exported.Rows[0][0])
+	return nil
 }
 
 // begin opens a connection and starts its transaction, in the shared snapshot if there is one.
@@ -109,7 +116,7 @@ func hangUpPostgres(conn *pgconn.PgConn) {
 
 func (db *postgresDatabase) query(ctx context.Context, part string) (*query, error) {
 	if db.snapshot == "" {
-		return preparePostgres(ctx, db.first, part, db.limits)
+		return db.onlyQuery(ctx, part)
 	}
 	conn, err := db.begin(ctx)
 	if err != nil {
@@ -121,6 +128,19 @@ func (db *postgresDatabase) query(ctx context.Context, part string) (*query, err
 		return nil, err
 	}
 	prepared.close = func() { hangUpPostgres(conn) }
+	return prepared, nil
+}
+
+// onlyQuery prepares the one table or query of a snapshot. Many tables have a connection each, but
+// this one may be spread over several.
+func (db *postgresDatabase) onlyQuery(ctx context.Context, part string) (*query, error) {
+	prepared, err := preparePostgres(ctx, db.first, part, db.limits)
+	if err != nil || IsQuery(part) {
+		return prepared, err
+	}
+	scan := &postgresTableScan{db: db, part: part}
+	prepared.split = func() (*tableRanges, error) { return scan.split(ctx) }
+	prepared.close = scan.close
 	return prepared, nil
 }
 
@@ -141,26 +161,36 @@ func preparePostgres(ctx context.Context, conn *pgconn.PgConn, part string, limi
 	if err != nil {
 		return nil, postgresFault(err)
 	}
-	var result *pgconn.ResultReader
-	next := func(row []data.Value) error {
-		if result == nil {
-			result = conn.ExecParams(ctx, statement, nil, nil, nil, nil)
-		}
-		if result.NextRow() {
-			return decoder.row(row, result.Values())
-		}
-		if _, err := result.Close(); err != nil {
-			return postgresFault(err)
-		}
-		return io.EOF
-	}
+	reader := &postgresReader{postgresDecoder: decoder, run: func() *pgconn.ResultReader {
+		return conn.ExecParams(ctx, statement, nil, nil, nil, nil)
+	}}
 	return &query{
 		columns:  decoder.names,
-		next:     next,
+		next:     reader.next,
 		present:  decoder.presenter(),
 		close:    func() {},
 		joinable: postgresJoinable(conn, part, decoder),
 	}, nil
+}
+
+// A postgresReader reads the rows of a statement, which it runs when the first is asked for.
+type postgresReader struct {
+	*postgresDecoder
+	run    func() *pgconn.ResultReader
+	result *pgconn.ResultReader
+}
+
+func (r *postgresReader) next(row []data.Value) error {
+	if r.result == nil {
+		r.result = r.run()
+	}
+	if r.result.NextRow() {
+		return r.row(row, r.result.Values())
+	}
+	if _, err := r.result.Close(); err != nil {
+		return postgresFault(err)
+	}
+	return io.EOF
 }
 
 // postgresName returns the name of a table as SQL.

@@ -94,11 +94,8 @@ func copySQLite(ctx context.Context, files *tree.Tree, ref tree.Ref, binds bindi
 // fill copies a database, which comes first, and the files that lie beside it.
 func (c *sqliteCopy) fill(stored []*tree.File, binds binding) error {
 	for _, file := range stored {
-		if binds == bindsRows {
-			file.SkipBinding()
-		}
 		suffix := strings.TrimPrefix(file.Name, stored[0].Name)
-		if err := copyTo(c.path()+suffix, file); err != nil {
+		if err := copyTo(c.path()+suffix, file, binds); err != nil {
 			return err
 		}
 	}
@@ -134,12 +131,16 @@ func checkJournal(files *tree.Tree, ref tree.Ref) error {
 		WithHint("wait for the writer, or run any query with sqlite3 to roll the write back")
 }
 
-func copyTo(path string, from io.Reader) error {
+func copyTo(path string, from *tree.File, binds binding) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, from)
+	if binds == bindsRows {
+		err = from.CopyUnbound(file)
+	} else {
+		_, err = io.Copy(file, from)
+	}
 	return errors.Join(err, file.Close())
 }
 
