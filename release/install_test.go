@@ -175,8 +175,10 @@ func doesItsJob(t *testing.T, program string) {
 		want     string
 	}{
 		{"version", 0, "validator " + tag + "\n"},
-		{"reconcile source.csv right.jsonl --contract " +
-			"times.cue --format json", 0, `"validator_version": "` + tag + `"`},
+		{
+			"reconcile source.csv right.jsonl --contract times.cue --format json",
+			0, `"validator_version": "` + tag + `"`,
+		},
 		{"reconcile source.csv wrong.jsonl --contract times.cue", 1, "value_transform_correctness"},
 		{"check result.json --contract builtin:result", 1, "runner_status"},
 	} {

@@ -40,10 +40,16 @@ type Draft struct {
 // Assemble judges a draft. It is the only way to a verdict.
 func Assemble(draft Draft) *Report {
 	report := &Report{
-		ValidatorRole: "validator", ReportFormat: Format, ValidatorVersion: Version(),
-		Kind: draft.Kind, Request: draft.Request, Gate: draft.Gate, Criteria: draft.Criteria,
-		Independent: draft.Kind == KindContract || draft.Kind == KindCriteria, Bindings: SortBindings(draft.Bindings),
-		ArtifactSummary: map[string]Summary{},
+		ValidatorRole:    "validator",
+		ReportFormat:     Format,
+		ValidatorVersion: Version(),
+		Kind:             draft.Kind,
+		Independent:      draft.Kind == KindContract || draft.Kind == KindCriteria,
+		Request:          draft.Request,
+		Gate:             draft.Gate,
+		Criteria:         draft.Criteria,
+		Bindings:         SortBindings(draft.Bindings),
+		ArtifactSummary:  map[string]Summary{},
 	}
 	sharded := draft.Request != nil && draft.Request.Shard.Count > 0
 	var entries []Entry
@@ -78,7 +84,8 @@ func (r *Report) describe(parts []*Part) {
 	var ids, versions, notes []string
 	for _, part := range parts {
 		if part.ContractID != "" && !slices.Contains(ids, part.ContractID) {
-			ids, versions = append(ids, part.ContractID), append(versions, part.ContractVersion)
+			ids = append(ids, part.ContractID)
+			versions = append(versions, part.ContractVersion)
 		}
 		maps.Copy(r.ArtifactSummary, part.Artifacts)
 		for _, note := range part.Notes {
@@ -93,9 +100,11 @@ func (r *Report) describe(parts []*Part) {
 			r.Counts.Add(part.Reconciliation.Counts)
 		}
 	}
-	r.ContractID, r.ContractVersion = string(r.Kind), "1"
+	r.ContractID = string(r.Kind)
+	r.ContractVersion = "1"
 	if len(ids) == 1 && (r.Kind == KindContract || r.Kind == KindProof) {
-		r.ContractID, r.ContractVersion = ids[0], cmp.Or(versions[0], "unknown")
+		r.ContractID = ids[0]
+		r.ContractVersion = cmp.Or(versions[0], "unknown")
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.ArtifactSummary)) {
 		if r.ArtifactSummary[path].Status == "read" {
@@ -134,26 +143,25 @@ func findingOf(entries []Entry) Finding {
 	worst := entries[0].finding()
 	for _, entry := range entries[1:] {
 		next := entry.finding()
-		if cmp.Or(
-			cmp.Compare(next.weight(), worst.weight()),
-			cmp.Compare(min(next.Count, 1), min(worst.Count, 1)),
-		) > 0 {
+		sameWeight := next.weight() == worst.weight()
+		if next.weight() > worst.weight() || sameWeight && next.Count > 0 && worst.Count <= 0 {
 			worst = next
 		}
 	}
-	var first, rest Entry
+	var ofWorst, others Entry
 	for _, entry := range entries {
-		into := &rest
+		into := &others
 		if finding := entry.finding(); finding.weight() == worst.weight() {
-			into = &first
+			into = &ofWorst
 		}
 		into.Count += entry.Count
 		for _, v := range entry.Violations {
 			into.keep(v)
 		}
 	}
-	worst.Count, worst.Violations = first.Count+rest.Count, slices.Concat(first.Violations, rest.Violations)
-	worst.Violations = worst.Violations[:min(len(worst.Violations), Shown)]
+	violations := slices.Concat(ofWorst.Violations, others.Violations)
+	worst.Count = ofWorst.Count + others.Count
+	worst.Violations = violations[:min(len(violations), Shown)]
 	if len(worst.Violations) > 0 {
 		worst.Evidence = new(worst.Violations[0].String())
 	}
@@ -169,9 +177,10 @@ func (e Entry) finding() Finding {
 		Count:    e.Count,
 	}
 	if e.Outcome == Review {
-		finding.Status, finding.NeedsReview = StatusInconclusive, true
+		finding.Status = StatusInconclusive
+		finding.NeedsReview = true
 	}
-	if e.Outcome != Passed && e.Outcome != NotApplicable {
+	if e.IsFault() {
 		finding.Message = requiredLabel + e.Rule.Title
 		finding.Title = e.Rule.Title
 		finding.Fix = e.Rule.Fix
@@ -179,6 +188,7 @@ func (e Entry) finding() Finding {
 	return finding
 }
 
+// byArtifact makes one result of each artifact's entries. Entries with no artifact belong to the project, ".".
 func byArtifact(entries []Entry, summaries map[string]Summary) []Result {
 	groups := map[string][]Entry{}
 	for _, entry := range entries {
@@ -192,7 +202,12 @@ func byArtifact(entries []Entry, summaries map[string]Summary) []Result {
 		for i := range findings {
 			verdict = Worst(verdict, findings[i].Verdict())
 		}
-		results = append(results, Result{path, cmp.Or(summaries[path].Kind, "file"), verdict, findings})
+		results = append(results, Result{
+			ArtifactPath: path,
+			ArtifactKind: cmp.Or(summaries[path].Kind, "file"),
+			Verdict:      verdict,
+			Findings:     findings,
+		})
 	}
 	return results
 }
@@ -214,7 +229,8 @@ func (r *Report) advise() {
 		}
 		what, fix := finding.Message, finding.Fix
 		if len(finding.Violations) > 0 {
-			what, fix = finding.Violations[0].String(), cmp.Or(finding.Violations[0].Hint, fix)
+			what = finding.Violations[0].String()
+			fix = cmp.Or(finding.Violations[0].Hint, fix)
 		}
 		if finding.Status != StatusFail {
 			r.MissingEvidence = append(r.MissingEvidence, MissingEvidence{
@@ -229,10 +245,8 @@ func (r *Report) advise() {
 			r.RecommendedNextAction = cmp.Or(fix, "fix "+what)
 		}
 		if len(r.WhatToFix) < fixesShown {
-			r.WhatToFix = append(
-				r.WhatToFix,
-				strings.TrimSuffix(fmt.Sprintf("[%s] %s; %s", finding.RuleID, what, fix), "; "),
-			)
+			line := fmt.Sprintf("[%s] %s; %s", finding.RuleID, what, fix)
+			r.WhatToFix = append(r.WhatToFix, strings.TrimSuffix(line, "; "))
 		}
 	}
 }

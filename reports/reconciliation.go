@@ -109,10 +109,11 @@ func (r *Reconciliation) merge(other *Reconciliation) error {
 
 // excuses reports whether the budget covers the violations in entry.
 func (r *Reconciliation) excuses(entry Entry) bool {
-	return r != nil && (entry.Rule.ID == RuleValues || slices.Contains(r.Budgeted, entry.Rule.ID)) &&
-		entry.Outcome == Failed &&
-		r.Counts.Mismatched > 0 &&
-		r.Counts.Mismatched <= r.AllowedMismatches
+	if r == nil || entry.Outcome != Failed {
+		return false
+	}
+	budgeted := entry.Rule.ID == RuleValues || slices.Contains(r.Budgeted, entry.Rule.ID)
+	return budgeted && r.Counts.Mismatched > 0 && r.Counts.Mismatched <= r.AllowedMismatches
 }
 
 // revealed returns a copy with the database values that a stored report hides.

@@ -153,14 +153,8 @@ func Digest(content []byte) string {
 // They are safe to print to a terminal or a CI log.
 func Encode[T any](value *T) ([]byte, error) {
 	var content bytes.Buffer // grows with less copying than Marshal's own
-	err := json.MarshalWrite(
-		&content,
-		value,
-		json.Deterministic(true),
-		jsontext.WithIndent("  "),
-		jsontext.AllowInvalidUTF8(true),
-	)
-	if err != nil {
+	options := json.JoinOptions(json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err := json.MarshalWrite(&content, value, options); err != nil {
 		return nil, fmt.Errorf("encode %T: %w", value, err)
 	}
 	return append(inertJSON(content.Bytes()), '\n'), nil
@@ -177,15 +171,8 @@ func Decode(content []byte) (*Report, error) {
 		return nil, Problemf(Position{}, "not a report that validator wrote: it has no report_format").
 			WithHint("write one with `validator check --output FILE`")
 	case report.ReportFormat > Format:
-		return nil, Problemf(
-			Position{},
-			"report format %d is newer than this release reads (%d)",
-			report.ReportFormat,
-			Format,
-		).
-			WithHint(
-				"upgrade validator",
-			)
+		const message = "report format %d is newer than this release reads (%d)"
+		return nil, Problemf(Position{}, message, report.ReportFormat, Format).WithHint("upgrade validator")
 	}
 	return &report, nil
 }

@@ -12,10 +12,9 @@ import (
 var ReferencesHaveNoCycle = &checks.Check{
 	ID:    "references_have_no_cycle",
 	Title: "no ticket or epic leads back to itself",
-	Doc: "No ticket is its own ancestor by `parent_ticket_id` or its own replacement by " +
-		"`supersedes_ticket_id`, and no epic waits for itself under " +
-		"`Blocked By Epics`, directly or through others, in either lane. Files that all lead to one " +
-		"another are reported once, with one of their cycles.",
+	Doc: "No ticket is its own ancestor by `parent_ticket_id` or its own replacement by `supersedes_ticket_id`, " +
+		"and no epic waits for itself under `Blocked By Epics`, directly or through others, in either lane. Files " +
+		"that all lead to one another are reported once, with one of their cycles.",
 	Fix: "remove one reference of the cycle",
 	Run: wholeProject(func(p project) []reports.Violation {
 		all := p.references()

@@ -41,9 +41,9 @@ var GitAncestor = &checks.Check{
 	ID:    "git_ancestor",
 	Title: "every commit has reached its branch",
 	Fix:   "merge the commit into the branch, or correct the record of it",
-	Doc: "Each item has a `commit`, by its full id, and a `branch`. The commit must be the tip or an " +
-		"ancestor of that branch, in this clone or on origin. " +
-		"A tag is no branch. A branch that the clone lacks blocks the item." + gitDoc,
+	Doc: "Each item has a `commit`, by its full id, and a `branch`. The commit must be the tip or an ancestor of " +
+		"that branch, in this clone or on origin. A tag is no branch. A branch that the clone lacks blocks the " +
+		"item." + gitDoc,
 	Args: []string{"items"},
 	Run:  overHistory([]string{"commit", "branch"}, gitAncestor),
 }
@@ -74,10 +74,9 @@ var GitDelivered = &checks.Check{
 	ID:    "git_delivered",
 	Title: "every delivery changed something",
 	Fix:   "record the commit that holds the work",
-	Doc: "Each item has the full ids `commit` and `since`. From their merge base, the commit " +
-		"must have changed a path of the project " +
-		"that is not among or beneath those in `besides`. If `since` is the merge of that commit, its first " +
-		"parent is taken. An id that the repository lacks is a violation." + gitDoc,
+	Doc: "Each item has the full ids `commit` and `since`. From their merge base, the commit must have changed a " +
+		"path of the project that is not among or beneath those in `besides`. If `since` is the merge of that " +
+		"commit, its first parent is taken. An id that the repository lacks is a violation." + gitDoc,
 	Args: []string{"items"},
 	Run:  overHistory([]string{"commit", "since"}, gitDelivered),
 }
@@ -122,9 +121,8 @@ var GitPublished = &checks.Check{
 	ID:    "git_published",
 	Title: "every record is on its branch",
 	Fix:   "merge the record into the branch",
-	Doc: "Each item has a `branch`, a pattern `files` and a `text`. At the tip of that branch, in this clone or " +
-		"on origin, one of those files must hold the text. " +
-		"A branch that the clone lacks blocks the item." + gitDoc,
+	Doc: "Each item has a `branch`, a pattern `files` and a `text`. At the tip of that branch, in this clone or on " +
+		"origin, one of those files must hold the text. A branch that the clone lacks blocks the item." + gitDoc,
 	Args: []string{"items"},
 	Run:  overHistory([]string{"branch", "files", "text"}, gitPublished),
 }
@@ -157,8 +155,8 @@ var GitSubjectsLack = &checks.Check{
 	ID:    "git_subjects_lack",
 	Title: "no commit has a forbidden subject",
 	Fix:   "take the commits listed out of the history",
-	Doc: "Each item has `texts`. The subject of the head commit or an ancestor " +
-		"that holds one of them is a violation." + gitDoc,
+	Doc: "Each item has `texts`. The subject of the head commit or an ancestor that holds one of them is a " +
+		"violation." + gitDoc,
 	Args: []string{"items"},
 	Run:  overHistory([]string{"texts"}, gitSubjectsLack),
 }

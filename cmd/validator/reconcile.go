@@ -48,18 +48,10 @@ A query may stand in for a table, and a pattern for several files.`,
 	flags.StringSliceVar(&request.Key, "key", nil, "the key `columns`, each NAME or SOURCE_NAME=DERIVED_NAME")
 	flags.BoolVar(&request.Keyless, "keyless", false, "compare the rows as a multiset")
 	flags.StringSliceVar(&request.Map, "map", nil, "other `columns` with two names, each SOURCE_NAME=DERIVED_NAME")
-	flags.StringSliceVar(
-		&request.Ignore,
-		"ignore",
-		nil,
-		"`columns` of either side that are not compared; * stands for any text",
-	)
-	flags.StringVar(
-		&request.Tolerance,
-		"tolerance",
-		"",
-		"how far apart two numbers may be, as a `decimal` such as 0.005",
-	)
+	flags.StringSliceVar(&request.Ignore, "ignore", nil,
+		"`columns` of either side that are not compared; * stands for any text")
+	flags.StringVar(&request.Tolerance, "tolerance", "",
+		"how far apart two numbers may be, as a `decimal` such as 0.005")
 	addReadingFlags(command, &request)
 	j.addFlags(command, "text")
 	j.addMismatchesFlag(command)

@@ -16,7 +16,8 @@ import (
 )
 
 func main() {
-	const slips = `UPDATE invoices SET gross_cents = 14874 WHERE number = 'INV-003'; UPDATE invoices SET account = '731' WHERE number = 'INV-002'`
+	const slips = `UPDATE invoices SET gross_cents = 14874 WHERE number = 'INV-003';
+	UPDATE invoices SET account = '731' WHERE number = 'INV-002'`
 	if err := errors.Join(workbook(), database("ledger.db", ""), database("failing/ledger.db", slips)); err != nil {
 		log.Fatal(err)
 	}
@@ -55,7 +56,8 @@ func database(path, then string) error {
 		return err
 	}
 	_, err = db.Exec(`PRAGMA page_size = 512;
-		CREATE TABLE invoices (id INTEGER PRIMARY KEY, number TEXT, account TEXT, issued_on TEXT, gross_cents INTEGER, paid INTEGER);
+		CREATE TABLE invoices (id INTEGER PRIMARY KEY, number TEXT, account TEXT,
+			issued_on TEXT, gross_cents INTEGER, paid INTEGER);
 		INSERT INTO invoices (number, account, issued_on, gross_cents, paid) VALUES
 			('INV-001', '00412', '2026-03-02', 142800, 1), ('INV-002', '00731', '2026-03-09', 9619, 0),
 			('INV-003', '00412', '2026-03-16', 14875, 1), ('INV-004', '01005', '2026-03-30', -4000, NULL);` + then)

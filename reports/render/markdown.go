@@ -30,14 +30,7 @@ type markdown struct {
 func renderMarkdown(report *reports.Report, _ Options) ([]byte, error) {
 	m := &markdown{}
 	m.section(func() {
-		m.block(
-			fmt.Sprintf(
-				"## %s %s: %s",
-				toneMarks[headingTone(report)],
-				heading(report),
-				prose(subject(report)),
-			),
-		)
+		m.block(fmt.Sprintf("## %s %s: %s", toneMarks[headingTone(report)], heading(report), prose(subject(report))))
 		if report.Gate != nil {
 			m.gate(report.Gate)
 		}
@@ -179,13 +172,8 @@ func (m *markdown) reconciliation(r reports.Reconciliation) {
 func (m *markdown) finding(finding reports.Finding) {
 	m.block(
 		"",
-		fmt.Sprintf(
-			"### %s %s: %s (%s)",
-			toneMarks[findingTone(finding)],
-			label(finding),
-			code(finding.RuleID),
-			number(finding.Count),
-		),
+		fmt.Sprintf("### %s %s: %s (%s)", toneMarks[findingTone(finding)], label(finding), code(finding.RuleID),
+			number(finding.Count)),
 		"",
 		prose(finding.Message),
 	)

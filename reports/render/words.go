@@ -278,7 +278,8 @@ func rows(finding reports.Finding, limit int) (shown []row, more int) {
 	for _, v := range violations {
 		next := row{Violation: v}
 		if !said[v.Hint] {
-			said[v.Hint], next.NewHint = true, v.Hint
+			said[v.Hint] = true
+			next.NewHint = v.Hint
 		}
 		shown = append(shown, next)
 	}

@@ -112,12 +112,8 @@ func TestRailyardFrontMatter(t *testing.T) {
 		{Name: "no colon", Text: "---\na:\n- b\n---\n", Fault: "f.md:3:1…no colon"},
 		{Name: "no key", Text: "---\n: b\n---\n", Fault: "f.md:2:1…no key"},
 	})
-	sourcetest.WantPlace(
-		t,
-		sourcetest.MustParse(t, "f.md", "---\n\nkey:  v\n---\n", railyard).Field("front_matter").Field("key"),
-		3,
-		7,
-	)
+	spaced := sourcetest.MustParse(t, "f.md", "---\n\nkey:  v\n---\n", railyard)
+	sourcetest.WantPlace(t, spaced.Field("front_matter").Field("key"), 3, 7)
 }
 
 // FuzzFrontMatter checks that neither grammar panics, and that each Railyard

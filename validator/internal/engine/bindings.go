@@ -16,9 +16,8 @@ var bindingsUsable = &checks.Check{
 	Title: "each binding of a criterion can work",
 	Fix:   "correct the binding, or add what it names",
 	Doc: "In tickets and checklists. It fails on an empty or misspelt binding, a `command:` that the policy lacks, " +
-		"a `test:` where no command reports its tests, and a `contract:` that " +
-		"does not load or has no files to judge. " +
-		"A test need not exist yet.",
+		"a `test:` where no command reports its tests, and a `contract:` that does not load or has no files to " +
+		"judge. A test need not exist yet.",
 }
 
 // A bindingJudge says whether bindings can work in a project. Many goroutines may use it.

@@ -13,52 +13,67 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// A stored report, and the file that it was read from.
-type stored struct {
+// A storedReport is a report, and the file that it was read from.
+type storedReport struct {
 	path string
 	*reports.Report
 }
 
+// isShard reports whether the report is that of one shard of a run.
+func (s storedReport) isShard() bool { return s.Request != nil && s.Request.Shard.Count > 0 }
+
 // A merger combines stored reports. It believes them: only `verify` and the gate run anything again.
 type merger struct {
 	files *tree.Tree
-	own   *reports.Part
+	// own holds what the merge itself finds.
+	own *reports.Part
 }
 
 // Merge combines the reports at paths. All the shards of one run give that run's own report.
 // Any other set gives the worst of its verdicts, and must cover what validator.cue binds.
 func Merge(paths []string, options Options) *reports.Report {
 	m := &merger{files: tree.New(options.Files, options.Limits), own: reports.NewPart("", "")}
-	var runs, incomplete []stored
-	groups := m.group(m.read(paths))
+	var runs, incomplete []storedReport
+	groups := groupByRun(m.read(paths))
 	for _, group := range groups {
-		if group[0].Request == nil || group[0].Request.Shard.Count == 0 {
+		if !group[0].isShard() {
 			runs = append(runs, group[0])
-		} else if whole := m.unshard(group); whole != nil {
-			runs = append(runs, stored{group[0].path, whole})
+			continue
+		}
+		if whole := m.joinShards(group); whole != nil {
+			runs = append(runs, storedReport{path: group[0].path, Report: whole})
 		} else {
 			incomplete = append(incomplete, group...)
 		}
 	}
-	if len(groups) == 1 && len(groups[0][0].ShardParts) > 0 && !m.own.Tally.Has((*reports.Entry).IsFault) {
+	shardsOfOneRun := len(groups) == 1 && len(groups[0][0].ShardParts) > 0
+	if shardsOfOneRun && !m.own.Tally.Has((*reports.Entry).IsFault) {
 		return runs[0].Report
 	}
+
 	draft := reports.Draft{Kind: reports.KindMerged, Parts: []*reports.Part{m.own}, Bindings: m.files.Bindings()}
 	for _, run := range runs {
-		draft.Parts, draft.Bindings = append(draft.Parts, run.Parts()...), append(draft.Bindings, run.Bindings...)
-		m.own.Tally.Checked(rules.GateAggregate.Rule(), run.path)
-		if outcome := rules.OutcomeOf(run.Verdict); outcome != reports.Passed {
-			m.own.Tally.Add(rules.GateAggregate.Rule(), outcome, reports.Violation{
-				Position: reports.Position{Path: run.path},
-				Field:    run.ContractID,
-				Expected: "pass",
-				Observed: string(run.Verdict),
-			})
-		}
+		draft.Parts = append(draft.Parts, run.Parts()...)
+		draft.Bindings = append(draft.Bindings, run.Bindings...)
+		m.checkVerdict(run)
 	}
 	m.checkBindings(runs)
-	m.checkExpected(slices.Concat(runs, incomplete), options) // those have blocked the merge already
+	// An incomplete set of shards has blocked the merge already, so its contract is not reported as missing too.
+	m.checkExpected(slices.Concat(runs, incomplete), options)
 	return reports.Assemble(draft)
+}
+
+// checkVerdict carries a report's verdict over into the merge.
+func (m *merger) checkVerdict(run storedReport) {
+	m.own.Tally.Checked(rules.GateAggregate.Rule(), run.path)
+	if outcome := rules.OutcomeOf(run.Verdict); outcome != reports.Passed {
+		m.own.Tally.Add(rules.GateAggregate.Rule(), outcome, reports.Violation{
+			Position: reports.Position{Path: run.path},
+			Field:    run.ContractID,
+			Expected: "pass",
+			Observed: string(run.Verdict),
+		})
+	}
 }
 
 func (m *merger) block(path, hint, format string, args ...any) {
@@ -69,68 +84,79 @@ func (m *merger) block(path, hint, format string, args ...any) {
 	})
 }
 
-func (m *merger) read(paths []string) (all []stored) {
+// read returns the reports that can be read. Each of the others blocks the merge.
+func (m *merger) read(paths []string) (all []storedReport) {
 	for _, path := range paths {
 		path = m.files.Name(path)
-		content, err := m.files.ReadFile(tree.Ref{Path: path, Role: reports.RoleReport, Typed: true})
-		var report *reports.Report
-		if err == nil {
-			report, err = reports.Decode(content)
-		}
+		report, err := m.readOne(path)
 		if err != nil {
 			m.own.Unreadable(rules.GateCompleteness.Rule(), path, "report", err)
 			continue
 		}
-		if report.Request != nil {
-			if err := ValidateRequest(*report.Request); err != nil && report.Verdict != reports.Blocked {
-				m.own.Unreadable(rules.GateCompleteness.Rule(), path, "report", err)
-				continue
-			}
-		}
 		if reports.Judge(report.Findings) != report.Verdict {
-			m.block(
-				path,
-				"run it again, and keep the report as it is written",
-				"the verdict is not what the report's findings add up to",
-			)
+			const hint = "run it again, and keep the report as it is written"
+			m.block(path, hint, "the verdict is not what the report's findings add up to")
 		}
 		m.own.Tally.Checked(rules.GateCompleteness.Rule(), path)
-		all = append(all, stored{path, report})
+		all = append(all, storedReport{path: path, Report: report})
 	}
 	return all
 }
 
-// group puts the shards of one request together, in the order of their numbers.
-func (m *merger) group(all []stored) (groups [][]stored) {
-	unsharded := func(s stored) reports.Request {
-		request := *s.Request
-		request.Shard.Index = 0
-		return request
+func (m *merger) readOne(path string) (*reports.Report, error) {
+	content, err := m.files.ReadFile(tree.Ref{Path: path, Role: reports.RoleReport, Typed: true})
+	if err != nil {
+		return nil, err
 	}
+	report, err := reports.Decode(content)
+	if err != nil {
+		return nil, err
+	}
+	// The engine blocks on a request that makes no sense, so it wrote no other report for one.
+	if report.Request != nil && report.Verdict != reports.Blocked {
+		if err := ValidateRequest(*report.Request); err != nil {
+			return nil, err
+		}
+	}
+	return report, nil
+}
+
+// groupByRun puts the shards of one request together, in the order of their numbers. Any other report stands alone.
+func groupByRun(all []storedReport) (groups [][]storedReport) {
 	for _, s := range all {
-		at := slices.IndexFunc(groups, func(group []stored) bool {
-			return s.Request != nil && s.Request.Shard.Count > 0 && group[0].Request != nil &&
-				reflect.DeepEqual(unsharded(s), unsharded(group[0]))
-		})
+		at := slices.IndexFunc(groups, func(group []storedReport) bool { return areShardsOfOneRun(s, group[0]) })
 		if at < 0 {
-			groups = append(groups, []stored{s})
+			groups = append(groups, []storedReport{s})
 			continue
 		}
 		groups[at] = append(groups[at], s)
-		slices.SortStableFunc(groups[at], func(a, b stored) int {
+		slices.SortStableFunc(groups[at], func(a, b storedReport) int {
 			return a.Request.Shard.Index - b.Request.Shard.Index
 		})
 	}
 	return groups
 }
 
-func (m *merger) unshard(shards []stored) *reports.Report {
+// areShardsOfOneRun reports whether two shards' requests differ in nothing but the shard's number.
+func areShardsOfOneRun(a, b storedReport) bool {
+	if !a.isShard() || !b.isShard() {
+		return false
+	}
+	request := *a.Request
+	request.Shard.Index = b.Request.Shard.Index
+	return reflect.DeepEqual(request, *b.Request)
+}
+
+// joinShards returns the report of a whole run from its shards, which are in order. If they are not exactly the
+// shards of one run, it blocks the merge and returns nil.
+func (m *merger) joinShards(shards []storedReport) *reports.Report {
 	const rerun = "run every shard on the same commit with the same build, and merge each report once"
-	first, count := shards[0], shards[0].Request.Shard.Count
+	first := shards[0]
+	count := first.Request.Shard.Count
 	var parts [][]reports.ShardPart
 	for i, shard := range shards {
 		switch index := shard.Request.Shard.Index; {
-		case index <= i:
+		case index < i+1:
 			m.block(shard.path, rerun, "shard %d of %d is repeated", index, count)
 		case index > i+1:
 			m.block(first.path, rerun, "shard %d of %d is missing", i+1, count)
@@ -158,36 +184,30 @@ func (m *merger) unshard(shards []stored) *reports.Report {
 	return reports.Assemble(reports.Draft{Kind: first.Kind, Request: &request, Parts: merged, Bindings: first.Bindings})
 }
 
-// checkBindings holds the reports to one state of the project, and apart from each other.
-func (m *merger) checkBindings(runs []stored) {
+// checkBindings requires that the reports agree on all that they read, and that none of them read another.
+func (m *merger) checkBindings(runs []storedReport) {
 	digests := map[reports.Subject]string{}
 	merged := m.files.Bindings()
 	for _, run := range runs {
 		m.own.Tally.Checked(rules.GateIndependence.Rule(), run.path)
 		for _, binding := range run.Bindings {
 			if earlier, seen := digests[binding.Subject()]; seen && earlier != binding.Fingerprint() {
-				m.block(
-					run.path,
-					"write all the reports from one commit",
-					"this report read another %s than an earlier one did",
-					binding.Path,
-				)
+				const hint = "write all the reports from one commit"
+				m.block(run.path, hint, "this report read another %s than an earlier one did", binding.Path)
 			}
 			digests[binding.Subject()] = binding.Fingerprint()
 			if slices.ContainsFunc(merged, func(b reports.Binding) bool { return b.SHA256 == binding.SHA256 }) {
-				m.own.Tally.Add(
-					rules.GateIndependence.Rule(),
-					reports.Failed,
-					reports.Violation{Position: reports.Position{Path: run.path},
-						Message: "this report relies on " + binding.Path + ", which is one of the merged reports"},
-				)
+				m.own.Tally.Add(rules.GateIndependence.Rule(), reports.Failed, reports.Violation{
+					Position: reports.Position{Path: run.path},
+					Message:  "this report relies on " + binding.Path + ", which is one of the merged reports",
+				})
 			}
 		}
 	}
 }
 
 // checkExpected asks for a report of each contract that validator.cue binds.
-func (m *merger) checkExpected(runs []stored, options Options) {
+func (m *merger) checkExpected(runs []storedReport, options Options) {
 	if !m.files.Has(contracts.ProjectFile) {
 		m.own.Notef("There is no %s, so no set of reports was expected.", contracts.ProjectFile)
 		return
@@ -196,7 +216,7 @@ func (m *merger) checkExpected(runs []stored, options Options) {
 	m.own.Tally.Absorb(&plan.refusals.Tally)
 	today := digests(plan)
 	for _, job := range plan.Jobs {
-		covered := slices.ContainsFunc(runs, func(run stored) bool { return run.covers(job, today) })
+		covered := slices.ContainsFunc(runs, func(run storedReport) bool { return run.covers(job, today) })
 		if job.Terms().bound && !covered {
 			m.block(job.Terms().Contract.Path, "run it with --output, and merge that report too",
 				"%s binds this contract, and no report covers it as it is today", contracts.ProjectFile)
@@ -205,7 +225,7 @@ func (m *merger) checkExpected(runs []stored, options Options) {
 }
 
 // covers reports whether a report read a job's contract, with today's digests, and all of its artifacts.
-func (s stored) covers(job Job, today map[string]string) bool {
+func (s storedReport) covers(job Job, today map[string]string) bool {
 	type reading struct {
 		role reports.Role
 		path string

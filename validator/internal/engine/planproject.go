@@ -68,12 +68,8 @@ func (p *Plan) planChecklists(patterns []string) {
 
 func (p *Plan) planWorkflow(name string) {
 	if !slices.Contains(Workflows(), name) {
-		p.refuse(
-			InputValid,
-			"",
-			"",
-			requestProblem(fmt.Sprintf("unknown workflow %q", name), suggest.Hint(name, Workflows())),
-		)
+		problem := requestProblem(fmt.Sprintf("unknown workflow %q", name), suggest.Hint(name, Workflows()))
+		p.refuse(InputValid, "", "", problem)
 		return
 	}
 	p.planRequest(reports.Request{Contract: contracts.BuiltinPrefix + name}, byProject)

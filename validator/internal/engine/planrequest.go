@@ -183,7 +183,8 @@ func (p *Plan) newDataJob(terms JobTerms, sources, derived []string, from origin
 		derivedLike.beside = stream.BesideJudged
 	}
 	if len(sources) == 0 {
-		sources, sourceLike.origin = ownSource(c), byProject
+		sources = ownSource(c)
+		sourceLike.origin = byProject
 	}
 	if len(derived) == 0 {
 		derived, derivedLike.origin = c.Derived.Paths, byProject

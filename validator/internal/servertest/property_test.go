@@ -84,11 +84,8 @@ func newTrial(random *rand.Rand, domains []domain) trial {
 	return trial{
 		source:  "SELECT * FROM " + tableOf(source, sourceTypes) + " AS old (c0, c1, c2)",
 		derived: "SELECT " + derivedColumns + " FROM " + tableOf(derived, derivedTypes) + " AS moved (c0, c1, c2)",
-		contract: fmt.Sprintf(
-			"contract_id: \"trial\"\nmap_same_names: true\nshow_values: true\n%s\n%s\n",
-			key,
-			setting,
-		),
+		contract: fmt.Sprintf("contract_id: \"trial\"\nmap_same_names: true\nshow_values: true\n%s\n%s\n",
+			key, setting),
 	}
 }
 
