@@ -50,8 +50,10 @@ func (c *Check) Rule() reports.Rule {
 // RuleFor returns the check as a contract's rule names it.
 func (c *Check) RuleFor(rule *contracts.Rule) reports.Rule {
 	return reports.Rule{
-		ID: rule.ID, Severity: cmp.Or(rule.Severity, c.Severity, reports.Error),
-		Title: cmp.Or(rule.Description, c.Title), Fix: cmp.Or(rule.Fix, c.Fix),
+		ID:       rule.ID,
+		Severity: cmp.Or(rule.Severity, c.Severity, reports.Error),
+		Title:    cmp.Or(rule.Description, c.Title),
+		Fix:      cmp.Or(rule.Fix, c.Fix),
 	}
 }
 

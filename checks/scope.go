@@ -139,7 +139,9 @@ func unknownStart(path, name string, known []string) error {
 
 func (s start) walk(path data.Path) ([]Found, error) {
 	if len(s.each) == 0 || len(path) == 1 || path[1].Index != data.Every {
-		return walk(path, Document{s.Path, data.NewObject([]string{s.name}, []data.Value{s.enteredBy(path[1:])})})
+		// The path begins with the name, so the value is put in an object that has that one field.
+		named := data.NewObject([]string{s.name}, []data.Value{s.enteredBy(path[1:])})
+		return walk(path, Document{Path: s.Path, Value: named})
 	}
 	var found []Found
 	for _, document := range s.each {
@@ -165,7 +167,7 @@ func walk(path data.Path, document Document) ([]Found, error) {
 	}
 	var found []Found
 	path.Walk(document.Value, func(at data.Path, value data.Value) {
-		found = append(found, Found{Document{document.Path, value}, at.String()})
+		found = append(found, Found{Document: Document{Path: document.Path, Value: value}, Field: at.String()})
 	})
 	return found, nil
 }

@@ -67,9 +67,13 @@ func decodeRules(list data.Value, path string) []Rule {
 		id := written.Field("rule_id").Text()
 		args := written.Field("check")
 		rules = append(rules, Rule{
-			At: written.Position(path), ID: id, Type: cmp.Or(args.Field("type").Text(), id), Args: args,
-			Description: written.Field("description").Text(), Fix: written.Field("fix").Text(),
-			Severity: reports.Severity(written.Field("severity").Text()),
+			At:          written.Position(path),
+			ID:          id,
+			Type:        cmp.Or(args.Field("type").Text(), id),
+			Args:        args,
+			Description: written.Field("description").Text(),
+			Fix:         written.Field("fix").Text(),
+			Severity:    reports.Severity(written.Field("severity").Text()),
 		})
 	}
 	return rules
@@ -84,25 +88,19 @@ func (c *Contract) resolveLookups() error {
 		lookup.Values = written.Items()[i].Field("values")
 		inline := lookup.Values.Kind() == data.Object
 		if inline == (lookup.Path != "") || inline == (lookup.Key != "") {
-			problems = append(
-				problems,
-				reports.Problemf(lookup.At, "the lookup %q needs either values, or a path and a key", name).
-					WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`),
-			)
+			problem := reports.Problemf(lookup.At, "the lookup %q needs either values, or a path and a key", name).
+				WithHint(`write {values: {US: "United States"}} or {path: "customers.csv", key: "id"}`)
+			problems = append(problems, problem)
 		}
 		if inline && len(written.Items()[i].Names()) > 1 && lookup.Path+lookup.Key == "" {
-			problems = append(
-				problems,
-				reports.Problemf(lookup.At, "the lookup %q has values, so it takes nothing else", name).
-					WithHint("its other settings are for a lookup with a path"),
-			)
+			problem := reports.Problemf(lookup.At, "the lookup %q has values, so it takes nothing else", name).
+				WithHint("its other settings are for a lookup with a path")
+			problems = append(problems, problem)
 		}
 		if lookup.Where != "" && len(lookup.Summaries) == 0 {
-			problems = append(
-				problems,
-				reports.Problemf(lookup.At, "where has no effect in a lookup with no aggregates").
-					WithHint("test the entry in the formula that reads it"),
-			)
+			problem := reports.Problemf(lookup.At, "where has no effect in a lookup with no aggregates").
+				WithHint("test the entry in the formula that reads it")
+			problems = append(problems, problem)
 		}
 		c.Lookups[name] = lookup
 	}
@@ -114,11 +112,9 @@ func (c *Contract) checkRuleIDs() error {
 	first := map[string]reports.Position{}
 	declare := func(id string, at reports.Position) {
 		if earlier, repeated := first[id]; repeated {
-			problems = append(
-				problems,
-				reports.Problemf(at, "the rule id %q is already used on line %d", id, earlier.Line).
-					WithHint("give each rule an id of its own"),
-			)
+			problem := reports.Problemf(at, "the rule id %q is already used on line %d", id, earlier.Line).
+				WithHint("give each rule an id of its own")
+			problems = append(problems, problem)
 		}
 		first[id] = at
 	}

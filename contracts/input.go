@@ -32,7 +32,9 @@ func (l *Loader) Input(path string) (*Input, error) {
 		return nil, err
 	}
 	input := &Input{
-		Path: path, Document: file.document, Risk: Risk(file.document.Field("risk_level").Text()),
+		Path:     path,
+		Document: file.document,
+		Risk:     Risk(file.document.Field("risk_level").Text()),
 		Criteria: decodeRules(file.document.Field("acceptance_criteria").Field("rules"), path),
 	}
 	for _, artifact := range file.document.Field("artifacts").Items() {

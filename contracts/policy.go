@@ -129,11 +129,9 @@ func (p *Policy) complete(written data.Value) []error {
 		p.Commands[name] = command
 		if command.Tests == "" && command.NoFewerTests != nil && *command.NoFewerTests {
 			at := writtenCommand.Field("no_fewer_tests").Position(ProjectFile)
-			problems = append(
-				problems,
-				reports.Problemf(at, "the command %s has no_fewer_tests, and does not say where its results are", name).
-					WithHint(`add tests: "stdout" or tests: "junit.xml"`),
-			)
+			const message = "the command %s has no_fewer_tests, and does not say where its results are"
+			problem := reports.Problemf(at, message, name).WithHint(`add tests: "stdout" or tests: "junit.xml"`)
+			problems = append(problems, problem)
 		}
 	}
 	for i, rule := range written.Field("added_lines").Items() {

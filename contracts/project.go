@@ -49,11 +49,9 @@ func (l *Loader) Project() (*Project, error) {
 	problems := project.Policy.complete(file.document.Field("policy"))
 	for i, written := range file.document.Field("contracts").Items() {
 		if binding := project.Bindings[i]; binding.Contract == "" && binding.Input == "" {
-			problems = append(
-				problems,
-				reports.Problemf(written.Position(ProjectFile), "this entry names no contract and no input").
-					WithHint(`write {contract: "contracts/c.cue", files: ["docs/*.md"]}`),
-			)
+			problem := reports.Problemf(written.Position(ProjectFile), "this entry names no contract and no input").
+				WithHint(`write {contract: "contracts/c.cue", files: ["docs/*.md"]}`)
+			problems = append(problems, problem)
 		}
 	}
 	return project, errors.Join(problems...)

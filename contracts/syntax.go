@@ -61,9 +61,12 @@ func checkChains(name string, content []byte) error {
 		inText bool
 	}
 	opened := []bracket{{}}
-	for length, interpolating := 0, false; ; {
+	length := 0
+	interpolating := false
+	for {
 		at, kind, _ := tokens.Scan()
-		switch last := opened[len(opened)-1]; kind {
+		last := opened[len(opened)-1]
+		switch kind {
 		case token.EOF:
 			return nil
 		case token.COMMA:

@@ -53,9 +53,10 @@ type AcceptedDifference struct {
 
 // AcceptedOccur warns of an accepted difference that the data no longer has.
 var AcceptedOccur = Rule{
-	ID: "accepted_differences_occur", Severity: Warn,
-	Title: "every accepted difference still occurs",
-	Fix:   "remove the row from the file of accepted differences",
+	ID:       "accepted_differences_occur",
+	Severity: Warn,
+	Title:    "every accepted difference still occurs",
+	Fix:      "remove the row from the file of accepted differences",
 }
 
 // Violation describes the difference, with its reason as the message.

@@ -15,15 +15,17 @@ const fixesShown = 10
 var (
 	// NothingChecked blocks a run that judged no artifact.
 	NothingChecked = Rule{
-		ID: "nothing_checked", Severity: Error,
-		Title: "at least one rule judged at least one artifact",
-		Fix:   "name files and a contract, or bind them in validator.cue (`validator init` writes one)",
+		ID:       "nothing_checked",
+		Severity: Error,
+		Title:    "at least one rule judged at least one artifact",
+		Fix:      "name files and a contract, or bind them in validator.cue (`validator init` writes one)",
 	}
 	// ShardIncomplete keeps a single shard from passing.
 	ShardIncomplete = Rule{
-		ID: "shard_incomplete", Severity: Error,
-		Title: "the report covers all of the work",
-		Fix:   "run every shard with --output, then `validator merge` their reports",
+		ID:       "shard_incomplete",
+		Severity: Error,
+		Title:    "the report covers all of the work",
+		Fix:      "run every shard with --output, then `validator merge` their reports",
 	}
 )
 

@@ -72,9 +72,10 @@ func (p *Part) Verdict() Verdict {
 
 // WarningPolicy is the rule that warnings_as_errors fails.
 var WarningPolicy = Rule{
-	ID: "warning_policy", Severity: Error,
-	Title: "no warning is left where the contract treats warnings as errors",
-	Fix:   "fix the warnings that this report lists",
+	ID:       "warning_policy",
+	Severity: Error,
+	Title:    "no warning is left where the contract treats warnings as errors",
+	Fix:      "fix the warnings that this report lists",
 }
 
 // settled returns the part's entries with its budget and warning policy applied.

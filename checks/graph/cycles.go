@@ -21,7 +21,9 @@ func Cycles(links []Link) []reports.Violation {
 		if group := g.group[link.From]; group == g.group[link.To] && !reported[group] {
 			reported[group] = true
 			violations = append(violations, reports.Violation{
-				Position: link.At, Field: link.Field, Expected: "no cycle",
+				Position: link.At,
+				Field:    link.Field,
+				Expected: "no cycle",
 				Observed: link.From + " -> " + strings.Join(g.shortestPath(link.To, link.From), " -> "),
 			})
 		}

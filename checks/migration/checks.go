@@ -17,18 +17,20 @@ var (
 			"A migration in which no table is compared, or every table is empty, is blocked.",
 	}
 	Types = &checks.Check{
-		ID: "column_types_preserved", Severity: reports.Warn,
-		Title: "each column keeps its class of type",
-		Fix:   "correct the derived column's type, or state the change as a mapping with a transform",
-		Doc: "The classes are number, text, boolean, time, bytes and JSON. " +
-			"It applies where both sides are databases.",
+		ID:       "column_types_preserved",
+		Severity: reports.Warn,
+		Title:    "each column keeps its class of type",
+		Fix:      "correct the derived column's type, or state the change as a mapping with a transform",
+		Doc: "The classes are number, text, boolean, time, bytes and JSON. It applies where both sides are " +
+			"databases.",
 	}
 	Constraints = &checks.Check{
-		ID: "constraints_preserved", Severity: reports.Warn,
-		Title: "each primary key, unique, not-null and foreign-key constraint is still declared",
-		Fix:   "add the constraint to the derived table",
-		Doc: "It applies where both sides are databases. " +
-			"Whether or not a foreign key is still declared, the derived rows are held to it by `foreign_keys_hold`.",
+		ID:       "constraints_preserved",
+		Severity: reports.Warn,
+		Title:    "each primary key, unique, not-null and foreign-key constraint is still declared",
+		Fix:      "add the constraint to the derived table",
+		Doc: "It applies where both sides are databases. Whether or not a foreign key is still declared, the " +
+			"derived rows are held to it by `foreign_keys_hold`.",
 	}
 )
 

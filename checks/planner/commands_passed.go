@@ -14,10 +14,9 @@ var CommandsPassed = &checks.Check{
 	ID:    "all_required_commands_passed",
 	Title: "every required command is recorded as passed",
 	Doc: "Each of `required_commands` has an entry `{command, status}` in `validation_command_outputs` (or at " +
-		"`path`), and every entry for it has the status `pass`. " +
-		"Commands are compared as written, without the spaces around them, and none is run. " +
-		"A command with no entry fails; it is inconclusive if the list holds entries with no `command`, " +
-		"such as prose. With no list, the rule is blocked.",
+		"`path`), and every entry for it has the status `pass`. Commands are compared as written, without the " +
+		"spaces around them, and none is run. A command with no entry fails; it is inconclusive if the list holds " +
+		"entries with no `command`, such as prose. With no list, the rule is blocked.",
 	Fix:  "run the command, fix what it finds, and record its real status",
 	Args: []string{"required_commands", "path"},
 	Run:  commandsPassed,

@@ -11,9 +11,8 @@ var ReleaseCoverage = &checks.Check{
 	Severity: reports.Warn,
 	Title:    "the release notes cover every user-visible file",
 	Doc: "Each entry `{path, user_visible: true}` of `changed_files_summary` (or at `path`) has an entry `{path, " +
-		"covered: true}` in `release_note_coverage`, and none that says otherwise. " +
-		"An entry whose `user_visible` is not a boolean is inconclusive, and so is an empty " +
-		"summary, unless the contract has `allow_empty`. " +
+		"covered: true}` in `release_note_coverage`, and none that says otherwise. An entry whose `user_visible` " +
+		"is not a boolean is inconclusive, and so is an empty summary, unless the contract has `allow_empty`. " +
 		"Without either list, the rule is blocked.",
 	Fix:  "describe the change in the release notes, and record the file as covered",
 	Args: []string{"path"},

@@ -9,9 +9,9 @@ import (
 var DoneHasNoFailure = &checks.Check{
 	ID:    "done_has_no_failed_validation",
 	Title: "a done result lists no failed validation",
-	Doc: "Where `runner_status` is `done`, no entry of `validation` has the status `fail`, `failed`, " +
-		"`failing`, `failure`, `error`, `errored` or `false`, " +
-		"in any case. Other statuses, such as `not_run`, and entries written as text are not judged.",
+	Doc: "Where `runner_status` is `done`, no entry of `validation` has the status `fail`, `failed`, `failing`, " +
+		"`failure`, `error`, `errored` or `false`, in any case. Other statuses, such as `not_run`, and entries " +
+		"written as text are not judged.",
 	Fix: "fix what failed and run it again, or set runner_status to partial or blocked",
 	Run: eachDocument(func(p *checks.Pass, document checks.Document) {
 		result := ResultOf(document)

@@ -40,20 +40,20 @@ func EpicOf(document checks.Document) Epic {
 		ID:             cmp.Or(trimmed(front(document, "epic_id")), stem(document.Path)),
 		Lane:           laneOf(document.Path),
 		Status:         cmp.Or(strings.ToLower(trimmed(front(document, "status"))), "queued"),
-		LinkedTicketID: reference(front(document, "linked_ticket_id").Text()),
+		LinkedTicketID: Reference(front(document, "linked_ticket_id").Text()),
 		DoneDefinition: itemsOf(document, section(document, "Done Definition")),
 	}
 	for _, item := range blockersOf(document, "blockedbyepic") {
 		if !item.Prose {
 			item.Text, _, _ = strings.Cut(item.Text, "\n") // Railyard reads an item's first line only
 		}
-		item.Text = reference(item.Text)
+		item.Text = Reference(item.Text)
 		if item.Text != "" {
 			epic.BlockedByEpics = append(epic.BlockedByEpics, item)
 		}
 	}
 	for _, item := range blockersOf(document, "blockedbyexternal") {
-		if reference(item.Text) != "" {
+		if Reference(item.Text) != "" {
 			epic.BlockedByExternal = append(epic.BlockedByExternal, item)
 		}
 	}

@@ -11,9 +11,8 @@ import (
 var IDsUnique = &checks.Check{
 	ID:    "ids_unique",
 	Title: "no id is used twice",
-	Doc: "No two files in the set `tickets` share an id, whatever their lanes, and the " +
-		"same holds for `epics` and for `results`. " +
-		"With `path`, the ids that it leads to are compared instead. " + missingID,
+	Doc: "No two files in the set `tickets` share an id, whatever their lanes, and the same holds for `epics` and " +
+		"for `results`. With `path`, the ids that it leads to are compared instead. " + missingID,
 	Fix:  "give one of the two a new id, or remove it",
 	Args: []string{"path", "optional"},
 	Run: func(p *checks.Pass) error {

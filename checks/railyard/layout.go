@@ -84,8 +84,8 @@ func trimmed(value data.Value) string { return strings.TrimSpace(value.Text()) }
 // unquoted strips the spaces and backticks around a path or an id.
 func unquoted(text string) string { return strings.Trim(text, "` \t") }
 
-// reference returns the id that a text refers to, or "" where it says that there is none.
-func reference(text string) string {
+// Reference returns the id or the words that a text refers to, or "" where it says that there is none.
+func Reference(text string) string {
 	id := unquoted(text)
 	switch strings.ToLower(unquoted(strings.TrimSuffix(id, "."))) {
 	case "none", "null", "n/a":
@@ -107,7 +107,3 @@ func textsOf(list data.Value) []string {
 	}
 	return texts
 }
-
-// Reference is for text that was stored apart from its document: it returns the id or the words that the text
-// holds, or "" for None.
-func Reference(text string) string { return reference(text) }

@@ -12,11 +12,10 @@ import (
 var ReferencesResolve = &checks.Check{
 	ID:    "references_resolve",
 	Title: "every ticket and epic that is referred to exists",
-	Doc: "A ticket's `epic_id`, `parent_ticket_id` and `supersedes_ticket_id`, and an epic's " +
-		"`linked_ticket_id` and bullets under `Blocked By Epics`, " +
-		"each name a file of the set `tickets` or `epics`, in either lane. Backticks are stripped. " +
-		"A blank, `None`, `null` or `n/a` is no reference, " +
-		"nor is an `epic_id` equal to the ticket's own id. A file that is there but cannot be read counts as existing.",
+	Doc: "A ticket's `epic_id`, `parent_ticket_id` and `supersedes_ticket_id`, and an epic's `linked_ticket_id` " +
+		"and bullets under `Blocked By Epics`, each name a file of the set `tickets` or `epics`, in either lane. " +
+		"Backticks are stripped. A blank, `None`, `null` or `n/a` is no reference, nor is an `epic_id` equal to " +
+		"the ticket's own id. A file that is there but cannot be read counts as existing.",
 	Fix: "correct the id, add the file that it names, or remove the reference",
 	Run: wholeProject(func(p project) []reports.Violation {
 		all := p.references()

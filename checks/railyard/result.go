@@ -46,10 +46,8 @@ type Validation struct {
 
 // Failed reports whether the entry's status, of which Railyard has no closed list, says that the check failed.
 func (v Validation) Failed() bool {
-	return slices.Contains(
-		[]string{"fail", "failed", "failing", "failure", "error", "errored", "false"},
-		strings.ToLower(v.Status),
-	)
+	failures := []string{"fail", "failed", "failing", "failure", "error", "errored", "false"}
+	return slices.Contains(failures, strings.ToLower(v.Status))
 }
 
 // ResultOf reads a Runner result from a JSON document.
@@ -57,17 +55,22 @@ func ResultOf(document checks.Document) Result {
 	root := document.Value
 	trace := document.Value.Field("runner_trace")
 	result := Result{
-		Document: document, TicketID: cmp.Or(trimmed(root.Field("ticket_id")), stem(document.Path)),
-		Status:       RunnerStatus(root.Field("runner_status").Text()),
-		FilesChanged: textsOf(root.Field("files_changed")), Evidence: textsOf(root.Field("evidence")),
-		BlockerCategory: trace.Field("blocker_category").Text(), NextAction: trimmed(trace.Field("next_action")),
+		Document:        document,
+		TicketID:        cmp.Or(trimmed(root.Field("ticket_id")), stem(document.Path)),
+		Status:          RunnerStatus(root.Field("runner_status").Text()),
+		FilesChanged:    textsOf(root.Field("files_changed")),
+		Evidence:        textsOf(root.Field("evidence")),
+		BlockerCategory: trace.Field("blocker_category").Text(),
+		NextAction:      trimmed(trace.Field("next_action")),
 	}
 	// 0 for no integer, and the largest int for one past it.
 	result.Attempts, _ = strconv.Atoi(trace.Field("attempts").Text())
 	for _, entry := range root.Field("validation").Items() {
 		result.Validation = append(result.Validation, Validation{
-			Command: entry.Field("command").Text(), Status: trimmed(entry.Field("status")),
-			Summary: cmp.Or(entry.Field("summary").Text(), entry.Text()), At: document.At(entry),
+			Command: entry.Field("command").Text(),
+			Status:  trimmed(entry.Field("status")),
+			Summary: cmp.Or(entry.Field("summary").Text(), entry.Text()),
+			At:      document.At(entry),
 		})
 	}
 	for _, holder := range []data.Value{root, trace} {

@@ -12,10 +12,9 @@ import (
 var ResultHasTicket = &checks.Check{
 	ID:    "result_has_ticket",
 	Title: "each result belongs to a ticket",
-	Doc: "Each file in the set `results` names a ticket in the set `tickets`, and " +
-		"lies where that ticket looks for it: " +
-		"at its `outbox_result_path`, or else in the outbox of its lane. " +
-		"A result of a ticket that cannot be read is not reported.",
+	Doc: "Each file in the set `results` names a ticket in the set `tickets`, and lies where that ticket looks for " +
+		"it: at its `outbox_result_path`, or else in the outbox of its lane. A result of a ticket that cannot be " +
+		"read is not reported.",
 	Fix: "correct the result's ticket_id or its place, or restore its ticket",
 	Run: wholeProject(strayResults),
 }

@@ -64,9 +64,9 @@ func TicketOf(document checks.Document) Ticket {
 		Document:     document,
 		ID:           cmp.Or(text("ticket_id"), stem(document.Path)),
 		Lane:         laneOf(document.Path),
-		EpicID:       reference(text("epic_id")),
-		ParentID:     reference(text("parent_ticket_id")),
-		SupersedesID: reference(text("supersedes_ticket_id")),
+		EpicID:       Reference(text("epic_id")),
+		ParentID:     Reference(text("parent_ticket_id")),
+		SupersedesID: Reference(text("supersedes_ticket_id")),
 
 		Requirement:       requirementOf(document),
 		Risk:              riskOf(text("validator_risk_level")),

@@ -15,9 +15,8 @@ var afterID = regexp.MustCompile(`^\s+-\s+\S`)
 var TitleNamesID = &checks.Check{
 	ID:    "title_names_id",
 	Title: "each title names its id",
-	Doc: "The first `#` heading of a Markdown file reads `ID - words`, where ID is the value " +
-		"at `path` and the dash is a plain hyphen. " +
-		"A file with no title fails. " + missingID,
+	Doc: "The first `#` heading of a Markdown file reads `ID - words`, where ID is the value at `path` and the " +
+		"dash is a plain hyphen. A file with no title fails. " + missingID,
 	Fix:  "write the title as `# ID - what it is about`, with a plain hyphen",
 	Args: []string{"path", "optional"},
 	Run: eachID(func(p *checks.Pass, id checks.Found) {

@@ -13,13 +13,11 @@ import (
 var VerdictAgrees = &checks.Check{
 	ID:    "verdict_agrees_with_findings",
 	Title: "a report's verdict agrees with its findings",
-	Doc: "`fail` needs a failed finding of severity `error`, `blocked` a blocked finding " +
-		"and `inconclusive` an inconclusive one. " +
-		"`pass` allows none of these and, in a protocol report, needs a validated artifact. " +
-		"Each entry of `results` is judged the same way. " +
-		"As in Railyard, the results of a file named `report.json` must also not repeat a " +
-		"rule id, and their `human_review_required` " +
-		"needs a finding that is no pass, `missing_evidence` or `notes`.",
+	Doc: "`fail` needs a failed finding of severity `error`, `blocked` a blocked finding and `inconclusive` an " +
+		"inconclusive one. `pass` allows none of these and, in a protocol report, needs a validated artifact. " +
+		"Each entry of `results` is judged the same way. As in Railyard, the results of a file named " +
+		"`report.json` must also not repeat a rule id, and their `human_review_required` needs a finding that is " +
+		"no pass, `missing_evidence` or `notes`.",
 	Fix: "run the validator again and keep its report as it was written",
 	Run: eachDocument(func(p *checks.Pass, report checks.Document) {
 		for _, violation := range VerdictFaults(report) {

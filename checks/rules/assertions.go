@@ -19,10 +19,9 @@ var Assertion = &checks.Check{
 	ID:    "assertions",
 	Title: "an expression is true of every record",
 	Fix:   "fix the records, or the assertion if it asks too much",
-	Doc: "`assertions: [{rule_id: \"paid\", assert: \"total >= 0\"}]` judges the derived " +
-		"records or, with `on: \"source\"`, the source's; " +
-		"outside a reconciliation, each record or document. A comparison with null is false. " +
-		"A field that no record has blocks the rule.",
+	Doc: "`assertions: [{rule_id: \"paid\", assert: \"total >= 0\"}]` judges the derived records or, with `on: " +
+		"\"source\"`, the source's; outside a reconciliation, each record or document. A comparison with null is " +
+		"false. A field that no record has blocks the rule.",
 }
 
 // Assertions are the assertions on the records of one side.
@@ -50,7 +49,8 @@ func NewAssertions(
 ) *Assertions {
 	a := &Assertions{
 		compiler: expr.NewCompiler(c, role, tables),
-		envs:     map[string][]*expr.Env{}, names: map[string]bool{},
+		envs:     map[string][]*expr.Env{},
+		names:    map[string]bool{},
 	}
 	for _, written := range c.Assertions {
 		if cmp.Or(written.On, reports.RoleDerived) != role {

@@ -10,9 +10,8 @@ var equalCounts = &checks.Check{
 	ID:    "equal_counts",
 	Title: "the two counts are equal",
 	Fix:   "find the records that one side lacks",
-	Doc: "`path` and `expected` are both paths, or `expected` is a number. " +
-		"A number counts as itself, a list or a data set as its length, " +
-		"and a path with `[*]` as the values that it leads to. Anything else fails.",
+	Doc: "`path` and `expected` are both paths, or `expected` is a number. A number counts as itself, a list or a " +
+		"data set as its length, and a path with `[*]` as the values that it leads to. Anything else fails.",
 	Args: []string{"path", "expected"},
 	Run:  runEqualCounts,
 }

@@ -9,9 +9,10 @@ import (
 )
 
 var evidenceAvailability = &checks.Check{
-	ID: "evidence_availability", Severity: reports.Warn,
-	Title: "the required evidence is there",
-	Fix:   "add the evidence to the evidence pack, or as an evidence file",
+	ID:       "evidence_availability",
+	Severity: reports.Warn,
+	Title:    "the required evidence is there",
+	Fix:      "add the evidence to the evidence pack, or as an evidence file",
 	Doc: "`expected` lists the paths of the evidence; without it, the input's `required_evidence_declaration` does. " +
 		"Evidence that is absent or empty makes the run inconclusive.",
 	Args: []string{"expected"},
@@ -55,8 +56,8 @@ var (
 		ID:    "publish_gate_aggregate",
 		Title: "every gate has passed",
 		Fix:   "fix what each report that did not pass lists",
-		Doc: "The worst verdict wins. As a rule it reads the list or object at `path` (default " +
-			"`gate_verdicts`): verdicts, or objects with an `overall_verdict`.",
+		Doc: "The worst verdict wins. As a rule it reads the list or object at `path` (default `gate_verdicts`): " +
+			"verdicts, or objects with an `overall_verdict`.",
 		Args: []string{"path"},
 		Run:  runGateAggregate,
 	}

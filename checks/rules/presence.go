@@ -12,8 +12,8 @@ var requiredField = &checks.Check{
 	ID:    "required_field",
 	Title: "the field has a value",
 	Fix:   "add the field",
-	Doc: "As in Railyard, a field is missing if it is absent, null or empty text. " +
-		"An empty list or object is present.",
+	Doc: "As in Railyard, a field is missing if it is absent, null or empty text. An empty list or object is " +
+		"present.",
 	Args: []string{"path"},
 	Test: func(*contracts.Rule) (checks.Test, error) {
 		return checks.Test{Expected: "a value", Holds: func(v data.Value) bool { return !v.IsEmpty() }}, nil

@@ -12,10 +12,9 @@ var MustHold = &checks.Check{
 	ID:    "must_hold",
 	Title: "every condition holds",
 	Fix:   "change the data at each place listed",
-	Doc: "Each item has `holds`, true or false. With `expected`, a violation also shows " +
-		"`observed`, by default the value at `field`. " +
-		"`otherwise: \"blocked\"`, beside `items`, is for a condition whose failure " +
-		"means that the work could not be judged." + placeDoc,
+	Doc: "Each item has `holds`, true or false. With `expected`, a violation also shows `observed`, by default the " +
+		"value at `field`. `otherwise: \"blocked\"`, beside `items`, is for a condition whose failure means that " +
+		"the work could not be judged." + placeDoc,
 	Args: []string{"items", "otherwise"},
 	Run:  overItems([]string{"holds"}, mustHold),
 }

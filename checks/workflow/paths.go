@@ -13,10 +13,9 @@ var PathsAllowed = &checks.Check{
 	ID:    "paths_allowed",
 	Title: "every path is on the allowlist",
 	Fix:   "undo the change to each path listed, or have it added to the allowlist",
-	Doc: "Each item has `paths` and the list `allowed`, whose entries are literal: " +
-		"each covers that path and all beneath it. " +
-		"It may also have `patterns`, in which ** crosses folders. Case counts. " +
-		"Each path that neither covers is a violation, with it as the key." + placeDoc,
+	Doc: "Each item has `paths` and the list `allowed`, whose entries are literal: each covers that path and all " +
+		"beneath it. It may also have `patterns`, in which ** crosses folders. Case counts. Each path that " +
+		"neither covers is a violation, with it as the key." + placeDoc,
 	Args: []string{"items"},
 	Run:  overItems([]string{"paths", "allowed"}, pathsAllowed),
 }
@@ -50,9 +49,9 @@ var PathsDisjoint = &checks.Check{
 	ID:    "paths_disjoint",
 	Title: "no two write sets overlap",
 	Fix:   "narrow one of the two, or finish one before the other starts",
-	Doc: "Each item has an `owner` and its `paths`. Two of different owners overlap if, with each cut at its " +
-		"first `*`, `?`, `[` or `{`, one starts with the other: " +
-		"so `src/a` overlaps `src/ab`. The later item is reported, unless it has `forced: true`." + placeDoc,
+	Doc: "Each item has an `owner` and its `paths`. Two of different owners overlap if, with each cut at its first " +
+		"`*`, `?`, `[` or `{`, one starts with the other: so `src/a` overlaps `src/ab`. The later item is " +
+		"reported, unless it has `forced: true`." + placeDoc,
 	Args: []string{"items"},
 	Run:  overItems([]string{"owner", "paths"}, pathsDisjoint),
 }

@@ -15,11 +15,11 @@ var ReferenceGraph = &checks.Check{
 	ID:    "reference_graph",
 	Title: "every reference leads somewhere, and none leads back to itself",
 	Fix:   "correct the reference, or add what it names",
-	Doc: "Each item is a reference `from` one id `to` another. Beside `items`, `ids` lists the ids that " +
-		"exist and `noun` says what they are the ids of. " +
-		"Where ids are local to a `group`, each item names its group and `ids` maps each group to its list. " +
-		"Ids that all lead to one another are reported once. While a file is left out, a reference to no id " +
-		"is blocked. Violations are worded by the check, and not by the item." + placeDoc,
+	Doc: "Each item is a reference `from` one id `to` another. Beside `items`, `ids` lists the ids that exist and " +
+		"`noun` says what they are the ids of. Where ids are local to a `group`, each item names its group and " +
+		"`ids` maps each group to its list. Ids that all lead to one another are reported once. While a file is " +
+		"left out, a reference to no id is blocked. Violations are worded " +
+		"by the check, and not by the item." + placeDoc,
 	Args: []string{"items", "ids", "noun"},
 	Run:  overItems([]string{"from", "to"}, referenceGraph),
 }

@@ -24,7 +24,8 @@ The commands that judge exit with 0 pass, 1 fail, 2 wrong usage, 3 blocked,
   validator reconcile orders.csv orders.jsonl --key id
   validator check
   validator gate --base origin/main`,
-		SilenceErrors: true, SilenceUsage: true,
+		SilenceErrors: true,
+		SilenceUsage:  true,
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

@@ -33,8 +33,6 @@ func (d Unconfined) OpenPipe(name string) (io.ReadCloser, error) {
 }
 
 func errNoStandardInput() error {
-	return reports.Problemf(reports.Position{Path: StandardInput}, "standard input cannot be read here").
-		WithHint(
-			"only a location on the command line, such as csv:-, reads it; to replay a run, save its data to a file",
-		)
+	hint := "only a location on the command line, such as csv:-, reads it; to replay a run, save its data to a file"
+	return reports.Problemf(reports.Position{Path: StandardInput}, "standard input cannot be read here").WithHint(hint)
 }

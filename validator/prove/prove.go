@@ -18,17 +18,17 @@ var (
 		ID:    "corruption_caught",
 		Title: "each corruption of the derived data is caught",
 		Fix:   "tighten the contract until it refuses the mutant",
-		Doc: "`validator prove` changes, negates, doubles and empties each derived field, " +
-			"and drops, repeats and invents a record. " +
-			"With `allowed_mismatches` at zero, each mutant must keep the run from passing: a warning is not enough.",
+		Doc: "`validator prove` changes, negates, doubles and empties each derived field, and drops, repeats and " +
+			"invents a record. With `allowed_mismatches` at zero, each mutant must keep the run from passing: a " +
+			"warning is not enough.",
 	}
 	dataCompared = &checks.Check{
 		ID:    "data_compared",
 		Title: "the contract has data to judge, and cannot excuse all of it",
 		Fix:   "correct the contract, or prove it on data that has records",
-		Doc: "`validator prove` fails on an optional mapping whose field no record of a side " +
-			"has, a filter that selects no record, " +
-			"and an `allowed_mismatches` as large as the data. With no files or no records it is inconclusive.",
+		Doc: "`validator prove` fails on an optional mapping whose field no record of a side has, a filter that " +
+			"selects no record, and an `allowed_mismatches` as large as the data. With no files or no records it " +
+			"is inconclusive.",
 	}
 	ruleCanFail = &checks.Check{
 		ID:    "rule_can_fail",

@@ -41,9 +41,8 @@ func (p *project) admit(plan *validator.Plan) error {
 		if parsed.IsDatabase() && !isTableOfAFile && !slices.Contains(p.own(), location) {
 			at := reports.Position{Path: parsed.String()}
 			problem := reports.Problemf(at, "no contract of the project names this query or database")
-			return problem.WithHint(
-				"name it in a contract that validator.cue or a ticket binds, or use the command line",
-			)
+			const hint = "name it in a contract that validator.cue or a ticket binds, or use the command line"
+			return problem.WithHint(hint)
 		}
 	}
 	return nil

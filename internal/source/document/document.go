@@ -68,9 +68,8 @@ func blamePasting(text string, err error) error {
 	for line := range strings.Lines(text) {
 		number++
 		if (number == problem.Line || number == problem.Line-1) && noBreakAfterKey.MatchString(line) {
-			return problem.WithHint(
-				fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number),
-			)
+			hint := fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number)
+			return problem.WithHint(hint)
 		}
 	}
 	return err

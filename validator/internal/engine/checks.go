@@ -65,9 +65,8 @@ var (
 		Title: "everything that was asked for could be checked",
 		Fix:   "turn prose into a rule, or remove it; make a file of a set meet its schema",
 		Doc: "`acceptance_criteria` other than `rules` are prose, and so inconclusive; so is a contract whose root " +
-			"`source_path` is not the source that it was given. " +
-			"Prose in the evidence pack is only a note. A file of a set that breaks its schema is blocked " +
-			"here, since the rules over all files leave it out.",
+			"`source_path` is not the source that it was given. Prose in the evidence pack is only a note. A file " +
+			"of a set that breaks its schema is blocked here, since the rules over all files leave it out.",
 	}
 
 	engineChecks = []*checks.Check{

@@ -67,7 +67,10 @@ func (p *Plan) sortArtifacts(input *contracts.Input, from origin) inputArtifacts
 		default:
 			p.Named.Files = append(p.Named.Files, name)
 			listed.evidence = append(listed.evidence, Artifact{
-				Path: name, Role: reports.RoleEvidence, Kind: artifact.Kind, origin: from,
+				Path:   name,
+				Role:   reports.RoleEvidence,
+				Kind:   artifact.Kind,
+				origin: from,
 			})
 		}
 	}

@@ -226,7 +226,11 @@ func (p *Plan) locateLookups(c *contracts.Contract) []Artifact {
 		location := p.name(lookup.Path)
 		p.Named.Lookups = append(p.Named.Lookups, location)
 		artifacts = append(artifacts, Artifact{
-			Path: location, Role: reports.RoleSource, Kind: lookupKind, Storage: lookup.Storage, group: name,
+			Path:      location,
+			Role:      reports.RoleSource,
+			Kind:      lookupKind,
+			Storage:   lookup.Storage,
+			group:     name,
 			redaction: redactionOf(c, ""),
 		})
 	}
@@ -235,7 +239,10 @@ func (p *Plan) locateLookups(c *contracts.Contract) []Artifact {
 		location := p.name(c.Accepted)
 		p.Named.Lookups = append(p.Named.Lookups, location)
 		artifacts = append(artifacts, Artifact{
-			Path: location, Role: reports.RoleSource, Kind: acceptedKind, redaction: redactionOf(c, ""),
+			Path:      location,
+			Role:      reports.RoleSource,
+			Kind:      acceptedKind,
+			redaction: redactionOf(c, ""),
 		})
 	}
 	return artifacts

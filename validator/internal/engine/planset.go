@@ -81,7 +81,11 @@ func (p *Plan) newMember(contract *compiled, set, format string, paths []string)
 	storage.Format = cmp.Or(format, storage.Format)
 	for _, name := range paths {
 		member.Files = append(member.Files, Artifact{
-			Path: name, Role: reports.RoleArtifact, Kind: cmp.Or(contract.ID, set), Storage: storage, group: set,
+			Path:    name,
+			Role:    reports.RoleArtifact,
+			Kind:    cmp.Or(contract.ID, set),
+			Storage: storage,
+			group:   set,
 		})
 	}
 	return member

@@ -94,8 +94,12 @@ func (w *Walker) Describe(f *Fault, file string) (violation reports.Violation, g
 	}
 	flaw := f.describe(path)
 	violation = reports.Violation{
-		Position: f.Position(file), Field: path.String(), Related: flaw.At,
-		Expected: flaw.Expected, Message: flaw.Message, Hint: flaw.Hint,
+		Position: f.Position(file),
+		Field:    path.String(),
+		Related:  flaw.At,
+		Expected: flaw.Expected,
+		Message:  flaw.Message,
+		Hint:     flaw.Hint,
 	}
 	if flaw.Expected != "" {
 		violation.Observed = observe(f.value)

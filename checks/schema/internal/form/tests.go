@@ -52,7 +52,8 @@ func OneOf(at reports.Position, choices []data.Value) *Test {
 	}
 	slices.Sort(texts)
 	return &Test{
-		Flaw: Flaw{At: at, Expected: expected, Choices: choices}, Kinds: AnyKind,
+		Flaw:  Flaw{At: at, Expected: expected, Choices: choices},
+		Kinds: AnyKind,
 		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool {
 			if !v.IsText() {
 				return slices.ContainsFunc(others, func(choice data.Value) bool { return same(choice, v) })
@@ -77,7 +78,8 @@ func NotEqual(at reports.Position, refused data.Value) *Test {
 		kinds = NumberKind
 	}
 	return &Test{
-		Flaw: Flaw{At: at, Expected: expected}, Kinds: kinds,
+		Flaw:  Flaw{At: at, Expected: expected},
+		Kinds: kinds,
 		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool { return !same(refused, v) },
 		Near:  func(data.Value) []data.Value { return []data.Value{refused} },
 	}
@@ -139,7 +141,8 @@ func (r Relation) Holds(order int) bool { return r.from <= order && order <= r.t
 // Bound limits a number.
 func Bound(at reports.Position, relation Relation, limit data.Decimal) *Test {
 	return &Test{
-		Flaw: Flaw{At: at, Expected: relation.words + " " + limit.String()}, Kinds: NumberKind,
+		Flaw:  Flaw{At: at, Expected: relation.words + " " + limit.String()},
+		Kinds: NumberKind,
 		Holds: func(_ *Walker, _ data.Value, number data.Decimal) bool { return relation.Holds(number.Cmp(limit)) },
 		Near:  func(data.Value) []data.Value { return around(limit) },
 	}
@@ -161,7 +164,8 @@ func around(number data.Decimal) []data.Value {
 func MultipleOf(at reports.Position, unit data.Decimal) *Test {
 	digits, exponent, short := unit.Word()
 	return &Test{
-		Flaw: Flaw{At: at, Expected: "a multiple of " + unit.String()}, Kinds: NumberKind,
+		Flaw:  Flaw{At: at, Expected: "a multiple of " + unit.String()},
+		Kinds: NumberKind,
 		Holds: func(_ *Walker, _ data.Value, number data.Decimal) bool {
 			if its, itsExponent, ok := number.Word(); ok && short && (digits == 1 || itsExponent <= exponent) {
 				return its == 0 || itsExponent >= exponent && its%digits == 0
@@ -211,7 +215,8 @@ func fieldCount(v data.Value) (fields int) {
 // Unique accepts a list in which no item is repeated.
 func Unique(at reports.Position) *Test {
 	return &Test{
-		Flaw: Flaw{At: at, Expected: "a list with no item repeated"}, Kinds: ListKind,
+		Flaw:  Flaw{At: at, Expected: "a list with no item repeated"},
+		Kinds: ListKind,
 		Holds: func(w *Walker, v data.Value, _ data.Decimal) bool {
 			seen := make(map[string]bool, len(v.Items()))
 			for _, item := range w.Items(v) {
@@ -233,7 +238,8 @@ func Matching(at reports.Position, p *pattern.Pattern, want bool) *Test {
 		expected = "text that is not blank"
 	}
 	return &Test{
-		Flaw: Flaw{At: at, Expected: expected}, Kinds: TextKind,
+		Flaw:  Flaw{At: at, Expected: expected},
+		Kinds: TextKind,
 		Holds: func(w *Walker, v data.Value, _ data.Decimal) bool {
 			if w != nil && w.err != nil {
 				return true // the walk has stopped, and must not wait for one slow match after another
@@ -271,7 +277,8 @@ func Stopping(at reports.Position, why error) *Node {
 // Text accepts the text that a function does, of which example is one.
 func Text(at reports.Position, expected, example string, holds func(string) bool) *Test {
 	return &Test{
-		Flaw: Flaw{At: at, Expected: expected}, Kinds: TextKind,
+		Flaw:  Flaw{At: at, Expected: expected},
+		Kinds: TextKind,
 		Holds: func(_ *Walker, v data.Value, _ data.Decimal) bool { return holds(v.Text()) },
 		Near:  func(data.Value) []data.Value { return []data.Value{data.NewText(example)} },
 	}
