@@ -18,8 +18,9 @@ var builtinLineRules = []contracts.LineRule{
 	{
 		Message: "a check is suppressed",
 		Pattern: regexp.MustCompile(`(//|#|/\*)\s*(nolint|noqa|nosec|NOSONAR|NOLINT|lint:(file-)?ignore|` +
-			`(type|pyright|ty): ?ignore|(pylint|rubocop): ?disable|(ruff|flake8): ?noqa|mypy: ?ignore-errors|pragma: ?no cover|` +
-			`@ts-(ignore|nocheck|expect-error)|(eslint|tslint|oxlint)[-:]disable|biome-ignore|(istanbul|c8|v8) ignore)\b|` +
+			`(type|pyright|ty): ?ignore|(pylint|rubocop): ?disable|(ruff|flake8): ?noqa|` +
+			`mypy: ?ignore-errors|pragma: ?no cover|@ts-(ignore|nocheck|expect-error)|` +
+			`(eslint|tslint|oxlint)[-:]disable|biome-ignore|(istanbul|c8|v8) ignore)\b|` +
 			`#!?\[(allow|expect)\(|@Suppress(Warnings|FBWarnings)?\(`),
 	},
 	{

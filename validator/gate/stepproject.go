@@ -17,7 +17,8 @@ func checkProject(ctx context.Context, s *subject, out *ledger, underReview map[
 	if plan.Complete() && !hasTerms {
 		out.own.Tally.Add(baseKnown.Rule(), reports.Unjudged, reports.Violation{
 			Message: "the project has no tickets and nothing configured",
-			Hint:    "bind a contract or require a command in " + contracts.ProjectFile + " (`validator init` writes one)",
+			Hint: "bind a contract or require a command in " + contracts.ProjectFile +
+				" (`validator init` writes one)",
 		})
 	}
 	plan.Jobs = slices.DeleteFunc(slices.Clone(plan.Jobs), s.judge.Runs.Includes)

@@ -22,7 +22,8 @@ const (
 
 func ticketText(risk, more, criteria string) string {
 	return "---\nticket_id: DOMAIN-001\nvalidator_required: false\nvalidator_gate_reason: small\n" +
-		"validator_risk_level: " + risk + "\n" + more + "---\n\n# DOMAIN-001\n\n## Acceptance Checks\n\n" + criteria + "\n"
+		"validator_risk_level: " + risk + "\n" + more +
+		"---\n\n# DOMAIN-001\n\n## Acceptance Checks\n\n" + criteria + "\n"
 }
 
 func resultText(status, filesChanged string) string {
@@ -176,7 +177,8 @@ func TestBuiltinLineRules(t *testing.T) {
 		"// @ts-expect-error": true, "/* eslint-disable no-eval */": true, "#[allow(dead_code)]": true,
 		`@SuppressWarnings("all")`: true, "describe.only('a', () => {": true, "fit('a', () => {": true,
 		"# TODO later": true, "raise NotImplementedError": true, "todo!()": true, `panic("not implemented")`: true,
-		"ctx := context.TODO()": false, "return NotImplemented": false, "model.fit('a')": false, "todos.add(todo)": false,
+		"ctx := context.TODO()": false, "return NotImplemented": false,
+		"model.fit('a')": false, "todos.add(todo)": false,
 	} {
 		got := slices.ContainsFunc(builtinLineRules, func(rule contracts.LineRule) bool {
 			return rule.Pattern.MatchString(line)

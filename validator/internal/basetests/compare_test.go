@@ -72,13 +72,17 @@ func TestCompare(t *testing.T) {
 		"two flaky by turns":        {"a/X a/Y", runs{BaseTests: {"-a/X a/Y", "a/X -a/Y"}}, nil, 2},
 		"named by the time":         {"a/X_1700000002", runs{BaseTests: {"a/X_1700000001"}}, nil, 1},
 		"named by chance":           {"a/X_p", runs{BaseTests: {"a/X_q", "a/X_r"}}, nil, 2},
-		"so named, and weakened":    {"a/X_p", runs{BaseTests: {"-a/X_q", "-a/X_r"}, Base: {"a/X_s"}}, []Fate{Altered}, 3},
-		"so named, and removed":     {"a/X_p", runs{BaseTests: {"a/X_q a/X_r", "a/X_s a/X_t"}}, []Fate{Removed}, 2},
-		"failed on the base too":    {"a/Y", runs{BaseTests: {"-a/X a/Y"}, Base: {"-a/X a/Y"}}, nil, 3},
-		"mended":                    {"a/X", runs{BaseTests: {"-a/X"}, Base: {"-a/X"}, Control: {"a/X"}}, nil, 4},
-		"fails in any copy":         {"a/X", runs{BaseTests: {"-a/X"}, Base: {"-a/X"}, Control: {"-a/X"}}, []Fate{Unknown}, 4},
-		"nothing runs in a copy":    {"a/X", runs{BaseTests: {""}, Base: {""}, Control: {""}}, []Fate{Unknown}, 3},
-		"the base has no tests":     {"a/X", runs{BaseTests: {""}, Base: {""}, Control: {"a/X"}}, nil, 3},
+		"so named, and weakened": {
+			"a/X_p", runs{BaseTests: {"-a/X_q", "-a/X_r"}, Base: {"a/X_s"}}, []Fate{Altered}, 3,
+		},
+		"so named, and removed":  {"a/X_p", runs{BaseTests: {"a/X_q a/X_r", "a/X_s a/X_t"}}, []Fate{Removed}, 2},
+		"failed on the base too": {"a/Y", runs{BaseTests: {"-a/X a/Y"}, Base: {"-a/X a/Y"}}, nil, 3},
+		"mended":                 {"a/X", runs{BaseTests: {"-a/X"}, Base: {"-a/X"}, Control: {"a/X"}}, nil, 4},
+		"fails in any copy": {
+			"a/X", runs{BaseTests: {"-a/X"}, Base: {"-a/X"}, Control: {"-a/X"}}, []Fate{Unknown}, 4,
+		},
+		"nothing runs in a copy": {"a/X", runs{BaseTests: {""}, Base: {""}, Control: {""}}, []Fate{Unknown}, 3},
+		"the base has no tests":  {"a/X", runs{BaseTests: {""}, Base: {""}, Control: {"a/X"}}, nil, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			trials, count := trialsOf(t, c.own, c.script)

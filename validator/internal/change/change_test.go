@@ -64,7 +64,10 @@ func TestTheFilesThatDefineACommandAreProtected(t *testing.T) {
 	}
 	// A folder that a command is pointed at is the work, and a test is compared with the base's.
 	for command, name := range map[string]string{
-		"go|test|./...": "src/main.go", "sh|t.sh|src": "src/main.go", "go|test|a_test.go": "a_test.go", "npm|test": "package.json",
+		"go|test|./...":     "src/main.go",
+		"sh|t.sh|src":       "src/main.go",
+		"go|test|a_test.go": "a_test.go",
+		"npm|test":          "package.json",
 	} {
 		if definedBy(command, name) {
 			t.Errorf("%s protects %s", command, name)

@@ -127,7 +127,8 @@ func (c *Change) InOtherProject(name string, isRoot func(folder fs.FS) bool) (bo
 		return false, err
 	}
 	own := path.Clean(c.Repo.Prefix())
-	for folder := path.Dir(path.Join(own, name)); folder != "." && !glob.Within(folder, own); folder = path.Dir(folder) {
+	innermost := path.Dir(path.Join(own, name))
+	for folder := innermost; folder != "." && !glob.Within(folder, own); folder = path.Dir(folder) {
 		if files, err := fs.Sub(repository, folder); err == nil && isRoot(files) {
 			return true, nil
 		}
