@@ -34,13 +34,16 @@ func (w Word) Append(out []byte) []byte {
 	return append(append(out, '.'), digits[whole:]...)
 }
 
+// inverseOfFive times five is one, as words wrap around. So multiplying by it divides a multiple of five.
+const inverseOfFive = -0x3333333333333333
+
 // Reduced returns w with no trailing zero in its coefficient, so that equal numbers give equal words.
 func (w Word) Reduced() Word {
 	for w.Coefficient%10 == 0 {
 		if w.Coefficient == 0 {
 			return Word{Known: w.Known}
 		}
-		w.Coefficient /= 10
+		w.Coefficient = w.Coefficient >> 1 * inverseOfFive
 		w.Exponent++
 	}
 	return w
@@ -51,11 +54,14 @@ func (w Word) Sign() int { return int(w.Coefficient>>63 | int64(uint64(-w.Coeffi
 
 // ParseWords reads each of texts as Value.Number does. A word is not Known where that gives none, or a longer number.
 func ParseWords(texts Texts, words []Word) {
-	kinds := texts.Kinds[:len(words)]
-	for row, text := range texts.Text[:len(words)] {
-		number, ok := ParsePlain(text)
+	for row := 0; row < len(words); row++ {
+		row += parseShortWords(texts.Kinds[row:], texts.Text[row:], words[row:])
+		if row == len(words) {
+			return
+		}
+		number, ok := ParsePlain(texts.Text[row])
 		words[row] = number.AsWord()
-		words[row].Known = ok && number.big == nil && kinds[row] != Time
+		words[row].Known = ok && number.big == nil && texts.Kinds[row] != Time
 	}
 }
 

@@ -37,10 +37,8 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 		return append(key, emptyTextKey...), false, false
 	case tag == tagWord:
 		return encoded.word().Append(key), true, true
-	case tag > byte(len("false")) && tag < shortText: // text that is too long to spell a boolean
-		if !mayBeTime(view(encoded[1:])) {
-			return append(key, encoded[1:]...), true, true
-		}
+	case isPlainKey(encoded):
+		return append(key, encoded[1:]...), true, true
 	}
 	value := encoded.decode()
 	if value.IsText() && mayBeTime(value.Text()) {
@@ -49,6 +47,11 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 	present = !value.IsEmpty()
 	spellsBoolean := value.Text() == "true" || value.Text() == "false"
 	return expr.AppendKey(key, value), present, present && value.Kind() < data.List && !spellsBoolean
+}
+
+// isPlainKey reports whether an encoded value is text that is its own key: too long to spell a boolean, and no time.
+func isPlainKey(encoded payload) bool {
+	return encoded[0] > byte(len("false")) && encoded[0] < shortText && !mayBeTime(view(encoded[1:]))
 }
 
 // hashKey gives keys such as 1.0, 01 and 1 one hash. They are still different keys, but they meet in one partition

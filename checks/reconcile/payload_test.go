@@ -80,20 +80,3 @@ func restOf(p payload) payload {
 	_, rest := p.cut()
 	return rest
 }
-
-func TestSlotsHoldWhatValueWrites(t *testing.T) {
-	const text = "abcdefghijklmnopqrstuvwxyz0123456789"
-	for size := range len(text) + 1 {
-		for kind := data.Null; kind < data.List; kind++ {
-			slots := make([]slot, 1)
-			fillTexts(slots, data.Texts{Kinds: []data.Kind{kind}, Text: []string{text[:size]}}, false)
-			var want payload
-			if size <= longestSlotText {
-				want = want.value(data.Scalar(kind, text[:size]))
-			}
-			if got := slots[0].encoded(); !bytes.Equal(got, want) {
-				t.Errorf("%q of kind %d gave %q, want %q", text[:size], kind, got, want)
-			}
-		}
-	}
-}

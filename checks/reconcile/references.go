@@ -132,7 +132,7 @@ func (r *referenceReader) add(batch data.Batch, file int) error {
 			continue
 		}
 		place := placeOf(file, record.Line, record.Column)
-		if err := r.writer.Add(hash, place, r.record, len(key)); err != nil {
+		if err := join.Add(r.writer, hash, place, r.record, len(key)); err != nil {
 			return err
 		}
 	}

@@ -15,13 +15,19 @@ func (s *scanner) load() *data.Record {
 	return s.loaded
 }
 
-// encode puts the current record's key and then its payload in s.record.
-func (s *scanner) encode() (keySize int, usable bool, err error) {
+// encode appends the current record's key and then its payload. It returns nil for a record that has no key.
+func (s *scanner) encode(out payload) (_ payload, keySize int, err error) {
 	fields, grid := s.run.encoded, &s.grid
 	keys := len(s.run.keys)
-	out, keySize, usable, err := s.encodeKey()
-	if !usable {
-		return 0, false, err
+	out = slices.Grow(out, (len(fields)+1)*slotBytes)
+	if text := grid.soleKey(keys, s.row); text != nil {
+		out = append(append(out, text...), tagKey)
+		keySize = len(text)
+	} else {
+		out, keySize, err = s.encodeKey(out)
+		if out == nil {
+			return nil, 0, err
+		}
 	}
 	for number := keys; number < len(fields); number++ {
 		var joined int
@@ -35,20 +41,31 @@ func (s *scanner) encode() (keySize int, usable bool, err error) {
 		start := len(out)
 		out = s.appendOpen(out, number)
 		if s.env.Failed() {
-			return 0, false, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
+			return nil, 0, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
 		}
 		if f.PreserveSign {
 			out = s.sign(out, f, out[start:])
 		}
 	}
-	s.record = out
-	return keySize, true, nil
+	return out, keySize, nil
 }
 
-// encodeKey returns the current record's key, followed by what the payload holds of its fields.
-func (s *scanner) encodeKey() (out payload, keySize int, usable bool, err error) {
+// soleKey returns the key of a row if that is all of one field's text, as most are, and else nil.
+func (g *slotGrid) soleKey(keys, row int) []byte {
+	if keys != 1 {
+		return nil
+	}
+	encoded := g.slots[row].encoded()
+	if len(encoded) == 0 || !isPlainKey(encoded) {
+		return nil
+	}
+	return encoded[1:]
+}
+
+// encodeKey appends the current record's key, and then what the payload holds of its fields.
+func (s *scanner) encodeKey(out payload) (_ payload, keySize int, err error) {
 	r := s.run
-	out = s.record[:0]
+	start := len(out)
 	part := s.part[:0]
 	for number, f := range r.keys {
 		if number > 0 {
@@ -59,7 +76,7 @@ func (s *scanner) encodeKey() (out payload, keySize int, usable bool, err error)
 			s.keyPart = s.appendOpen(s.keyPart[:0], number)
 			encoded = s.keyPart
 			if s.env.Failed() {
-				return nil, 0, false, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
+				return nil, 0, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
 			}
 		}
 		var present, complete bool
@@ -67,7 +84,7 @@ func (s *scanner) encodeKey() (out payload, keySize int, usable bool, err error)
 		mayBeEmpty := r.grouped || r.contract.KeyFromCatalog
 		if !present && (!mayBeEmpty || encoded[0] == tagFault) {
 			s.unmatchable(s.load(), noKeyViolation(f, encoded))
-			return nil, 0, false, nil
+			return nil, 0, nil
 		}
 		if complete {
 			part = append(part, tagKey)
@@ -79,10 +96,7 @@ func (s *scanner) encodeKey() (out payload, keySize int, usable bool, err error)
 		}
 	}
 	s.part = part
-	if len(part) == 1 { // as for most keys, and one byte is not worth a call
-		return append(out, part[0]), len(out), true, nil
-	}
-	return append(out, part...), len(out), true, nil
+	return append(out, part...), len(out) - start, nil
 }
 
 // appendOpen appends a value of the current record whose slot is open.

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"slices"
+
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/cpu"
 
@@ -18,18 +20,14 @@ type side struct {
 	role     reports.Role
 	program  *expr.Program
 	store    join.Side
-	writers  []writer
+	writers  []join.Sink
 	files    []string
 	tables   []*data.Shape // of the files that have a header
 	scanners []*scanner
 	covered  *cover
 }
 
-type writer interface {
-	Add(hash uint64, at join.Place, record []byte, keySize int) error
-}
-
-func (r *Run) newWriter(s *side) writer {
+func (r *Run) newWriter(s *side) join.Sink {
 	plain := s.store.NewWriter(writerBudget(r.Memory))
 	if r.grouped || r.contract.Keyless { // there, two records with the same bytes are not yet a pair
 		return plain
@@ -82,7 +80,7 @@ func (f *File) Sink() func(data.Batch) error {
 		writer:   side.writers[len(f.scanners)],
 		totals:   make([]accumulator, len(r.totals), len(r.totals)+1),
 		strays:   newStrays(side.covered),
-		record:   make(payload, 0, ownLines),
+		keyPart:  make(payload, 0, ownLines),
 		part:     make(payload, 0, ownLines),
 	}
 	if r.newWatcher != nil {
@@ -133,7 +131,8 @@ type scanner struct {
 	source bool
 	env    *expr.Env
 	filter *expr.Expr // nil selects every record
-	writer writer
+	writer join.Sink
+	out    *join.Batch // where the writer takes records
 	strays strays
 	totals []accumulator
 
@@ -144,8 +143,7 @@ type scanner struct {
 	room   data.Record
 
 	records, selected int // in all shards
-	record, part      payload
-	keyPart           payload
+	part, keyPart     payload
 	_                 cpu.CacheLinePad
 
 	watcher  func(*Sighting)
@@ -177,6 +175,7 @@ func (s *scanner) addRows() error {
 	count, shape := s.rows.Len(), s.rows.Shape()
 	s.env.LoadColumns(s.rows)
 	s.fillSlots(count)
+	s.out = s.writer.Batch()
 	for row := range count {
 		s.row = row
 		s.loaded = nil
@@ -205,16 +204,17 @@ func (s *scanner) add() error {
 			return err
 		}
 	}
-	keySize, usable, err := s.encode()
-	if !usable {
+	start := len(s.out.Bytes)
+	out, keySize, err := s.encode(s.out.Bytes)
+	if out == nil {
 		return err
 	}
 	if r.contract.Keyless {
-		keySize = s.prependRowHash()
+		out, keySize = s.prependRowHash(out, start)
 	}
-	key := s.record[:keySize]
+	key := out[start : start+keySize]
 	if s.watcher != nil {
-		s.show(key, s.record[keySize:])
+		s.show(key, out[start+keySize:])
 	}
 	hash := hashKey(key)
 	piece := hash
@@ -222,23 +222,29 @@ func (s *scanner) add() error {
 		piece = unkeyed
 	}
 	if !r.Shard.Owns(piece) {
+		s.out.Bytes = out[:start]
 		return nil
 	}
 	s.countRecord()
-	return s.writer.Add(hash, s.place(), s.record, keySize)
+	s.out.Bytes = out
+	s.out.Add(hash, s.place(), start, keySize)
+	if !s.out.IsFull() {
+		return nil
+	}
+	err = s.writer.Pass()
+	s.out = s.writer.Batch()
+	return err
 }
 
 // unkeyed is the one piece of the work that all records with no key belong to. Their nearest rows are then in
 // one shard.
 const unkeyed = 0
 
-// prependRowHash gives the row in s.record a hash of its values as its key, and returns the size of that.
-func (s *scanner) prependRowHash() int {
-	s.part = appendLooseRow(s.part[:0], s.record, s.run.encoded, s.source)
+// prependRowHash gives the row at the end of out a hash of its values as its key.
+func (s *scanner) prependRowHash(out payload, start int) (_ payload, keySize int) {
+	s.part = appendLooseRow(s.part[:0], out[start:], s.run.encoded, s.source)
 	hash := xxh3.Hash128(s.part).Bytes()
-	keyed := append(append(s.part[:0], hash[:]...), s.record...)
-	s.record, s.part = keyed, s.record // the two buffers change places
-	return len(hash)
+	return slices.Insert(out, start, hash[:]...), len(hash)
 }
 
 // place returns where the current record starts.

@@ -123,9 +123,10 @@ func fillTexts(slots []slot, texts data.Texts, mayBeAbsent bool) {
 	}
 }
 
-// fillOrdinaryTexts fills slots for as long as the values are short and ordinary text, numbers or times, and returns
+// fillTextsPortably is fillOrdinaryTexts in plain Go.
+// It fills slots for as long as the values are short and ordinary text, numbers or times, and returns
 // how many. It calls nothing, so its loop stays in registers.
-func fillOrdinaryTexts(slots []slot, kinds []data.Kind, texts []string) int {
+func fillTextsPortably(slots []slot, kinds []data.Kind, texts []string) int {
 	kinds, texts = kinds[:len(slots)], texts[:len(slots)]
 	for row := range slots {
 		to, kind, text := &slots[row], kinds[row], texts[row]
@@ -172,12 +173,12 @@ func move[Bytes any](into, from unsafe.Pointer, offset int) {
 }
 
 // joinSlots appends slots that lie stride apart, up to the first that is open, and returns how many.
-// out must have room for all of each.
+// out must have room for slotBytes of each, which is not checked.
 //
 //go:noinline
 func joinSlots(out payload, slots []slot, stride int) (_ payload, count int) {
 	end := len(out)
-	room := out[:cap(out)]
+	room := unsafe.Pointer(unsafe.SliceData(out))
 	for at := 0; uint(at) < uint(len(slots)); at += stride {
 		from := &slots[at]
 		size := int(from[sizeByte])
@@ -185,11 +186,11 @@ func joinSlots(out payload, slots []slot, stride int) (_ payload, count int) {
 			break
 		}
 		// Two halves, since the compiler makes a call of a larger move that may overlap.
-		to := (*slot)(room[end : end+slotBytes])
-		*(*[16]byte)(to[:]) = *(*[16]byte)(from[:])
-		*(*[16]byte)(to[16:]) = *(*[16]byte)(from[16:])
+		into := unsafe.Add(room, end)
+		move[[16]byte](into, unsafe.Pointer(from), 0)
+		move[[16]byte](into, unsafe.Pointer(from), 16)
 		end += size
 		count++
 	}
-	return room[:end], count
+	return out[:end], count
 }

@@ -26,8 +26,6 @@ type columns struct {
 type fieldColumn struct {
 	texts data.Texts
 	words []data.Word
-	// These say what the points in the words' texts tell of the file.
-	hasDecimalPoint, mayHaveThousands bool
 }
 
 // LoadColumns makes a batch the current one for Texts and Words. Its records must be objects of one shape.
@@ -66,7 +64,7 @@ func (x *Expr) Texts(env *Env) data.Texts {
 func (x *Expr) Words(env *Env) []data.Word {
 	switch {
 	case x.Column(env) >= 0:
-		return env.fieldWords(x.slot - 1).words
+		return env.fieldWords(x.slot - 1)
 	case x.words != nil:
 		return x.words(env)
 	}
@@ -99,46 +97,48 @@ func (e *Env) fieldTexts(slot int) data.Texts {
 }
 
 // fieldWords reads a field as numbers, once for all the expressions that do.
-func (e *Env) fieldWords(slot int) *fieldColumn {
+func (e *Env) fieldWords(slot int) []data.Word {
 	field := &e.columns.fields[slot]
 	if field.words == nil {
 		field.words = e.columns.batch.Words(e.places[slot].index)
 	}
-	if field.words != nil {
-		return field
+	if field.words == nil {
+		field.words = e.columns.newWords()
+		data.ParseWords(e.fieldTexts(slot), field.words)
 	}
-	texts := e.fieldTexts(slot)
-	field.words = e.columns.newWords()
-	data.ParseWords(texts, field.words)
-	for row, word := range field.words {
-		const thousandsExponent = -3
-		switch {
-		case word.Exponent >= 0 || texts.Kinds[row] == data.Number:
-		case word.Exponent == thousandsExponent && MayBeThousands(texts.Text[row]):
-			field.mayHaveThousands = true
-		default:
-			field.hasDecimalPoint = true
-		}
-	}
-	return field
+	return field.words
 }
 
 // fieldNumbers is the column form of reading a bare field as a number. Until the site has met a way to write
 // numbers, a batch that has it is left to Eval, which notes its first line.
 func fieldNumbers(x *Expr, site int, notesPoints bool) func(*Env) []data.Word {
 	return func(env *Env) []data.Word {
-		if x.Column(env) < 0 {
+		words := x.Words(env)
+		// The column has texts unless its reader stored numbers, and those have no convention.
+		texts := env.columns.fields[x.slot-1].texts
+		if notesPoints && hasNewConvention(words, texts, &env.conventions[site]) {
 			return nil
 		}
-		field := env.fieldWords(x.slot - 1)
-		met := &env.conventions[site]
-		notesDecimalPoint := field.hasDecimalPoint && met[decimalPoint] == 0
-		notesThousands := field.mayHaveThousands && (met[pointOrThousands] == 0 || met[decimalPoint] == 0)
-		if notesPoints && (notesDecimalPoint || notesThousands) {
-			return nil
-		}
-		return field.words
+		return words
 	}
+}
+
+func hasNewConvention(words []data.Word, texts data.Texts, met *firstLines) bool {
+	const thousandsExponent = -3
+	knowsPoint := met[decimalPoint] > 0
+	if texts.Kinds == nil || knowsPoint && met[pointOrThousands] > 0 {
+		return false
+	}
+	for row := range words {
+		exponent := words[row].Exponent
+		if knowsPoint && exponent != thousandsExponent || exponent >= 0 || texts.Kinds[row] == data.Number {
+			continue
+		}
+		if !knowsPoint || MayBeThousands(texts.Text[row]) {
+			return true
+		}
+	}
+	return false
 }
 
 func constantWords(number data.Decimal) func(*Env) []data.Word {

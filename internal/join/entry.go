@@ -1,6 +1,9 @@
 package join
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 const hashBytes = 4
 
@@ -8,7 +11,7 @@ const hashBytes = 4
 const hasFileAndColumn = 1
 
 // An Entry is a stored record. Its bytes are four of its key's hash, the sizes of its key and its payload, its
-// place as appendPlace writes it, its key and its payload.
+// place as putPlace writes it, its key and its payload.
 type Entry struct {
 	raw           []byte
 	key, keyLimit uint32 // where the key lies in raw; the payload follows it
@@ -76,10 +79,47 @@ func uvarint(block []byte, at int) (value, next int) {
 // OtherPlace returns where the second side's record of a settled pair starts.
 func (e *Entry) OtherPlace() Place { return placeAt(e.Payload(), 0) }
 
-func appendPlace(out []byte, at Place) []byte {
-	if at.File == 0 && at.Column == 0 {
-		return binary.AppendUvarint(out, uint64(at.Line)<<1)
+// The hash's top byte picks the partition, and the next four a slot in a Table.
+func (it *item) partition() uint8 { return uint8(it.hash >> 56) }
+func (it *item) slotHash() uint32 { return uint32(it.hash >> 24) }
+
+// headerRoom is more than what comes before the key of an entry can take. It is a power of two.
+const headerRoom = 64
+
+type header [headerRoom]byte
+
+// appendEntry appends an item of a batch whose bytes are records. out must have room for it and a whole header.
+func appendEntry(out []byte, it *item, records []byte) []byte {
+	h := (*header)(out[len(out) : len(out)+headerRoom])
+	binary.LittleEndian.PutUint32(h[:], it.slotHash())
+	size := h.putNumber(hashBytes, uint64(it.key-it.start))
+	size = h.putNumber(size, uint64(it.end-it.key))
+	size = h.putPlace(size, &it.at)
+	return append(out[:len(out)+int(size)], records[it.start:it.end]...)
+}
+
+// putNumber writes a number as binary.PutUvarint does, and returns where it ends. The remainders spare checks
+// of bounds.
+func (h *header) putNumber(at uint, number uint64) uint {
+	for ; number >= 0x80; number >>= 7 {
+		h[at%headerRoom] = byte(number) | 0x80
+		at++
 	}
-	out = binary.AppendUvarint(out, uint64(at.Line)<<1|hasFileAndColumn)
-	return binary.AppendUvarint(binary.AppendUvarint(out, uint64(at.File)), uint64(at.Column))
+	h[at%headerRoom] = byte(number)
+	return at + 1
+}
+
+func (h *header) putPlace(at uint, place *Place) uint {
+	if place.File == 0 && place.Column == 0 {
+		return h.putNumber(at, uint64(place.Line)<<1)
+	}
+	at = h.putNumber(at, uint64(place.Line)<<1|hasFileAndColumn)
+	at = h.putNumber(at, uint64(place.File))
+	return h.putNumber(at, uint64(place.Column))
+}
+
+func appendPlace(out []byte, place *Place) []byte {
+	out = slices.Grow(out, headerRoom)
+	h := (*header)(out[len(out) : len(out)+headerRoom])
+	return out[:len(out)+int(h.putPlace(0, place))]
 }

@@ -6,7 +6,6 @@ package join
 
 import (
 	"cmp"
-	"encoding/binary"
 	"os"
 	"slices"
 
@@ -42,10 +41,8 @@ type Side struct {
 type Writer struct {
 	budget int
 
-	gathered []byte
-	spans    []span
-	sorted   []span
-	counts   [Partitions]uint32
+	gathered Batch
+	sorted   []uint32 // the numbers of its items, by partition
 
 	runs  []*run
 	slabs [][]byte
@@ -56,12 +53,6 @@ type Writer struct {
 	spill   *os.File
 	size    int64
 	extents [Partitions][]extent
-}
-
-// A span is where an entry lies among those gathered.
-type span struct {
-	start, end uint32
-	partition  uint8
 }
 
 // A run is entries sorted by partition. It may start at the end of one slab and go on in the next, so that no room
@@ -91,25 +82,16 @@ type extent struct {
 
 // NewWriter returns a Writer that holds about budget bytes before it spills. Calls must not overlap.
 func (s *Side) NewWriter(budget int) *Writer {
-	writer := &Writer{budget: budget}
+	writer := &Writer{budget: budget, gathered: Batch{limit: runBytes}}
 	s.writers = append(s.writers, writer)
 	return writer
 }
 
-// Add stores a record: its key, which is record[:keySize], and what is to be compared.
-func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
-	// The hash's top byte picks the partition, and the next four a slot in a Table.
-	partition := uint8(hash >> 56)
-	start := len(w.gathered)
-	out := binary.LittleEndian.AppendUint32(w.gathered, uint32(hash>>24))
-	out = binary.AppendUvarint(out, uint64(keySize))
-	out = binary.AppendUvarint(out, uint64(len(record)-keySize))
-	w.gathered = append(appendPlace(out, at), record...)
-	w.spans = append(w.spans, span{uint32(start), uint32(len(w.gathered)), partition})
-	w.counts[partition]++
-	if len(w.gathered) < runBytes {
-		return nil
-	}
+// Batch implements Sink.
+func (w *Writer) Batch() *Batch { return &w.gathered }
+
+// Pass implements Sink.
+func (w *Writer) Pass() error {
 	w.sortRun()
 	if w.held-len(w.free) <= w.budget {
 		return nil
@@ -130,43 +112,48 @@ func (w *Writer) Add(hash uint64, at Place, record []byte, keySize int) error {
 // Seal ends the adding of records.
 func (s *Side) Seal() {
 	for _, w := range s.writers {
-		if len(w.spans) > 0 {
+		if len(w.gathered.items) > 0 {
 			w.sortRun()
 		}
 	}
 }
 
-// sortRun turns the gathered entries into a run. It sorts their spans by counting, and then copies them in order.
+// sortRun turns the gathered records into a run. It sorts their numbers by counting, and then copies them in order.
 func (w *Writer) sortRun() {
-	var next [Partitions]uint32
+	items, records := w.gathered.items, w.gathered.Bytes
+	var counts, next [Partitions]uint32
+	var sizes [Partitions]int // at most
+	for i := range items {
+		it := &items[i]
+		counts[it.partition()]++
+		sizes[it.partition()] += headerRoom + int(it.end-it.start)
+	}
 	for i := 1; i < Partitions; i++ {
-		next[i] = next[i-1] + w.counts[i-1]
+		next[i] = next[i-1] + counts[i-1]
 	}
-	w.sorted = slices.Grow(w.sorted[:0], len(w.spans))[:len(w.spans)]
-	for _, s := range w.spans {
-		w.sorted[next[s.partition]] = s
-		next[s.partition]++
+	w.sorted = slices.Grow(w.sorted[:0], len(items))[:len(items)]
+	sorted := w.sorted
+	for i := range items {
+		place := &next[items[i].partition()]
+		sorted[*place] = uint32(i)
+		*place++
 	}
+
 	r := &run{split: Partitions}
 	out := w.free[:0]
-	spans := w.sorted
-	left := len(w.gathered)
-	for partition, count := range w.counts {
-		size := 0
-		for _, s := range spans[:count] {
-			size += int(s.end - s.start)
-		}
-		if size > cap(out)-len(out) {
+	left := len(records) + headerRoom*len(items)
+	for partition, count := range counts {
+		if sizes[partition] > cap(out)-len(out) {
 			r.parts[0] = out
 			r.split = partition
 			out = w.newSlab(left)[:0]
 		}
-		for _, s := range spans[:count] {
-			out = append(out, w.gathered[s.start:s.end]...)
+		for _, i := range sorted[:count] {
+			out = appendEntry(out, &items[i], records)
 		}
 		r.ends[partition] = uint32(len(out))
-		spans = spans[count:]
-		left -= size
+		sorted = sorted[count:]
+		left -= sizes[partition]
 	}
 	r.parts[1] = out
 	if r.split == Partitions {
@@ -174,9 +161,7 @@ func (w *Writer) sortRun() {
 	}
 	w.free = out[len(out):cap(out)]
 	w.runs = append(w.runs, r)
-	w.gathered = w.gathered[:0]
-	w.spans = w.spans[:0]
-	w.counts = [Partitions]uint32{}
+	w.gathered.reset()
 }
 
 // newSlab returns room for at least some bytes. Slabs grow with what is held, so a small job takes little memory.

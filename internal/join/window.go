@@ -16,7 +16,7 @@ const (
 	// anchorMask makes one record in 16 an anchor, by its hash. Only anchors are looked up on the other side.
 	// Once one has found its partner, its neighbours are tried against the partner's neighbours.
 	anchorMask = 15
-	// patience is how many batches in a row may find no partner before the data is taken to be in no order.
+	// patience is how many batches in a row may find few partners before the data is taken to be in no order.
 	patience = 64
 )
 
@@ -31,36 +31,20 @@ type Window struct {
 	mutex   sync.Mutex
 	moved   sync.Cond
 	sides   [2]pending
-	spare   []*batch
-	barren  int // how many batches in a row have found no partner
+	spare   []*Batch
+	barren  int // how many batches in a row have found few partners
 	stopped bool
 }
 
 type pending struct {
-	batches []*batch
+	batches []*Batch
 	anchors map[uint64]cursor
 	feeders []*Feeder
 	ended   bool
 }
 
-type batch struct {
-	bytes    []byte
-	items    []item
-	anchored []uint64
-	open     int // how many items have no partner yet
-}
-
-func (b *batch) reset() { *b = batch{bytes: b.bytes[:0], items: b.items[:0], anchored: b.anchored[:0]} }
-
-type item struct {
-	hash            uint64
-	start, key, end uint32
-	at              Place
-	settled         bool
-}
-
 type cursor struct {
-	batch *batch
+	batch *Batch
 	index int
 }
 
@@ -76,11 +60,10 @@ type Feeder struct {
 	side            int
 	writer, settled *Writer
 	// current is this core's alone. Writing record by record to memory that another core has read would be far slower.
-	current batch
+	current Batch
 	stopped bool
 	pairs   []pair
-	done    []*batch // taken out of the window, and not yet given back
-	record  []byte
+	done    []*Batch // taken out of the window, and not yet given back
 	_       cpu.CacheLinePad
 }
 
@@ -98,30 +81,24 @@ func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
 		side:    side,
 		writer:  writer,
 		settled: w.Settled.NewWriter(writer.budget / 3),
-		record:  make([]byte, 0, 512),
+		current: Batch{limit: batchBytes},
 	}
 	w.sides[side].feeders = append(w.sides[side].feeders, f)
 	return f
 }
 
-// Add is Writer.Add.
-func (f *Feeder) Add(hash uint64, at Place, record []byte, keySize int) error {
-	b := &f.current
+// Batch implements Sink.
+func (f *Feeder) Batch() *Batch {
 	if f.stopped {
-		return f.writer.Add(hash, at, record, keySize)
+		return f.writer.Batch()
 	}
-	start := uint32(len(b.bytes))
-	b.bytes = append(b.bytes, record...)
-	b.open++
-	b.items = append(b.items, item{
-		hash:  hash,
-		start: start,
-		key:   start + uint32(keySize),
-		end:   uint32(len(b.bytes)),
-		at:    at,
-	})
-	if len(b.bytes) < batchBytes {
-		return nil
+	return &f.current
+}
+
+// Pass implements Sink.
+func (f *Feeder) Pass() error {
+	if f.stopped {
+		return f.writer.Pass()
 	}
 	return f.offer()
 }
@@ -144,7 +121,7 @@ func (f *Feeder) offer() error {
 }
 
 // settle pairs the items of a batch with equal ones that the other side has waiting.
-func (f *Feeder) settle(b *batch) {
+func (f *Feeder) settle(b *Batch) {
 	var next cursor
 	anchors := f.window.sides[1-f.side].anchors
 	f.pairs = f.pairs[:0]
@@ -155,13 +132,13 @@ func (f *Feeder) settle(b *batch) {
 		mine, theirs := &b.items[index], &other.batch.items[other.index]
 		if mine.settled || theirs.settled || mine.hash != theirs.hash ||
 			mine.key-mine.start != theirs.key-theirs.start ||
-			!bytes.Equal(b.bytes[mine.start:mine.end], other.batch.bytes[theirs.start:theirs.end]) {
+			!bytes.Equal(b.Bytes[mine.start:mine.end], other.batch.Bytes[theirs.start:theirs.end]) {
 			return false
 		}
 		mine.settled, theirs.settled = true, true
 		f.pairs = append(f.pairs, pair{index, theirs.at})
-		b.open--
-		other.batch.open--
+		b.settled++
+		other.batch.settled++
 		return true
 	}
 	for i := range b.items {
@@ -178,15 +155,22 @@ func (f *Feeder) settle(b *batch) {
 	}
 }
 
-func (f *Feeder) storePairs(b *batch) error {
-	for _, p := range f.pairs {
+func (f *Feeder) storePairs(b *Batch) error {
+	settled := f.settled.Batch()
+	for i := range f.pairs {
+		p := &f.pairs[i]
 		it := &b.items[p.index]
-		first, second := it.at, p.partner
+		first, second := &it.at, &p.partner
 		if f.side == 1 {
 			first, second = second, first
 		}
-		f.record = appendPlace(append(f.record[:0], b.bytes[it.start:it.key]...), second)
-		if err := f.settled.Add(it.hash, first, f.record, int(it.key-it.start)); err != nil {
+		start := len(settled.Bytes)
+		settled.Bytes = appendPlace(append(settled.Bytes, b.Bytes[it.start:it.key]...), second)
+		settled.Add(it.hash, *first, start, int(it.key-it.start))
+		if !settled.IsFull() {
+			continue
+		}
+		if err := f.settled.Pass(); err != nil {
 			return err
 		}
 	}
@@ -194,15 +178,16 @@ func (f *Feeder) storePairs(b *batch) error {
 }
 
 // publish puts a batch among those that wait for partners.
-func (f *Feeder) publish(b *batch) {
+func (f *Feeder) publish(b *Batch) {
 	w := f.window
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
 	w.barren++
-	if len(f.pairs) > 0 {
+	// Even in shuffled data a few anchors meet by chance.
+	if len(f.pairs) > len(b.items)/(anchorMask+1) {
 		w.barren = 0
 	}
 	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
-	if b.open == 0 {
+	if b.open() == 0 {
 		w.moved.Broadcast()
 		return
 	}
@@ -223,17 +208,16 @@ func (f *Feeder) publish(b *batch) {
 			rest.anchored = append(rest.anchored, hash)
 		}
 	}
-	rest.open = len(rest.items)
 	own.batches = append(own.batches, rest)
 	w.moved.Broadcast()
 }
 
 // add copies a run of items from another batch.
-func (b *batch) add(other *batch, from, to int) {
+func (b *Batch) add(other *Batch, from, to int) {
 	start, end := other.items[from].start, other.items[to-1].end
-	shift := uint32(len(b.bytes)) - start
+	shift := uint32(len(b.Bytes)) - start
 	first := len(b.items)
-	b.bytes = append(b.bytes, other.bytes[start:end]...)
+	b.Bytes = append(b.Bytes, other.Bytes[start:end]...)
 	b.items = append(b.items, other.items[from:to]...)
 	for i := first; i < len(b.items) && shift != 0; i++ {
 		it := &b.items[i]
@@ -265,12 +249,12 @@ func (p *pending) isFull() bool {
 }
 
 // isSpent reports whether so little of a batch is still open, about a 32nd of a full one, that it is not worth keeping.
-func (b *batch) isSpent() bool { return b.open*len(b.bytes) < len(b.items)*(batchBytes/32) }
+func (b *Batch) isSpent() bool { return b.open()*len(b.Bytes) < len(b.items)*(batchBytes/32) }
 
 // take removes the batches that are spent, and the oldest if too many are left.
-func (p *pending) take(taken []*batch, all bool) []*batch {
+func (p *pending) take(taken []*Batch, all bool) []*Batch {
 	oldest := p.isFull()
-	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool {
+	p.batches = slices.DeleteFunc(p.batches, func(b *Batch) bool {
 		if !all && !b.isSpent() {
 			if !oldest {
 				return false
@@ -288,9 +272,9 @@ func (p *pending) take(taken []*batch, all bool) []*batch {
 	return taken
 }
 
-func (w *Window) emptyBatch() *batch {
+func (w *Window) emptyBatch() *Batch {
 	if len(w.spare) == 0 {
-		return &batch{}
+		return &Batch{}
 	}
 	b := w.spare[len(w.spare)-1]
 	w.spare = w.spare[:len(w.spare)-1]
@@ -298,10 +282,10 @@ func (w *Window) emptyBatch() *batch {
 	return b
 }
 
-func (f *Feeder) storeRest(b *batch) error {
-	for i := 0; i < len(b.items) && b.open > 0; i++ {
+func (f *Feeder) storeRest(b *Batch) error {
+	for i := 0; i < len(b.items) && b.open() > 0; i++ {
 		if it := &b.items[i]; !it.settled {
-			if err := f.writer.Add(it.hash, it.at, b.bytes[it.start:it.end], int(it.key-it.start)); err != nil {
+			if err := Add(f.writer, it.hash, it.at, b.Bytes[it.start:it.end], int(it.key-it.start)); err != nil {
 				return err
 			}
 		}
@@ -323,7 +307,7 @@ func (w *Window) End(side int) {
 func (w *Window) Drain() error {
 	for _, side := range w.sides {
 		for i, f := range side.feeders {
-			left := []*batch{&f.current}
+			left := []*Batch{&f.current}
 			if i == 0 {
 				left = append(left, side.batches...)
 			}

@@ -32,7 +32,8 @@ func feed(t *testing.T, w *Window, number int, side *Side, rows []row, budget in
 					for i, r := range rows[from:min(from+1000, len(rows))] {
 						hash := fnv.New64a()
 						hash.Write([]byte(r.key()))
-						err := feeder.Add(
+						err := Add(
+							feeder,
 							hash.Sum64()*0x9e3779b97f4a7c15,
 							Place{Line: from + i + 1},
 							[]byte(r),

@@ -1,6 +1,9 @@
 package csv
 
 import (
+	"strings"
+	"unsafe"
+
 	"github.com/validator/validator/reports"
 )
 
@@ -57,10 +60,15 @@ func (c *regularCutter) mark(at int, text string, buffer []byte) {
 // It writes a row's cells stride apart, and the next row's one further on.
 func (c *regularCutter) cut(at int, cells []string, stride, most int) (rows, next int) {
 	start := at - c.start
-	for rows < most && len(c.marks) >= c.width {
+	last := c.width - 1
+	for rows < most && len(c.marks) > last {
 		marks := c.marks[:c.width]
-		if !cutPlainRow(c.window, start, marks, c.separator, c.eol, cells[rows:], stride) {
+		lastCell := &cells[rows+last*stride]
+		separators := cutPlainRow(unsafe.StringData(c.window), uint(start), marks, c.separator, &cells[rows], stride)
+		if separators != last || c.window[marks[last]] != c.eol {
 			marks = c.marks[:c.cutQuotedRow(start, cells[rows:], stride)]
+		} else if strings.HasSuffix(*lastCell, "\r") {
+			*lastCell = trimCR(*lastCell)
 		}
 		if len(marks) == 0 || !c.isRecord(start, cells[rows:], stride) {
 			break
@@ -72,23 +80,24 @@ func (c *regularCutter) cut(at int, cells []string, stride, most int) (rows, nex
 	return rows, c.start + start
 }
 
-// cutPlainRow cuts a cell at each mark, and reports whether the last is a line end and the others are separators.
-// It is apart so that its loop stays in registers.
+// cutPlainRow cuts a cell at each mark for as long as they are separators, and the cell after those.
+// It returns how many separators there were. It is apart, and checks no bounds, so that its loop stays in registers:
+// marks rise from start on and lie within text, and cells has room for a cell at each.
 //
 //go:noinline
-func cutPlainRow(text string, start int, marks []uint16, separator, eol byte, cells []string, stride int) bool {
+func cutPlainRow(text *byte, start uint, marks []uint16, separator byte, cells *string, stride int) int {
 	cell := 0
 	for i, mark := range marks {
-		end := int(mark)
-		cells[cell] = text[start:end]
-		if text[end] != separator {
-			cells[cell] = trimCR(cells[cell])
-			return text[end] == eol && i == len(marks)-1
+		first := (*byte)(unsafe.Add(unsafe.Pointer(text), start))
+		to := (*string)(unsafe.Add(unsafe.Pointer(cells), cell))
+		*to = unsafe.String(first, mark-uint16(start))
+		if *(*byte)(unsafe.Add(unsafe.Pointer(text), mark)) != separator {
+			return i
 		}
-		cell += stride
-		start = end + 1
+		cell += stride * int(unsafe.Sizeof(*to))
+		start = uint(mark) + 1
 	}
-	return false
+	return len(marks)
 }
 
 // cutQuotedRow cuts a row in which cells may be quoted. It returns how many marks it has, or 0 if it is not regular.

@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzIsUTF8(f *testing.F) {
-	for _, odd := range []string{"é", "😀", "\xf0\x9f\x98", "\xc3", "\x80", "\xc0\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80"} {
+	broken := []string{"\xf0\x9f\x98", "\xc3", "\x80", "\xc0\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80"}
+	for _, odd := range append(broken, "é", "😀") {
 		for before := 28; before <= 66; before++ {
 			f.Add(strings.Repeat("a", before) + odd)
 			f.Add(strings.Repeat("a", before) + odd + strings.Repeat("b", 40))
