@@ -24,7 +24,13 @@ type Column struct {
 	Words []Word
 	// Nested is set where a value may be a list or an object. It holds the whole value of each row.
 	Nested []Value
+	// Dictionary is set where a file stores each distinct value once. Entries then says which one each row has.
+	Dictionary *Dictionary
+	Entries    []int32
 }
+
+// A Dictionary stands for one list of values, by its address. Rows that have the same entry have the same value.
+type Dictionary struct{ Size int }
 
 // Texts holds what Value.Kind and Value.Text give, for each of some values.
 type Texts struct {

@@ -46,6 +46,7 @@ func (s *scanner) encode(out payload) (_ payload, keySize int, err error) {
 		if f.PreserveSign {
 			out = s.sign(out, f, out[start:])
 		}
+		s.remember(number, out[start:])
 	}
 	return out, keySize, nil
 }
@@ -78,6 +79,7 @@ func (s *scanner) encodeKey(out payload) (_ payload, keySize int, err error) {
 			if s.env.Failed() {
 				return nil, 0, s.ambiguity(s.load(), f.DerivedPath, f.redacted)
 			}
+			s.remember(number, encoded)
 		}
 		var present, complete bool
 		out, present, complete = appendKeyPart(out, encoded, r.Typed)

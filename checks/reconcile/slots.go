@@ -33,6 +33,7 @@ type slotGrid struct {
 	stride int
 	// texts holds, by field, the values whose slots are open only if they are too long.
 	texts []data.Texts
+	memos []memo // by field
 }
 
 // fillSlots encodes what it can of the batch that the scanner's Env has loaded.
@@ -41,13 +42,18 @@ func (s *scanner) fillSlots(rows int) {
 	grid.stride = rows | 1 // an even stride could put the slots of a record in one set of the cache
 	grid.slots = slices.Grow(grid.slots[:0], len(fields)*grid.stride)[:len(fields)*grid.stride]
 	grid.texts = slices.Grow(grid.texts[:0], len(fields))[:len(fields)]
-	for number, f := range fields {
-		grid.texts[number] = s.fillField(f, grid.slots[number*grid.stride:][:rows])
+	if grid.memos == nil {
+		grid.memos = make([]memo, len(fields))
+	}
+	for number := range fields {
+		grid.memos[number].entries = nil
+		grid.texts[number] = s.fillField(number, grid.slots[number*grid.stride:][:rows])
 	}
 }
 
 // fillField returns the field's values if it encoded them as texts.
-func (s *scanner) fillField(f *field, slots []slot) data.Texts {
+func (s *scanner) fillField(number int, slots []slot) data.Texts {
+	f := s.run.encoded[number]
 	x, isNumber := f.observed, f.numeric
 	if s.source {
 		x, isNumber = f.expected, f.expected.Kind == expr.Numeric
@@ -72,8 +78,10 @@ func (s *scanner) fillField(f *field, slots []slot) data.Texts {
 			return texts
 		}
 	}
-	for row := range slots {
-		slots[row].set(nil)
+	if !s.recall(number, slots) {
+		for row := range slots {
+			slots[row].set(nil)
+		}
 	}
 	return data.Texts{}
 }

@@ -71,6 +71,15 @@ func (x *Expr) Words(env *Env) []data.Word {
 	return nil
 }
 
+// Entries returns the dictionary of the column that a field lies in, and the entry of each row of the current batch.
+// The dictionary is nil if there is none.
+func (e *Env) Entries(field *Field) (*data.Dictionary, []int32) {
+	if index := e.places[field.slot].index; index >= 0 {
+		return e.columns.batch.Entries(index)
+	}
+	return nil, nil
+}
+
 // take cuts some room from the end of a buffer. If the buffer must grow, what was cut before keeps the old one.
 func take[T any](buffer *[]T, count int) []T {
 	if cap(*buffer)-len(*buffer) < count {

@@ -42,9 +42,13 @@ func (e *Env) note(site int, met convention) {
 		lines[met] = e.line + 1
 	}
 	if met == pointOrThousands && lines[commaInRow] == 0 && lines[decimalPoint] == 0 {
+		e.hasReadRow = true
 		e.noteCommaInRow(lines)
 	}
 }
+
+// DependsOnRows reports whether any evaluation has looked at more of a record than the fields that it Reads.
+func (e *Env) DependsOnRows() bool { return e.hasReadRow }
 
 // noteCommaInRow looks at the whole row, because the field that shows a decimal comma may be one that nothing
 // reads as a number.

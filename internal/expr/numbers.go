@@ -27,6 +27,7 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 		return x
 	}
 	site := c.site(x.label())
+	c.asNumbers = append(c.asNumbers, x)
 	reading := c.of(x.Reads...).Reading
 	general := func(env *Env) (data.Decimal, bool) { return reading.number(env, x.Eval(env), site, percent) }
 	if x.slot == 0 || reading.Decimal == "," {

@@ -22,6 +22,8 @@ type Program struct {
 	byName    map[string][]*Field // by the first name of their path
 	sites     []string            // for each place that reads numbers or dates from text, the field that it reads
 	zones     map[string]*time.Location
+	// asNumbers holds the expressions whose results are read as numbers, and may be text.
+	asNumbers []*Expr
 }
 
 // A Table is a lookup table, by its keys as AppendKey spells them.
@@ -87,6 +89,30 @@ func Names(fields []*Field) []string {
 // Fields lists every field that the program reads.
 func (p *Program) Fields() []*Field { return p.fields }
 
+// Columns returns the places in a table of the columns that the program reads.
+func (p *Program) Columns(shape *data.Shape) []int {
+	var columns []int
+	placeOf := shape.Indexer()
+	for _, field := range p.fields {
+		if index, _ := field.find(true, placeOf); index >= 0 {
+			columns = append(columns, index)
+		}
+	}
+	return columns
+}
+
+// MayReadTextAsNumber reports false if all that the program reads as numbers are columns that hold no text.
+func (p *Program) MayReadTextAsNumber(shape *data.Shape, holdsText []bool) bool {
+	placeOf := shape.Indexer()
+	return slices.ContainsFunc(p.asNumbers, func(x *Expr) bool {
+		if x.slot == 0 {
+			return true
+		}
+		index, _ := p.fields[x.slot-1].find(true, placeOf)
+		return index >= 0 && holdsText[index]
+	})
+}
+
 func (p *Program) field(text string, path data.Path) *Field {
 	name := path[0].Name
 	for _, known := range p.byName[name] {
@@ -113,6 +139,7 @@ type Env struct {
 	scratch []byte
 	// conventions holds what was met at each of the program's sites.
 	conventions []firstLines
+	hasReadRow  bool
 
 	columns columns
 

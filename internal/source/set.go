@@ -88,6 +88,7 @@ func openZip(ctx context.Context, location Location, in stream.Input) (stream.St
 	if err != nil {
 		return nil, err
 	}
+	in.Unread = nil // see openFile
 	records, err := openMember(ctx, location, in)
 	if err != nil {
 		return nil, err
@@ -104,6 +105,9 @@ func openFile(ctx context.Context, format stream.Format, in stream.Input) (strea
 	in.Redacted = slices.DeleteFunc(slices.Clone(in.Redacted), func(name string) bool {
 		return slices.ContainsFunc(partitions, func(column partition) bool { return column.name == name })
 	})
+	if len(partitions) > 0 {
+		in.Unread = nil // a file's own copy of a folder's column is compared with the folder
+	}
 	records, err := openRecords(ctx, format, in)
 	if err != nil {
 		return nil, err

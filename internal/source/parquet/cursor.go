@@ -42,10 +42,13 @@ type cursor struct {
 func (s *table) Cursor() stream.Cursor {
 	assembler := &rowAssembler{limits: s.limits, calendar: s.calendar, leaves: make([][]parquet.Value, s.leaves)}
 	c := &cursor{table: s, rows: data.Table{Shape: s.shape, Columns: make([]data.Column, len(s.fields))}}
-	for _, f := range s.fields {
-		if f.isFlat {
+	for i, f := range s.fields {
+		switch {
+		case s.unread[i]:
+			c.readers = append(c.readers, unreadColumn{})
+		case f.isFlat:
 			c.readers = append(c.readers, &flatColumn{field: f, assembler: assembler})
-		} else {
+		default:
 			c.readers = append(c.readers, &nestedColumn{field: f, assembler: assembler})
 		}
 	}

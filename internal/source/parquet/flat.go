@@ -29,6 +29,7 @@ type flatColumn struct {
 	// dictionary is that of the current page, or nil. Its entries are decoded once for all rows that use them.
 	dictionary parquet.Dictionary
 	entries    data.Column
+	identity   *data.Dictionary
 	faults     map[int32]error // why an entry cannot be read, which matters only if a row uses it
 	hasSpelt   bool            // whether any entry needs its text
 }
@@ -63,6 +64,7 @@ func (c *flatColumn) useDictionary(dictionary parquet.Dictionary) {
 		return
 	}
 	c.resize(&c.entries, dictionary.Len())
+	c.identity = &data.Dictionary{Size: dictionary.Len()}
 	c.faults = map[int32]error{}
 	c.decode(dictionary.Page().Data(), 0, c.entries, func(entry int, err error) { c.faults[int32(entry)] = err })
 	c.hasSpelt = c.entries.Words == nil ||
@@ -88,12 +90,19 @@ func sliceOf(column *data.Column, first, end int) data.Column {
 func (c *flatColumn) read(column *data.Column, sizes []int, fail func(row int, err error)) error {
 	c.pages.releaseRead()
 	c.resize(column, len(sizes))
+	column.Dictionary = nil
 	for row := 0; row < len(sizes); {
 		if more, err := c.hasMore(); !more {
 			return cmp.Or(err, errRowCount)
 		}
 		first, count := row, min(len(sizes)-row, c.rowsLeft)
+		start := c.next
 		c.readFromPage(sliceOf(column, first, first+count), func(row int, err error) { fail(first+row, err) })
+		// Only a batch that lies in one page and has no null is given with its dictionary.
+		if c.dictionary != nil && c.next-start == len(sizes) {
+			column.Dictionary = c.identity
+			column.Entries = c.stored.Int32()[start:c.next]
+		}
 		row += count
 	}
 	c.addSizes(column, sizes)

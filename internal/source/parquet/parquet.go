@@ -28,6 +28,7 @@ type table struct {
 	private  *stream.PrivateCopy
 	shape    *data.Shape
 	fields   []*field
+	unread   []bool // by field
 	leaves   int
 	calendar calendar
 	limits   data.Limits
@@ -111,7 +112,11 @@ func (s *table) readFooter(in stream.Input) error {
 	}
 	s.groups = file.RowGroups()
 	s.shape, err = header.NumberedShape(names, 0, in.Wanted, in.Limits)
-	return err
+	if err != nil {
+		return err
+	}
+	s.unread = s.findUnread(file.Root().Columns(), in.Options)
+	return nil
 }
 
 func (s *table) Columns() *data.Shape        { return s.shape }

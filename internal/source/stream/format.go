@@ -52,6 +52,9 @@ type Options struct {
 	// Wanted are the names that the contract or key uses. They find the header
 	// of a table, and respell those of its columns that differ only in case or spaces.
 	Wanted []string
+	// Unread, if set, marks the columns of a table whose values no check reads, given those that may hold text.
+	// A reader may then give null for them, and not decode them.
+	Unread func(shape *data.Shape, holdsText []bool) []bool
 	// Folder is the folder that the user spelt out for the whole data set. The name=value folders
 	// below it are columns.
 	Folder string

@@ -27,6 +27,8 @@ type Artifact struct {
 	folder    string
 	redaction redaction
 	beside    stream.Beside
+	// unread is source.Options.Unread. It is set only while the artifact is opened.
+	unread func(*data.Shape, []bool) []bool
 }
 
 // HoldsDocuments reports whether the artifact is judged whole outside a reconciliation, and not record by record.
@@ -84,6 +86,7 @@ func (f projectFeed) options(a Artifact, columns []string) source.Options {
 		Storage:     a.Storage,
 		Side:        side,
 		Wanted:      columns,
+		Unread:      a.unread,
 		Beside:      a.beside,
 		Folder:      a.folder,
 		HidesValues: a.redaction.inForce,

@@ -30,6 +30,8 @@ func (c recordChecks) columns() []string {
 	return slices.DeleteFunc(columns, func(name string) bool { return name == "" })
 }
 
+func (c recordChecks) isEmpty() bool { return len(c.schemas)+len(c.rules)+c.assertions.Len() == 0 }
+
 // consumers returns a consumer for each check, to scan the data set at path with.
 func (c recordChecks) consumers(path string) []consumer {
 	var all []consumer

@@ -112,6 +112,13 @@ func (r *dataRun) readSide(ctx context.Context, s *side, comparison *reconcile.R
 }
 
 func (r *dataRun) readArtifact(ctx context.Context, s *side, a Artifact, comparison *reconcile.Run) (*scanned, error) {
+	// Another feed may look at whole records, as these checks do.
+	_, readsProject := r.feed.(projectFeed)
+	if comparison != nil && readsProject && s.checks.isEmpty() && s.keep == 0 {
+		a.unread = func(shape *data.Shape, holdsText []bool) []bool {
+			return comparison.Unread(s.role, shape, holdsText)
+		}
+	}
 	dataSet, err := s.open(ctx, r.feed, a)
 	if err != nil {
 		return nil, err
