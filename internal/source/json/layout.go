@@ -3,6 +3,7 @@ package json
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
@@ -97,14 +98,46 @@ func (s *recordScanner) followLayout(values []data.Value) bool {
 	return false
 }
 
-// followPlain takes steps for as long as each leads to a string with no escape or to a short
-// number, and returns how many. It calls nothing, so its loop stays in registers. It looks
-// past the end of the text, into the chunk's slack, but takes nothing from there.
-func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (taken int) {
-	padded := s.padded
+// A span is where a string with no escape, or a number, lies in a text.
+type span struct {
+	start, end int
+	quotes     int // 1 if a quote stands at each end, and else 0
+}
+
+func (s span) valueIn(text string) data.Value {
+	kind := data.Number
+	if s.quotes > 0 {
+		kind = data.Text
+	}
+	return data.Scalar(kind, text[s.start+s.quotes:s.end-s.quotes])
+}
+
+// followPlain takes steps for as long as their values are plain, and returns how many.
+func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) int {
+	s.spans = slices.Grow(s.spans[:0], len(steps))[:len(steps)]
+	spans := s.spans[:findPlain(s.padded, s.at, len(s.text), steps, s.spans)]
+	if len(spans) > 0 {
+		s.placeValues(spans, steps, values)
+		s.at = spans[len(spans)-1].end
+	}
+	return len(spans)
+}
+
+// placeValues is apart so that its loop stays in registers.
+//
+//go:noinline
+func (s *recordScanner) placeValues(spans []span, steps []layoutStep, values []data.Value) {
+	steps = steps[:len(spans)]
+	for i, found := range spans {
+		values[steps[i].slot] = found.valueIn(s.text).At(s.line, found.start-s.lineStart+1)
+	}
+}
+
+// findPlainPortably is findPlain in plain Go. It looks at eight bytes at a time.
+func findPlainPortably(padded []byte, at, limit int, steps []layoutStep, spans []span) (taken int) {
 	for ; taken < len(steps); taken++ {
 		step := &steps[taken]
-		ahead := (*[stream.ChunkSlack]byte)(padded[s.at:])
+		ahead := (*[stream.ChunkSlack]byte)(padded[at:])
 		differences := (wordAt(ahead, 0) ^ step.words[0]) & step.masks[0]
 		differences |= (wordAt(ahead, 8) ^ step.words[1]) & step.masks[1]
 		differences |= (wordAt(ahead, 16) ^ step.words[2]) & step.masks[2]
@@ -112,20 +145,18 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 			break
 		}
 		first := step.size & 31 // it is at most 24, and the mask spares a check of bounds
-		from := first
 		end := first
-		kind := data.Number
+		quotes := 0
 		if ahead[first] == '"' {
-			from = first + 1
 			end = first + 1
-			kind = data.Text
+			quotes = 1
 			stops := stringStops(wordAt(ahead, end))
-			for stops == 0 && s.at+end < len(s.text) {
+			for stops == 0 && at+end < limit {
 				end += 8
-				stops = stringStops(binary.LittleEndian.Uint64(padded[s.at+end:]))
+				stops = stringStops(binary.LittleEndian.Uint64(padded[at+end:]))
 			}
 			end += bits.TrailingZeros64(stops) / 8
-			if padded[s.at+end] != '"' {
+			if padded[at+end] != '"' {
 				break
 			}
 		} else {
@@ -146,11 +177,11 @@ func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) (ta
 				break
 			}
 		}
-		if s.at+end >= len(s.text) {
+		if at+end >= limit {
 			break
 		}
-		values[step.slot] = data.Scalar(kind, s.text[s.at+from:s.at+end]).At(s.line, s.at+first-s.lineStart+1)
-		s.at += end + from - first
+		spans[taken] = span{start: at + first, end: at + end + quotes, quotes: quotes}
+		at = spans[taken].end
 	}
 	return taken
 }

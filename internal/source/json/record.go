@@ -23,6 +23,7 @@ type recordScanner struct {
 	first int // the slot that came first in the last record
 
 	layout layout
+	spans  []span
 	padded []byte // the chunk's text, and the slack after it
 
 	batch  []data.Record

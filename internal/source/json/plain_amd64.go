@@ -1,0 +1,18 @@
+//go:build !purego
+
+package json
+
+import "golang.org/x/sys/cpu"
+
+// findPlain takes steps from an offset on, for as long as each leads to a string with no escape or to a short
+// number. It writes where those lie to spans, and returns how many. The text is padded[:limit]. It looks
+// past that, into the chunk's slack, but takes nothing from there.
+func findPlain(padded []byte, at, limit int, steps []layoutStep, spans []span) int {
+	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
+		return findPlainAVX2(padded, at, limit, steps, spans[:len(steps)])
+	}
+	return findPlainPortably(padded, at, limit, steps, spans)
+}
+
+//go:noescape
+func findPlainAVX2(padded []byte, at, limit int, steps []layoutStep, spans []span) int

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package json
+
+func findPlain(padded []byte, at, limit int, steps []layoutStep, spans []span) int {
+	return findPlainPortably(padded, at, limit, steps, spans)
+}
