@@ -39,6 +39,12 @@ const inverseOfFive = -0x3333333333333333
 
 // Reduced returns w with no trailing zero in its coefficient, so that equal numbers give equal words.
 func (w Word) Reduced() Word {
+	// Whether there is a first zero cannot be predicted, and this form compiles to no branch.
+	tenth := w.Coefficient >> 1 * inverseOfFive
+	if w.Coefficient%10 == 0 {
+		w.Coefficient = tenth
+		w.Exponent++
+	}
 	for w.Coefficient%10 == 0 {
 		if w.Coefficient == 0 {
 			return Word{Known: w.Known}

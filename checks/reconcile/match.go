@@ -80,8 +80,6 @@ func (m *matcher) byKey(partition int) error {
 			missing = append(missing, m.sourceRecord(number))
 		case !state.source.Exists():
 			extra = append(extra, recordOf(&state.derived))
-		case !m.run.grouped && bytes.Equal(state.source.Payload(), state.derived.Payload()):
-			m.countEqual(1) // most pairs end here, before their places are decoded
 		default:
 			m.compare(pair{m.sourceRecord(number), recordOf(&state.derived)})
 		}
@@ -138,6 +136,10 @@ func (m *matcher) addToGroup(number int, entry *join.Entry) {
 
 func (m *matcher) addDerived(number int, entry *join.Entry) {
 	state := m.state(number)
+	// Most pairs end here, while both records are in the cache.
+	if state.source.Exists() && !m.run.grouped && bytes.Equal(state.source.Payload(), entry.Payload()) {
+		state.equal = true
+	}
 	if state.derived.Exists() {
 		m.repeats[&m.run.derived] = true
 		if !m.standsBetter(number, entry) {

@@ -1,16 +1,13 @@
 package join
 
 import (
-	"encoding/binary"
 	"slices"
 )
-
-const hashBytes = 4
 
 // hasFileAndColumn is the low bit of a stored line number. It is set if those two follow, and clear if both are 0.
 const hasFileAndColumn = 1
 
-// An Entry is a stored record. Its bytes are four of its key's hash, the sizes of its key and its payload, its
+// An Entry is a stored record. Its bytes are the sizes of its key and its payload, its
 // place as putPlace writes it, its key and its payload.
 type Entry struct {
 	raw           []byte
@@ -28,7 +25,7 @@ func (e *Entry) Payload() []byte { return e.raw[e.keyLimit:] }
 
 // Place returns where the record starts.
 func (e *Entry) Place() Place {
-	_, at := uvarint(e.raw, hashBytes)
+	_, at := uvarint(e.raw, 0)
 	_, at = uvarint(e.raw, at)
 	return placeAt(e.raw, at)
 }
@@ -43,11 +40,9 @@ func placeAt(raw []byte, at int) Place {
 	return Place{File: file, Line: line >> 1, Column: column}
 }
 
-func (e *Entry) hash() uint32 { return binary.LittleEndian.Uint32(e.raw) }
-
 // read makes e the first entry of a block, and returns the rest.
 func (e *Entry) read(block []byte) []byte {
-	keySize, at := uvarint(block, hashBytes)
+	keySize, at := uvarint(block, 0)
 	payloadSize, at := uvarint(block, at)
 	at = skipPlace(block, at)
 	end := at + keySize + payloadSize
@@ -79,9 +74,7 @@ func uvarint(block []byte, at int) (value, next int) {
 // OtherPlace returns where the second side's record of a settled pair starts.
 func (e *Entry) OtherPlace() Place { return placeAt(e.Payload(), 0) }
 
-// The hash's top byte picks the partition, and the next four a slot in a Table.
 func (it *item) partition() uint8 { return uint8(it.hash >> 56) }
-func (it *item) slotHash() uint32 { return uint32(it.hash >> 24) }
 
 // headerRoom is more than what comes before the key of an entry can take. It is a power of two.
 const headerRoom = 64
@@ -91,8 +84,7 @@ type header [headerRoom]byte
 // appendEntry appends an item of a batch whose bytes are records. out must have room for it and a whole header.
 func appendEntry(out []byte, it *item, records []byte) []byte {
 	h := (*header)(out[len(out) : len(out)+headerRoom])
-	binary.LittleEndian.PutUint32(h[:], it.slotHash())
-	size := h.putNumber(hashBytes, uint64(it.key-it.start))
+	size := h.putNumber(0, uint64(it.key-it.start))
 	size = h.putNumber(size, uint64(it.end-it.key))
 	size = h.putPlace(size, &it.at)
 	return append(out[:len(out)+int(size)], records[it.start:it.end]...)

@@ -3,6 +3,8 @@ package join
 import (
 	"bytes"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 )
 
 const arenaBytes = 1 << 20
@@ -84,8 +86,8 @@ func (t *Table) number() int {
 	if 2*len(t.keys) >= len(t.slots) {
 		t.grow()
 	}
-	hash := t.entry.hash()
 	key := t.entry.Key()
+	hash := uint32(xxh3.Hash(key)) // hashing it again costs less than storing the hash would
 	mask := uint32(len(t.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		switch slot := &t.slots[at]; {
