@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
 )
@@ -119,6 +120,11 @@ func (t *trial) Documents(a engine.Artifact) ([]data.Value, error) {
 		return values, nil
 	}
 	return nil, reports.Problemf(reports.Position{Path: a.Path}, "the file is gone")
+}
+
+// Identify knows of no server: a trial is held in memory.
+func (t *trial) Identify(context.Context, engine.Artifact) (sql.Identity, error) {
+	return sql.Identity{}, nil
 }
 
 func (t *trial) Open(_ context.Context, a engine.Artifact, _ []string) (engine.DataSet, error) {

@@ -37,14 +37,6 @@ func (r *dataRun) withCatalogs(
 	if !sourceRead || !derivedRead {
 		return nil
 	}
-	if sourceTable.Identity != "" && sourceTable.Identity == derivedTable.Identity {
-		r.add(reconcile.TruthSource, reports.Failed, reports.Violation{
-			Position: reports.Position{Path: derivedSide.artifacts[0].Path},
-			Related:  reports.Position{Path: sourceSide.artifacts[0].Path},
-			Message:  "the derived data is its own source: both locations lead to one table of one server",
-		})
-		return nil
-	}
 	c := r.Contract
 	if !sourceTable.Declared && !derivedTable.Declared && c.Table == "" && !c.LeavesKeyToCatalog() {
 		return plan

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
+	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -51,6 +52,8 @@ type Feed interface {
 	Documents(Artifact) ([]data.Value, error)
 	// Open starts reading records. columns are the names that the contract uses, which find a table's header.
 	Open(ctx context.Context, artifact Artifact, columns []string) (DataSet, error)
+	// Identify says where a table or query of a server leads.
+	Identify(ctx context.Context, artifact Artifact) (sql.Identity, error)
 }
 
 // A DataSet is a *source.Set, or something that stands in for one. Scan it at most once, and always Close it.

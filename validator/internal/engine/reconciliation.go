@@ -13,7 +13,7 @@ import (
 
 // startReconciliation compiles the contract's mappings for the two sides. It returns nil if the job can go no further.
 func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSide *side) *reconcile.Run {
-	if !r.requireDistinctSides() {
+	if !r.requireDistinctSides() || !r.requireDistinctOnServers(ctx) {
 		return nil
 	}
 	plan, err := reconcile.Compile(r.Contract, r.tables)
