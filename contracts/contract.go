@@ -69,6 +69,8 @@ type Contract struct {
 	Tables []*Table `json:"-"`
 	// KeyFromCatalog is set where RecordKey is a key that a database declares, of which empty text may be a part.
 	KeyFromCatalog bool `json:"-"`
+	// Identifiers are the derived paths that name a record, as a foreign key does. Tolerance does not apply to them.
+	Identifiers []string `json:"-"`
 
 	Scope      string   `json:"validation_scope"`
 	SourceFile string   `json:"source_path"`

@@ -182,6 +182,7 @@ func (c Columns) Contract() *contracts.Contract {
 			}
 		}
 	}
+	completed.Identifiers = slices.Concat(completed.Identifiers, c.identifiers())
 	if completed.LeavesKeyToCatalog() {
 		for _, pair := range c.key() {
 			path := pathOf(pair.derived)
@@ -196,6 +197,21 @@ func (c Columns) Contract() *contracts.Contract {
 		completed.KeyFromCatalog = !completed.Keyless
 	}
 	return &completed
+}
+
+// identifiers returns the derived paths of the columns that either table has in its primary key or a foreign key.
+func (c Columns) identifiers() []string {
+	identifies := func(table catalog.Table, column catalog.Column) bool {
+		hasColumn := func(key catalog.ForeignKey) bool { return slices.Contains(key.Columns, column.Name) }
+		return slices.Contains(table.Key, column.Name) || slices.ContainsFunc(table.ForeignKeys, hasColumn)
+	}
+	var paths []string
+	for _, pair := range c.pairs {
+		if identifies(c.source, pair.source) || identifies(c.derived, pair.derived) {
+			paths = append(paths, pathOf(pair.derived))
+		}
+	}
+	return paths
 }
 
 // isForOtherTables reports whether an entry of ignore has no effect on this table, and so should not be shown for it.

@@ -46,7 +46,10 @@ func (p *Plan) compileField(m *contracts.Mapping) (*field, error) {
 	}
 	f := &field{Mapping: *m, redacted: m.Redact, stored: p.derivedCompiler.Path(m.DerivedPath)}
 	f.observed = f.stored
-	f.tolerance = cmp.Or(f.ownTolerance(), p.contract.Tolerance)
+	f.tolerance = f.ownTolerance()
+	if f.tolerance == nil && !isIdentifier(p.contract, m.DerivedPath) {
+		f.tolerance = p.contract.Tolerance
+	}
 	source := p.sourceCompiler.For(*m)
 
 	err := p.compileExpected(f, source)
@@ -72,6 +75,12 @@ func (p *Plan) compileField(m *contracts.Mapping) (*field, error) {
 		computation{f.observed, reports.RoleDerived, m.At},
 	)
 	return f, p.chooseDerivedType(f)
+}
+
+// isIdentifier reports whether a derived field names a record. A number that is close to it names another.
+func isIdentifier(c *contracts.Contract, derivedPath string) bool {
+	plain := func(path string) string { return data.FoldName(pathOrName(path).String()) }
+	return slices.ContainsFunc(c.Identifiers, func(path string) bool { return plain(path) == plain(derivedPath) })
 }
 
 func (p *Plan) compileExpected(f *field, source expr.Compiler) error {
@@ -141,7 +150,7 @@ func (p *Plan) reportUnknownTransform(f *field, unknown *expr.UnknownTransform) 
 func (p *Plan) findSpellings(f *field, source expr.Compiler) error {
 	declaresOwn := f.Decimal+f.DateFormat+f.Zone != ""
 	isTyped := f.expected.Kind != expr.Unknown && f.expected.Kind != expr.Textual
-	if f.expected != f.raw && (!declaresOwn || isTyped) {
+	if isTyped || !declaresOwn && !f.keepsSpelling() {
 		return nil
 	}
 	var badSource, badDerived error
@@ -150,12 +159,22 @@ func (p *Plan) findSpellings(f *field, source expr.Compiler) error {
 	return cmp.Or(badSource, badDerived)
 }
 
+// keepsSpelling reports whether the expected value is spelt as the source has it. It is if it is copied, trimmed, or
+// only chosen, as by max or coalesce.
+func (f *field) keepsSpelling() bool {
+	rewrites := func(transform string) bool { return transform != "trim" && transform != "empty_to_null" }
+	return f.expected.Kind == expr.Unknown || f.Formula == "" && !slices.ContainsFunc(f.Transforms, rewrites)
+}
+
 func (f *field) readAsNumberIfNeeded(source expr.Compiler) {
 	if f.Tolerance != nil && f.Aggregate == "" {
 		f.unparsed = f.expected
 	}
 	if f.Tolerance != nil || f.Aggregate == contracts.Sum || f.Aggregate == contracts.Average {
 		f.expected = source.AsNumber(f.expected)
+	}
+	if isExtreme(f.Aggregate) {
+		f.expected = source.ForOrdering(f.expected)
 	}
 	if f.tolerance != nil {
 		f.expected = f.expected.Approximate()

@@ -44,6 +44,7 @@ func Compile(contract *contracts.Contract, tables map[string]map[string]data.Val
 	c := new(*contract)
 	c.Mappings = mappingsOf(contract)
 	c.Focus = nil
+	c.Identifiers = identifiersOf(contract)
 	p := &Plan{
 		contract:        c,
 		sourceCompiler:  expr.NewCompiler(c, reports.RoleSource, tables),
@@ -62,6 +63,21 @@ func Compile(contract *contracts.Contract, tables map[string]map[string]data.Val
 	}
 	problems = append(problems, p.compileFilters())
 	return p, errors.Join(problems...)
+}
+
+// identifiersOf adds to a contract's identifiers the derived fields at either end of its references.
+func identifiersOf(c *contracts.Contract) []string {
+	identifiers := slices.Clone(c.Identifiers)
+	isDerived := func(location string) bool { return location == "" || slices.Contains(c.Derived.Paths, location) }
+	for _, reference := range c.References {
+		if isDerived(reference.From) {
+			identifiers = append(identifiers, reference.Fields...)
+		}
+		if isDerived(cmp.Or(reference.To, reference.From)) {
+			identifiers = append(identifiers, reference.Key...)
+		}
+	}
+	return identifiers
 }
 
 // Columns returns the names by which the contract knows the fields of one side. They find a table's header.

@@ -62,7 +62,11 @@ func (p *Plan) mapSameNames(source, derived Names) {
 	unmapped := newNameSet(anyCase, derived.List)
 	respellNames(c, newNameSet(anyCase, source.List), unmapped)
 	for _, m := range c.Mappings {
-		delete(unmapped.spellings, unmapped.fold(m.DerivedPath))
+		name := m.DerivedPath
+		if path := pathOrName(name); len(path) == 1 {
+			name = path[0].Name // ["a.b"] is the column a.b
+		}
+		delete(unmapped.spellings, unmapped.fold(name))
 	}
 	for _, name := range source.List {
 		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(data.FoldName(name)) }

@@ -105,6 +105,9 @@ func compileSummary(c *contracts.Contract, name string, tables map[string]expr.T
 		if written.Aggregate == contracts.Sum || written.Aggregate == contracts.Average {
 			value = compiler.AsNumber(value)
 		}
+		if isExtreme(written.Aggregate) {
+			value = compiler.ForOrdering(value)
+		}
 		spelling, err := compiler.SpellingOf(value)
 		if err != nil {
 			return s, err

@@ -49,8 +49,7 @@ func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 	} else {
 		derived, badDerived = operand(p.derivedCompiler, t.Derived)
 	}
-	isExtreme := t.Aggregate == contracts.Min || t.Aggregate == contracts.Max
-	if isExtreme && mapping != nil && mapping.hasSpelling && !mapping.numeric {
+	if isExtreme(t.Aggregate) && mapping != nil && mapping.hasSpelling && !mapping.numeric {
 		source, derived = mapping.spelt()
 	}
 	if mapping == nil || t.Source != "" {
@@ -61,6 +60,13 @@ func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 	}
 	if t.Aggregate == contracts.Sum || source.Kind == expr.Numeric && t.Aggregate != contracts.Count {
 		source, derived = p.sourceCompiler.AsNumber(source), p.derivedCompiler.AsNumber(derived)
+	}
+	if isExtreme(t.Aggregate) {
+		source = p.sourceCompiler.ForOrdering(source)
+		// A derived side that declares nothing may hold a copy of the source's text.
+		if mapping == nil || !mapping.hasSpelling {
+			derived = p.derivedCompiler.ForOrdering(derived)
+		}
 	}
 	if t.Tolerance != nil {
 		source, derived = source.Approximate(), derived.Approximate()
@@ -76,6 +82,10 @@ func (p *Plan) compileTotal(written contracts.Total) (*total, error) {
 		computation{derived, reports.RoleDerived, t.At},
 	)
 	return t, nil
+}
+
+func isExtreme(aggregate contracts.Aggregate) bool {
+	return aggregate == contracts.Min || aggregate == contracts.Max
 }
 
 // operand compiles what a total sums up: an expression, a name with spaces in it, or each record.

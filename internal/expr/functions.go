@@ -211,9 +211,13 @@ func rounded(x *Expr, places int, mode data.Rounding) *Expr {
 func extreme(wanted int) func(Compiler, []*Expr) (*Expr, error) {
 	return func(c Compiler, args []*Expr) (*Expr, error) {
 		c = c.of(new(Expr).reading(args...).Reads...)
+		var ordered []*Expr
+		for _, arg := range args {
+			ordered = append(ordered, c.ForOrdering(arg))
+		}
 		return c.alike(args, func(env *Env) data.Value {
-			best := args[0].Eval(env)
-			for _, arg := range args[1:] {
+			best := ordered[0].Eval(env)
+			for _, arg := range ordered[1:] {
 				next := arg.Eval(env)
 				if sign, _ := c.order(env, next, best); sign == wanted || best.IsEmpty() {
 					best = next

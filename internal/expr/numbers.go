@@ -21,6 +21,35 @@ func DecimalHint(side string) string {
 // AsNumber reads the results of x as numbers, in any spelling that has one reading.
 func (c Compiler) AsNumber(x *Expr) *Expr { return c.parseNumber(x, false) }
 
+// ForOrdering returns x for putting in order. If no decimal mark is declared, it notes the one that each number
+// has, so that 1.200 beside decimal commas is a question, as it is in arithmetic.
+func (c Compiler) ForOrdering(x *Expr) *Expr {
+	mayBeText := x.Kind == Unknown || x.Kind == Textual
+	if !mayBeText || len(x.Reads) == 0 || c.of(x.Reads...).Decimal != "" {
+		return x
+	}
+	site := c.site(x.label())
+	return valued(x.Kind, func(env *Env) data.Value {
+		value := x.Eval(env)
+		if value.IsText() && strings.ContainsAny(value.Text(), ".,") {
+			env.note(site, markIn(value.Text()))
+		}
+		return value
+	}).reading(x)
+}
+
+// markIn says what a text tells of its file's decimal mark.
+func markIn(text string) convention {
+	if _, isPlain := data.ParsePlain(text); isPlain {
+		return pointIn(text)
+	}
+	_, met, ambiguous, isNumber := readNumber(text, "")
+	if !isNumber || ambiguous {
+		return noConvention
+	}
+	return met
+}
+
 // parseNumber drops a final % if asked to. It never scales.
 func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 	if x.Kind == Numeric {

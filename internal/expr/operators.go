@@ -209,6 +209,7 @@ func (c Compiler) ordering(x, y *Expr) func(*Env) (sign int, ok bool) {
 		return numberOrder(c.AsNumber(x), c.AsNumber(y))
 	}
 	c = c.of(slices.Concat(x.Reads, y.Reads)...)
+	x, y = c.ForOrdering(x), c.ForOrdering(y)
 	return func(env *Env) (int, bool) { return c.order(env, x.Eval(env), y.Eval(env)) }
 }
 
