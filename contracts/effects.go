@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -31,11 +32,22 @@ func (c *Contract) checkEffects() error {
 		return reports.Problemf(c.At("json_schema_refs"), "json_schema_refs has no effect without json_schema").
 			WithHint("name the JSON Schema in json_schema")
 	}
-	if c.Has("detect_text") && !c.Has("detect") {
-		return reports.Problemf(c.At("detect_text"), "detect_text has no effect without detect").
-			WithHint("name the files to search in detect")
+	if field := c.firstSet("detect", "detect_text"); field != "" && !strings.HasPrefix(c.Path, BuiltinPrefix) {
+		return reports.Problemf(c.At(field), "%s has no effect outside a built-in workflow", field).
+			WithHint("remove it, and bind the contract in validator.cue")
 	}
 	return nil
+}
+
+// checkMappingPolicy refuses missing_mapping_policy where nothing is mapped. It is only for contracts in CUE:
+// Railyard writes that field in any contract, in an input or in a JSON or YAML file beside it.
+func (c *Contract) checkMappingPolicy() error {
+	const field = "missing_mapping_policy"
+	if c.Reconciles() || !c.Has(field) {
+		return nil
+	}
+	return reports.Problemf(c.At(field), "%s has no effect in a contract that compares no fields", field).
+		WithHint("remove it, or " + comparingHint)
 }
 
 // firstSet returns the first of some top-level fields that the contract sets, or "".

@@ -56,7 +56,11 @@ func (l *Loader) Contract(path string) (*Contract, error) {
 			return nil, err
 		}
 	}
-	return l.contractOf(file, path)
+	contract, err := l.contractOf(file, path)
+	if err == nil && file.whole.Exists() {
+		err = contract.checkMappingPolicy()
+	}
+	return contract, err
 }
 
 // SchemaContract returns the contract that says only that files must meet the JSON Schema at a path.

@@ -58,7 +58,7 @@ func (p *prover) proveReconciliation(s sample) bool {
 	c.breakTotals()
 	c.breakGuards()
 	if left := p.run.Reconciliation.Counts.FilteredDerived; left > 0 {
-		p.part.Notef("Unprotected, because the derived side's where leaves them out: %d records.", left)
+		p.part.Notef("Unprotected, because the derived side's where leaves them out: %d of its records.", left)
 	}
 	name := cmp.Or(s.job.Terms().Contract.Table, s.job.Terms().Contract.ID)
 	p.part.Notef("%s was tried with %d corruptions of %d fields.", name, c.tried, len(c.fields))

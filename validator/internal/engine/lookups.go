@@ -92,10 +92,14 @@ func (r *jobRun) loadSummary(ctx context.Context, a Artifact, summary *reconcile
 	case !r.Contract.AllowEmpty:
 		err = errEmptyLookup(a.Path)
 	}
-	if err == nil {
-		r.part.Read(a.Path, result.summary(a.Kind))
+	if err != nil {
+		return err
 	}
-	return err
+	r.part.Read(a.Path, result.summary(a.Kind))
+	if result.records > 0 && len(r.tables[summary.Name]) == 0 {
+		r.part.Notef("The where of the lookup %s selects no record, so each of its entries is null.", summary.Name)
+	}
+	return nil
 }
 
 func (r *jobRun) loadAccepted(ctx context.Context, a Artifact) error {

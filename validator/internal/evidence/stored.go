@@ -60,7 +60,19 @@ func (x examiner) load(ctx context.Context, record tree.Ref) (*stored, []reports
 	s := &stored{}
 	var faults []reports.Violation
 	record.Role = reports.RoleRecord
-	if s.record, _, faults = x.read(ctx, record, "record"); len(faults) > 0 {
+	s.record, _, faults = x.read(ctx, record, "record")
+	isReport := !s.record.Value.Field("overall_verdict").IsEmpty() && s.field("report_path") == ""
+	if len(faults) > 0 && isReport {
+		return nil, []reports.Violation{
+			{
+				Position: at(s.record.Path),
+				Message:  "this is a report, and not the record of one",
+				Hint: "write its record with `validator record --report FILE --ticket ID " +
+					"--producer NAME --output RECORD`",
+			},
+		}
+	}
+	if len(faults) > 0 {
 		return nil, faults
 	}
 	name := strings.ReplaceAll(s.field("report_path"), `\`, "/")
