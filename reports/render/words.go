@@ -68,14 +68,21 @@ func subject(report *reports.Report) string {
 		return what + " for " + list(ids)
 	case report.Gate != nil:
 		return what
+	case report.Kind != reports.KindShape && len(tableLines(report)) > 0:
+		return what + " on " + quantity(len(tableLines(report)), "table")
 	case len(files) == 1:
 		return what + " on " + files[0]
+	case slices.ContainsFunc(files, namesPart):
+		return what + " on " + quantity(len(files), "data set")
 	case len(files) > 1:
 		return what + " on " + quantity(len(files), "file")
 	default:
 		return what
 	}
 }
+
+// namesPart reports whether a location may be a table, query or sheet, and so is not to be called a file.
+func namesPart(location string) bool { return strings.Contains(location, "#") }
 
 func number(n int) string {
 	return humanize.Comma(int64(n))
