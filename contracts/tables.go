@@ -36,12 +36,15 @@ var (
 	}
 	sharedFields = []string{
 		"description", "allow_empty", "source", "derived", "tolerance", "ignore", "dropped", "transforms",
-		"missing_mapping_policy",
+		"missing_mapping_policy", "stream",
 	}
 )
 
 // IsMigration reports whether the contract is for all the tables of its two sides.
 func (c *Contract) IsMigration() bool { return c.Has("tables") }
+
+// Streams reports whether the contract wants every row read, even where a database could compare its two sides.
+func (c *Contract) Streams() bool { return c.Document.Field("stream").Text() == "true" }
 
 // LeavesKeyToCatalog reports whether a primary key, and not Railyard's rule, stands in for a key that is not given.
 func (c *Contract) LeavesKeyToCatalog() bool {
@@ -169,6 +172,9 @@ func (c *Contract) ForTable(name string, entry *Table) *Contract {
 	own.Version = c.Version
 	own.WarningsAsErrors = c.WarningsAsErrors
 	own.ShowValues = c.ShowValues
+	if c.Streams() && !own.Has("stream") {
+		own.Document = own.Document.With("stream", data.NewBool(true))
+	}
 	own.Accepted = c.Accepted
 	own.Source.inherit(c.Source)
 	own.Derived.inherit(c.Derived)

@@ -83,6 +83,8 @@ package core
 	compare?: [string]: #Comparison
 	// A table of known differences, with the columns key, field, expected, observed and reason.
 	accepted?: #Text
+	// Read every row, even where the database that holds both sides could compare them.
+	stream?: bool
 	// Foreign keys.
 	references?: [...#Reference]
 	// Compare all the tables of the two sides. An entry, by the source table's name, says what is special to one.

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -33,8 +34,8 @@ func CanJoin(scheme string) bool { return kindOf(scheme).joins }
 // With no key among the pairs, the rows are a multiset. If it returns nil, it says why the rows must be streamed.
 func NewJoin(source, derived *Stream, pairs []Pair) (_ *Join, whyNot string) {
 	sides := [2]*joinable{source.query.joinable, derived.query.joinable}
-	if sides[0] == nil || sides[1] == nil {
-		return nil, "a query has a comment after a semicolon"
+	if why := cmp.Or(sides[0].whyNot, sides[1].whyNot); why != "" {
+		return nil, why
 	}
 	for _, pair := range pairs {
 		column := sides[0].columns[pair.Source]
@@ -67,7 +68,7 @@ func (j *Join) Run(ctx context.Context, sinks [2]stream.Sink) (Joined, error) {
 			break
 		}
 		if err != nil {
-			return Joined{}, err
+			return Joined{}, withStreamHint(err)
 		}
 		group, ok := parseGroup(cells)
 		if !ok {
@@ -84,8 +85,17 @@ func (j *Join) Run(ctx context.Context, sinks [2]stream.Sink) (Joined, error) {
 	return joined, errors.Join(sides[0].finish(), sides[1].finish())
 }
 
+const streamHint = "if the server cannot do the join, add --stream, or stream: true to the contract"
+
+func withStreamHint(err error) error {
+	if problem, ok := errors.AsType[*reports.Problem](err); ok {
+		problem.Hint += "; " + streamHint
+	}
+	return err
+}
+
 func errBadJoin() error {
-	return problemf("the server's answer to the join does not add up").WithHint("run again with --stream")
+	return problemf("the server's answer to the join does not add up").WithHint(streamHint)
 }
 
 // A group is one row of the result of joinStatement: some rows of one side.
@@ -163,7 +173,7 @@ func (s *joinedSide) finish() error {
 	return s.from.Files.Bind(reports.Binding{Path: s.from.Name, Role: s.from.File.Role, Checksum: s.checksum()})
 }
 
-// checksum is a stored format, which docs/databases.md gives. It is cut short so that nobody takes it for a SHA-256.
+// checksum is a stored format, which docs/server-joins.md gives. It is cut short so that nobody takes it for a SHA-256.
 func (s *joinedSide) checksum() string {
 	const digits = 16
 	encoded := appendTexts([]byte("validator checksum 1\n"), s.query.columns...)

@@ -12,6 +12,8 @@ import (
 
 // A joinable is a table or query as one kind of server can use it in a Join.
 type joinable struct {
+	// whyNot, if set, says why it cannot be used after all. Nothing else is set then.
+	whyNot string
 	// relation is what stands after FROM. Its columns are called by aliasOf.
 	relation string
 	columns  []joinColumn
@@ -33,6 +35,8 @@ type joinColumn struct {
 	// key is SQL for a value that is equal wherever two keys are one to us. It is null where we see no key, as in
 	// empty text. key is "" for a type that has no such value.
 	key string
+	// integerKey, if set, is a key that is quicker to sort. It is used where both sides have one.
+	integerKey string
 }
 
 // cellRows is a result whose columns are all text.
@@ -57,7 +61,8 @@ GROUP BY side, sent`
 
 const (
 	// A key is identical if each side has it once, with the same text. One that repeats is sent with all its rows.
-	identicalByKey = "count(*) OVER w = 2 AND sum(side) OVER w = 1 AND min(compared) OVER w = max(compared) OVER w"
+	identicalByKey = "count(*) OVER w = 2 AND sum(side) OVER w = 1 AND " +
+		"first_value(compared) OVER w = last_value(compared) OVER w"
 	// With no key, a row is identical if each side has it as often.
 	identicalByCount = "count(*) OVER w = 2 * sum(side) OVER w"
 )
@@ -65,14 +70,19 @@ const (
 func joinStatement(sides [2]*joinable, pairs []Pair) string {
 	pairs = slices.Clone(pairs)
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.Source, b.Source) })
-	var compared, keys [2][]int
+	var compared, keys [2][]string
 	var keyNames []string
 	identical := identicalByKey
 	for _, pair := range pairs {
-		for side, column := range []int{pair.Source, pair.Derived} {
-			compared[side] = append(compared[side], column)
-			if pair.IsKey {
-				keys[side] = append(keys[side], column)
+		columns := [2]joinColumn{sides[0].columns[pair.Source], sides[1].columns[pair.Derived]}
+		areIntegers := columns[0].integerKey != "" && columns[1].integerKey != ""
+		for side, column := range columns {
+			compared[side] = append(compared[side], column.cell)
+			switch {
+			case pair.IsKey && areIntegers:
+				keys[side] = append(keys[side], column.integerKey)
+			case pair.IsKey:
+				keys[side] = append(keys[side], column.key)
 			}
 		}
 		if pair.IsKey {
@@ -95,15 +105,12 @@ func keyName(number int) string { return fmt.Sprint("k", number) }
 
 // selection returns the SELECT of one side: its number, its keys, the text of the compared columns, and that of
 // all columns. The last is null where it would be the same text again.
-func (j *joinable) selection(side int, keys, compared []int) string {
+func (j *joinable) selection(side int, keys, comparedCells []string) string {
 	selected := []string{fmt.Sprint(side, " AS side")}
-	for number, column := range keys {
-		selected = append(selected, j.columns[column].key+" AS "+keyName(number))
+	for number, key := range keys {
+		selected = append(selected, key+" AS "+keyName(number))
 	}
-	var comparedCells, allCells []string
-	for _, column := range compared {
-		comparedCells = append(comparedCells, j.columns[column].cell)
-	}
+	var allCells []string
 	for _, column := range j.columns {
 		allCells = append(allCells, column.cell)
 	}

@@ -16,13 +16,20 @@ import (
 // endsBeforeComment finds a semicolon that withoutSemicolon has left, because a comment follows it.
 var endsBeforeComment = regexp.MustCompile(`;\s*(--|/\*)`)
 
-// postgresJoinable returns nil for a query that may not be able to stand inside another.
+// oldestJoiningPostgres is a version that has all the functions that the join uses.
+const oldestJoiningPostgres = 12
+
 func postgresJoinable(conn *pgconn.PgConn, part string, decoder *postgresDecoder) *joinable {
+	var version int
+	_, _ = fmt.Sscanf(conn.ParameterStatus("server_version"), "%d", &version) // an unknown version is 0
+	if version < oldestJoiningPostgres {
+		return &joinable{whyNot: fmt.Sprint("the server is older than PostgreSQL ", oldestJoiningPostgres)}
+	}
 	relation := postgresName(part)
 	if IsQuery(part) {
 		relation = subquery(part)
 		if endsBeforeComment.MatchString(withoutSemicolon(part)) {
-			return nil
+			return &joinable{whyNot: "a query has a comment after a semicolon"}
 		}
 	}
 	j := &joinable{

@@ -38,6 +38,9 @@ func (c trinoColumn) inJoin(name string) joinColumn {
 	if !slices.Contains([]trinoKind{trinoReal, trinoDouble, trinoJSON, trinoNested}, kind) {
 		column.key = "NULLIF(" + column.cell + ", '')"
 	}
+	if kind == trinoExact && c.typeName != "decimal" {
+		column.integerKey = name
+	}
 	return column
 }
 

@@ -84,6 +84,8 @@ func (r *dataRun) whyEveryRow() string {
 	// This reason comes first, so that a replay which is told to stream words its report alike.
 	case r.env.Stream || isWatched || r.env.shard.Count > 0:
 		return reports.EveryRowWanted
+	case r.Contract.Streams():
+		return "the contract has stream: true"
 	case len(r.Schemas)+len(r.Rules)+len(r.Contract.Assertions) > 0:
 		return "the contract has a schema, rules or assertions"
 	case len(r.Contract.References) > 0:

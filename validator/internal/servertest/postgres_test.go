@@ -77,7 +77,7 @@ func TestAPostgresJoinThatIsEndedIsNoPass(t *testing.T) {
 	pgtest.Exec(t, address, "SELECT pg_terminate_backend(pid, 60000)"+running)
 	killed := <-ended
 	must(t, killed.err)
-	wantVerdict(t, killed.report, reports.Blocked, "the server cancelled the query")
+	wantVerdict(t, killed.report, reports.Blocked, "the server cancelled the query", "add --stream")
 
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
