@@ -22,13 +22,13 @@ type Names struct {
 // A nameSet finds names by their spelling or, where a table is involved, in any letter case.
 type nameSet struct {
 	anyCase   bool
-	spellings map[string]string
+	spellings map[string][]string // a stream of objects may have both x and X
 }
 
 func newNameSet(anyCase bool, lists ...[]string) nameSet {
-	set := nameSet{anyCase, map[string]string{}}
+	set := nameSet{anyCase, map[string][]string{}}
 	for _, name := range slices.Concat(lists...) {
-		set.spellings[set.fold(name)] = name
+		set.spellings[set.fold(name)] = append(set.spellings[set.fold(name)], name)
 	}
 	return set
 }
@@ -41,7 +41,24 @@ func (s nameSet) fold(name string) string {
 }
 
 // find returns the set's own spelling of a name, or "".
-func (s nameSet) find(name string) string { return s.spellings[s.fold(name)] }
+func (s nameSet) find(name string) string {
+	spellings := s.spellings[s.fold(name)]
+	switch {
+	case len(spellings) == 0:
+		return ""
+	case slices.Contains(spellings, name):
+		return name
+	default:
+		return spellings[len(spellings)-1]
+	}
+}
+
+// remove takes out the spelling that find gives for a name.
+func (s nameSet) remove(name string) {
+	found := s.find(name)
+	isFound := func(spelling string) bool { return spelling == found }
+	s.spellings[s.fold(name)] = slices.DeleteFunc(s.spellings[s.fold(name)], isFound)
+}
 
 // respell returns a name as the set spells it. A longer path stays as it is.
 func (s nameSet) respell(path string) string {
@@ -66,7 +83,7 @@ func (p *Plan) mapSameNames(source, derived Names) {
 		if path := pathOrName(name); len(path) == 1 {
 			name = path[0].Name // ["a.b"] is the column a.b
 		}
-		delete(unmapped.spellings, unmapped.fold(name))
+		unmapped.remove(name)
 	}
 	for _, name := range source.List {
 		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(data.FoldName(name)) }
