@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/shell"
 	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/source/header"
 	"github.com/validator/validator/internal/source/sql"
@@ -36,7 +37,7 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	}
 	format, err := location.format(options)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(refuseFolder(files, ref, location), err)
 	}
 	set := &Set{Name: location.String()}
 	ref.Path = location.File
@@ -63,6 +64,29 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 		return nil, set.bind(err)
 	}
 	return set, nil
+}
+
+// refuseFolder says why a folder is not one table. It returns nil for any other location.
+func refuseFolder(files *tree.Tree, ref tree.Ref, location Location) error {
+	if location.File == "" {
+		return nil
+	}
+	ref.Path = location.File
+	if info, err := files.Stat(ref); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // it is no folder
+	}
+	names, err := lister{files: files, ref: ref}.below()
+	if err != nil {
+		return err
+	}
+	at := reports.Position{Path: location.String()}
+	stray := slices.IndexFunc(names, func(name string) bool { return !isOneTable([]string{name}) })
+	if stray < 0 {
+		return nil
+	}
+	const message = "this folder is not one table: %s is neither a part file nor in a name=value folder"
+	return reports.Problemf(at, message, names[stray]).
+		WithHint("name the files of the table with a pattern, such as " + shell.Quoted(location.File+"/**/*.csv"))
 }
 
 func inputOf(file *tree.File, files *tree.Tree, options Options) stream.Input {
