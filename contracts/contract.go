@@ -93,9 +93,12 @@ func (c *Contract) Reconciles() bool {
 	return c.Mappings != nil || c.MapSameNames || c.Focus != nil || c.IsMigration()
 }
 
+// HasSchema reports whether the contract has a schema of either language.
+func (c *Contract) HasSchema() bool { return c.Schema.Exists() || c.Has("json_schema") }
+
 // HasCheck reports whether the contract asks for anything at all.
 func (c *Contract) HasCheck() bool {
-	return c.Reconciles() || c.Schema.Exists() || c.Has("json_schema") || c.Criteria != "" ||
+	return c.Reconciles() || c.HasSchema() || c.Criteria != "" ||
 		len(c.Rules)+len(c.Assertions)+len(c.References)+c.Document.Field("claims").Len() > 0 ||
 		slices.ContainsFunc(c.Document.Field("sets").Items(), func(set data.Value) bool {
 			return !set.Field("contract").IsEmpty()

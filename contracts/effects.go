@@ -128,7 +128,10 @@ func (c *Contract) checkSides() error {
 			continue
 		}
 		for _, name := range []string{"decimal", "date_format", "zone", "null_values"} {
-			if setting := c.Document.Field(string(side)).Field(name); setting.Kind() != data.Absent {
+			setting := c.Document.Field(string(side)).Field(name)
+			// A schema asks whether 1.200 is 1.2, and can read no other decimal mark.
+			answersSchema := side == reports.RoleDerived && name == "decimal" && setting.Text() == "." && c.HasSchema()
+			if setting.Kind() != data.Absent && !answersSchema {
 				return reports.Problemf(setting.Position(c.Path), "%s: %s: has no effect here", side, name).
 					WithHint("it is for mappings, and for assertions on that side; a schema sees text as it is")
 			}

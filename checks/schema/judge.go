@@ -19,6 +19,7 @@ type Judge struct {
 	shape  *data.Shape // the one that the walker knows
 	// namesNoColumn is set if shape is a table's, and the schema says nothing of any column of it.
 	namesNoColumn bool
+	decimal       string
 }
 
 // Judge returns a judge for the file at path, which adds violations to entry.
@@ -79,6 +80,9 @@ func (j *Judge) Batch(batch data.Batch) error {
 	records := batch.Records()
 	for i := range records {
 		if err := j.Document(j.valueOf(&records[i])); err != nil {
+			return err
+		}
+		if err := j.refuseThousands(&records[i]); err != nil {
 			return err
 		}
 	}

@@ -62,5 +62,7 @@ func (c recordChecks) finish(path string, result *scanned, needsRecords bool, ta
 
 func (r *jobRun) schemaJudge(s *schema.Schema, path string, tally *reports.Tally) *schema.Judge {
 	tally.Checked(schema.Check.Rule(), path)
-	return s.Judge(path, tally.Entry(schema.Check.Rule(), path, reports.Failed), r.screen)
+	judge := s.Judge(path, tally.Entry(schema.Check.Rule(), path, reports.Failed), r.screen)
+	judge.SetDecimal(r.Contract.Derived.Decimal)
+	return judge
 }

@@ -78,6 +78,7 @@ func valueFields(c *contracts.Contract, ofSource, ofDerived *string) []*string {
 func (p *Plan) applySettings(c *contracts.Contract, r reports.Request) {
 	p.applyStorage(c, r)
 	p.applyTolerance(c, r)
+	p.applyDecimalPoint(c, r)
 	for _, s := range settings {
 		value := s.value(r)
 		if value == "" {
@@ -99,6 +100,14 @@ func (p *Plan) applyTolerance(c *contracts.Contract, r reports.Request) {
 	if size, ok := data.ParseNumber(r.Tolerance); ok && c.Reconciles() && c.Tolerance == nil {
 		c.Tolerance = &contracts.Tolerance{Absolute: contracts.Number{Decimal: size}}
 		p.inForce = append(p.inForce, toleranceFlag+r.Tolerance)
+	}
+}
+
+// applyDecimalPoint lets a request tell a schema that 1.200 is 1.2. A schema can read no other decimal mark.
+func (p *Plan) applyDecimalPoint(c *contracts.Contract, r reports.Request) {
+	if r.Decimal == "." && c.HasSchema() && !c.Reconciles() && c.Derived.Decimal == "" {
+		c.Derived.Decimal = r.Decimal
+		p.inForce = append(p.inForce, "--decimal"+r.Decimal)
 	}
 }
 

@@ -1,0 +1,57 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/reports"
+)
+
+// SetDecimal tells the judge of the decimal mark that the file is declared to have: ".", "," or "" for none.
+func (j *Judge) SetDecimal(mark string) { j.decimal = mark }
+
+// refuseThousands returns an error if a row that shows a decimal comma meets the schema only because a cell such as
+// 1.200 is read as 1.2, and not as 1200.
+func (j *Judge) refuseThousands(record *data.Record) error {
+	if j.decimal == "." || record.Shape == nil || !record.Shape.Columns {
+		return nil
+	}
+	if !slices.ContainsFunc(record.Values, mayBeThousands) {
+		return nil
+	}
+	if j.decimal == "" && !slices.ContainsFunc(record.Values, expr.HasDecimalComma) {
+		return nil
+	}
+	for column, cell := range record.Values {
+		if !mayBeThousands(cell) {
+			continue
+		}
+		thousands := strings.Replace(cell.Text(), ".", "", 1)
+		if j.acceptsNumber(*record, column, cell.Text()) && !j.acceptsNumber(*record, column, thousands) {
+			const message = "column %d meets the schema only if its point is a decimal mark, " +
+				"and the table has decimal commas"
+			return reports.Problemf(record.Position(j.path), message, column+1).WithHint(
+				`if it is one, declare that with --decimal . or derived: decimal: "."; ` +
+					"if it parts thousands, the schema refuses the value")
+		}
+	}
+	return nil
+}
+
+func mayBeThousands(cell data.Value) bool {
+	if cell.Kind() != data.Cell || !expr.MayBeThousands(cell.Text()) {
+		return false
+	}
+	_, isNumber := data.ParsePlain(cell.Text())
+	return isNumber
+}
+
+// acceptsNumber reports whether a row meets the schema with a number in one of its columns.
+func (j *Judge) acceptsNumber(row data.Record, column int, number string) bool {
+	row.Values = slices.Clone(row.Values)
+	row.Values[column] = data.Scalar(data.Number, number)
+	faults, err := j.walker.Judge(j.schema.root, j.valueOf(&row))
+	return err == nil && len(faults) == 0
+}
