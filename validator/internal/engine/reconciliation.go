@@ -6,6 +6,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/reconcile"
+	"github.com/validator/validator/internal/parallel"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -33,12 +34,8 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 		List:     r.env.Differences,
 	}
 	if r.Contract.MapSameNames {
-		setup.SourceNames = r.fieldsOf(ctx, sourceSide)
-		if !r.recordReading(sourceSide) {
-			return nil
-		}
-		setup.DerivedNames = r.fieldsOf(ctx, derivedSide)
-		if !r.recordReading(derivedSide) {
+		setup.SourceNames, setup.DerivedNames = r.fieldsOfBoth(ctx, sourceSide, derivedSide)
+		if !r.recordReading(sourceSide) || !r.recordReading(derivedSide) {
 			return nil
 		}
 		plan = r.withCatalogs(ctx, plan, sourceSide, derivedSide, setup)
@@ -57,6 +54,34 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 	}
 	r.requireOwnSource()
 	return comparison
+}
+
+// fieldsOfBoth leaves the derived side alone if the source cannot be read, so that the report does not bind it.
+// SQLite files are opened at once all the same: that binds nothing, and takes as long as it does to copy them.
+func (r *dataRun) fieldsOfBoth(ctx context.Context, sourceSide, derivedSide *side) (_, _ reconcile.Names) {
+	var names [2]reconcile.Names
+	if isSQLiteFile(sourceSide) && isSQLiteFile(derivedSide) {
+		sides := []*side{sourceSide, derivedSide}
+		// Each side keeps its own error.
+		_ = parallel.Run(len(sides), func(i int) error {
+			names[i] = r.fieldsOf(ctx, sides[i])
+			return nil
+		})
+		return names[0], names[1]
+	}
+	names[0] = r.fieldsOf(ctx, sourceSide)
+	if sourceSide.err == nil {
+		names[1] = r.fieldsOf(ctx, derivedSide)
+	}
+	return names[0], names[1]
+}
+
+func isSQLiteFile(s *side) bool {
+	if len(s.artifacts) != 1 {
+		return false
+	}
+	location := source.ParseLocation(s.artifacts[0].Path)
+	return location.IsDatabase() && location.File != ""
 }
 
 // givesCells reports whether values that are compared can come from an artifact as cells, which have no type.
