@@ -11,7 +11,7 @@ func (r *Run) Unread(role reports.Role, shape *data.Shape, holdsText []bool) []b
 	s := r.side(role)
 	unread := make([]bool, len(shape.Names))
 	// The point in a text such as 1.200 is judged by the other texts of its row.
-	readsRows := s.program.MayReadTextAsNumber(shape, holdsText)
+	readsRows := s.program.MayParseText(shape, holdsText)
 	for index := range unread {
 		unread[index] = !readsRows || !holdsText[index]
 	}

@@ -28,9 +28,10 @@ const (
 // firstLines holds one more than the first line on which each convention was met, or 0 if it was not.
 type firstLines [conventionCount]int
 
-// site adds a place that reads numbers or dates from the text of a field, and returns its number.
-func (p *Program) site(label string) int {
-	p.sites = append(p.sites, label)
+// site adds a place that reads numbers or dates from the results of x, and returns its number.
+func (p *Program) site(x *Expr) int {
+	p.sites = append(p.sites, x.label())
+	p.atSites = append(p.atSites, x)
 	return len(p.sites) - 1
 }
 

@@ -55,8 +55,7 @@ func (c Compiler) parseNumber(x *Expr, percent bool) *Expr {
 	if x.Kind == Numeric {
 		return x
 	}
-	site := c.site(x.label())
-	c.asNumbers = append(c.asNumbers, x)
+	site := c.site(x)
 	reading := c.of(x.Reads...).Reading
 	general := func(env *Env) (data.Decimal, bool) { return reading.number(env, x.Eval(env), site, percent) }
 	if x.slot == 0 || reading.Decimal == "," {

@@ -22,8 +22,7 @@ type Program struct {
 	byName    map[string][]*Field // by the first name of their path
 	sites     []string            // for each place that reads numbers or dates from text, the field that it reads
 	zones     map[string]*time.Location
-	// asNumbers holds the expressions whose results are read as numbers, and may be text.
-	asNumbers []*Expr
+	atSites   []*Expr // what each of the sites reads
 }
 
 // A Table is a lookup table, by its keys as AppendKey spells them.
@@ -101,10 +100,10 @@ func (p *Program) Columns(shape *data.Shape) []int {
 	return columns
 }
 
-// MayReadTextAsNumber reports false if all that the program reads as numbers are columns that hold no text.
-func (p *Program) MayReadTextAsNumber(shape *data.Shape, holdsText []bool) bool {
+// MayParseText reports false if all that the program reads as numbers or dates are columns that hold no text.
+func (p *Program) MayParseText(shape *data.Shape, holdsText []bool) bool {
 	placeOf := shape.Indexer()
-	return slices.ContainsFunc(p.asNumbers, func(x *Expr) bool {
+	return slices.ContainsFunc(p.atSites, func(x *Expr) bool {
 		if x.slot == 0 {
 			return true
 		}

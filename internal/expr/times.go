@@ -67,7 +67,7 @@ func (c Compiler) clock(x *Expr) (*clock, error) {
 		return nil, err
 	}
 	zone, err := c.zoneNamed(c.Zone)
-	return &clock{side: c.Side, site: c.site(x.label()), layouts: layouts, zone: zone}, err
+	return &clock{side: c.Side, site: c.site(x), layouts: layouts, zone: zone}, err
 }
 
 // layoutsOf returns the layouts that a declared format stands for: itself, and its date with any time of day.
