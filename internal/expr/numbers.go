@@ -28,7 +28,7 @@ func (c Compiler) ForOrdering(x *Expr) *Expr {
 	if !mayBeText || len(x.Reads) == 0 || c.of(x.Reads...).Decimal != "" {
 		return x
 	}
-	site := c.site(x.label())
+	site := c.site(x)
 	return valued(x.Kind, func(env *Env) data.Value {
 		value := x.Eval(env)
 		if value.IsText() && strings.ContainsAny(value.Text(), ".,") {

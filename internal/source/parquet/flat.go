@@ -32,6 +32,7 @@ type flatColumn struct {
 	identity   *data.Dictionary
 	faults     map[int32]error // why an entry cannot be read, which matters only if a row uses it
 	hasSpelt   bool            // whether any entry needs its text
+	hasOneKind bool
 }
 
 func (c *flatColumn) open(chunks []parquet.ColumnChunk) {
@@ -67,6 +68,9 @@ func (c *flatColumn) useDictionary(dictionary parquet.Dictionary) {
 	c.identity = &data.Dictionary{Size: dictionary.Len()}
 	c.faults = map[int32]error{}
 	c.decode(dictionary.Page().Data(), 0, c.entries, func(entry int, err error) { c.faults[int32(entry)] = err })
+	c.hasOneKind = !slices.ContainsFunc(c.entries.Kinds, func(kind data.Kind) bool {
+		return kind != c.entries.Kinds[0]
+	})
 	c.hasSpelt = c.entries.Words == nil ||
 		slices.ContainsFunc(c.entries.Words, func(w data.Word) bool { return !w.Known })
 }
@@ -166,7 +170,11 @@ func spread(rows data.Column, levels []byte, present int) {
 }
 
 func (c *flatColumn) lookUp(indexes []int32, values data.Column, fail func(value int, err error)) {
-	gather(values.Kinds, c.entries.Kinds, indexes)
+	if c.hasOneKind {
+		fill(values.Kinds, c.entries.Kinds[0])
+	} else {
+		gather(values.Kinds, c.entries.Kinds, indexes)
+	}
 	if c.hasSpelt {
 		gather(values.Text, c.entries.Text, indexes)
 	}
@@ -181,6 +189,9 @@ func (c *flatColumn) lookUp(indexes []int32, values data.Column, fail func(value
 	}
 }
 
+// gather is apart so that its loop stays in registers.
+//
+//go:noinline
 func gather[T any](to, entries []T, indexes []int32) {
 	to = to[:len(indexes)]
 	for i, index := range indexes {
@@ -208,9 +219,11 @@ func (c *flatColumn) decode(stored encoding.Values, first int, values data.Colum
 	}
 }
 
+// fill sets each of kinds, of which there is at least one, by copying twice as many each time.
 func fill(kinds []data.Kind, kind data.Kind) {
-	for i := range kinds {
-		kinds[i] = kind
+	kinds[0] = kind
+	for done := 1; done < len(kinds); done *= 2 {
+		copy(kinds[done:], kinds[:done])
 	}
 }
 

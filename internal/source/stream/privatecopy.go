@@ -24,7 +24,9 @@ func NewPrivateCopy(from io.Reader) (*PrivateCopy, error) {
 		return nil, CopyFault(err)
 	}
 	private := &PrivateCopy{File: file, linked: os.Remove(file.Name()) != nil}
-	private.Size, err = io.Copy(file, from)
+	// Large writes cost the kernel less. The wrappers keep either end from copying with a buffer of its own.
+	buffer := make([]byte, ChunkBytes)
+	private.Size, err = io.CopyBuffer(struct{ io.Writer }{file}, struct{ io.Reader }{from}, buffer)
 	if err == nil && private.Size == 0 {
 		err = ErrEmpty()
 	}
