@@ -59,8 +59,9 @@ func (s *scanner) fillField(number int, slots []slot) data.Texts {
 		x, isNumber = f.expected, f.expected.Kind == expr.Numeric
 	}
 	hasOwnSign := f.PreserveSign && (f.key || !isNumber || s.source && !f.keepsSign())
+	isParsed := f.parsed != nil && (!s.source || !isNumber)
 	switch {
-	case hasOwnSign || f.parsed != nil && !(s.source && isNumber):
+	case hasOwnSign || isParsed: // the slots stay open
 	case f.Inferred && !f.PreserveSign && x.IsNotIn(s.env):
 		// In a stream whose records differ in their fields, most fields end here.
 		for row := range slots {

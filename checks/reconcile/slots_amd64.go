@@ -5,6 +5,8 @@ package reconcile
 import "github.com/validator/validator/checks/data"
 
 // The assembler sees only the constants of its own package.
+//
+//nolint:unused // slots_amd64.s uses them
 const (
 	kindNumber = data.Number
 	kindText   = data.Text

@@ -18,7 +18,7 @@ func (j *Judge) refuseThousands(record *data.Record) error {
 	if j.decimal == "." || record.Shape == nil || !record.Shape.Columns {
 		return nil
 	}
-	if !slices.ContainsFunc(record.Values, mayBeThousands) {
+	if !hasThreePlaces(record.Values) || !slices.ContainsFunc(record.Values, mayBeThousands) {
 		return nil
 	}
 	if j.decimal == "" && !slices.ContainsFunc(record.Values, expr.HasDecimalComma) {
@@ -38,6 +38,18 @@ func (j *Judge) refuseThousands(record *data.Record) error {
 		}
 	}
 	return nil
+}
+
+// hasThreePlaces is a quick test that every row with such a cell passes: some text has a point before its last
+// three bytes.
+func hasThreePlaces(values []data.Value) bool {
+	for i := range values {
+		// A shorter text is tested at its start, since a branch on its length would often be mispredicted.
+		if text := values[i].Text(); text != "" && text[max(len(text)-len(".000"), 0)] == '.' {
+			return true
+		}
+	}
+	return false
 }
 
 func mayBeThousands(cell data.Value) bool {
