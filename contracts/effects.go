@@ -88,7 +88,7 @@ func (c *Contract) checkComparing() error {
 	}
 	field := c.firstSet(
 		"where", "totals", "record_key", "record_selector", "ignore", "dropped", "allowed_mismatches",
-		"tolerance", "accepted", "compare", "transforms",
+		"tolerance", "accepted", "compare", "transforms", "stream",
 	)
 	if field == "" && c.Keyless {
 		field = "keyless"
