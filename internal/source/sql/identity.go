@@ -19,6 +19,8 @@ type scoped interface {
 	scope(ctx context.Context) (string, error)
 }
 
+var _, _ scoped = (*postgresDatabase)(nil), (*mysqlDatabase)(nil)
+
 // Identify asks a server where a location leads. It runs no query of the location's and reads no row.
 func Identify(ctx context.Context, from Location, getenv func(string) string) (Identity, error) {
 	snapshot, err := connect(ctx, from, getenv, oneTable)
