@@ -18,6 +18,7 @@ const comparingHint = "add field_mappings, or record_key to compare the fields t
 func (c *Contract) checkEffects() error {
 	for _, check := range []func() error{
 		c.checkKeyless,
+		c.checkFiles,
 		c.checkComparing,
 		c.checkSides,
 		c.checkBesideSets,
@@ -72,17 +73,27 @@ func (c *Contract) checkKeyless() error {
 	return nil
 }
 
+// checkFiles refuses a list of files in a contract that finds what it judges in another way.
+func (c *Contract) checkFiles() error {
+	if c.Has("files") && c.Reconciles() {
+		return reports.Problemf(c.At("files"), "files has no effect in a contract that compares two data sets").
+			WithHint("name them as source: path: and derived: path:")
+	}
+	if len(c.Files) > 0 && len(c.Source.Paths)+len(c.Derived.Paths)+len(c.Sets) > 0 {
+		return reports.Problemf(c.At("files"), "nothing would judge these files beside source, derived or sets").
+			WithHint("list them under derived: path:, or give them a contract of their own")
+	}
+	return nil
+}
+
 // checkComparing refuses the settings of a reconciliation in any other contract, and the reverse.
 func (c *Contract) checkComparing() error {
 	if c.Reconciles() {
-		field := c.firstSet(append([]string{"files"}, c.Storage.Given()...)...)
+		field := c.firstSet(c.Storage.Given()...)
 		if field == "" {
 			return nil
 		}
-		hint := "name them as source: path: and derived: path:"
-		if field != "files" {
-			hint = "write it as source: " + field + ": or derived: " + field + ":"
-		}
+		hint := "write it as source: " + field + ": or derived: " + field + ":"
 		return reports.Problemf(c.At(field), "%s has no effect in a contract that compares two data sets", field).
 			WithHint(hint)
 	}
@@ -110,13 +121,8 @@ func (c *Contract) checkSides() error {
 	}
 	for _, side := range []string{"source", "derived"} {
 		if where := c.Document.Field(side).Field("where"); where.Kind() != data.Absent {
-			return reports.Problemf(
-				where.Position(c.Path),
-				"where has no effect in a contract that compares no fields",
-			).
-				WithHint(
-					comparingHint,
-				)
+			const message = "where has no effect in a contract that compares no fields"
+			return reports.Problemf(where.Position(c.Path), message).WithHint(comparingHint)
 		}
 	}
 	// Outside a reconciliation only expressions read text as numbers, times and null.

@@ -129,9 +129,9 @@ func (p *Plan) newJob(terms JobTerms, r reports.Request, from origin) (Job, erro
 	case len(c.Sets) > 0 && (hasSides || c.Reconciles() || len(r.Paths) > 0):
 		return nil, reports.Problemf(c.At("sets"), "this contract finds its own files").
 			WithHint("name none, and choose the project with --project-root")
-	case len(c.Files) > 0 && (hasSides || c.Reconciles() || len(c.Sets) > 0):
-		return nil, reports.Problemf(c.At("files"), "nothing would judge these files beside source, derived or sets").
-			WithHint("list them under derived: path:, or give them a contract of their own")
+	case len(c.Files) > 0 && len(r.Derived) > 0:
+		return nil, reports.Problemf(c.At("files"), "nothing would judge these files beside the derived data").
+			WithHint("name no derived data, or take files out of the contract")
 	case len(c.Sets) > 0:
 		return p.newSetJob(terms)
 	case c.Reconciles(), hasSides && len(r.Paths) == 0, len(c.References) > 0 && len(r.Paths)+len(c.Files) == 0:
