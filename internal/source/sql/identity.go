@@ -57,6 +57,7 @@ func (db *postgresDatabase) scope(ctx context.Context) (string, error) {
 	return strings.Join(parts, "\x00"), nil
 }
 
+//nolint:unparam // The interface needs the error for PostgreSQL.
 func (db *mysqlDatabase) scope(context.Context) (string, error) {
 	return db.server + "\x00" + db.name, nil
 }
