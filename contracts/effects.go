@@ -89,7 +89,7 @@ func (c *Contract) checkFiles() error {
 // checkComparing refuses the settings of a reconciliation in any other contract, and the reverse.
 func (c *Contract) checkComparing() error {
 	if c.Reconciles() {
-		field := c.firstSet(c.Storage.Given()...)
+		field := c.firstSet(c.Given()...)
 		if field == "" {
 			return nil
 		}
@@ -151,7 +151,7 @@ func (c *Contract) checkBesideSets() error {
 		"schema", "json_schema", "assertions", "field_mappings", "record_key", "keyless",
 		"references", "lookups",
 	)
-	field = cmp.Or(field, c.firstSet(c.Storage.Given()...))
+	field = cmp.Or(field, c.firstSet(c.Given()...))
 	if c.Schema.Exists() {
 		field = "schema"
 	}

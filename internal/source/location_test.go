@@ -111,11 +111,12 @@ func TestScanStopsWhenCancelled(t *testing.T) {
 	set, err := source.Open(ctx, files, tree.Ref{Path: "f.csv"}, source.Options{})
 	sourcetest.Must(t, err)
 	defer set.Close()
-	cancelOnFirstBatch := func(data.Batch) error {
-		cancel()
-		return nil
-	}
-	_, err = set.Scan(ctx, func() stream.Sink { return cancelOnFirstBatch })
+	_, err = set.Scan(ctx, func() stream.Sink {
+		return func(data.Batch) error {
+			cancel()
+			return nil
+		}
+	})
 	if !errors.Is(err, context.Canceled) || len(files.Bindings()) > 0 {
 		t.Errorf("error %v, bindings %v", err, files.Bindings())
 	}

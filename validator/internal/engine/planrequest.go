@@ -114,7 +114,7 @@ func (p *Plan) newJob(terms JobTerms, r reports.Request, from origin) (Job, erro
 	c := terms.Contract
 	hasSides := len(r.Source)+len(r.Derived)+len(c.Source.Paths)+len(c.Derived.Paths) > 0
 	// --encoding is written to the contract's files and to its source alike, so ask what the contract itself says.
-	ownStorage := slices.DeleteFunc(c.Storage.Given(), func(name string) bool { return !c.Has(name) })
+	ownStorage := slices.DeleteFunc(c.Given(), func(name string) bool { return !c.Has(name) })
 	switch {
 	case hasSides && len(r.Paths) == 0 && len(ownStorage) > 0:
 		return nil, reports.Problemf(c.At(ownStorage[0]), "%s has no effect on source or derived", ownStorage[0]).

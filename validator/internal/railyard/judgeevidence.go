@@ -114,7 +114,7 @@ func (p *project) judgeCriterion(
 	for _, binding := range c.Bindings {
 		switch fault := binding.Fault(p.judge.Catalog.Policy()); {
 		case fault != nil: // the ticket's own contract reports that
-			return reports.Refuted, fault.Message, nil
+			return reports.Refuted, fault.Message, nil //nolint:nilerr // the fault is the result
 		case !handedIn:
 			status = reports.Unchecked
 			detail = "the work is not handed in"
