@@ -66,11 +66,11 @@ func Assemble(draft Draft) *Report {
 	var own Tally
 	if sharded {
 		report.Independent = false
-		own.Add(ShardIncomplete, Unsettled, Violation{
+		own.Add(ShardIncomplete, OutcomeInconclusive, Violation{
 			Message: fmt.Sprintf("this is shard %d of %d", draft.Request.Shard.Index, draft.Request.Shard.Count),
 		})
 	} else if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Outcome != NotApplicable }) {
-		own.Add(NothingChecked, Unjudged, Violation{Message: "no rule was applied to any artifact"})
+		own.Add(NothingChecked, OutcomeBlocked, Violation{Message: "no rule was applied to any artifact"})
 	}
 	entries = append(entries, own.Entries()...)
 

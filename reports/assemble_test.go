@@ -74,7 +74,7 @@ func TestBudget(t *testing.T) {
 	expect(t, assembled(mismatching(9, 1), mismatching(0, 2)), Fail, RuleValues+" fail 2")
 	part := mismatching(9, 1)
 	part.Tally.Add(present, Failed, onLine(2))
-	part.Tally.Add(values, Unjudged, onLine(3))
+	part.Tally.Add(values, OutcomeBlocked, onLine(3))
 	expect(t, assembled(part), Fail, "present fail 1", RuleValues+" blocked 2")
 }
 
@@ -92,7 +92,7 @@ func TestWarningPolicy(t *testing.T) {
 func TestFailedWarningHidesNothing(t *testing.T) {
 	part := NewPart("a", "1")
 	part.Tally.Add(tidy, Failed, onLine(1))
-	part.Tally.Add(tidy, Unsettled, onLine(2))
+	part.Tally.Add(tidy, OutcomeInconclusive, onLine(2))
 	report := assembled(part)
 	expect(t, report, Inconclusive, "tidy inconclusive 2")
 	if first := report.Findings[0].Violations[0]; first.Line != 2 {

@@ -36,7 +36,7 @@ func (p *Part) Read(path string, summary Summary) {
 // Unreadable records that an artifact could not be read, as a blocked finding of rule.
 func (p *Part) Unreadable(rule Rule, path, kind string, err error) {
 	p.Unread(path, kind, err)
-	p.Tally.AddError(rule, Unjudged, path, err)
+	p.Tally.AddError(rule, OutcomeBlocked, path, err)
 }
 
 // Unread records that an artifact could not be read, for a caller that tallies the error itself.

@@ -29,11 +29,11 @@ type Outcome string
 
 // The outcomes that a rule can be tallied with.
 const (
-	Passed        = Outcome(StatusPass)
-	Failed        = Outcome(StatusFail)
-	NotApplicable = Outcome(StatusNotApplicable)
-	Unjudged      = Outcome(StatusBlocked)
-	Unsettled     = Outcome(StatusInconclusive)
+	Passed              = Outcome(StatusPass)
+	Failed              = Outcome(StatusFail)
+	NotApplicable       = Outcome(StatusNotApplicable)
+	OutcomeBlocked      = Outcome(StatusBlocked)
+	OutcomeInconclusive = Outcome(StatusInconclusive)
 	// Review is an inconclusive result that only a person can settle.
 	Review Outcome = "review"
 )

@@ -31,7 +31,7 @@ func TestTalliesMergeInAnyOrder(t *testing.T) {
 				{ID: "r", Title: "b"},
 				{ID: "s"},
 			}).Draw(t, "rule"),
-			rapid.SampledFrom([]Outcome{Failed, Unjudged}).Draw(t, "outcome"),
+			rapid.SampledFrom([]Outcome{Failed, OutcomeBlocked}).Draw(t, "outcome"),
 			Violation{
 				Position: Position{Path: "a.csv", Line: rapid.IntRange(0, 5).Draw(t, "line")},
 				Key:      text.Draw(t, "key"),

@@ -39,7 +39,7 @@ func commandsPassed(p *checks.Pass) error {
 	unlisted := reports.Failed
 	for _, output := range outputs {
 		if command := output.Value.Field("command"); blank(command) {
-			unlisted = reports.Unsettled
+			unlisted = reports.OutcomeInconclusive
 		} else {
 			name := strings.TrimSpace(command.Text())
 			statuses[name] = append(statuses[name], field(output, "status"))

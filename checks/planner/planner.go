@@ -50,7 +50,7 @@ func field(entry checks.Found, name string) checks.Found {
 // isTrue reads a boolean. Anything else is reported, and leaves the rule unsettled.
 func isTrue(p *checks.Pass, flag checks.Found) bool {
 	if flag.Value.Kind() != data.Bool {
-		p.Report(reports.Unsettled, flag.Violation("true or false"))
+		p.Report(reports.OutcomeInconclusive, flag.Violation("true or false"))
 		return false
 	}
 	return flag.Value.Text() == "true"

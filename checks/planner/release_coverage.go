@@ -30,7 +30,7 @@ func releaseCoverage(p *checks.Pass) error {
 		return err
 	}
 	if len(changed) == 0 && !p.AllowEmpty {
-		p.Report(reports.Unsettled, reports.Violation{
+		p.Report(reports.OutcomeInconclusive, reports.Violation{
 			Position: p.Rule.At,
 			Field:    path,
 			Message:  "no changed file is listed",
@@ -47,7 +47,7 @@ func releaseCoverage(p *checks.Pass) error {
 		switch {
 		case !isTrue(p, field(entry, "user_visible")) || judged[file]:
 		case file == "":
-			p.Report(reports.Unsettled, field(entry, "path").Violation("the path of a file"))
+			p.Report(reports.OutcomeInconclusive, field(entry, "path").Violation("the path of a file"))
 		case coverage[file] == nil:
 			p.Fail(reports.Violation{
 				Position: entry.At(entry.Value),

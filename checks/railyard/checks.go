@@ -39,7 +39,7 @@ func eachID(judge func(*checks.Pass, checks.Found)) func(*checks.Pass) error {
 		}
 		optional := p.Rule.Args.Field("optional").Text() == "true"
 		if len(found) == 0 && !optional && !p.AllowEmpty {
-			p.Report(reports.Unsettled, reports.Violation{
+			p.Report(reports.OutcomeInconclusive, reports.Violation{
 				Position: p.Rule.At,
 				Field:    p.Rule.Path(),
 				Message:  "the path leads to no id",

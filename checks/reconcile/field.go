@@ -137,7 +137,7 @@ func (p *Plan) reportUnknownTransform(f *field, unknown *expr.UnknownTransform) 
 	if unknown.Name == "multiply" {
 		unknown.Hint = "say by what: add factor: 100 to the mapping"
 	}
-	p.faults.Add(DeclaredTransform.Rule(), reports.Unsettled, reports.Violation{
+	p.faults.Add(DeclaredTransform.Rule(), reports.OutcomeInconclusive, reports.Violation{
 		Position: f.At,
 		Field:    f.DerivedPath,
 		Message:  `the transform "` + unknown.Name + `" is unknown, so the field was not checked`,

@@ -139,7 +139,7 @@ func (m *matcher) reportField(p pair, c *contrast, hidden bool) {
 		report(Mapping, r.policyOutcome())
 		report(Unmapped, r.policyOutcome())
 	case twoReadings:
-		report(Reading, reports.Unjudged)
+		report(Reading, reports.OutcomeBlocked)
 	}
 	if c.wrongSign {
 		report(Sign, reports.Failed)
@@ -209,6 +209,6 @@ func (r *Run) policyOutcome() reports.Outcome {
 	case contracts.PolicyReview:
 		return reports.Review
 	default:
-		return reports.Unsettled
+		return reports.OutcomeInconclusive
 	}
 }

@@ -212,7 +212,7 @@ func (p *Plan) compileSelector() {
 		p.selector = p.sourceCompiler.Path(path)
 		p.computed = append(p.computed, computation{p.selector, reports.RoleSource, c.At("record_selector")})
 	case !selector.IsEmpty():
-		p.faults.Add(Compared.Rule(), reports.Unsettled, reports.Violation{
+		p.faults.Add(Compared.Rule(), reports.OutcomeInconclusive, reports.Violation{
 			Position: c.At("record_selector"),
 			Message:  "a record_selector in prose cannot be applied",
 			Hint:     `write it as {source_path: "id", expected: "record-031"}, or as where`,

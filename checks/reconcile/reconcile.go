@@ -197,7 +197,7 @@ func (r *Run) requireRecords(tally *reports.Tally) bool {
 				"in JSON or YAML, the records are the root list, or the list under records or data; " +
 				"name any other field with the setting records, as in --records items"
 		}
-		tally.Add(Materialization.Rule(), reports.Unjudged, v)
+		tally.Add(Materialization.Rule(), reports.OutcomeBlocked, v)
 		bothHaveRecords = false
 	}
 	return bothHaveRecords

@@ -181,7 +181,7 @@ func (k *ForeignKey) Finish(ctx context.Context, part *reports.Part) error {
 	}
 	records, withNull := k.From.counts()
 	if records == 0 && !k.contract.AllowEmpty {
-		part.Tally.Add(Materialization.Rule(), reports.Unjudged, reports.Violation{
+		part.Tally.Add(Materialization.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: reports.Position{Path: k.From.files[0]},
 			Related:  k.reference.At,
 			Message:  "the data set that should refer to another has no records",
@@ -219,7 +219,7 @@ func (k *ForeignKey) requireFields(end *ReferenceEnd, tally *reports.Tally) bool
 	for _, field := range end.program.Fields() {
 		if !expr.Seen(field, envs) {
 			allFound = false
-			tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{
+			tally.Add(Inputs.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Position: reports.Position{Path: end.files[0]},
 				Related:  k.reference.At,
 				Table:    k.contract.Table,

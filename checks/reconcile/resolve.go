@@ -73,7 +73,7 @@ func (r *Run) resolveInputs(tally *reports.Tally) bool {
 				continue
 			}
 			unknown[field] = true
-			tally.Add(Inputs.Rule(), reports.Unjudged, reports.Violation{
+			tally.Add(Inputs.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Position: computed.at,
 				Field:    field.Text,
 				Message:  "no " + string(side.role) + " record has this field",
@@ -123,7 +123,7 @@ func (r *Run) resolveMappings(tally *reports.Tally) (matchable bool) {
 	r.reportLosses(tally, &r.source, lostInSource)
 	r.reportLosses(tally, &r.derived, lostInDerived)
 	if candidates > 0 && compared == 0 && !r.anyLost {
-		tally.Add(Compared.Rule(), reports.Unsettled, reports.Violation{
+		tally.Add(Compared.Rule(), reports.OutcomeInconclusive, reports.Violation{
 			Position: r.contract.At("field_mappings"),
 			Message:  "no optional mapping has its field on both sides, so no value was compared",
 		})
@@ -165,7 +165,7 @@ func (r *Run) reportLosses(tally *reports.Tally, side *side, losses []loss) {
 		switch {
 		case lost.Optional:
 			v.Message += ", and it is the key, so no value was compared"
-			tally.Add(Compared.Rule(), reports.Unsettled, v)
+			tally.Add(Compared.Rule(), reports.OutcomeInconclusive, v)
 			continue
 		case r.contract.Table != "" && lost.Inferred && !lost.key && side == &r.derived:
 			v.Hint = r.hintForTable("dropped", lost.name)

@@ -69,7 +69,7 @@ func NewAssertions(
 		}
 		for _, v := range reports.Violations("", err) {
 			v.Position = written.At
-			tally.Add(rule, reports.Unjudged, v)
+			tally.Add(rule, reports.OutcomeBlocked, v)
 		}
 	}
 	return a
@@ -107,7 +107,7 @@ func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tall
 				holds := each.Holds(env)
 				switch {
 				case env.Ambiguous():
-					tally.Add(each.rule, reports.Unjudged, each.violation(env, record.Position(path), screen))
+					tally.Add(each.rule, reports.OutcomeBlocked, each.violation(env, record.Position(path), screen))
 				case holds && !env.Failed():
 				case failed[i].Wants(record.Position(path)):
 					failed[i].Add(each.violation(env, record.Position(path), screen))
@@ -160,7 +160,7 @@ func (a *Assertions) End(tally *reports.Tally) {
 	for path, envs := range a.envs {
 		all = append(all, envs...)
 		if err := expr.Mixed(path, a.compiler.Side, envs); err != nil {
-			tally.AddError(a.each[0].rule, reports.Unjudged, path, err)
+			tally.AddError(a.each[0].rule, reports.OutcomeBlocked, path, err)
 		}
 	}
 	for _, each := range a.each {
@@ -173,7 +173,7 @@ func (a *Assertions) End(tally *reports.Tally) {
 		tally.Rewrite(func(e reports.Entry) ([]reports.Entry, bool) { return nil, e.Rule == each.rule })
 		name := each.Reads[at].Text
 		suggestion := suggest.Hint(name, slices.Collect(maps.Keys(a.names)))
-		tally.Add(each.rule, reports.Unjudged, reports.Violation{
+		tally.Add(each.rule, reports.OutcomeBlocked, reports.Violation{
 			Position: each.At,
 			Field:    name,
 			Message:  "no record has this field",

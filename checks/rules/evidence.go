@@ -41,7 +41,7 @@ func runEvidenceAvailability(pass *checks.Pass) error {
 			there = there && hasContent(each.Value)
 		}
 		if !there {
-			pass.Report(reports.Unsettled, reports.Violation{
+			pass.Report(reports.OutcomeInconclusive, reports.Violation{
 				Field:   path.Text(),
 				Message: "this evidence is absent, empty or ambiguous",
 			})
@@ -100,9 +100,9 @@ func OutcomeOf(verdict reports.Verdict) reports.Outcome {
 	case reports.HumanReview:
 		return reports.Review
 	case reports.Inconclusive:
-		return reports.Unsettled
+		return reports.OutcomeInconclusive
 	default:
-		return reports.Unjudged
+		return reports.OutcomeBlocked
 	}
 }
 

@@ -104,7 +104,7 @@ func (r *Rule) block(tally *reports.Tally, err error) {
 		if v.Path == "" {
 			v.Position = r.At
 		}
-		tally.Add(r.Reported(), reports.Unjudged, v)
+		tally.Add(r.Reported(), reports.OutcomeBlocked, v)
 	}
 }
 

@@ -33,7 +33,7 @@ func (p *pass) lacksBranch(at place, branch string) {
 	at.Key = branch
 	at.Message = ""
 	at.Hint = "fetch the branch; if it was merged and deleted, name the branch that it went into"
-	p.Report(reports.Unjudged, p.violation(at, "this clone has no such branch, of its own or on origin"))
+	p.Report(reports.OutcomeBlocked, p.violation(at, "this clone has no such branch, of its own or on origin"))
 }
 
 // GitAncestor reports each commit that has not reached its branch.

@@ -27,7 +27,7 @@ type condition struct {
 }
 
 func mustHold(p *pass, conditions []condition) error {
-	outcome, err := p.choice("otherwise", string(reports.Failed), string(reports.Unjudged))
+	outcome, err := p.choice("otherwise", string(reports.Failed), string(reports.OutcomeBlocked))
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func referenceGraph(p *pass, references []reference) error {
 			}
 			violation.Message = "it may be in a file that was left out"
 			violation.Hint = "fix " + p.Unreadable[0] + " first"
-			p.Report(reports.Unjudged, violation)
+			p.Report(reports.OutcomeBlocked, violation)
 		}
 		for _, violation := range graph.Cycles(groups[group]) {
 			p.Fail(violation)

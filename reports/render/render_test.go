@@ -91,7 +91,7 @@ func TestColorAddsOnlyColor(t *testing.T) {
 
 func TestOnlyAPassReadsAsGreen(t *testing.T) {
 	all := samples()
-	all["inconclusive"] = gateReport(reports.Unsettled)
+	all["inconclusive"] = gateReport(reports.OutcomeInconclusive)
 	all["edited"] = gateReport(reports.Passed)
 	all["edited"].Verdict = "passed"
 	for name, report := range all {

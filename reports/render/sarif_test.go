@@ -62,7 +62,10 @@ func TestSARIFPlacesAndMessages(t *testing.T) {
 		{"/srv/a.csv", "orders.cue", `/srv/a.csv: \[a\](1) {{0}}`},
 	} {
 		part := reports.NewPart("c", "1")
-		part.Tally.Add(values, reports.Unjudged, reports.Violation{Position: at(test.path, 0), Message: "[a](1) {0}"})
+		part.Tally.Add(values, reports.OutcomeBlocked, reports.Violation{
+			Position: at(test.path, 0),
+			Message:  "[a](1) {0}",
+		})
 		report := assemble(reports.KindContract, nil, part, bind("orders.cue", reports.RoleContract))
 		result := sarifRunOf(t, report).Results[0]
 		if uri := result.Locations[0].Physical.Artifact.URI; uri != test.uri || result.Message.Text != test.text {

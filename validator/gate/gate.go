@@ -75,7 +75,7 @@ func Run(ctx context.Context, request Request, options Options) (*reports.Report
 	out := newLedger(request.Decision)
 	s, err := openSubject(ctx, request, options)
 	if err != nil {
-		out.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
+		out.own.Tally.AddError(baseKnown.Rule(), reports.OutcomeBlocked, "", err)
 		return out.report(), context.Cause(ctx)
 	}
 	defer s.change.Close()

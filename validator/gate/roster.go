@@ -160,12 +160,12 @@ func checkNamedTickets(s *subject, out *ledger) {
 			return edit.Path == evidence.RecordPath(id) || edit.Path != name && s.format.IDOf(edit.Path) == id
 		})
 		if isClaimed || slices.Contains(s.request.Tickets, id) {
-			out.own.Tally.AddError(ticketUsable.Rule(), reports.Unjudged, name, err)
+			out.own.Tally.AddError(ticketUsable.Rule(), reports.OutcomeBlocked, name, err)
 		}
 	}
 	for _, id := range s.request.Tickets {
 		if !slices.Contains(ids, id) {
-			out.own.Tally.Add(ticketUsable.Rule(), reports.Unjudged, reports.Violation{
+			out.own.Tally.Add(ticketUsable.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Key:     id,
 				Message: "there is no such ticket",
 				Hint:    cmp.Or(suggest.Hint(id, ids), s.format.Whereabouts()),

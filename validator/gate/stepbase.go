@@ -20,7 +20,7 @@ func checkBase(s *subject, out *ledger) bool {
 	out.trail.BaseName = base.Name
 	out.trail.MergeBase = base.Fork
 	if err := nameHead(s, out); err != nil {
-		out.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
+		out.own.Tally.AddError(baseKnown.Rule(), reports.OutcomeBlocked, "", err)
 	}
 	if behind := len(s.change.Behind); behind > 0 {
 		out.own.Notef("The base has moved on. Contracts saw the files that only it changed (%d) as it has them; "+
@@ -33,7 +33,7 @@ func checkBase(s *subject, out *ledger) bool {
 		v.Field, v.Expected, v.Observed = "", "", ""
 		v.Hint = "use a release of validator that reads it, or have someone who " +
 			"may bypass the gate correct it on " + base.Name
-		out.own.Tally.Add(baseKnown.Rule(), reports.Unjudged, v)
+		out.own.Tally.Add(baseKnown.Rule(), reports.OutcomeBlocked, v)
 	}
 	return err == nil
 }

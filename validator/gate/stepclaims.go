@@ -102,7 +102,7 @@ func tickedBoxes(s *subject, out *ledger) []claim {
 		}
 		after, err := ticket.ReadChecklist(s.judge.Files, edit.Path)
 		if err != nil && edit.Kind != git.Deleted {
-			out.own.Tally.AddError(criteriaHold.Rule(), reports.Unjudged, edit.Path, err)
+			out.own.Tally.AddError(criteriaHold.Rule(), reports.OutcomeBlocked, edit.Path, err)
 			continue
 		}
 		// A file that the base lacks has no boxes there.

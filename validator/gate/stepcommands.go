@@ -98,7 +98,7 @@ func (set *commandSet) outcomeOf(ctx context.Context, name string) *commandOutco
 	set.outcomes[name] = outcome
 	if err := set.judgeCommand(ctx, name, outcome); err != nil {
 		err = fmt.Errorf("the command %s: %w", name, err)
-		set.out.own.Tally.AddError(commandRan.Rule(), reports.Unjudged, contracts.ProjectFile, err)
+		set.out.own.Tally.AddError(commandRan.Rule(), reports.OutcomeBlocked, contracts.ProjectFile, err)
 		outcome.Status = reports.Unchecked
 		outcome.Detail = reports.Violations("", err)[0].Message
 	}

@@ -82,7 +82,7 @@ func (r commandRun) checkCoverage(old map[string]fs.FileInfo) {
 		)
 	}
 	if err != nil {
-		tally.AddError(addedLinesCovered.Rule(), reports.Unjudged, contracts.ProjectFile, err)
+		tally.AddError(addedLinesCovered.Rule(), reports.OutcomeBlocked, contracts.ProjectFile, err)
 		return
 	}
 	tally.Checked(addedLinesCovered.Rule(), r.receiptPath)

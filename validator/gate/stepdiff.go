@@ -20,7 +20,7 @@ func checkDiffRules(s *subject, out *ledger, work []git.Change) {
 		return
 	}
 	if !s.change.InGit() {
-		out.own.Tally.Add(baseKnown.Rule(), reports.Unjudged, reports.Violation{
+		out.own.Tally.Add(baseKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: at(contracts.ProjectFile),
 			Message:  "policy has rules for the diff, and outside git there is none",
 			Hint:     "run the gate in the project's git repository",
@@ -115,7 +115,7 @@ func checkOutsideEdits(s *subject, out *ledger) {
 			first := scoped[0]
 			switch elsewhere, err := s.change.InOtherProject(name, isProjectRoot); {
 			case err != nil:
-				out.own.Tally.AddError(baseKnown.Rule(), reports.Unjudged, "", err)
+				out.own.Tally.AddError(baseKnown.Rule(), reports.OutcomeBlocked, "", err)
 			case !elsewhere:
 				out.of(first).Tally.Add(withinScope.Rule(), reports.Review, reports.Violation{
 					Position: at(name),

@@ -15,7 +15,7 @@ func checkProject(ctx context.Context, s *subject, out *ledger, underReview map[
 	plan := *s.now.Project
 	hasTerms := len(plan.Jobs)+len(s.policy.Commands)+len(underReview) > 0 || s.policy.HasDiffRules()
 	if plan.Complete() && !hasTerms {
-		out.own.Tally.Add(baseKnown.Rule(), reports.Unjudged, reports.Violation{
+		out.own.Tally.Add(baseKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Message: "the project has no tickets and nothing configured",
 			Hint: "bind a contract or require a command in " + contracts.ProjectFile +
 				" (`validator init` writes one)",

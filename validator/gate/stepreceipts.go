@@ -88,7 +88,7 @@ func (r commandRun) weighReceipt() {
 	if v, unusable := r.receiptFault(ran, err); unusable {
 		outcome := reports.Failed
 		if errors.Is(err, fs.ErrNotExist) {
-			outcome = reports.Unjudged
+			outcome = reports.OutcomeBlocked
 		}
 		r.out.own.Tally.Add(commandRan.Rule(), outcome, v)
 		r.outcome.Detail = v.Message

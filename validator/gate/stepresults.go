@@ -66,7 +66,7 @@ func checkResultsAgainstDiff(s *subject, out *ledger, work []git.Change, underRe
 		if len(listedBy[edit.Path]) == 0 {
 			reportUnlisted(s, out, strict[0], edit)
 		}
-		checkScope(s, out, edit, ownersOf(listedBy[edit.Path], strict))
+		checkScope(out, edit, ownersOf(listedBy[edit.Path], strict))
 	}
 }
 
@@ -129,7 +129,7 @@ func (s *subject) isChanged(name string) bool {
 }
 
 // checkScope requires that one of the tickets which own an edit may write its files.
-func checkScope(s *subject, out *ledger, edit git.Change, owners []*entry) {
+func checkScope(out *ledger, edit git.Change, owners []*entry) {
 	first := owners[0]
 	if len(first.WritePaths) > 0 {
 		out.of(first).Tally.Checked(withinScope.Rule(), first.Path)

@@ -83,7 +83,7 @@ func checkResult(ctx context.Context, s *subject, out *ledger, t *entry) error {
 	case !t.open:
 		return nil
 	case errors.Is(t.resultErr, fs.ErrNotExist):
-		part.Tally.Add(resultDone.Rule(), reports.Unjudged, reports.Violation{
+		part.Tally.Add(resultDone.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: at(t.ResultPath),
 			Key:      t.ID,
 			Message:  "the ticket is in play and has no result",
@@ -92,8 +92,8 @@ func checkResult(ctx context.Context, s *subject, out *ledger, t *entry) error {
 		})
 		return nil
 	case t.resultErr != nil:
-		part.Tally.AddError(resultDone.Rule(), reports.Unjudged, t.ResultPath, t.resultErr)
-		return nil
+		part.Tally.AddError(resultDone.Rule(), reports.OutcomeBlocked, t.ResultPath, t.resultErr)
+		return nil //nolint:nilerr // An unreadable result is a finding, and the gate goes on.
 	}
 	checkStatus(part, t)
 	for _, claim := range t.result.Claims {

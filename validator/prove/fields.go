@@ -103,7 +103,7 @@ func (c *comparison) corruptField(field int) {
 	}
 	target := c.target(field)
 	if target == nil {
-		c.report(corruptionCaught, reports.Unsettled, reports.Violation{
+		c.report(corruptionCaught, reports.OutcomeInconclusive, reports.Violation{
 			Position: f.At,
 			Field:    f.DerivedPath,
 			Message:  "no sampled record has a counterpart",

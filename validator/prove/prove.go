@@ -122,7 +122,7 @@ type prover struct {
 func (p *prover) prove(job engine.Job) {
 	c := job.Terms().Contract
 	if len(job.Artifacts()) == 0 && engine.InputOf(job) == nil {
-		p.report(dataCompared, reports.Unsettled, reports.Violation{
+		p.report(dataCompared, reports.OutcomeInconclusive, reports.Violation{
 			Position: c.At("allow_empty"),
 			Message:  "the contract " + c.ID + " has no file to corrupt",
 			Hint:     "check its file patterns, or prove it once there are files",
@@ -172,12 +172,12 @@ func (p *prover) judge(t *trial) *reports.Part {
 // says that it fails.
 func (p *prover) breaks(t *trial, ruleID string) bool {
 	blocks := slices.ContainsFunc(t.job.Terms().Rules, func(rule contracts.Rule) bool {
-		return rule.Args.Field("otherwise").Text() == string(reports.Unjudged)
+		return rule.Args.Field("otherwise").Text() == string(reports.OutcomeBlocked)
 	})
 	return p.judge(t).Tally.Has(func(e *reports.Entry) bool {
 		_, inData := t.pieces[place{part: documents, role: reports.RoleArtifact, path: e.Artifact}]
-		fails := e.Outcome == reports.Failed || e.Outcome == reports.Unsettled
-		failsByBlocking := e.Outcome == reports.Unjudged && blocks && inData
+		fails := e.Outcome == reports.Failed || e.Outcome == reports.OutcomeInconclusive
+		failsByBlocking := e.Outcome == reports.OutcomeBlocked && blocks && inData
 		return e.Rule.ID == ruleID && (fails || failsByBlocking)
 	})
 }

@@ -91,7 +91,7 @@ func (p *prover) hasRecords(c *contracts.Contract) bool {
 	case compared == 0 && c.Table != "":
 		p.part.Notef("The table %s is empty, so it has no record to corrupt.", c.Table)
 	case compared == 0:
-		p.report(dataCompared, reports.Unsettled, reports.Violation{Position: c.At("allow_empty"),
+		p.report(dataCompared, reports.OutcomeInconclusive, reports.Violation{Position: c.At("allow_empty"),
 			Message: "there is no record to corrupt", Hint: "prove the contract on data that has records"})
 	case budget >= compared:
 		p.report(dataCompared, reports.Failed, reports.Violation{
@@ -265,7 +265,7 @@ func (p *prover) proveReferences(c *contracts.Contract) {
 	for i, checked := range p.run.References {
 		p.part.Tally.Checked(dataCompared.Rule(), c.Path)
 		if checked.Checked == 0 {
-			p.report(dataCompared, reports.Unsettled, reports.Violation{
+			p.report(dataCompared, reports.OutcomeInconclusive, reports.Violation{
 				Position: c.References[i].At,
 				Field:    strings.Join(checked.Fields, ", "),
 				Message:  "no record refers to anything, so this reference checks nothing",

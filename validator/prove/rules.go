@@ -60,7 +60,7 @@ func (p *prover) proveRun(t *trial, rule contracts.Rule, check *checks.Check) {
 }
 
 func (p *prover) reportUnbroken(rule contracts.Rule, hint string) {
-	p.report(ruleCanFail, reports.Unsettled, reports.Violation{
+	p.report(ruleCanFail, reports.OutcomeInconclusive, reports.Violation{
 		Position: rule.At,
 		Field:    rule.ID,
 		Message:  "no mutant made this rule fail",

@@ -36,7 +36,7 @@ func (p *prover) subjects(t *trial, ruleID string) []subject {
 }
 
 func (p *prover) reportNoSubject(at reports.Position, rule string) {
-	p.report(dataCompared, reports.Unsettled, reports.Violation{
+	p.report(dataCompared, reports.OutcomeInconclusive, reports.Violation{
 		Position: at,
 		Field:    rule,
 		Message:  "there is no record to corrupt",

@@ -78,7 +78,7 @@ func (s *step) blocked(err error) *reports.Report {
 	}
 	rule := validator.InputRule()
 	rule.Fix = reports.Violations("", err)[0].Hint
-	part.Tally.AddError(rule, reports.Unjudged, "", err)
+	part.Tally.AddError(rule, reports.OutcomeBlocked, "", err)
 	return reports.Assemble(reports.Draft{Kind: kind, Parts: []*reports.Part{part}})
 }
 

@@ -43,7 +43,7 @@ func (r *dataRun) withCatalogs(
 	}
 	completed, err := reconcile.Compile(migration.PairColumns(c, sourceTable, derivedTable).Contract(), r.tables)
 	if err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, c.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, c.Path, err)
 		return nil
 	}
 	return completed

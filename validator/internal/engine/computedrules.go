@@ -26,7 +26,7 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 	// Where a fact of git's is missing, that is the cause to report, and CUE's error is only its effect.
 	causedByGit := err != nil && computed != nil && gitErr != nil
 	if err != nil && !causedByGit {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, r.Contract.Path, err)
 	}
 	if computed == nil {
 		return nil
@@ -44,7 +44,7 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 			why := firstViolation(cmp.Or(gitErr, fault), rule.At)
 			reported := rule.Reported()
 			reported.Fix = cmp.Or(why.Hint, reported.Fix)
-			r.part.Tally.Add(reported, reports.Unjudged, why)
+			r.part.Tally.Add(reported, reports.OutcomeBlocked, why)
 			explained = true
 		case items.Kind() == data.List && items.Len() == 0:
 			r.part.Tally.Entry(rule.Reported(), facts.Artifact, reports.NotApplicable)
@@ -53,7 +53,11 @@ func (r *jobRun) computedRules(facts *rules.Facts) []*rules.Rule {
 		}
 	}
 	if causedByGit && !explained {
-		r.part.Tally.Add(ContractValid.Rule(), reports.Unjudged, firstViolation(gitErr, r.Contract.At("git_facts")))
+		r.part.Tally.Add(
+			ContractValid.Rule(),
+			reports.OutcomeBlocked,
+			firstViolation(gitErr, r.Contract.At("git_facts")),
+		)
 	}
 	if watcher, ok := r.feed.(Watcher); ok {
 		watcher.Computed(filled)
@@ -81,7 +85,7 @@ func (r *jobRun) givenSets(facts rules.Facts) (sets data.Value, leftOut []string
 			// Without this, a base that excuses the schema fault would let any edit of the file through.
 			rule := allApplied.Rule()
 			rule.Fix = "make each file listed meet its schema first"
-			r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{
+			r.part.Tally.Add(rule, reports.OutcomeBlocked, reports.Violation{
 				Position: reports.Position{Path: entry.Artifact},
 				Message:  "the rules over all files were not applied to this one",
 			})

@@ -73,6 +73,6 @@ func OpenRootForCaller(dir string) (Root, error) {
 // Blocked returns the report of a run that an error kept from starting.
 func Blocked(err error) *reports.Report {
 	part := reports.NewPart("", "")
-	part.Tally.AddError(InputValid.Rule(), reports.Unjudged, "", err)
+	part.Tally.AddError(InputValid.Rule(), reports.OutcomeBlocked, "", err)
 	return reports.Assemble(reports.Draft{Kind: reports.KindShape, Parts: []*reports.Part{part}})
 }

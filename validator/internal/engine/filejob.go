@@ -107,7 +107,7 @@ func (f *fileJudge) file(ctx context.Context, a Artifact, tally *reports.Tally) 
 func (f *fileJudge) document(document checks.Document, tally *reports.Tally) {
 	for _, s := range f.Schemas {
 		if err := f.schemaJudge(s, document.Path, tally).Document(document.Value); err != nil {
-			tally.AddError(schema.Check.Rule(), reports.Unjudged, document.Path, err)
+			tally.AddError(schema.Check.Rule(), reports.OutcomeBlocked, document.Path, err)
 		}
 	}
 	if f.Contract.Criteria != "" {

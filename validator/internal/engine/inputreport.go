@@ -22,7 +22,7 @@ func (r *dataRun) reportUnjudgedArtifacts() {
 		case a.Kind == evidenceKind:
 			r.part.Notef("%s was read and bound, and no rule judged it.", a.Path)
 		default:
-			r.add(allApplied, reports.Unsettled, reports.Violation{
+			r.add(allApplied, reports.OutcomeInconclusive, reports.Violation{
 				Position: reports.Position{Path: a.Path},
 				Message:  "nothing judges an artifact of the kind " + a.Kind,
 				Hint:     "give it the kind source, derived or evidence, in lower case, or a rule that reads it",
@@ -53,7 +53,7 @@ func (r *dataRun) reportProse(input *contracts.Input) {
 		if field == "acceptance_criteria.rules" {
 			continue
 		}
-		r.add(allApplied, reports.Unsettled, reports.Violation{
+		r.add(allApplied, reports.OutcomeInconclusive, reports.Violation{
 			Position: criterion.Position(input.Path),
 			Field:    field,
 			Message:  "no rule checks this criterion",

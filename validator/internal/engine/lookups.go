@@ -67,7 +67,7 @@ func (r *jobRun) loadLookup(ctx context.Context, a Artifact) error {
 func (r *jobRun) loadSummaries(ctx context.Context) bool {
 	summaries, err := reconcile.CompileSummaries(r.Contract, r.tables)
 	if err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, r.Contract.Path, err)
 		return false
 	}
 	for _, summary := range summaries {

@@ -77,7 +77,7 @@ func (m *merger) checkVerdict(run storedReport) {
 }
 
 func (m *merger) block(path, hint, format string, args ...any) {
-	m.own.Tally.Add(rules.GateCompleteness.Rule(), reports.Unjudged, reports.Violation{
+	m.own.Tally.Add(rules.GateCompleteness.Rule(), reports.OutcomeBlocked, reports.Violation{
 		Position: reports.Position{Path: path},
 		Message:  fmt.Sprintf(format, args...),
 		Hint:     hint,

@@ -33,11 +33,11 @@ func (j *MigrationJob) run(ctx context.Context, plain Feed, wrap FeedWrapper) ([
 	defer r.close()
 	results := []Result{{Job: j, Part: r.part}}
 	if err := r.openSides(ctx); err != nil {
-		r.part.Tally.AddError(ArtifactRead.Rule(), reports.Unjudged, j.Source.Path, err)
+		r.part.Tally.AddError(ArtifactRead.Rule(), reports.OutcomeBlocked, j.Source.Path, err)
 		return results, context.Cause(ctx)
 	}
 	if err := r.matchTables(); err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, j.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, j.Contract.Path, err)
 		return results, context.Cause(ctx)
 	}
 	r.match.Judge(&r.part.Tally)
@@ -176,11 +176,11 @@ func (r *migrationRun) sumUp(tables []Result) {
 	case len(tables) == 0 && r.part.Verdict() == reports.Pass:
 		nothing.Message = "there is no table to compare"
 		nothing.Hint = "check that both locations are the right ones, and that the contract does not skip every table"
-		r.part.Tally.Add(migration.Tables.Rule(), reports.Unjudged, nothing)
+		r.part.Tally.Add(migration.Tables.Rule(), reports.OutcomeBlocked, nothing)
 	case len(tables) > 0 && allCompared && records == 0 && !r.job.Contract.AllowEmpty:
 		nothing.Message = "every table of the source is empty"
 		nothing.Hint = "check that both locations are the right ones; if no rows is right, set allow_empty: true"
-		r.part.Tally.Add(migration.Tables.Rule(), reports.Unjudged, nothing)
+		r.part.Tally.Add(migration.Tables.Rule(), reports.OutcomeBlocked, nothing)
 	}
 	r.noteWhatWasNotChecked()
 }

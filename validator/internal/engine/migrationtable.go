@@ -38,7 +38,7 @@ func (r *migrationRun) planTable(ctx context.Context, pair migration.Pair, env *
 		err = cmp.Or(err, r.addReference(job, pair, link))
 	}
 	if err != nil {
-		found.Tally.AddError(InputValid.Rule(), reports.Unjudged, "", err)
+		found.Tally.AddError(InputValid.Rule(), reports.OutcomeBlocked, "", err)
 	}
 	return &tableRun{job: job, found: found, runnable: err == nil}
 }

@@ -168,7 +168,7 @@ func digests(p *Plan) map[string]string {
 func splitOld(entry, earlier reports.Entry, unchanged bool) (entries []reports.Entry, whyNot string) {
 	someUnlisted := entry.Count > len(entry.Violations)
 	switch {
-	case !unchanged && entry.Outcome == reports.Unjudged:
+	case !unchanged && entry.Outcome == reports.OutcomeBlocked:
 		return nil, "the file was edited and cannot be judged, which could hide a new fault"
 	case someUnlisted && entry.Count > earlier.Count:
 		return nil, fmt.Sprintf("there were %d, and now there are %d", earlier.Count, entry.Count)

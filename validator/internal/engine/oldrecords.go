@@ -68,7 +68,7 @@ func (c *recordChanges) split(entry reports.Entry) (parts []reports.Entry, whyNo
 	if kept.Count == 0 {
 		return nil, "the records that have them are new or edited"
 	}
-	parts, whyNot = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.Unjudged)
+	parts, whyNot = splitOld(kept, c.keptBefore[at], entry.Outcome != reports.OutcomeBlocked)
 	if parts != nil && fresh.Count > 0 {
 		parts = append(parts, fresh)
 	}

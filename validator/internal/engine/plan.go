@@ -144,7 +144,7 @@ func (p *Plan) names(locations []string) []string {
 // refuse blocks the run on something that keeps a job from being planned. name is the file at fault, or "".
 func (p *Plan) refuse(check *checks.Check, name, kind string, err error) {
 	if name == "" {
-		p.refusals.Tally.AddError(check.Rule(), reports.Unjudged, "", err)
+		p.refusals.Tally.AddError(check.Rule(), reports.OutcomeBlocked, "", err)
 	} else {
 		p.refusals.Unreadable(check.Rule(), name, kind, err)
 	}
@@ -257,7 +257,7 @@ func (p *Plan) Results(ctx context.Context, wrap FeedWrapper) ([]Result, error) 
 		if p.env.guard.Tripped() {
 			// The run is blocked already, and CUE's evaluator may yet take the process down.
 			results = append(results, Result{Job: job, Part: reports.NewPart("", "")})
-			refusals.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{
+			refusals.Tally.Add(reports.NothingChecked, reports.OutcomeBlocked, reports.Violation{
 				Position: job.Terms().Contract.At(""),
 				Message:  "this contract was not run, since another went past a limit",
 			})

@@ -19,7 +19,7 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 	}
 	plan, err := reconcile.Compile(r.Contract, r.tables)
 	if err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, r.Contract.Path, err)
 		return nil
 	}
 	sourceSide.columns = append(plan.Columns(reports.RoleSource), sourceSide.columns...)
@@ -45,7 +45,7 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 	}
 	comparison, err := plan.Start(setup)
 	if err != nil {
-		r.part.Tally.AddError(ContractValid.Rule(), reports.Unjudged, r.Contract.Path, err)
+		r.part.Tally.AddError(ContractValid.Rule(), reports.OutcomeBlocked, r.Contract.Path, err)
 		return nil
 	}
 	r.screen = comparison.Screen()
@@ -116,7 +116,7 @@ func (r *dataRun) requireOwnSource() {
 	if own.Path == "" || slices.ContainsFunc(r.job.Source, func(a Artifact) bool { return r.env.sameData(a, own) }) {
 		return
 	}
-	r.add(allApplied, reports.Unsettled, reports.Violation{
+	r.add(allApplied, reports.OutcomeInconclusive, reports.Violation{
 		Position: r.Contract.At("source_path"),
 		Field:    "source_path",
 		Expected: own.Path,

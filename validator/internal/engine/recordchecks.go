@@ -48,7 +48,7 @@ func (c recordChecks) consumers(path string) []consumer {
 // unless the contract allows that, since the checks would pass on nothing.
 func (c recordChecks) finish(path string, result *scanned, needsRecords bool, tally *reports.Tally) {
 	if result.records == 0 && needsRecords && !c.run.Contract.AllowEmpty {
-		tally.Add(reconcile.Materialization.Rule(), reports.Unjudged, reports.Violation{
+		tally.Add(reconcile.Materialization.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: reports.Position{Path: path},
 			Message:  "the file has no records",
 		})

@@ -45,7 +45,7 @@ func (r *dataRun) checkReferences(ctx context.Context) {
 			to = r.job.referenced(reference.To)
 		}
 		if len(from) == 0 || len(to) == 0 {
-			r.add(ContractValid, reports.Unjudged, reports.Violation{
+			r.add(ContractValid, reports.OutcomeBlocked, reports.Violation{
 				Position: reference.At,
 				Message:  "this reference has no data set to start from",
 				Hint:     "name it in from, or as derived: path:",
@@ -80,7 +80,7 @@ func (r *dataRun) checkReference(ctx context.Context, reference contracts.Refere
 		return
 	}
 	if err := foreignKey.Finish(ctx, r.part); err != nil {
-		r.part.Tally.AddError(ArtifactRead.Rule(), reports.Unjudged, from[0].Path, err)
+		r.part.Tally.AddError(ArtifactRead.Rule(), reports.OutcomeBlocked, from[0].Path, err)
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *jobRun) reportUncheckable(job Job) {
 	}
 	dataJob, isDataJob := job.(*DataJob)
 	if len(c.References) > 0 && !isDataJob {
-		r.add(ContractValid, reports.Unjudged, reports.Violation{
+		r.add(ContractValid, reports.OutcomeBlocked, reports.Violation{
 			Position: c.At("references"),
 			Message:  "references have no effect on files that are judged one by one",
 			Hint:     "name the data set as derived: path:, or in the reference's from",
@@ -83,7 +83,7 @@ func (r *jobRun) reportUncheckable(job Job) {
 	hasSource := isDataJob && len(dataJob.Source) > 0
 	for _, assertion := range c.Assertions {
 		if assertion.On == reports.RoleSource && !hasSource {
-			r.add(ContractValid, reports.Unjudged, reports.Violation{
+			r.add(ContractValid, reports.OutcomeBlocked, reports.Violation{
 				Position: assertion.At,
 				Message:  "this assertion is on the source, and the run has none",
 				Hint:     "remove `on`",
@@ -106,14 +106,14 @@ func (r *jobRun) requireJudgement() {
 			rule.Fix = "no rule had any items: check the conditions that compute them, " +
 				"or give a set a contract, so that its files are judged"
 		}
-		r.part.Tally.Add(rule, reports.Unjudged, reports.Violation{
+		r.part.Tally.Add(rule, reports.OutcomeBlocked, reports.Violation{
 			Position: c.At(""),
 			Message:  "the contract " + c.ID + " judged nothing",
 		})
 	}
 	// A rule that stops a reconciliation may have been lowered to a warning.
 	if c.Reconciles() && r.part.Reconciliation == nil && r.part.Verdict() == reports.Pass {
-		r.part.Tally.Add(reports.NothingChecked, reports.Unjudged, reports.Violation{
+		r.part.Tally.Add(reports.NothingChecked, reports.OutcomeBlocked, reports.Violation{
 			Position: c.At(""),
 			Message:  "no records were compared",
 			Hint:     "fix the warnings that this report lists",

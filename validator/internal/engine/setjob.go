@@ -73,7 +73,7 @@ func (r *jobRun) judgeMember(ctx context.Context, member *FileJob, facts *rules.
 	run.share = reports.Shard{} // the rules over all files depend on what is found in each
 	c := member.Contract
 	if c.WarningsAsErrors || c.Has("claims") || slices.ContainsFunc(run.rules, (*rules.Rule).Follows) {
-		r.add(ContractValid, reports.Unjudged, reports.Violation{
+		r.add(ContractValid, reports.OutcomeBlocked, reports.Violation{
 			Position: c.At(""),
 			Message: "warnings_as_errors, claims and rules that name another check have " +
 				"no effect in the contract of a set",

@@ -64,7 +64,7 @@ func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, rea
 	}
 	if comparison != nil {
 		if err := comparison.Finish(ctx, r.part); err != nil {
-			r.part.Tally.AddError(ArtifactRead.Rule(), reports.Unjudged, r.job.Derived[0].Path, err)
+			r.part.Tally.AddError(ArtifactRead.Rule(), reports.OutcomeBlocked, r.job.Derived[0].Path, err)
 		}
 	}
 	if r.part.Reconciliation != nil {
@@ -156,7 +156,7 @@ func (r *dataRun) recordReading(s *side) bool {
 		r.part.Read(s.artifacts[i].Path, summary)
 	}
 	if ambiguity, ok := errors.AsType[*reconcile.Ambiguity](s.err); ok {
-		r.add(reconcile.Reading, reports.Unjudged, ambiguity.Violation)
+		r.add(reconcile.Reading, reports.OutcomeBlocked, ambiguity.Violation)
 	} else if s.err != nil {
 		r.blockOn(s.artifacts[len(s.results)], s.err)
 	}

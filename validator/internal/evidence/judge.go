@@ -137,7 +137,7 @@ func (w *weighing) examine(ctx context.Context) *stored {
 	id := w.Ticket.ID
 	w.Part.Tally.Checked(presentCheck.Rule(), w.RecordPath)
 	if !w.Files.Has(w.RecordPath) {
-		w.add(presentCheck, reports.Unjudged, reports.Violation{
+		w.add(presentCheck, reports.OutcomeBlocked, reports.Violation{
 			Position: at(
 				w.RecordPath,
 			),

@@ -35,7 +35,7 @@ func (r replay) agrees(today *reports.Report) bool {
 	}
 	outcome := reports.Failed
 	if today.Verdict == reports.Blocked {
-		outcome = reports.Unjudged
+		outcome = reports.OutcomeBlocked
 	}
 	if v, differs := r.difference(today); differs {
 		v.Path = r.report.Path

@@ -40,7 +40,7 @@ func (w *weighing) request(evidence *stored) (reports.Request, bool) {
 	var requests []reports.Request
 	for _, s := range w.order.steps {
 		if s.NeedsSource && len(open.source) == 0 || s.NeedsDerived && len(open.derived) == 0 {
-			w.add(coversCheck, reports.Unjudged, reports.Violation{
+			w.add(coversCheck, reports.OutcomeBlocked, reports.Violation{
 				Position: w.Ticket.Fields.ExpectedArtifacts.At,
 				Key:      w.Ticket.ID,
 				Message:  "nothing says which artifact is the source of " + s.name + " and which is derived",

@@ -23,7 +23,7 @@ func Audit(ctx context.Context, options Options) (*reports.Report, error) {
 	p.auditFolders()
 	if p.db == nil {
 		if p.databaseErr == nil {
-			p.own.Tally.Add(databaseUsable.Rule(), reports.Unjudged, reports.Violation{
+			p.own.Tally.Add(databaseUsable.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Message: "the project has no workflow database to audit",
 			})
 		}
@@ -222,7 +222,7 @@ func (p *project) auditReport(t *workItem) {
 // audit compares an epic's row with its file and its tickets.
 func (e *epic) audit() {
 	if e.fileErr != nil {
-		e.part.Tally.AddError(scopeKnown.Rule(), reports.Unjudged, e.where.Path, e.fileErr)
+		e.part.Tally.AddError(scopeKnown.Rule(), reports.OutcomeBlocked, e.where.Path, e.fileErr)
 	}
 	if e.row == nil {
 		return
@@ -271,7 +271,7 @@ func (p *project) auditFolders() {
 	for _, folder := range slices.Compact(folders) {
 		entries, err := p.files.List(tree.Ref{Path: folder})
 		if err != nil && p.files.Has(folder) {
-			p.own.Tally.AddError(folderClean.Rule(), reports.Unjudged, folder, err)
+			p.own.Tally.AddError(folderClean.Rule(), reports.OutcomeBlocked, folder, err)
 		} else if err == nil {
 			p.own.Tally.Checked(folderClean.Rule(), folder)
 		}

@@ -130,7 +130,7 @@ func (p *project) checkDependencies(e *epic) {
 		case other == e:
 			v.Message, v.Hint = "it waits for itself", "remove the entry"
 		case other.fileErr != nil:
-			e.part.Tally.AddError(dependenciesClosed.Rule(), reports.Unjudged, other.Path, other.fileErr)
+			e.part.Tally.AddError(dependenciesClosed.Rule(), reports.OutcomeBlocked, other.Path, other.fileErr)
 			continue
 		case !other.Closed():
 			v.Message = "it waits for " + other.ID + ", which is " + other.Status

@@ -54,7 +54,7 @@ func (p *project) checkFile(t *workItem) {
 		t.part.Unreadable(scopeKnown.Rule(), t.Path, "ticket", t.fileErr)
 	}
 	if t.twin != nil {
-		t.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+		t.part.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: p.rowAt(t.Path),
 			Key:      t.ID,
 			Message:  "both lanes have a ticket of this id",
@@ -81,7 +81,7 @@ func (p *project) checkShapes(ctx context.Context, contract string, parts map[st
 	}
 	for _, binding := range plan.Bindings() {
 		if err := p.files.Bind(binding); err != nil {
-			p.own.Tally.AddError(scopeKnown.Rule(), reports.Unjudged, binding.Path, err)
+			p.own.Tally.AddError(scopeKnown.Rule(), reports.OutcomeBlocked, binding.Path, err)
 		}
 	}
 	return err
@@ -98,7 +98,7 @@ func (t *workItem) checkResult() {
 		})
 		return
 	case t.resultErr != nil:
-		t.part.Tally.AddError(resultPresent.Rule(), reports.Unjudged, t.ResultPath, t.resultErr)
+		t.part.Tally.AddError(resultPresent.Rule(), reports.OutcomeBlocked, t.ResultPath, t.resultErr)
 		return
 	case t.result.TicketID != t.ID:
 		fail(t.part, resultPresent, reports.Violation{

@@ -71,7 +71,7 @@ func open(ctx context.Context, options Options) *project {
 	}
 	switch {
 	case p.databaseErr != nil:
-		p.own.Tally.AddError(databaseUsable.Rule(), reports.Unjudged, "", p.databaseErr)
+		p.own.Tally.AddError(databaseUsable.Rule(), reports.OutcomeBlocked, "", p.databaseErr)
 	case p.db != nil:
 		p.own.Tally.Checked(databaseUsable.Rule(), p.db.name)
 		p.own.Read(p.db.name, reports.Summary{Kind: "database"})
@@ -79,7 +79,7 @@ func open(ctx context.Context, options Options) *project {
 	default:
 		p.base, p.baseErr = openBase(ctx, options)
 		if p.baseErr != nil {
-			p.own.Tally.AddError(ticketAccepted.Rule(), reports.Unjudged, "", p.baseErr)
+			p.own.Tally.AddError(ticketAccepted.Rule(), reports.OutcomeBlocked, "", p.baseErr)
 		}
 	}
 	p.readTickets()
@@ -145,7 +145,7 @@ func readFiles[R any](p *project, folder string, rows map[key]R) (map[key]file, 
 	for _, lane := range Lanes() {
 		names, err := p.files.Glob(tree.Ref{Path: "docs/" + lane + "/" + folder + "/*.md"})
 		if err != nil {
-			p.own.Tally.AddError(scopeKnown.Rule(), reports.Unjudged, "", err)
+			p.own.Tally.AddError(scopeKnown.Rule(), reports.OutcomeBlocked, "", err)
 		}
 		for _, name := range names {
 			// The id comes from the file's name, so that an edit to the file cannot change it.

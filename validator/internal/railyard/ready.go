@@ -21,7 +21,7 @@ func EpicReady(ctx context.Context, id string, options Options) (*reports.Report
 	}
 	e := p.epicOf[id]
 	if e == nil {
-		p.own.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+		p.own.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Key:     id,
 			Message: "there is no such epic",
 			Hint: cmp.Or(suggest.Hint(id, slices.Collect(maps.Keys(p.epicOf))),
@@ -42,7 +42,7 @@ func ReleaseReady(ctx context.Context, options Options) (*reports.Report, error)
 		return p.report(nil, nil), context.Cause(ctx)
 	}
 	if len(p.tickets) == 0 {
-		p.own.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+		p.own.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Message: "the project has no tickets",
 			Hint:    "check --project-root: tickets lie in docs/domain/inbox and docs/system/inbox",
 		})
@@ -91,7 +91,7 @@ func (p *project) ready(ctx context.Context, tickets []*workItem, epics []*epic)
 func (p *project) judgeEpic(e *epic) {
 	e.part.Tally.Checked(scopeKnown.Rule(), e.where.Path)
 	if len(e.tickets) == 0 {
-		e.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+		e.part.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 			Position: e.where,
 			Key:      e.ID,
 			Message:  "the epic has no tickets, so nothing shows that its work was done",
@@ -134,14 +134,14 @@ func (p *project) findStrays(e *epic) {
 		case t.settled() || !t.hasFile() || p.epicOf[t.EpicID] != nil:
 			// It needs no more work, or its epic is known.
 		case epicInFile == "" && t.row == nil && !inScope:
-			e.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+			e.part.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Position: at(t.Path),
 				Key:      t.ID,
 				Message:  "this open ticket does not say which epic it is of",
 				Hint:     "give it an epic_id: its own id, if it has no epic",
 			})
 		case t.EpicID != "" && suggest.Closest(t.EpicID, []string{e.ID}) != "":
-			e.part.Tally.Add(scopeKnown.Rule(), reports.Unjudged, reports.Violation{
+			e.part.Tally.Add(scopeKnown.Rule(), reports.OutcomeBlocked, reports.Violation{
 				Position: t.FieldAt("epic_id"),
 				Key:      t.ID,
 				Message:  "there is no epic " + t.EpicID + ", so this open ticket may be of " + e.ID,

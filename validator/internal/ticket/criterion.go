@@ -72,6 +72,8 @@ func labelledSpans(text string) iter.Seq2[string, string] {
 }
 
 // nearMisses gives the kind of binding that a label was probably meant to be.
+//
+//nolint:misspell // These are the typing mistakes that it knows.
 var nearMisses = map[string]BindingKind{
 	"tests": TestBinding, "tset": TestBinding, "tes": TestBinding, "testcase": TestBinding,
 	"commands": CommandBinding, "cmd": CommandBinding, "comand": CommandBinding, "commmand": CommandBinding,

@@ -37,7 +37,7 @@ func Judge(tally *reports.Tally, r *Receipt, path string) {
 	finished := r.Status == proc.Green || r.Status == proc.Red
 	if !finished || r.KilledBy != "" {
 		what, hint := r.unfinished()
-		j.add(RuleFinished, reports.Unjudged, what, hint)
+		j.add(RuleFinished, reports.OutcomeBlocked, what, hint)
 		return
 	}
 	tally.Checked(RuleFinished, path)
@@ -109,16 +109,16 @@ func (j judge) weighPasses() {
 	switch counted := j.receipt.Tests; {
 	case counted.Unreadable != "":
 		hint := cmp.Or(counted.Hint, "have the runner write its results whole, with nothing else among them")
-		j.add(RuleTests, reports.Unjudged, "left results that cannot be counted: "+counted.Unreadable, hint)
+		j.add(RuleTests, reports.OutcomeBlocked, "left results that cannot be counted: "+counted.Unreadable, hint)
 	case counted.Passed > 0:
 		j.tally.Checked(RuleTests, j.path)
 	case counted.Skipped > 0:
 		what := fmt.Sprintf("skipped every test (%d), which proves nothing", counted.Skipped)
-		j.add(RuleTests, reports.Unsettled, what, "give the tests what they need to run")
+		j.add(RuleTests, reports.OutcomeInconclusive, what, "give the tests what they need to run")
 	case counted.Missing != "":
-		j.add(RuleTests, reports.Unsettled, "left no test results: "+counted.Missing, counted.Hint)
+		j.add(RuleTests, reports.OutcomeInconclusive, "left no test results: "+counted.Missing, counted.Hint)
 	default:
-		j.add(RuleTests, reports.Unsettled, noTests, "check which tests the command selects")
+		j.add(RuleTests, reports.OutcomeInconclusive, noTests, "check which tests the command selects")
 	}
 }
 
