@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -32,10 +31,6 @@ func (c *Contract) checkEffects() error {
 	if c.Has("json_schema_refs") && !c.Has("json_schema") {
 		return reports.Problemf(c.At("json_schema_refs"), "json_schema_refs has no effect without json_schema").
 			WithHint("name the JSON Schema in json_schema")
-	}
-	if field := c.firstSet("detect", "detect_text"); field != "" && !strings.HasPrefix(c.Path, BuiltinPrefix) {
-		return reports.Problemf(c.At(field), "%s has no effect outside a built-in workflow", field).
-			WithHint("remove it, and bind the contract in validator.cue")
 	}
 	return nil
 }
