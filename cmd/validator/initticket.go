@@ -3,18 +3,18 @@ package main
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"github.com/validator/validator/cmd/internal/setup"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/validator"
 	"github.com/validator/validator/validator/gate"
 )
 
-var ticketID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
+var ticketID = lazyregexp.New(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 
 func checkTicketID(id string) error {
-	if !ticketID.MatchString(id) {
+	if !ticketID().MatchString(id) {
 		return usagef("%q is not a ticket id", id).WithHint("write one such as DOMAIN-007")
 	}
 	return nil

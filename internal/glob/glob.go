@@ -20,7 +20,22 @@ func IsValid(pattern string) bool { return doublestar.ValidatePattern(pattern) }
 func Split(pattern string) (folder, rest string) { return doublestar.SplitPattern(pattern) }
 
 // Match reports whether a pattern matches the whole of a path.
-func Match(pattern, name string) bool { return doublestar.MatchUnvalidated(pattern, name) }
+func Match(pattern, name string) bool {
+	// Most paths differ from a pattern in its plain text, which is far quicker to look for.
+	if !mayMatch(pattern, name) {
+		return false
+	}
+	return doublestar.MatchUnvalidated(pattern, name)
+}
+
+// mayMatch reports whether a path holds the text that a pattern starts with, after any **/ and up to a wildcard.
+func mayMatch(pattern, name string) bool {
+	plain := strings.TrimPrefix(pattern, "**/")
+	if end := strings.IndexAny(plain, `*?[{\/`); end >= 0 {
+		plain = plain[:end]
+	}
+	return strings.Contains(name, plain)
+}
 
 // MatchAny reports whether one of the patterns matches the whole of a path.
 func MatchAny(patterns []string, name string) bool {

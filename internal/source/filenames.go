@@ -3,10 +3,10 @@ package source
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 )
 
@@ -14,20 +14,20 @@ import (
 
 var (
 	// marker matches the files that Spark, Hadoop, git and desktops leave beside data. They hold none.
-	marker = regexp.MustCompile(
+	marker = lazyregexp.New(
 		`(^|/)(__MACOSX/.*|_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|\.[^/]*\.crc|` +
 			`\._[^/]*|~\$[^/]*|\.DS_Store|Thumbs\.db|\.git(keep|ignore|attributes))$`,
 	)
-	prose = regexp.MustCompile(`(?i)(^|/)((readme|licen[cs]e|notice|copying)(\.txt)?|[^/]*\.(md|rst))$`)
+	prose = lazyregexp.New(`(?i)(^|/)((readme|licen[cs]e|notice|copying)(\.txt)?|[^/]*\.(md|rst))$`)
 	// partFile matches the names that Spark, Arrow, Dask, DuckDB and Hive give to the pieces of one table.
-	partFile = regexp.MustCompile(`^(part[-.](r-|m-)?\d|data_\d+(_\d+)*\.|\d{6}_\d)[^/]*$`)
-	tableLog = regexp.MustCompile(`(^|/)(_delta_log/|\.hoodie/|metadata/[^/]*\.metadata\.json$)`)
+	partFile = lazyregexp.New(`^(part[-.](r-|m-)?\d|data_\d+(_\d+)*\.|\d{6}_\d)[^/]*$`)
+	tableLog = lazyregexp.New(`(^|/)(_delta_log/|\.hoodie/|metadata/[^/]*\.metadata\.json$)`)
 )
 
 // IsMarker reports whether a file is one that programs leave beside data, such as _SUCCESS.
-func IsMarker(name string) bool { return marker.MatchString(name) }
+func IsMarker(name string) bool { return marker().MatchString(name) }
 
-func isProse(name string) bool { return prose.MatchString(name) }
+func isProse(name string) bool { return prose().MatchString(name) }
 
 // stem returns a name without the extensions of its format and compression.
 func stem(name string) string {
@@ -42,7 +42,7 @@ func isOneTable(names []string) bool {
 	for _, name := range names {
 		top, _, inFolder := strings.Cut(name, "/")
 		_, isColumn := parsePartition(top)
-		isPiece := inFolder && isColumn || partFile.MatchString(name)
+		isPiece := inFolder && isColumn || partFile().MatchString(name)
 		if !isPiece {
 			return false
 		}

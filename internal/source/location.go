@@ -3,10 +3,10 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/sql"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -34,35 +34,39 @@ type Location struct {
 
 var (
 	// A scheme has two letters or more, so that a Windows drive is not one.
-	schemePrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+]+:`)
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	schemePrefix = lazyregexp.New(`^[A-Za-z][A-Za-z0-9+]+:`)
+	variableName = lazyregexp.New(`^[A-Za-z_]\w*$`)
 	// address matches the ways to write where a server is: a URL, user:password@host, and key=value pairs.
-	address = regexp.MustCompile(`(?i)\w\w:/[/\\]|^[^/\\]{2,}:.*@|^\w:[^/\\].*@|(^|[\s;?&])(password|passwd|pwd)\s*=`)
+	address = lazyregexp.New(`(?i)\w\w:/[/\\]|^[^/\\]{2,}:.*@|^\w:[^/\\].*@|(^|[\s;?&])(password|passwd|pwd)\s*=`)
 	// oracleAddress matches user/password@host:port and user/password@//host.
-	oracleAddress = regexp.MustCompile(`^\w+/[^/\\]+@(//|[\w.-]+:\d+($|[/:]))`)
+	oracleAddress = lazyregexp.New(`^\w+/[^/\\]+@(//|[\w.-]+:\d+($|[/:]))`)
 	// urlWithPassword also finds an address after a #, where a query may hold the other forms.
-	urlWithPassword = regexp.MustCompile(`://[^/\s]*:\S*@`)
+	urlWithPassword = lazyregexp.New(`://[^/\s]*:\S*@`)
 )
 
 // hiddenAddress stands in reports for an address that was typed in place of a location.
 const hiddenAddress = "..."
 
-func schemeOf(text string) string { return strings.TrimSuffix(schemePrefix.FindString(text), ":") }
+func schemeOf(text string) string { return strings.TrimSuffix(schemePrefix().FindString(text), ":") }
 
 // ParseLocation parses a location. Any text parses: Check says whether it can be read.
 func ParseLocation(text string) Location {
+	// A run may name thousands of files, and few have a character that an address, a format or a part needs.
+	if !strings.ContainsAny(text, ":@=#") && text != hiddenAddress {
+		return Location{File: text}
+	}
 	prefix := schemeOf(text)
 	rest := text
 	if prefix != "" {
 		rest = text[len(prefix)+1:]
 	}
 	refusal := Location{Scheme: prefix, refused: true}
-	if urlWithPassword.MatchString(text) || rest == hiddenAddress {
+	if urlWithPassword().MatchString(text) || rest == hiddenAddress {
 		return refusal
 	}
 	if sql.IsScheme(prefix) {
 		variable, part, _ := strings.Cut(rest, "#")
-		if !variableName.MatchString(variable) {
+		if !variableName().MatchString(variable) {
 			return refusal
 		}
 		return Location{Scheme: prefix, Variable: variable, Part: part}
@@ -72,7 +76,7 @@ func ParseLocation(text string) Location {
 		location = Location{Format: prefix, File: rest}
 	}
 	location.File, location.Part = location.cutPart()
-	if address.MatchString(location.File) || oracleAddress.MatchString(location.File) {
+	if address().MatchString(location.File) || oracleAddress().MatchString(location.File) {
 		if !strings.HasPrefix(rest, "/") {
 			refusal.Scheme = "" // what stands before the colon may be a user's name
 		}
@@ -91,7 +95,7 @@ func WithoutAddress(path string) string {
 
 // WithoutPassword is WithoutAddress for text that need not be a path. It hides only a URL with a password.
 func WithoutPassword(text string) string {
-	if urlWithPassword.MatchString(text) {
+	if urlWithPassword().MatchString(text) {
 		return WithoutAddress(text)
 	}
 	return text
@@ -225,13 +229,13 @@ func (l Location) database(files *tree.Tree, file tree.Ref) sql.Location {
 	}
 }
 
-var wholeTable = regexp.MustCompile(`^(?:select \* from )?(?:public\.|main\.)?(\S+?);?$`)
+var wholeTable = lazyregexp.New(`^(?:select \* from )?(?:public\.|main\.)?(\S+?);?$`)
 
 // SamePart reports whether two parts of one workbook, archive or database plainly name the same rows.
 // No part may be any.
 func SamePart(a, b string) bool {
 	plain := func(part string) string {
-		return wholeTable.ReplaceAllString(data.FoldName(strings.ReplaceAll(part, `"`, "")), "$1")
+		return wholeTable().ReplaceAllString(data.FoldName(strings.ReplaceAll(part, `"`, "")), "$1")
 	}
 	// The member of an archive may be named without its extension, and a workbook in it without its sheet.
 	isShortFor := func(short, long string) bool {

@@ -90,7 +90,7 @@ func (l lister) below() ([]string, error) {
 	var names []string
 	for _, file := range found {
 		name := strings.TrimPrefix(file, l.ref.Path+"/")
-		if tableLog.MatchString(name) {
+		if tableLog().MatchString(name) {
 			at := reports.Position{Path: file}
 			return nil, reports.Problemf(at, "this is the log of a Delta, Iceberg or Hudi table, which is not read").
 				WithHint("its folder also holds deleted rows: export the table, or read it through a database")

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/change"
@@ -122,9 +122,9 @@ func (r commandRun) checkCoverage(old map[string]fs.FileInfo) {
 
 var (
 	// coverageSetting matches a line of a runner's configuration that can take code out of a coverage report.
-	coverageSetting = regexp.MustCompile(`(?i)cover|\bomit\b|exclude`)
+	coverageSetting = lazyregexp.New(`(?i)cover|\bomit\b|exclude`)
 	// coveragePragma matches a comment that does so.
-	coveragePragma = regexp.MustCompile(
+	coveragePragma = lazyregexp.New(
 		`pragma: ?no (cover|branch)|\b(istanbul|c8|v8|node:coverage) (ignore|disable)|LCOV_EXCL`,
 	)
 )
@@ -142,7 +142,7 @@ func (r commandRun) questionExclusions() {
 		}
 		hunks, _ := r.change.Hunks(edit) // addedLinesRun reports a file that is too large
 		for _, line := range change.AddedLines(hunks) {
-			if pattern.MatchString(line.Text) || path.Base(edit.Path) == ".coveragerc" {
+			if pattern().MatchString(line.Text) || path.Base(edit.Path) == ".coveragerc" {
 				r.out.own.Tally.Add(addedLinesCovered.Rule(), reports.Review, reports.Violation{
 					Position: reports.Position{Path: edit.Path, Line: line.Number},
 					Message:  "this may keep lines out of the coverage report",
@@ -169,7 +169,7 @@ func (r commandRun) addedLinesRun(report *coverage.Report, edit git.Change) (cov
 		for _, line := range hunk.Added {
 			didRun, isExecutable := ran[line.Number]
 			switch {
-			case !holdsCode.MatchString(line.Text):
+			case !holdsCode().MatchString(line.Text):
 			case didRun:
 				covered++
 			case isExecutable || !known:
@@ -182,16 +182,16 @@ func (r commandRun) addedLinesRun(report *coverage.Report, edit git.Change) (cov
 
 var (
 	// holdsCode matches a line that is neither blank, a comment nor punctuation alone. Go counts those within a block.
-	holdsCode = regexp.MustCompile(`^[^/#*]*[\pL\d]|^\*\w`)
+	holdsCode = lazyregexp.New(`^[^/#*]*[\pL\d]|^\*\w`)
 	// function matches the start of a function in the languages whose coverage is read.
-	function = regexp.MustCompile(`\b(func|def|function|fn)\b|=>|\)\s*\{`)
+	function = lazyregexp.New(`\b(func|def|function|fn)\b|=>|\)\s*\{`)
 )
 
 // canRun reports whether a file holds anything that a test could run, as against types and constants alone.
 func canRun(c *change.Change, name string) bool {
 	text, readable := change.Text(c.After, name)
 	isScript := path.Ext(name) == ".py" && path.Base(name) != "setup.py" // all of it is statements
-	return isScript || !strings.HasSuffix(name, ".d.ts") && (!readable || function.MatchString(text))
+	return isScript || !strings.HasSuffix(name, ".d.ts") && (!readable || function().MatchString(text))
 }
 
 // lineRanges writes rising line numbers as in "3-5, 9".

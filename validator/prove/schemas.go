@@ -2,12 +2,12 @@ package prove
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
 )
@@ -78,7 +78,7 @@ func (p *prover) proveSchema(t *trial, s *schema.Schema) {
 	for key, wasBroken := range broken {
 		switch {
 		case wasBroken, asksSomething && key.words == requiredField:
-		case asksSomething && anyType.MatchString(key.words):
+		case asksSomething && anyType().MatchString(key.words):
 			open = append(open, key.field)
 		default:
 			p.report(ruleCanFail, reports.Failed, reports.Violation{
@@ -133,7 +133,7 @@ func (p *prover) tryConstraints(t *trial, s *schema.Schema) (broken map[constrai
 const requiredField = "a required field"
 
 // anyType matches the constraint of a field that a schema only declares, with no type or with a choice of all.
-var anyType = regexp.MustCompile(`^((any value|text|a number|true|false|null|a list|an object)( or |$))+$`)
+var anyType = lazyregexp.New(`^((any value|text|a number|true|false|null|a list|an object)( or |$))+$`)
 
 // named gives the columns of a table's record the names that a schema has for them.
 func named(v data.Value, columns *data.Shape, fields []string) data.Value {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/validator/validator/cmd/internal/action/github"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // maxPushedCommits bounds the commits of a push whose pull requests are looked for.
@@ -67,11 +67,11 @@ func (c *change) currentPullRequest(ctx context.Context) (github.PullRequest, er
 	return pull, nil
 }
 
-var queueRef = regexp.MustCompile(`^(?:refs/heads/)?gh-readonly-queue/(.+)/pr-([0-9]{1,9})-[0-9a-f]+$`)
+var queueRef = lazyregexp.New(`^(?:refs/heads/)?gh-readonly-queue/(.+)/pr-([0-9]{1,9})-[0-9a-f]+$`)
 
 // queued returns the pull request that a merge group is named after, if the group adds just that to the base.
 func (c *change) queued(ctx context.Context, base string) (github.PullRequest, error) {
-	match := queueRef.FindStringSubmatch(c.event.MergeGroup.HeadRef)
+	match := queueRef().FindStringSubmatch(c.event.MergeGroup.HeadRef)
 	if match == nil {
 		return github.PullRequest{}, errors.New("the merge group names no pull request")
 	}

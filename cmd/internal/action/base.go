@@ -58,7 +58,7 @@ func (c *change) pullRequestBase() (base, error) {
 
 // named returns the commit that the input base names.
 func (c *change) named(name string) (base, error) {
-	if commitID.MatchString(name) {
+	if commitID().MatchString(name) {
 		_, err := c.descendsFrom(name) // for what it fetches
 		return base{commit: name}, err
 	}

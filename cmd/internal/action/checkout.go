@@ -4,14 +4,14 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/cmd/internal/action/github"
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var commitID = lazyregexp.New(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // A checkout is the job's clone. It fetches what it is asked about and lacks.
 type checkout struct {
@@ -61,7 +61,7 @@ func gitCredentials(getenv func(string) string, token string) []string {
 
 // complete makes sure that the clone has the whole history of a commit and of HEAD.
 func (c *checkout) complete(commit string) error {
-	if !commitID.MatchString(commit) {
+	if !commitID().MatchString(commit) {
 		return problemf("the event names %q where a commit belongs", commit).WithHint("set the input base")
 	}
 	return c.fetchUnlessComplete(commit, commit, 0)
@@ -84,7 +84,7 @@ func (c *checkout) fetchUnlessComplete(ref, refspec string, depth int) error {
 func (c *checkout) descendsFrom(commit string) (bool, error) {
 	known := func() bool {
 		yes, _ := c.IsAncestor(commit, c.head) // a clone that cannot tell is deepened
-		return yes && commitID.MatchString(commit)
+		return yes && commitID().MatchString(commit)
 	}
 	if known() {
 		return true, nil

@@ -246,7 +246,7 @@ func TestTheRerunJob(t *testing.T) {
 func TestNestedActionsArePinnedByCommit(t *testing.T) {
 	uses := regexp.MustCompile(`uses: \S+@(\S+)`).FindAllStringSubmatch(readFile(t, "../../../action.yml"), -1)
 	for _, use := range uses {
-		if !commitID.MatchString(use[1]) {
+		if !commitID().MatchString(use[1]) {
 			t.Errorf("%s is not pinned by commit", use[0])
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,11 +13,12 @@ import (
 	"cuelang.org/go/cue/literal"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
 
-var keyLike = regexp.MustCompile(`(^|[^A-Za-z])(?i:id|key|no|number)$|[a-z](Id|ID|Key)$`)
+var keyLike = lazyregexp.New(`(^|[^A-Za-z])(?i:id|key|no|number)$|[a-z](Id|ID|Key)$`)
 
 // A Side is a data set, and the names of its fields.
 type Side struct {
@@ -95,7 +95,7 @@ func matchNames(source, derived []string) (matches []match, unread, unmapped []s
 func likelyKey(matches []match) string {
 	key := ""
 	for _, m := range matches {
-		if !keyLike.MatchString(m.derived) {
+		if !keyLike().MatchString(m.derived) {
 			continue
 		}
 		if letters(m.derived) == "id" {

@@ -2,10 +2,10 @@ package mcp
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator"
@@ -29,7 +29,7 @@ func (p *project) guardDatabases(ctx context.Context, getenv func(string) string
 	}
 }
 
-var tableName = regexp.MustCompile(`^\w*$`)
+var tableName = lazyregexp.New(`^\w*$`)
 
 // admit refuses a plan that would send a server anything, or a SQLite file any SQL, that the project's own
 // contracts do not.
@@ -37,7 +37,7 @@ func (p *project) admit(plan *validator.Plan) error {
 	plan.HideValues()
 	for _, location := range plan.Locations() {
 		parsed := source.ParseLocation(location)
-		isTableOfAFile := parsed.File != "" && tableName.MatchString(parsed.Part)
+		isTableOfAFile := parsed.File != "" && tableName().MatchString(parsed.Part)
 		if parsed.IsDatabase() && !isTableOfAFile && !slices.Contains(p.own(), location) {
 			at := reports.Position{Path: parsed.String()}
 			problem := reports.Problemf(at, "no contract of the project names this query or database")

@@ -5,12 +5,12 @@ package setup
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // A Project is what was found in a project.
@@ -90,7 +90,7 @@ func isForeign(name string) bool {
 	})
 }
 
-var notInAName = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var notInAName = lazyregexp.New(`[^A-Za-z0-9]+`)
 
 // nameSuites calls a lone suite "tests", and each of several after its folder or, at the root, its runner.
 func nameSuites(suites []Suite) {
@@ -101,7 +101,7 @@ func nameSuites(suites []Suite) {
 		if stem == "." {
 			stem = strings.Fields(suite.Runner)[0]
 		}
-		stem = strings.Trim(notInAName.ReplaceAllString(stem, "-"), "-")
+		stem = strings.Trim(notInAName().ReplaceAllString(stem, "-"), "-")
 		stem = stem[:min(len(stem), longest)]
 		if len(suites) == 1 || stem == "" {
 			stem = "tests"
@@ -198,13 +198,13 @@ func inFolder(dir string, run []string) []string {
 	return []string{"sh", "-c", shellLine("cd", "./"+dir) + " && " + shellLine(run...)}
 }
 
-var plainWord = regexp.MustCompile(`^[\w./=:,+-]+$`)
+var plainWord = lazyregexp.New(`^[\w./=:,+-]+$`)
 
 // shellLine joins words so that a POSIX shell reads the same words.
 func shellLine(words ...string) string {
 	var quoted []string
 	for _, word := range words {
-		if !plainWord.MatchString(word) {
+		if !plainWord().MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 		quoted = append(quoted, word)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // A nodeRunner is a test runner for JavaScript.
@@ -40,18 +42,18 @@ type packageFile struct {
 
 var (
 	// commandSeparator parts a script into its commands.
-	commandSeparator = regexp.MustCompile(`&&|\|\|?|;`)
+	commandSeparator = lazyregexp.New(`&&|\|\|?|;`)
 	// unfitOption marks a command that never ends, rewrites its snapshots, or has chosen Node's reporter already.
-	unfitOption  = regexp.MustCompile(`\s(--watch(All)?|watch|--ui|-u|--update\S*)(\s|$)|--test-reporter`)
-	nodeTestFile = regexp.MustCompile(`(\.(test|spec)|(^|/)(test|tests|__tests__|spec)(/.*)?)\.[cm]?[jt]sx?$`)
-	usesCoverage = regexp.MustCompile(`coverage|\bc8\b|\bnyc\b`)
+	unfitOption  = lazyregexp.New(`\s(--watch(All)?|watch|--ui|-u|--update\S*)(\s|$)|--test-reporter`)
+	nodeTestFile = lazyregexp.New(`(\.(test|spec)|(^|/)(test|tests|__tests__|spec)(/.*)?)\.[cm]?[jt]sx?$`)
+	usesCoverage = lazyregexp.New(`coverage|\bc8\b|\bnyc\b`)
 )
 
 // nodeSuites finds each package that has tests and a runner for them.
 func nodeSuites(l listing) []Suite {
 	hasTests := map[string]bool{}
 	for _, name := range l.names {
-		if nodeTestFile.MatchString(name) {
+		if nodeTestFile().MatchString(name) {
 			dir, _ := l.nearest(path.Dir(name), "package.json")
 			hasTests[dir] = true
 		}
@@ -80,7 +82,7 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 		toolchain: step{uses: "actions/setup-node@v7", with: []input{version}},
 	}
 	suite.installDir, suite.install = nodeInstall(l, dir)
-	if usesCoverage.MatchString(text) {
+	if usesCoverage().MatchString(text) {
 		suite.Leaves = append(suite.Leaves, anchored(dir, "coverage/"), ".nyc_output/")
 	}
 	if script, runner, found := manifest.testScript(); found {
@@ -106,10 +108,10 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 // Going through the script keeps the variables and options that the project gives it.
 func (p packageFile) testScript() (name string, runner nodeRunner, found bool) {
 	for _, name := range []string{"test", "test:ci", "test:unit", "unit", "jest", "vitest"} {
-		commands := commandSeparator.Split(p.Scripts[name], -1)
+		commands := commandSeparator().Split(p.Scripts[name], -1)
 		last := commands[len(commands)-1]
 		for _, runner := range nodeRunners {
-			if runner.starts.MatchString(last) && !unfitOption.MatchString(last) {
+			if runner.starts.MatchString(last) && !unfitOption().MatchString(last) {
 				return name, runner, true
 			}
 		}

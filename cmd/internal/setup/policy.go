@@ -2,10 +2,11 @@ package setup
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"cuelang.org/go/cue/literal"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // protected holds the workflows, and what tells or lets a coding agent do things. Each pattern also matches a file
@@ -15,7 +16,7 @@ var protected = []string{
 	"**/{validator.cue,AGENTS.md,CLAUDE.md,GEMINI.md,.cursorrules,.mcp.json,.pre-commit-config.yaml}",
 }
 
-var plainLabel = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+var plainLabel = lazyregexp.New(`^[A-Za-z][A-Za-z0-9]*$`)
 
 // Policy returns the text of validator.cue.
 func (p Project) Policy() string {
@@ -31,7 +32,7 @@ func (p Project) Policy() string {
 	}
 	for _, suite := range p.Suites {
 		label := suite.Name
-		if !plainLabel.MatchString(label) {
+		if !plainLabel().MatchString(label) {
 			label = literal.Label.Quote(label)
 		}
 		fmt.Fprintf(&text, "\tcommands: %s: {\n\t\trun: %s\n", label, cueList(suite.Run))

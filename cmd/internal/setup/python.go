@@ -3,20 +3,20 @@ package setup
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // resultsFolder is where a runner that cannot print its results writes them. Git ignores it.
 const resultsFolder = ".validator"
 
 var (
-	pythonTestFile  = regexp.MustCompile(`^(test_.*|.*_test)\.py$`)
+	pythonTestFile  = lazyregexp.New(`^(test_.*|.*_test)\.py$`)
 	pythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
 	// testGroups are the usual names for the dependencies of tests, the narrowest first.
 	testGroups = []string{"test", "tests", "testing", "dev"}
@@ -33,7 +33,7 @@ var (
 func pythonSuites(l listing) []Suite {
 	tested := map[string]bool{}
 	for _, name := range l.names {
-		if pythonTestFile.MatchString(path.Base(name)) {
+		if pythonTestFile().MatchString(path.Base(name)) {
 			tested[pythonProjectOf(l, path.Dir(name))] = true
 		}
 	}

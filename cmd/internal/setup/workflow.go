@@ -4,10 +4,11 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // plainWorkflow is the workflow of a project in which nothing was found. examples/ci/github.yml holds the same text.
@@ -47,7 +48,7 @@ func (p Project) WorkflowFile() string {
 }
 
 func (p Project) jobName() string {
-	return strings.TrimSuffix(notInAName.ReplaceAllString("validator-"+p.Folder, "-"), "-")
+	return strings.TrimSuffix(notInAName().ReplaceAllString("validator-"+p.Folder, "-"), "-")
 }
 
 // Workflow returns the text of a GitHub workflow that sets up the project's toolchains and runs the gate.
@@ -126,13 +127,13 @@ func (p Project) installSteps() string {
 }
 
 var (
-	plainYAML = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	plainYAML = lazyregexp.New(`^[A-Za-z][\w./-]*$`)
 	yamlWords = []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 )
 
 // yamlText spells text so that YAML reads a string, and GitHub finds no expression in it.
 func yamlText(text string) string {
-	if plainYAML.MatchString(text) && !slices.Contains(yamlWords, strings.ToLower(text)) {
+	if plainYAML().MatchString(text) && !slices.Contains(yamlWords, strings.ToLower(text)) {
 		return text
 	}
 	return strconv.Quote(strings.ReplaceAll(text, "${{", "${{ '${{' }}"))

@@ -5,10 +5,10 @@ package document
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -67,7 +67,7 @@ func blamePasting(text string, err error) error {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if (number == problem.Line || number == problem.Line-1) && noBreakAfterKey.MatchString(line) {
+		if (number == problem.Line || number == problem.Line-1) && noBreakAfterKey().MatchString(line) {
 			hint := fmt.Sprintf("line %d has a no-break space (U+00A0): type a plain space there", number)
 			return problem.WithHint(hint)
 		}
@@ -75,4 +75,4 @@ func blamePasting(text string, err error) error {
 	return err
 }
 
-var noBreakAfterKey = regexp.MustCompile(`(?:^|[:=]) *\x{A0}`)
+var noBreakAfterKey = lazyregexp.New(`(?:^|[:=]) *\x{A0}`)

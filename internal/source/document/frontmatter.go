@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -20,7 +20,7 @@ func noFields() data.Value { return data.NewObject(nil, nil).At(1, 1) }
 
 // lateFrontMatter matches a block that would be front matter but for the space or the comments before it.
 // A thematic break has no key on its next line.
-var lateFrontMatter = regexp.MustCompile(
+var lateFrontMatter = lazyregexp.New(
 	`\A(?:\s*` + htmlComment + `)*\s+---[ \t]*\n(?:#.*\n)*` + yamlKeyLine + `(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`,
 )
 
@@ -51,17 +51,17 @@ var fences = map[string]fence{
 
 var (
 	// otherLanguage matches the opening of front matter such as ---js.
-	otherLanguage = regexp.MustCompile(`^---[a-z]+$`)
+	otherLanguage = lazyregexp.New(`^---[a-z]+$`)
 	// bareJSON matches the start of front matter that is a JSON object with no fence, as Hugo has it.
-	bareJSON = regexp.MustCompile(`\A\{\s*"[^"\n]*"\s*:`)
+	bareJSON = lazyregexp.New(`\A\{\s*"[^"\n]*"\s*:`)
 )
 
 // usualFrontMatter reads YAML, TOML or JSON.
 func usualFrontMatter(text string, limits data.Limits) (data.Value, int, error) {
-	if lateFrontMatter.MatchString(text) {
+	if lateFrontMatter().MatchString(text) {
 		return data.Value{}, 0, errLateFrontMatter()
 	}
-	if bareJSON.MatchString(text) {
+	if bareJSON().MatchString(text) {
 		return bareJSONFrontMatter(text, limits)
 	}
 	// Zola and Hugo allow blank lines before +++, which is nothing else in Markdown.
@@ -72,7 +72,7 @@ func usualFrontMatter(text string, limits data.Limits) (data.Value, int, error) 
 	start := stream.IndexFrom(text, top, '\n')
 	opener := strings.TrimRight(text[top:start], " \t")
 	marks, isFenced := fences[opener]
-	if !isFenced && otherLanguage.MatchString(opener) {
+	if !isFenced && otherLanguage().MatchString(opener) {
 		const message = "front matter after %s cannot be read"
 		return data.Value{}, 0, reports.Problemf(reports.Position{Line: 1}, message, opener).
 			WithHint("write it as YAML, TOML or JSON")

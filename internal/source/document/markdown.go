@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -23,8 +23,8 @@ var (
 		parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), isHTMLParser)...),
 	)
 
-	checkbox     = regexp.MustCompile(`^\[[ xX]\](?:\s+|$)`)
-	blockOpeners = regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
+	checkbox     = lazyregexp.New(`^\[[ xX]\](?:\s+|$)`)
+	blockOpeners = lazyregexp.New(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t]))+`)
 )
 
 func isHTMLParser(each util.PrioritizedValue) bool { return each.Value == parser.NewHTMLBlockParser() }
@@ -114,7 +114,7 @@ func (o *outline) checkDepth(limits data.Limits) error {
 	limit := limits.Of(data.Depth)
 	for line := range strings.Lines(o.text) {
 		if len(line) > limit &&
-			len(strings.Fields(strings.ReplaceAll(blockOpeners.FindString(line), ">", "> "))) > limit {
+			len(strings.Fields(strings.ReplaceAll(blockOpeners().FindString(line), ">", "> "))) > limit {
 			return stream.ErrTooDeep(limits, o.lines.position(offset))
 		}
 		offset += len(line)
@@ -231,7 +231,7 @@ func (o *outline) item(item ast.Node) {
 		}
 	}
 	text := strings.Join(paragraphs, "\n\n")
-	mark := checkbox.FindString(text)
+	mark := checkbox().FindString(text)
 	for _, s := range o.open {
 		s.items = append(s.items, o.place(data.NewText(text), at))
 		if mark != "" {

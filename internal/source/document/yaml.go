@@ -2,7 +2,6 @@ package document
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -124,11 +124,11 @@ func (r *yamlReader) swallowsDocuments(root *yaml.Node) bool {
 		return false
 	}
 	rest := r.source.written[r.lines[root.Line]:]
-	return !strings.HasPrefix(strings.TrimLeft(rest, "\n"), " ") && documentMarker.MatchString(rest) &&
+	return !strings.HasPrefix(strings.TrimLeft(rest, "\n"), " ") && documentMarker().MatchString(rest) &&
 		stream.CountAll(root.Value, "---", "...") > 0
 }
 
-var documentMarker = regexp.MustCompile(`(?m)^(?:---|\.\.\.)(?:\s|$)`)
+var documentMarker = lazyregexp.New(`(?m)^(?:---|\.\.\.)(?:\s|$)`)
 
 // position turns the library's column, which counts characters, into one that counts bytes.
 func (r *yamlReader) position(node *yaml.Node) reports.Position {

@@ -1,12 +1,12 @@
 package document
 
 import (
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 )
 
@@ -30,10 +30,10 @@ func ownTag(node *yaml.Node) string {
 }
 
 var (
-	yamlNumber = regexp.MustCompile(`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|` +
+	yamlNumber = lazyregexp.New(`^(?:[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[0-9a-fA-F]+|` +
 		`[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 	// zeroPadded is 15 to one version of YAML, 17 to the next and a code to its author, so it stays text.
-	zeroPadded = regexp.MustCompile(`^[-+]?0\d`)
+	zeroPadded = lazyregexp.New(`^[-+]?0\d`)
 )
 
 // yamlScalar types a scalar by the core schema of YAML 1.2. Under a tag of the file's own it is text.
@@ -52,7 +52,7 @@ func yamlScalar(node *yaml.Node, text string, at reports.Position) (value data.V
 	default:
 		value = data.NewText(text)
 		mayBeNumber := text[0] <= '9' // as are the signs and the point
-		if mayBeNumber && yamlNumber.MatchString(text) && (tagged || !zeroPadded.MatchString(text)) {
+		if mayBeNumber && yamlNumber().MatchString(text) && (tagged || !zeroPadded().MatchString(text)) {
 			value, err = respell(text, at)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
@@ -31,10 +31,10 @@ var (
 	fromStandIns = strings.NewReplacer("\ufdd0", "\u0085", "\ufdd1", "\u2028", "\ufdd2", "\u2029")
 
 	// directives finds the lines that stand before the --- of a document.
-	directives = regexp.MustCompile(`(?:\A|\n\.\.\.)(?:\s|#.*\n)*%.*\n(?:[ \t]*\n|[ \t]*#.*\n|%.*\n)*---`)
+	directives = lazyregexp.New(`(?:\A|\n\.\.\.)(?:\s|#.*\n)*%.*\n(?:[ \t]*\n|[ \t]*#.*\n|%.*\n)*---`)
 	// The library refuses any version but 1.1, and the directives that YAML says to pass over.
-	yamlVersion    = regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)\d\b`)
-	otherDirective = regexp.MustCompile(`(?m)^%\S+`)
+	yamlVersion    = lazyregexp.New(`(?m)^(%YAML[ \t]+1\.)\d\b`)
+	otherDirective = lazyregexp.New(`(?m)^%\S+`)
 )
 
 func newYAMLSource(text string) (yamlSource, error) {
@@ -42,7 +42,7 @@ func newYAMLSource(text string) (yamlSource, error) {
 	text = strings.ReplaceAll(withLF(text), "\n\ufeff", "\n")
 	source := yamlSource{written: text, parsed: text}
 	if strings.HasPrefix(text, "%") || strings.Contains(text, "\n%") {
-		source.parsed = directives.ReplaceAllStringFunc(text, plainDirectives)
+		source.parsed = directives().ReplaceAllStringFunc(text, plainDirectives)
 	}
 	if stream.CountAll(text, strings.Split(oldLineEnds, "")...) == 0 {
 		return source, nil
@@ -58,8 +58,8 @@ func newYAMLSource(text string) (yamlSource, error) {
 
 // plainDirectives gives every version as 1.1, and makes a comment of each directive that YAML does not define.
 func plainDirectives(lines string) string {
-	lines = yamlVersion.ReplaceAllString(lines, "${1}1")
-	return otherDirective.ReplaceAllStringFunc(lines, func(directive string) string {
+	lines = yamlVersion().ReplaceAllString(lines, "${1}1")
+	return otherDirective().ReplaceAllStringFunc(lines, func(directive string) string {
 		if directive == "%YAML" || directive == "%TAG" {
 			return directive
 		}

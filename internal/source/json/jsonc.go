@@ -11,9 +11,15 @@ import (
 
 // commentedFiles end in .json, and their own programs allow comments in them.
 var commentedFiles = []string{
-	"**/{tsconfig,jsconfig}{,.*}.json",
-	"**/{devcontainer,.devcontainer,devcontainer-feature}.json",
-	"**/{.eslintrc,api-extractor,typedoc,turbo,deno}.json",
+	"**/tsconfig{,.*}.json",
+	"**/jsconfig{,.*}.json",
+	"**/devcontainer{,-feature}.json",
+	"**/.devcontainer.json",
+	"**/.eslintrc.json",
+	"**/api-extractor.json",
+	"**/typedoc.json",
+	"**/turbo.json",
+	"**/deno.json",
 	"**/.vscode/*.json",
 }
 

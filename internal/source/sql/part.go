@@ -1,10 +1,10 @@
 package sql
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks/data/catalog"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // everyTable is the part of a location that stands for all tables, alone or after the name of a schema.
@@ -12,15 +12,15 @@ const everyTable = "*"
 
 var (
 	// queryStart tells a query from the name of a table.
-	queryStart = regexp.MustCompile(`(?i)^\s*(?:(?:select|with|values)[\s(*"'` + "`" + `]|\(|--|/\*)`)
+	queryStart = lazyregexp.New(`(?i)^\s*(?:(?:select|with|values)[\s(*"'` + "`" + `]|\(|--|/\*)`)
 	// namePart matches one name of schema.table: in double quotes or backticks, or up to the next dot.
-	namePart = regexp.MustCompile(`(?:"[^"]*")+|(?:` + "`[^`]*`" + `)+|[^.]+`)
+	namePart = lazyregexp.New(`(?:"[^"]*")+|(?:` + "`[^`]*`" + `)+|[^.]+`)
 	// plainName matches a name that needs no quotes in a location.
-	plainName = regexp.MustCompile(`^[\pL\pN_]+$`)
+	plainName = lazyregexp.New(`^[\pL\pN_]+$`)
 )
 
 // IsQuery reports whether the part of a location is a query, and not a name.
-func IsQuery(part string) bool { return queryStart.MatchString(part) }
+func IsQuery(part string) bool { return queryStart().MatchString(part) }
 
 // IsWhole reports whether the part of a location stands for all the tables of a database or of a schema.
 func IsWhole(part string) bool {
@@ -50,7 +50,7 @@ func schemaOf(part string) (catalogName, schema string, whole bool) {
 // PartOf returns the part of a location that names a table.
 func PartOf(table catalog.Table) string {
 	spell := func(name string) string {
-		if plainName.MatchString(name) {
+		if plainName().MatchString(name) {
 			return name
 		}
 		return quote(name, `"`)
@@ -66,7 +66,7 @@ func PartOf(table catalog.Table) string {
 
 // splitName returns the names in schema.table, without their quotes.
 func splitName(part string) []string {
-	names := namePart.FindAllString(part, -1)
+	names := namePart().FindAllString(part, -1)
 	for i, name := range names {
 		names[i] = unquote(name)
 	}

@@ -7,13 +7,14 @@ import (
 	"maps"
 	"net"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 const postgresAddressHint = "set it to an address such as postgres://user:password@host:5432/database"
@@ -56,7 +57,7 @@ var clientParameters = map[string]clientParameter{
 }
 
 // driverParameter finds which parameter the driver's message is about. The message also quotes the address.
-var driverParameter = regexp.MustCompile(
+var driverParameter = lazyregexp.New(
 	`\b(port|service|connect_timeout|target_session_attrs|channel_binding|require_auth|m(in|ax)_protocol_version|` +
 		`ssl(mode|rootcert|certmode|cert|key|password|negotiation))\b`,
 )
@@ -115,7 +116,7 @@ func errPostgresAddress(variable string, err error) error {
 	const endOfAddress = "`: "
 	message := err.Error()
 	reason := message[strings.LastIndex(message, endOfAddress)+1:]
-	name := driverParameter.FindString(reason)
+	name := driverParameter().FindString(reason)
 	if name == "" && strings.Contains(reason, "CA file") {
 		name = "sslrootcert"
 	}

@@ -4,17 +4,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // endsBeforeComment finds a semicolon that withoutSemicolon has left, because a comment follows it.
-var endsBeforeComment = regexp.MustCompile(`;\s*(--|/\*)`)
+var endsBeforeComment = lazyregexp.New(`;\s*(--|/\*)`)
 
 // oldestJoiningPostgres is a version that has all the functions that the join uses.
 const oldestJoiningPostgres = 12
@@ -28,7 +28,7 @@ func postgresJoinable(conn *pgconn.PgConn, part string, decoder *postgresDecoder
 	relation := postgresName(part)
 	if IsQuery(part) {
 		relation = subquery(part)
-		if endsBeforeComment.MatchString(withoutSemicolon(part)) {
+		if endsBeforeComment().MatchString(withoutSemicolon(part)) {
 			return &joinable{whyNot: "a query has a comment after a semicolon"}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 const moneyOID = 790
@@ -71,11 +71,11 @@ func (c currency) stored(amount string) (data.Value, error) {
 	return data.NewText(spelt), nil
 }
 
-var storedMoney = regexp.MustCompile(`^-?\$[\d,]+\.\d\d$`)
+var storedMoney = lazyregexp.New(`^-?\$[\d,]+\.\d\d$`)
 
 // amount turns what stored returned into the number that was loaded.
 func (c currency) amount(stored string) data.Value {
-	if !storedMoney.MatchString(stored) {
+	if !storedMoney().MatchString(stored) {
 		return data.NewText(stored) // an array that was kept as text
 	}
 	digits := strings.TrimLeft(digitsOf(stored), "0")

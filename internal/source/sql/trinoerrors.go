@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/trinodb/trino-go-client/trino"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // trinoCauses words errors by their name or their type. The server's own message can hold a value, a user's name
@@ -26,7 +27,7 @@ var trinoCauses = map[string]string{
 	"EXTERNAL":               "the system behind a catalog failed",
 }
 
-var trinoErrorName = regexp.MustCompile(`^[A-Z_]+$`)
+var trinoErrorName = lazyregexp.New(`^[A-Z_]+$`)
 
 func trinoCause(err error, otherwise string) string {
 	if errors.Is(err, trino.ErrQueryCancelled) {
@@ -34,7 +35,7 @@ func trinoCause(err error, otherwise string) string {
 	}
 	if fault, ok := errors.AsType[*trino.ErrTrino](err); ok {
 		cause := cmp.Or(trinoCauses[fault.ErrorName], trinoCauses[fault.ErrorType], "the server reports an error")
-		return cause + " (" + trinoErrorName.FindString(fault.ErrorName) + ")"
+		return cause + " (" + trinoErrorName().FindString(fault.ErrorName) + ")"
 	}
 	failed, ok := errors.AsType[*trino.ErrQueryFailed](err)
 	switch {
@@ -56,7 +57,7 @@ func trinoFault(err error) error {
 var trinoQuotesOnlyQuery = []string{"SYNTAX_ERROR", "COLUMN_NOT_FOUND", "AMBIGUOUS_NAME", "TYPE_MISMATCH"}
 
 // trinoPlace starts a message. It is a place in our statement, of which the user's query is only a part.
-var trinoPlace = regexp.MustCompile(`^line \d+:\d+: `)
+var trinoPlace = lazyregexp.New(`^line \d+:\d+: `)
 
 // trinoQueryFault is trinoFault for a statement that reads no rows.
 func trinoQueryFault(err error) error {
@@ -66,7 +67,7 @@ func trinoQueryFault(err error) error {
 	}
 	cause := trinoCause(err, "")
 	if slices.Contains(trinoQuotesOnlyQuery, fault.ErrorName) {
-		cause = trinoPlace.ReplaceAllString(fault.Message, "")
+		cause = trinoPlace().ReplaceAllString(fault.Message, "")
 	}
 	return problemf("Trino refuses the query: %s", cause).
 		WithHint("after the #, give one SELECT, or catalog.schema.table")

@@ -2,13 +2,13 @@ package sql
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/data/catalog"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source/typed"
 )
 
@@ -87,10 +87,10 @@ type trinoColumn struct {
 	precision int
 }
 
-var inBrackets = regexp.MustCompile(`(?s)\(.*\)`)
+var inBrackets = lazyregexp.New(`(?s)\(.*\)`)
 
 func (c trinoColumn) kind() trinoKind {
-	return trinoKinds[inBrackets.ReplaceAllString(c.typeName, "")]
+	return trinoKinds[inBrackets().ReplaceAllString(c.typeName, "")]
 }
 
 func (c trinoColumn) isReadable() bool { return c.kind() != trinoUnknown }

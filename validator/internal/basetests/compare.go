@@ -2,10 +2,10 @@ package basetests
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/tests"
 )
@@ -188,7 +188,7 @@ func (t *Trials) baseIsReal(ctx context.Context) (bool, error) {
 func (t *Trials) explainSilence(ctx context.Context, run, base Run) ([]Alteration, error) {
 	whole := tests.Result{Message: run.Output}
 	// The base's tests cannot cover the change's new code, so a threshold on coverage is bound to stop them.
-	onlyCoverage := run.passedAny() && !t.Split.EditsRunner && coverageThreshold.MatchString(run.Output)
+	onlyCoverage := run.passedAny() && !t.Split.EditsRunner && coverageThreshold().MatchString(run.Output)
 	switch {
 	case onlyCoverage:
 		return nil, nil
@@ -204,7 +204,7 @@ func (t *Trials) explainSilence(ctx context.Context, run, base Run) ([]Alteratio
 	return []Alteration{{Unknown, tests.Result{Message: control.Output}}}, nil
 }
 
-var coverageThreshold = regexp.MustCompile(`(?i)coverage.*(threshold|not reached|fail.under|less than|not meet)`)
+var coverageThreshold = lazyregexp.New(`(?i)coverage.*(threshold|not reached|fail.under|less than|not meet)`)
 
 // failingInAnyCopy returns those of some failures, which the base has too, that are due
 // to the temporary copy: the change's own version passes in the working tree, and not there.

@@ -2,10 +2,10 @@ package basetests
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/validator/internal/tests"
 )
 
@@ -80,7 +80,7 @@ func byID(test tests.Result) string { return test.ID }
 func byName(test tests.Result) string { return test.Name }
 
 // rowNumber matches the number of its row that pytest gives a parameter which has no name, as in test_tax[order2-4].
-var rowNumber = regexp.MustCompile(`([\[-][A-Za-z_]+)\d+\b`)
+var rowNumber = lazyregexp.New(`([\[-][A-Za-z_]+)\d+\b`)
 
 // byOwnName pairs a test that has moved within its file: into another class or group, or down its table.
 // A subtest of Go belongs to its parent.
@@ -90,16 +90,16 @@ func byOwnName(test tests.Result) string {
 		levels := strings.Split(name, test.Separator)
 		name = levels[len(levels)-1]
 	}
-	return test.Suite + " " + name + rowNumber.ReplaceAllString("["+parameters, "$1")
+	return test.Suite + " " + name + rowNumber().ReplaceAllString("["+parameters, "$1")
 }
 
 func bySuite(test tests.Result) string { return test.Suite }
 
 // varying matches what plainly differs between runs: an address, a UUID, a time of day and a long number.
-var varying = regexp.MustCompile(`0x[0-9a-f]{8,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d\d:\d\d:\d\d[.\d]*|\d{9,}`)
+var varying = lazyregexp.New(`0x[0-9a-f]{8,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d\d:\d\d:\d\d[.\d]*|\d{9,}`)
 
 // byStableName pairs a test whose name holds something that differs on every run.
-func byStableName(test tests.Result) string { return varying.ReplaceAllString(test.ID, "#") }
+func byStableName(test tests.Result) string { return varying().ReplaceAllString(test.ID, "#") }
 
 // pairUnstable runs a variant again. A lost test whose name that run lacks too is named anew each time,
 // so any test of its suite that has a new name can stand for it.

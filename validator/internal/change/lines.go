@@ -3,13 +3,13 @@ package change
 import (
 	"cmp"
 	"io/fs"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/tree"
 )
 
@@ -108,7 +108,7 @@ func compareLines(before, after string) []Hunk {
 	var oldNumber, newNumber int
 	inHunk := false
 	for line := range strings.Lines(string(diff.Diff("a", join(before), "b", join(after)))) {
-		if numbers := hunkHeader.FindStringSubmatch(line); numbers != nil {
+		if numbers := hunkHeader().FindStringSubmatch(line); numbers != nil {
 			oldNumber, _ = strconv.Atoi(numbers[1]) // the pattern matched digits
 			newNumber, _ = strconv.Atoi(numbers[2])
 			inHunk = false
@@ -139,7 +139,7 @@ func compareLines(before, after string) []Hunk {
 	return hunks
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+),\d+ \+(\d+),\d+ @@`)
+var hunkHeader = lazyregexp.New(`^@@ -(\d+),\d+ \+(\d+),\d+ @@`)
 
 // AddedLines returns the lines that hunks add. A line that they also remove has only moved, and is left out.
 func AddedLines(hunks []Hunk) []Line {

@@ -3,12 +3,12 @@ package change
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 )
 
@@ -89,7 +89,7 @@ func fieldsOf(paths ...string) func(name, text string) string {
 	}
 }
 
-var testSection = regexp.MustCompile(`^\[\s*(tool:pytest|pytest|coverage:|tox:|testenv)`)
+var testSection = lazyregexp.New(`^\[\s*(tool:pytest|pytest|coverage:|tox:|testenv)`)
 
 // iniSections returns the sections of setup.cfg that configure tests.
 func iniSections(_, text string) string {
@@ -97,7 +97,7 @@ func iniSections(_, text string) string {
 	inside := false
 	for _, line := range trimmedLines(text) {
 		if strings.HasPrefix(line, "[") {
-			inside = testSection.MatchString(line)
+			inside = testSection().MatchString(line)
 		}
 		if inside && line != "" {
 			settings = append(settings, line)

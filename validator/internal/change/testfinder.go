@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/git"
 	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/validator/internal/tests"
 )
 
@@ -88,19 +88,19 @@ func (c *Change) linkTargets(command contracts.Command) []string {
 
 var (
 	// setupSetting matches a setting of a JavaScript runner that loads code of the project, and its value.
-	setupSetting = regexp.MustCompile(
+	setupSetting = lazyregexp.New(
 		`(?i)\b(?:\w*setup\w*|\w*teardown|\w*environment|\w*runner|\w*sequencer|reporters|` +
 			`\w*processor|transform|snapshotSerializers|\w*resolver|preset|require|filter)["']?\s*:\s*` +
 			`(\[[^\]]*\]|\{[^}]*\}|[^,\n]*)`,
 	)
-	quoted = regexp.MustCompile("[\"'`](?:<rootDir>/)?([^\"'`]+)[\"'`]")
+	quoted = lazyregexp.New("[\"'`](?:<rootDir>/)?([^\"'`]+)[\"'`]")
 	// relativeImport matches a file of the project that a script imports.
-	relativeImport = regexp.MustCompile(`(?:\bfrom|\bimport|\brequire)\s*\(?\s*["'](\.\.?/[^"']+)["']`)
+	relativeImport = lazyregexp.New(`(?:\bfrom|\bimport|\brequire)\s*\(?\s*["'](\.\.?/[^"']+)["']`)
 	// pythonFiles matches pytest's setting for the names of test files, and its value.
-	pythonFiles   = regexp.MustCompile(`python_files"?\s*[=:]\s*(\[[^\]]*\]|[^\n]*(?:\n[ \t]+\S+\.py)*)`)
-	pythonPattern = regexp.MustCompile(`[\w*?/-]+\.py`)
+	pythonFiles   = lazyregexp.New(`python_files"?\s*[=:]\s*(\[[^\]]*\]|[^\n]*(?:\n[ \t]+\S+\.py)*)`)
+	pythonPattern = lazyregexp.New(`[\w*?/-]+\.py`)
 	// pytestPlugins matches the modules that pytest is told to load.
-	pytestPlugins = regexp.MustCompile(`pytest_plugins\s*=\s*([\[(][^\])]*|.*)|-p["', ]+([\w.]+)`)
+	pytestPlugins = lazyregexp.New(`pytest_plugins\s*=\s*([\[(][^\])]*|.*)|-p["', ]+([\w.]+)`)
 )
 
 // isScript reports whether a runner's configuration could load a file.
@@ -127,7 +127,7 @@ func (c *Change) configuredTests() (scripts, patterns []string) {
 			}
 			settings := c.settingsIn(name)
 			scripts = append(scripts, c.loadedBy(name, settings)...)
-			for _, setting := range pythonFiles.FindAllStringSubmatch(settings, -1) {
+			for _, setting := range pythonFiles().FindAllStringSubmatch(settings, -1) {
 				patterns = append(patterns, testPatterns(folder, setting[1])...)
 			}
 		}
@@ -138,7 +138,7 @@ func (c *Change) configuredTests() (scripts, patterns []string) {
 // testPatterns returns the patterns in a value of python_files. One for all files would leave no code.
 func testPatterns(folder, value string) []string {
 	var patterns []string
-	for _, pattern := range pythonPattern.FindAllString(value, -1) {
+	for _, pattern := range pythonPattern().FindAllString(value, -1) {
 		if pattern != "*.py" {
 			patterns = append(patterns, path.Join(folder, "**", pattern))
 		}
@@ -163,13 +163,13 @@ func (c *Change) loadedBy(name, settings string) []string {
 		settings += c.scriptText(imported)
 	}
 	var named []string
-	for _, setting := range setupSetting.FindAllStringSubmatch(settings, -1) {
-		for _, value := range quoted.FindAllStringSubmatch(setting[1], -1) {
+	for _, setting := range setupSetting().FindAllStringSubmatch(settings, -1) {
+		for _, value := range quoted().FindAllStringSubmatch(setting[1], -1) {
 			named = append(named, value[1])
 		}
 	}
-	for _, plugins := range pytestPlugins.FindAllStringSubmatch(settings, -1) {
-		for _, module := range quoted.FindAllStringSubmatch(plugins[1]+`"`+plugins[2]+`"`, -1) {
+	for _, plugins := range pytestPlugins().FindAllStringSubmatch(settings, -1) {
+		for _, module := range quoted().FindAllStringSubmatch(plugins[1]+`"`+plugins[2]+`"`, -1) {
 			named = append(named, strings.ReplaceAll(module[1], ".", "/"))
 		}
 	}
@@ -188,7 +188,7 @@ func (c *Change) loadedBy(name, settings string) []string {
 func (c *Change) importsOf(script string, follows func(script string) bool) []string {
 	found := []string{script}
 	for i := 0; i < len(found); i++ {
-		for _, match := range relativeImport.FindAllStringSubmatch(c.scriptText(found[i]), -1) {
+		for _, match := range relativeImport().FindAllStringSubmatch(c.scriptText(found[i]), -1) {
 			imported := withoutExtension(path.Join(path.Dir(found[i]), match[1]))
 			// The configuration of a bundler may import the product itself, and often its package.json.
 			isProduct := glob.Match("**/{src,lib,app}/**", imported) || path.Ext(imported) == ".json"

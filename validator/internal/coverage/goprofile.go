@@ -7,13 +7,14 @@ import (
 	"io"
 	"maps"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // goBlock matches "file:line.column,line.column statements count".
-var goBlock = regexp.MustCompile(`^(.+):(\d+)\.(\d+),(\d+)\.(\d+) (\d+) (\d+)$`)
+var goBlock = lazyregexp.New(`^(.+):(\d+)\.(\d+),(\d+)\.(\d+) (\d+) (\d+)$`)
 
 // A block is a run of statements that always run together.
 type block struct {
@@ -33,7 +34,7 @@ func readGoProfile(content io.Reader) (*listing, error) {
 		if line == "" || strings.HasPrefix(line, "mode: ") {
 			continue
 		}
-		match := goBlock.FindStringSubmatch(line)
+		match := goBlock().FindStringSubmatch(line)
 		if match == nil {
 			return nil, malformed(number, "a Go profile")
 		}

@@ -1,13 +1,13 @@
 package evidence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/glob"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
@@ -92,7 +92,7 @@ func (c *Catalog) OrderOf(t *ticket.Ticket) Order {
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 // word matches a quoted name, which may have spaces, or a bare one.
-var word = regexp.MustCompile("`[^`]+`|\"[^\"]+\"|[^\\s,;()<>\\[\\]`\"]+")
+var word = lazyregexp.New("`[^`]+`|\"[^\"]+\"|[^\\s,;()<>\\[\\]`\"]+")
 
 // joiners are the words that are left over at the end of a clause once its files are taken out.
 var joiners = []string{"and", "plus", "+", "&", ",", "()"}
@@ -111,7 +111,7 @@ func (c *Catalog) addSteps(order *Order, clause string) string {
 
 // takeSteps returns text without the words that it has added as steps.
 func (c *Catalog) takeSteps(order *Order, text string) string {
-	return word.ReplaceAllStringFunc(text, func(found string) string {
+	return word().ReplaceAllStringFunc(text, func(found string) string {
 		inner := strings.Trim(found, "`\"")
 		if inner != found && strings.Contains(inner, " ") && !c.has(inner) {
 			return c.takeSteps(order, inner) // a quoted command, say

@@ -8,19 +8,20 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // foreignFolders hold files that the project did not write.
 var foreignFolders = []string{".git", "node_modules", "site-packages", ".venv"}
 
 var (
-	moduleLine   = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
-	firstElement = regexp.MustCompile(`^[\pL\pN._@+-]*`)
+	moduleLine   = lazyregexp.New(`(?m)^\s*module\s+"?([^\s"]+)`)
+	firstElement = lazyregexp.New(`^[\pL\pN._@+-]*`)
 )
 
 // A Finder finds files in the folder that a command ran in. It belongs to one goroutine.
@@ -89,7 +90,7 @@ func withoutRoot(text, root string, wanted func(first string) bool) string {
 		// The root /app is also the middle of src/app/main.js.
 		last, _ := utf8.DecodeLastRuneInString(parts[i])
 		isMidPath := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' || i > 0 && parts[i] == ""
-		if isMidPath || !wanted(firstElement.FindString(after)) {
+		if isMidPath || !wanted(firstElement().FindString(after)) {
 			shortened.WriteString(root)
 		}
 		shortened.WriteString(after)
@@ -199,7 +200,7 @@ func moduleIn(manifest string) (string, bool) {
 		return "", false
 	}
 	content, err := os.ReadFile(manifest)
-	match := moduleLine.FindSubmatch(content)
+	match := moduleLine().FindSubmatch(content)
 	if err != nil || match == nil {
 		return "", false
 	}

@@ -3,10 +3,10 @@ package railyard
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -114,10 +114,10 @@ func Within(dir, name string) (_ string, inside bool) {
 	return name, false
 }
 
-var absolutePath = regexp.MustCompile(`^([A-Za-z]:)?[/\\]`)
+var absolutePath = lazyregexp.New(`^([A-Za-z]:)?[/\\]`)
 
 // isAbsolute goes by the rules of every system, since a row may have been written on any.
-func isAbsolute(name string) bool { return absolutePath.MatchString(name) }
+func isAbsolute(name string) bool { return absolutePath().MatchString(name) }
 
 // slashed cleans a path that may have been written on Windows.
 func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	model "github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/shell"
 	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
@@ -65,12 +65,12 @@ func (format) ReadResult(files *tree.Tree, name string) (*ticket.Result, error) 
 	return neutralResult(new(model.ResultOf(document))), nil
 }
 
-var databaseFile = regexp.MustCompile(`^([^/]+/)?\.workflow/workflow\.db(-wal|-shm|-journal)?$`)
+var databaseFile = lazyregexp.New(`^([^/]+/)?\.workflow/workflow\.db(-wal|-shm|-journal)?$`)
 
 // IsStateFile reports whether a file is a ticket, an epic, a result or the workflow database.
 func IsStateFile(name string) bool {
 	kind, _ := model.Classify(name)
-	return kind != model.KindNone || databaseFile.MatchString(name)
+	return kind != model.KindNone || databaseFile().MatchString(name)
 }
 
 func (format) IsResultName(name string) bool { return strings.HasSuffix(name, ".result.json") }

@@ -1,10 +1,10 @@
 package tests
 
-import "regexp"
+import "github.com/validator/validator/internal/lazyregexp"
 
 // A runner is a test runner as it shows itself when it writes for a person, and how to get results from it.
 type runner struct {
-	sign   *regexp.Regexp
+	sign   lazyregexp.Regexp
 	saw    string
 	advice string
 }
@@ -15,48 +15,48 @@ const SawResults = "test results"
 // runners is tried in order.
 var runners = []runner{
 	{
-		regexp.MustCompile(`(?m)^\{("Time":.*)?"Action":|^\{"num\w+":|^<\?xml |^<testsuite|^test result: `),
+		lazyregexp.New(`(?m)^\{("Time":.*)?"Action":|^\{"num\w+":|^<\?xml |^<testsuite|^test result: `),
 		SawResults, `set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^(ok  |FAIL|\?   )\t\S+`),
+		lazyregexp.New(`(?m)^(ok  |FAIL|\?   )\t\S+`),
 		"the plain text of go test", `run "go test -json", and set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^=+ test session starts|\d+ (passed|failed|skipped).* in [\d.]+s`),
+		lazyregexp.New(`(?m)^=+ test session starts|\d+ (passed|failed|skipped).* in [\d.]+s`),
 		"the plain text of pytest", `add --junitxml=junit.xml, and set tests to "junit.xml"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^Test Suites: `),
+		lazyregexp.New(`(?m)^Test Suites: `),
 		"the plain text of jest", `add --json, and set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^\s*Test Files  `),
+		lazyregexp.New(`(?m)^\s*Test Files  `),
 		"the plain text of vitest", `add --reporter=json, and set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^(#|ℹ) duration_ms `),
+		lazyregexp.New(`(?m)^(#|ℹ) duration_ms `),
 		"the plain text of node --test", `add --test-reporter=junit, and set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^\s+\d+ passing \(`),
+		lazyregexp.New(`(?m)^\s+\d+ passing \(`),
 		"the plain text of mocha", `add --reporter=xunit, and set tests to "stdout"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^\s+Summary \[.*\] \d+ tests? run`),
+		lazyregexp.New(`(?m)^\s+Summary \[.*\] \d+ tests? run`),
 		"the plain text of nextest",
 		`set junit.path to "junit.xml" in its profile, and tests to "target/nextest/*/junit.xml"`,
 	},
 	{
-		regexp.MustCompile(`Tests run: \d+, Failures: `),
+		lazyregexp.New(`Tests run: \d+, Failures: `),
 		"the plain text of Maven", `set tests to "**/target/surefire-reports/TEST-*.xml"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^BUILD (SUCCESSFUL|FAILED) in `),
+		lazyregexp.New(`(?m)^BUILD (SUCCESSFUL|FAILED) in `),
 		"the plain text of Gradle", `run "cleanTest test", and set tests to "**/build/test-results/**/*.xml"`,
 	},
 	{
-		regexp.MustCompile(`(?m)^Ran \d+ tests? in `),
+		lazyregexp.New(`(?m)^Ran \d+ tests? in `),
 		"the plain text of unittest", `run the tests with "pytest --junitxml=junit.xml", and set tests to "junit.xml"`,
 	},
 }
@@ -66,7 +66,7 @@ var runners = []runner{
 func Recognise(output string) (saw, advice string) {
 	output = withoutColour(output)
 	for _, runner := range runners {
-		if runner.sign.MatchString(output) {
+		if runner.sign().MatchString(output) {
 			return runner.saw, runner.advice
 		}
 	}

@@ -5,32 +5,33 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // The lines that a Rust test program prints on standard output.
 var (
-	cargoStart   = regexp.MustCompile(`^running (\d+) tests?$`)
-	cargoTest    = regexp.MustCompile(`\btest (\S+(?: - .*?)?) \.\.\. ?(.*)$`)
-	cargoOutcome = regexp.MustCompile(`^(ok|FAILED|ignored|bench:)(?:$|[, ] *(.*))`)
-	cargoOutput  = regexp.MustCompile(`^---- (.+) stdout ----$`)
-	cargoEnd     = regexp.MustCompile(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
-	cargoPanic   = regexp.MustCompile(`(?m)^thread '.*panicked at (.*)$`)
-	cargoTrace   = regexp.MustCompile("(?s)\n(stack backtrace:|note: run with `RUST_BACKTRACE).*")
+	cargoStart   = lazyregexp.New(`^running (\d+) tests?$`)
+	cargoTest    = lazyregexp.New(`\btest (\S+(?: - .*?)?) \.\.\. ?(.*)$`)
+	cargoOutcome = lazyregexp.New(`^(ok|FAILED|ignored|bench:)(?:$|[, ] *(.*))`)
+	cargoOutput  = lazyregexp.New(`^---- (.+) stdout ----$`)
+	cargoEnd     = lazyregexp.New(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
+	cargoPanic   = lazyregexp.New(`(?m)^thread '.*panicked at (.*)$`)
+	cargoTrace   = lazyregexp.New("(?s)\n(stack backtrace:|note: run with `RUST_BACKTRACE).*")
 	// cargoMode matches what follows the name of a test that must panic, or that is only compiled.
-	cargoMode = regexp.MustCompile(` - (should panic|compile|compile fail)$`)
+	cargoMode = lazyregexp.New(` - (should panic|compile|compile fail)$`)
 	// cargoDocTest matches the name of an example in a comment. Its line is no part of its id.
-	cargoDocTest = regexp.MustCompile(`^(\S+) - (.*?) ?\(line (\d+)\)$`)
+	cargoDocTest = lazyregexp.New(`^(\S+) - (.*?) ?\(line (\d+)\)$`)
 )
 
 // The lines that cargo prints on standard error.
 var (
-	cargoProgram   = regexp.MustCompile(`^\s+(?:Running .*[/\\]deps[/\\](\w+)-[0-9a-f]{16}|Doc-tests (\S+))`)
-	cargoDiagnosis = regexp.MustCompile(`^error(\[E\d+\])?: `)
-	cargoNoBuild   = regexp.MustCompile("^error: could not compile `")
+	cargoProgram   = lazyregexp.New(`^\s+(?:Running .*[/\\]deps[/\\](\w+)-[0-9a-f]{16}|Doc-tests (\S+))`)
+	cargoDiagnosis = lazyregexp.New(`^error(\[E\d+\])?: `)
+	cargoNoBuild   = lazyregexp.New("^error: could not compile `")
 )
 
 // A cargoRun is what one test program printed.
@@ -63,7 +64,7 @@ func (f *cargoFormat) take(raw []byte, _ *input) (bool, error) {
 		return false, nil
 	}
 	line := strings.TrimRight(withoutColour(string(raw)), "\r\n")
-	start := cargoStart.FindStringSubmatch(line)
+	start := cargoStart().FindStringSubmatch(line)
 	switch {
 	case start != nil && (run == nil || !run.listed):
 		f.runs = append(f.runs, &cargoRun{announced: number(start[1]), outputs: map[string]*excerpt{}})
@@ -83,7 +84,7 @@ func number(digits string) int {
 }
 
 func (r *cargoRun) read(line string) {
-	if end := cargoEnd.FindStringSubmatch(line); end != nil {
+	if end := cargoEnd().FindStringSubmatch(line); end != nil {
 		r.declared = &Counts{Passed: number(end[1]), Failed: number(end[2]), Skipped: number(end[3]) + number(end[4])}
 		return
 	}
@@ -96,12 +97,12 @@ func (r *cargoRun) read(line string) {
 		r.readOutput(line)
 		return
 	}
-	if test := cargoTest.FindStringSubmatch(line); test != nil {
-		r.unfinished = cargoMode.ReplaceAllString(test[1], "")
+	if test := cargoTest().FindStringSubmatch(line); test != nil {
+		r.unfinished = cargoMode().ReplaceAllString(test[1], "")
 		line = test[2]
 	}
 	// What a test prints past the capture comes between its name and its outcome.
-	outcome := cargoOutcome.FindStringSubmatch(line)
+	outcome := cargoOutcome().FindStringSubmatch(line)
 	if outcome != nil && r.unfinished != "" {
 		r.results = append(r.results, Result{Name: r.unfinished, Status: statusOf(outcome[1]), Message: outcome[2]})
 		r.unfinished = ""
@@ -109,7 +110,7 @@ func (r *cargoRun) read(line string) {
 }
 
 func (r *cargoRun) readOutput(line string) {
-	if heading := cargoOutput.FindStringSubmatch(line); heading != nil {
+	if heading := cargoOutput().FindStringSubmatch(line); heading != nil {
 		r.current = entry(r.outputs, heading[1])
 	} else if r.current != nil {
 		r.current.add(line + "\n")
@@ -158,7 +159,7 @@ func (f *cargoFormat) runResults(suite string, run *cargoRun) []Result {
 
 func (f *cargoFormat) testResult(suite string, test Result, output *excerpt) Result {
 	result := newResult(suite, colons, test.Name, test.Status)
-	if doc := cargoDocTest.FindStringSubmatch(test.Name); doc != nil {
+	if doc := cargoDocTest().FindStringSubmatch(test.Name); doc != nil {
 		file := filepath.ToSlash(doc[1])
 		result = newResult(file, colons, strings.TrimSpace(doc[2]+" (doc)"), test.Status)
 		if test.Status == Failed {
@@ -175,8 +176,8 @@ func (f *cargoFormat) testResult(suite string, test Result, output *excerpt) Res
 // describePanic gives a result the message and the place of the panic in a Rust test's output.
 // What the test printed before it is left to the log.
 func (r *Reader) describePanic(result *Result, output string) {
-	text := cargoTrace.ReplaceAllString(withoutColour(output), "")
-	if panicked := cargoPanic.FindStringSubmatchIndex(text); panicked != nil {
+	text := cargoTrace().ReplaceAllString(withoutColour(output), "")
+	if panicked := cargoPanic().FindStringSubmatchIndex(text); panicked != nil {
 		where := text[panicked[2]:panicked[3]]
 		if result.Line == 0 {
 			result.placeAtFirst(r.positionsIn(where, r.files.FromAnyFolder))
@@ -210,13 +211,13 @@ func (l *cargoLog) Write(content []byte) (int, error) {
 }
 
 func (l *cargoLog) read(line string) {
-	program := cargoProgram.FindStringSubmatch(line)
+	program := cargoProgram().FindStringSubmatch(line)
 	switch {
 	case program != nil:
 		l.programs = append(l.programs, program[1]+program[2])
-	case cargoNoBuild.MatchString(line):
+	case cargoNoBuild().MatchString(line):
 		l.didNotBuild = true
-	case cargoDiagnosis.MatchString(line):
+	case cargoDiagnosis().MatchString(line):
 		l.diagnoses.add(line)
 		l.inDiagnosis = true
 	case l.inDiagnosis && strings.HasPrefix(strings.TrimSpace(line), "--> "):

@@ -4,23 +4,24 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 var (
 	// goProgress matches the lines that only `go test -v` prints.
-	goProgress = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS) |PASS\n$|\s*--- (PASS|SKIP): )`)
+	goProgress = lazyregexp.New(`^(=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS) |PASS\n$|\s*--- (PASS|SKIP): )`)
 	// goVerdict matches the lines in which the runner says that something failed, but not why.
-	goVerdict = regexp.MustCompile(`(?m)^(\s*--- FAIL: .*|FAIL(\t.*)?|# .*|exit status \d+|coverage: .*)$`)
+	goVerdict = lazyregexp.New(`(?m)^(\s*--- FAIL: .*|FAIL(\t.*)?|# .*|exit status \d+|coverage: .*)$`)
 	// goTrace matches the start of the stack traces that follow a panic.
-	goTrace = regexp.MustCompile(`(?m)^goroutine \d+ .*\[`)
+	goTrace = lazyregexp.New(`(?m)^goroutine \d+ .*\[`)
 	// goLogPrefix matches the place that testing.T puts before each message.
-	goLogPrefix = regexp.MustCompile(`(?m)^ {4}(\S+\.go:\d+: ?| {4})`)
+	goLogPrefix = lazyregexp.New(`(?m)^ {4}(\S+\.go:\d+: ?| {4})`)
 )
 
 // A goEvent is a line of `go test -json`.
@@ -150,7 +151,7 @@ func (t *goTest) addOutput(piece string) string {
 		t.partial = line
 		return ""
 	}
-	if goProgress.MatchString(line) {
+	if goProgress().MatchString(line) {
 		return ""
 	}
 	if !t.described {
@@ -266,10 +267,10 @@ func (f *goFormat) brokenPackage(importPath string, cause *goTest) Result {
 // describe gives a result the message and the place that its output shows.
 func (f *goFormat) describe(result *Result, output string) {
 	text := output
-	if trace := goTrace.FindStringIndex(text); trace != nil {
+	if trace := goTrace().FindStringIndex(text); trace != nil {
 		text = text[:trace[0]]
 	}
-	text = goLogPrefix.ReplaceAllString(goVerdict.ReplaceAllString(text, ""), "")
+	text = goLogPrefix().ReplaceAllString(goVerdict().ReplaceAllString(text, ""), "")
 	result.Message = f.reader.message(text)
 	if result.Status != Failed {
 		return

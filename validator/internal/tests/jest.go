@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +12,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 var (
 	// jestStart matches the start of a document, whose first key is one of its totals.
-	jestStart = regexp.MustCompile(`^\s*\{\s*"num[A-Za-z]+(Tests|TestSuites)"`)
+	jestStart = lazyregexp.New(`^\s*\{\s*"num[A-Za-z]+(Tests|TestSuites)"`)
 	// jestDecoration matches the heading and the quoted source in the message of a file that did not load.
-	jestDecoration = regexp.MustCompile(`(?m)^\s*(● Test suite failed to run|>? *\d* \|( .*)?)$`)
+	jestDecoration = lazyregexp.New(`(?m)^\s*(● Test suite failed to run|>? *\d* \|( .*)?)$`)
 )
 
 // A jestReport is what `jest --json` and `vitest --reporter=json` write.
@@ -57,7 +57,7 @@ func (f *jestFormat) take(line []byte, in *input) (bool, error) {
 	if string(bytes.TrimSpace(line)) == "{" { // indented JSON has its first key on the next line
 		start = slices.Concat(line, in.peekLine())
 	}
-	if !jestStart.Match(start) {
+	if !jestStart().Match(start) {
 		return false, nil
 	}
 	in.unread(line)
@@ -116,7 +116,7 @@ func (f *jestFormat) fileResults(file jestFile) []Result {
 }
 
 func (f *jestFormat) describe(result *Result, text string) {
-	result.Message = f.reader.message(jestDecoration.ReplaceAllString(withoutColour(text), ""))
+	result.Message = f.reader.message(jestDecoration().ReplaceAllString(withoutColour(text), ""))
 	result.File, _ = f.reader.files.Exact(result.Suite)
 	result.placeAtFirst(f.reader.positionsIn(text, f.reader.files.Exact))
 }

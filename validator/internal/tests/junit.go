@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // junitStart matches the first line of a document.
-var junitStart = regexp.MustCompile(`^\s*(<\?xml\s|<testsuites?[\s/>])`)
+var junitStart = lazyregexp.New(`^\s*(<\?xml\s|<testsuites?[\s/>])`)
 
 // A junitCase is a testcase element, with the testsuite elements around it from the outermost.
 type junitCase struct {
@@ -27,7 +28,7 @@ type junitFormat struct {
 func (f *junitFormat) results() ([]Result, error) { return f.found, nil }
 
 func (f *junitFormat) take(line []byte, in *input) (bool, error) {
-	if !junitStart.Match(line) {
+	if !junitStart().Match(line) {
 		return false, nil
 	}
 	in.unread(bytes.TrimLeft(line, " \t"))

@@ -3,11 +3,12 @@ package tests
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // classResults reads cases that have a class and a name, as Surefire, Gradle, nextest and most others write them.
@@ -39,7 +40,7 @@ func (f *junitFormat) classResults(root *element, cases []junitCase) []Result {
 func (f *junitFormat) describeByClass(result *Result, c junitCase) {
 	_, cause := c.status()
 	text := string(cause.text)
-	if cargoPanic.MatchString(text) {
+	if cargoPanic().MatchString(text) {
 		f.reader.describePanic(result, text)
 		return
 	}
@@ -58,7 +59,7 @@ func (f *junitFormat) describeByClass(result *Result, c junitCase) {
 }
 
 // pytestExplanation matches a line of a traceback in which pytest says what went wrong.
-var pytestExplanation = regexp.MustCompile(`(?m)^E {1,7}(.*)$`)
+var pytestExplanation = lazyregexp.New(`(?m)^E {1,7}(.*)$`)
 
 func isPytest(cases []junitCase) bool {
 	return len(cases) > 0 && cases[0].suite().attribute("name") == "pytest"
@@ -93,7 +94,7 @@ func (f *junitFormat) pytestResult(c junitCase) Result {
 	}
 	_, cause := c.status()
 	var explanation []string
-	for _, line := range pytestExplanation.FindAllStringSubmatch(withoutColour(string(cause.text)), -1) {
+	for _, line := range pytestExplanation().FindAllStringSubmatch(withoutColour(string(cause.text)), -1) {
 		explanation = append(explanation, line[1])
 	}
 	result.Message = cmp.Or(f.reader.message(strings.Join(explanation, "\n")), result.Message)
@@ -181,17 +182,17 @@ func discount(candidates []*Result, surplus int) {
 
 var (
 	// nodeTotals matches the comments with which `node --test` ends a document.
-	nodeTotals = regexp.MustCompile(` (pass|fail|cancelled|duration_ms) (\d+)`)
+	nodeTotals = lazyregexp.New(` (pass|fail|cancelled|duration_ms) (\d+)`)
 	// nodeFile matches the name of a case that stands for a whole file.
-	nodeFile = regexp.MustCompile(`\.[cm]?[jt]s$`)
+	nodeFile = lazyregexp.New(`\.[cm]?[jt]s$`)
 	// nodeCause matches the error inside the one that the runner wraps it in, up to its stack trace.
-	nodeCause = regexp.MustCompile(`(?s)\n  cause: (.*?)\n\s+at `)
+	nodeCause = lazyregexp.New(`(?s)\n  cause: (.*?)\n\s+at `)
 )
 
 func isNode(root *element) bool { return strings.Contains(string(root.text), " duration_ms ") }
 
 func nodeTotal(root *element, name string) int {
-	for _, total := range nodeTotals.FindAllStringSubmatch(string(root.text), -1) {
+	for _, total := range nodeTotals().FindAllStringSubmatch(string(root.text), -1) {
 		if total[1] == name {
 			return number(total[2])
 		}
@@ -208,7 +209,7 @@ func (f *junitFormat) nodeResults(root *element, cases []junitCase) []Result {
 	for i, c := range cases {
 		result := f.nodeResult(c)
 		file, isFile := f.reader.files.Exact(c.attribute("name"))
-		isFile = isFile && len(c.suites) == 0 && nodeFile.MatchString(file)
+		isFile = isFile && len(c.suites) == 0 && nodeFile().MatchString(file)
 		switch {
 		case isFile && result.Status == Failed:
 			result = brokenResult(file, "the file failed outside any test")
@@ -244,7 +245,7 @@ func (f *junitFormat) nodeResult(c junitCase) Result {
 	if result.Status == Failed {
 		_, failure := c.status()
 		text := failure.attribute("message")
-		if cause := nodeCause.FindSubmatch(failure.text); cause != nil {
+		if cause := nodeCause().FindSubmatch(failure.text); cause != nil {
 			text = strings.ReplaceAll(string(cause[1]), "\n  ", "\n")
 		}
 		result.Message = cmp.Or(f.reader.message(text), result.Message)

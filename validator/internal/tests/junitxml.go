@@ -5,11 +5,11 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // An element is a part of a JUnit document.
@@ -81,9 +81,9 @@ func readXML(in *input) (*element, error) {
 
 var (
 	// declaration matches the start of a document. Go's decoder refuses version 1.1, and the text is UTF-8 by now.
-	declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\?>`)
+	declaration = lazyregexp.New(`^\s*<\?xml\s[^>]*\?>`)
 	// forbidden matches what may be a character that XML 1.0 forbids, as it is or as a reference.
-	forbidden = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|&#(x[0-9a-fA-F]+|[0-9]+);`)
+	forbidden = lazyregexp.New(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|&#(x[0-9a-fA-F]+|[0-9]+);`)
 )
 
 // lenientXML hands a decoder the input without what real runners write and XML forbids, such as the terminal
@@ -106,10 +106,10 @@ func (l *lenientXML) ReadByte() (byte, error) {
 			return 0, io.ErrUnexpectedEOF
 		}
 		if !l.started {
-			line = declaration.ReplaceAll(line, nil)
+			line = declaration().ReplaceAll(line, nil)
 			l.started = true
 		}
-		l.line = forbidden.ReplaceAllFunc(line, standIn)
+		l.line = forbidden().ReplaceAllFunc(line, standIn)
 	}
 	next := l.line[0]
 	l.line = l.line[1:]

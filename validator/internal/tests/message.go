@@ -1,10 +1,10 @@
 package tests
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 )
 
@@ -17,21 +17,21 @@ const (
 
 var (
 	// colour matches a terminal's escape sequence, also where XML has forced a stand-in for the escape character.
-	colour = regexp.MustCompile(`(\x1b|␛|#x1B)\[[0-9;]*[A-Za-z]|\x1b\(B`)
+	colour = lazyregexp.New(`(\x1b|␛|#x1B)\[[0-9;]*[A-Za-z]|\x1b\(B`)
 	// stackFrame matches a line of a JavaScript or Java stack trace.
-	stackFrame = regexp.MustCompile(`^\s*(at .*(:\d+|\)| \{)|❯ .*:\d+|\.\.\. \d+ (more|trimmed))$`)
+	stackFrame = lazyregexp.New(`^\s*(at .*(:\d+|\)| \{)|❯ .*:\d+|\.\.\. \d+ (more|trimmed))$`)
 	// place matches a file name with a line number.
-	place = regexp.MustCompile(`((?:file://|[A-Za-z]:)?[^\s:()"'<>]+\.\w+):(\d+)`)
+	place = lazyregexp.New(`((?:file://|[A-Za-z]:)?[^\s:()"'<>]+\.\w+):(\d+)`)
 )
 
-func withoutColour(text string) string { return colour.ReplaceAllString(text, "") }
+func withoutColour(text string) string { return colour().ReplaceAllString(text, "") }
 
 // message returns a runner's text for a failure without colours, stack frames, blank lines and the folder's path.
 func (r *Reader) message(text string) string {
 	var lines []string
 	for line := range strings.Lines(r.files.Shorten(r.Mask(withoutColour(text)))) {
 		line = strings.TrimRight(line, " \t\r\n")
-		if line != "" && !stackFrame.MatchString(line) {
+		if line != "" && !stackFrame().MatchString(line) {
 			lines = append(lines, line)
 		}
 	}
@@ -49,7 +49,7 @@ func (r *Reader) positionsIn(text string, find func(name string) (string, bool))
 	const enough = 200
 	var positions []position
 	// The folder's own path may hold spaces, which would end a name.
-	for _, match := range place.FindAllStringSubmatch(r.files.Shorten(withoutColour(text)), enough) {
+	for _, match := range place().FindAllStringSubmatch(r.files.Shorten(withoutColour(text)), enough) {
 		file, ok := find(match[1])
 		line, err := strconv.Atoi(match[2])
 		if ok && err == nil {

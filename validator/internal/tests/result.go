@@ -3,8 +3,9 @@
 package tests
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // A Status says what became of a test.
@@ -123,7 +124,7 @@ func (r Result) Covers(other Result) bool {
 }
 
 // parameters matches what pytest, JUnit 5 and rstest add to the name of one case of a test.
-var parameters = regexp.MustCompile(`(?s)(\[.*\]|\(.*\)(\[.*\])?|\{.*\}(\[.*\])?|::case_\d+\w*)$`)
+var parameters = lazyregexp.New(`(?s)(\[.*\]|\(.*\)(\[.*\])?|\{.*\}(\[.*\])?|::case_\d+\w*)$`)
 
 // Matches reports whether a name, as a criterion writes it, names this test. It may be the test's own name or
 // the end of its id, from a boundary. The name of a parametrised test matches each of its cases, and the name of
@@ -178,7 +179,7 @@ func (r Result) namesOfCase() []string {
 		names = append(names, strings.ReplaceAll(r.Name, arrow, space)) // as `jest -t` takes it
 	case space:
 	default:
-		names = append(names, parameters.ReplaceAllString(r.Name, ""))
+		names = append(names, parameters().ReplaceAllString(r.Name, ""))
 	}
 	return names
 }

@@ -1,10 +1,10 @@
 package ticket
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/internal/source/document"
 	"github.com/validator/validator/internal/tree"
@@ -13,7 +13,7 @@ import (
 
 // box matches the box at the start of a list item. Kiro marks a task that is
 // under way with [-] or [~], and an optional one with a star after the box.
-var box = regexp.MustCompile(`^\[([ xX~-])\]\\?\*?(?:\s+|$)`)
+var box = lazyregexp.New(`^\[([ xX~-])\]\\?\*?(?:\s+|$)`)
 
 // ReadChecklist returns a criterion for each box of a Markdown file, under whatever heading.
 func ReadChecklist(files *tree.Tree, path string) ([]Criterion, error) {
@@ -32,7 +32,7 @@ func ReadChecklist(files *tree.Tree, path string) ([]Criterion, error) {
 func BoxesOf(checklist data.Value, path string) []Criterion {
 	var criteria []Criterion
 	for _, item := range checklist.Field("items").Items() {
-		if mark := box.FindStringSubmatch(item.Text()); mark != nil {
+		if mark := box().FindStringSubmatch(item.Text()); mark != nil {
 			text := item.Text()[len(mark[0]):]
 			criteria = append(criteria, NewCriterion(text, item.Position(path), true, strings.EqualFold(mark[1], "x")))
 		}

@@ -3,12 +3,12 @@ package ticket
 import (
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -54,16 +54,16 @@ func NewCriterion(text string, at reports.Position, box, ticked bool) Criterion 
 
 var (
 	// codeSpan matches a span between double or single backticks.
-	codeSpan = regexp.MustCompile("``(.+?)``|`([^`]+)`")
+	codeSpan = lazyregexp.New("``(.+?)``|`([^`]+)`")
 	// label matches a word and a colon. Text must stand apart from the colon, since test:unit is a script's name.
-	label = regexp.MustCompile(`^ ?([A-Za-z]+) ?:( .*)?$`)
+	label = lazyregexp.New(`^ ?([A-Za-z]+) ?:( .*)?$`)
 )
 
 // labelledSpans yields the label, in lower case, and the rest of each code span that has the form `label: rest`.
 func labelledSpans(text string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for _, span := range codeSpan.FindAllStringSubmatch(text, -1) {
-			match := label.FindStringSubmatch(span[1] + span[2])
+		for _, span := range codeSpan().FindAllStringSubmatch(text, -1) {
+			match := label().FindStringSubmatch(span[1] + span[2])
 			if match != nil && !yield(strings.ToLower(match[1]), strings.TrimSpace(match[2])) {
 				return
 			}
@@ -81,7 +81,7 @@ var nearMisses = map[string]BindingKind{
 }
 
 // unspaced matches a binding that lacks the space after its colon, and whose name cannot be that of a script.
-var unspaced = regexp.MustCompile("`(test):((?:Test|test_)[^` ]*)`|`(command|contract):([^` ]+)`")
+var unspaced = lazyregexp.New("`(test):((?:Test|test_)[^` ]*)`|`(command|contract):([^` ]+)`")
 
 // Misspelt returns the bindings that the criterion's author seems to have meant, and that bind nothing as written.
 func (c Criterion) Misspelt() []Binding {
@@ -91,7 +91,7 @@ func (c Criterion) Misspelt() []Binding {
 			meant = append(meant, Binding{kind, name})
 		}
 	}
-	for _, match := range unspaced.FindAllStringSubmatch(c.Text, -1) {
+	for _, match := range unspaced().FindAllStringSubmatch(c.Text, -1) {
 		meant = append(meant, Binding{BindingKind(match[1] + match[3]), match[2] + match[4]})
 	}
 	return meant
@@ -172,12 +172,12 @@ func (c Criterion) IsAmong(criteria []Criterion) bool {
 }
 
 // listBox matches the start of a list item that has a box.
-var listBox = regexp.MustCompile(`(?m)^([ \t>]*(?:[-+*]|\d+[.)])[ \t]+)\[[ xX~-]\]`)
+var listBox = lazyregexp.New(`(?m)^([ \t>]*(?:[-+*]|\d+[.)])[ \t]+)\[[ xX~-]\]`)
 
 // DiffersOnlyInTicks reports whether two Markdown texts are the same but for the marks in their boxes.
 func DiffersOnlyInTicks(a, b string) bool {
 	plain := func(text string) string {
-		return listBox.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "$1[ ]")
+		return listBox().ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "$1[ ]")
 	}
 	return plain(a) == plain(b)
 }

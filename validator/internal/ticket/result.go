@@ -2,11 +2,11 @@ package ticket
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 )
 
@@ -39,7 +39,7 @@ func CheckBoxes(part *reports.Part, t *Ticket, result *Result) {
 }
 
 // citation matches a file name with an extension, and the line or anchor that may follow it.
-var citation = regexp.MustCompile(`^([^\s:#*?$=]*[^\s:#*?$=/.]\.[a-z][a-z0-9]{0,7})(?:[:#].*)?$`)
+var citation = lazyregexp.New(`^([^\s:#*?$=]*[^\s:#*?$=/.]\.[a-z][a-z0-9]{0,7})(?:[:#].*)?$`)
 
 // CitedFiles returns the files that an entry of a result's evidence cites: the
 // entry itself if it is one file name, and else each word with a slash and an extension.
@@ -50,7 +50,7 @@ func CitedFiles(entry string) []string {
 		word = strings.TrimRight(strings.TrimLeft(word, "`\"'([<"), "`\"')]>,;.")
 		first, _, hasFolder := strings.Cut(word, "/")
 		isWebAddress := hasFolder && strings.Contains(strings.TrimLeft(first, "."), ".")
-		match := citation.FindStringSubmatch(word)
+		match := citation().FindStringSubmatch(word)
 		if match != nil && (len(words) == 1 || hasFolder) && !isWebAddress {
 			names = append(names, path.Clean(match[1]))
 		}

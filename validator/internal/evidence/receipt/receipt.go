@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 )
@@ -64,12 +65,12 @@ type Output struct {
 	Tail   string `json:"tail"` // the last 8 KiB at most
 }
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var validName = lazyregexp.New(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 // Path returns where the receipt of a command is kept: evidence/NAME.receipt.json.
 // It fails for a name that is not a plain file name.
 func Path(name string) (string, error) {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return "", problemf("%q cannot name a command", name).
 			WithHint("use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit")
 	}
@@ -89,7 +90,7 @@ func Decode(content []byte) (*Receipt, error) {
 		return nil, problemf("not a receipt: %s", reports.JSONFault(err)).WithHint(again)
 	case r.ReceiptFormat < 1:
 		return nil, problemf("not a receipt: it has no receipt_format").WithHint(again)
-	case !validName.MatchString(r.Name) || len(r.Argv) == 0:
+	case !validName().MatchString(r.Name) || len(r.Argv) == 0:
 		return nil, problemf("the receipt has no valid name and argv").WithHint(again)
 	case !slices.Contains([]proc.Status{proc.Green, proc.Red, proc.Killed, proc.NotStarted}, r.Status):
 		return nil, problemf("the receipt has the unknown outcome %q", r.Status).WithHint(again)

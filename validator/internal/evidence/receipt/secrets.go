@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/tests"
 )
@@ -23,16 +24,16 @@ const (
 
 var (
 	// secretName matches the name of a variable or a flag whose value is likely a secret.
-	secretName = regexp.MustCompile(`(?i)token($|[^i])|secret|passw(or)?d|passphrase|credential|webhook|` +
+	secretName = lazyregexp.New(`(?i)token($|[^i])|secret|passw(or)?d|passphrase|credential|webhook|` +
 		`(api|access|private)[-_]?key|_(key|pass|pwd|pat|auth)$|authorization`)
 	// harmlessName matches a name that says where a secret is, or how many there are.
-	harmlessName = regexp.MustCompile(`(?i)[-_](file|path|dir|stdin|name|type|tokens)$`)
+	harmlessName = lazyregexp.New(`(?i)[-_](file|path|dir|stdin|name|type|tokens)$`)
 	// assignment matches name=value in a command line or a connection string.
-	assignment = regexp.MustCompile(`([\w-]+)=('[^']*'|"[^"]*"|[^\s;&'"=]+=*(?:$|[\s;&'"]))`)
+	assignment = lazyregexp.New(`([\w-]+)=('[^']*'|"[^"]*"|[^\s;&'"=]+=*(?:$|[\s;&'"]))`)
 	// bearer matches the credential in an Authorization header.
-	bearer = regexp.MustCompile(`\b(?:Bearer|Basic) ([\w.~+/=-]{8,})`)
+	bearer = lazyregexp.New(`\b(?:Bearer|Basic) ([\w.~+/=-]{8,})`)
 	// addressPassword matches the password of a value that is one address, even if it is not escaped.
-	addressPassword = regexp.MustCompile(`^(?:[\w+.:-]+://)?[^\s/:@]*:([^\s/]\S*)@[^\s@]+$`)
+	addressPassword = lazyregexp.New(`^(?:[\w+.:-]+://)?[^\s/:@]*:([^\s/]\S*)@[^\s@]+$`)
 
 	// urlCredentials holds patterns whose first group is a credential in a URL: a password, a token in place
 	// of a user, or a parameter.
@@ -68,20 +69,20 @@ func findSecrets(env, argv []string) secrets {
 }
 
 func isSecretName(name string) bool {
-	return secretName.MatchString(name) && !harmlessName.MatchString(name)
+	return secretName().MatchString(name) && !harmlessName().MatchString(name)
 }
 
 // addFrom adds the secrets that are a part of a text.
 func (s *secrets) addFrom(text string) {
-	for _, match := range assignment.FindAllStringSubmatch(text, -1) {
+	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
 		if isSecretName(match[1]) && !strings.HasPrefix(strings.TrimPrefix(match[2], `"`), "$") {
 			s.add(strings.Trim(match[2], `'";&`))
 		}
 	}
-	for _, match := range bearer.FindAllStringSubmatch(text, -1) {
+	for _, match := range bearer().FindAllStringSubmatch(text, -1) {
 		s.add(match[1])
 	}
-	if match := addressPassword.FindStringSubmatch(text); match != nil {
+	if match := addressPassword().FindStringSubmatch(text); match != nil {
 		s.add(match[1])
 		decoded, _ := url.PathUnescape(match[1]) // empty unless it is escaped properly
 		s.add(decoded)
