@@ -52,12 +52,13 @@ func TestDocs(t *testing.T) {
 			for _, block := range fencedBlock.FindAllStringSubmatch(string(content), -1) {
 				s.add(t, block[1], block[2], block[3])
 			}
+			if len(s.wanted) == 0 {
+				return
+			}
 			for _, needed := range neededTools.FindAllStringSubmatch(string(content), -1) {
 				needTools(t, strings.Fields(needed[1])...)
 			}
-			if len(s.wanted) > 0 {
-				s.run(t, strings.TrimSuffix(name, "README.md"))
-			}
+			s.run(t, strings.TrimSuffix(name, "README.md"))
 		})
 	}
 }

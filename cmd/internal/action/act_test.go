@@ -45,6 +45,7 @@ func source(t *testing.T) *gittest.Repo {
 	module, err := filepath.Abs("../../..")
 	must(t, err)
 	const files = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}
+{{end}}{{range .SFiles}}{{$.Dir}}/{{.}}
 {{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}
 {{end}}{{end}}`
 	copied := gittest.New(t)
