@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"checks"},
 	{"internal"},
 	{"contracts"},
-	{"checks/data"},
+	{"checks/data", "internal/cputime"},
 	{"reports"},
 }
 

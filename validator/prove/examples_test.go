@@ -28,6 +28,10 @@ func eachExample(t *testing.T, visit func(name string, isFolder bool) error) {
 			return err
 		case entry.Name() == "failing" || entry.Name() == "change": // a change is only half of a project
 			return fs.SkipDir
+		case name == "code": // it has commands, and no contract
+			return fs.SkipDir
+		case name == "migration": // its README makes the databases, and proves the contract on them
+			return fs.SkipDir
 		default:
 			return visit(name, entry.IsDir())
 		}

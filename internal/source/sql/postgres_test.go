@@ -202,11 +202,10 @@ func installMoneyLocales(t *testing.T, countries ...string) {
 	t.Cleanup(func() { sourcetest.Must(t, os.RemoveAll(folder)) })
 	sourcetest.Must(t, os.Chmod(folder, 0o755))
 	for _, country := range countries {
-		// A whole locale takes seconds to compile. localedef writes this part of one, and complains of the rest.
-		command := exec.Command("localedef", "--force", "--charmap=UTF-8", filepath.Join(folder, country))
-		command.Stdin = strings.NewReader(fmt.Sprintf("LC_MONETARY\ncopy %q\nEND LC_MONETARY\n", country))
+		locale := filepath.Join(folder, country+".UTF-8")
+		command := exec.Command("localedef", "--inputfile="+country, "--charmap=UTF-8", locale)
 		output, _ := command.CombinedOutput()
-		if _, err := os.Stat(filepath.Join(folder, country, "LC_MONETARY")); err != nil {
+		if _, err := os.Stat(filepath.Join(locale, "LC_MONETARY")); err != nil {
 			stop := t.Skipf
 			if os.Getenv("CI") == "true" {
 				stop = t.Fatalf
@@ -224,10 +223,10 @@ func TestPostgresMoneyKeepsItsUnit(t *testing.T) {
 	pgtest.Exec(t, address, "CREATE TABLE t AS VALUES (1234.56::money), ((-0.07)::money)") // 123456 units, and -7
 	digests := map[string]bool{}
 	for locale, want := range map[string]string{
-		"C":     "-0.07 1234.56",
-		"de_DE": "-0.07 1234.56",
-		"ja_JP": "-7 123456",
-		"ar_KW": "-0.007 123.456",
+		"C":           "-0.07 1234.56",
+		"de_DE.UTF-8": "-0.07 1234.56",
+		"ja_JP.UTF-8": "-7 123456",
+		"ar_KW.UTF-8": "-0.007 123.456",
 	} {
 		options := withAddress(address + "&lc_monetary=" + locale)
 		got, err := sourcetest.ScanAll(t, noFiles, "pg:DB#t", options, nil)
