@@ -2,6 +2,7 @@ package stream
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"io"
 	"path"
@@ -25,7 +26,10 @@ type compression func(stored io.Reader) (io.Reader, error)
 func compressionOf(name string) compression {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".gz":
-		return func(stored io.Reader) (io.Reader, error) { return gzip.NewReader(stored) }
+		// With gzip's own small buffer, half of the time would go to system calls.
+		return func(stored io.Reader) (io.Reader, error) {
+			return gzip.NewReader(bufio.NewReaderSize(stored, ChunkBytes))
+		}
 	case ".zst":
 		// With no goroutines of its own, the decoder needs no closing.
 		return func(stored io.Reader) (io.Reader, error) {
