@@ -26,7 +26,7 @@ type compression func(stored io.Reader) (io.Reader, error)
 func compressionOf(name string) compression {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".gz":
-		// With gzip's own small buffer, half of the time would go to system calls.
+		// gzip reads through any bufio.Reader that it is handed, and the one that looks for an LFS pointer is tiny.
 		return func(stored io.Reader) (io.Reader, error) {
 			return gzip.NewReader(bufio.NewReaderSize(stored, ChunkBytes))
 		}
