@@ -170,11 +170,28 @@ func (h *hub) runWorkflow(on machine, workflow string, p *pull, inputs string, s
 		"ACT_DISABLE_VERSION_CHECK=1", "XDG_CACHE_HOME=" + t.TempDir(), "XDG_CONFIG_HOME=" + t.TempDir(),
 		"GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOPROXY=off",
 	})
-	log, err := command.CombinedOutput()
+	// When a step fails, act closes its terminal without waiting for the last lines. So in a run that is
+	// meant to fail, the steps print to a file.
+	scratch.Write("steps.log", "")
+	if !succeeds {
+		scratch.Write("to-file.sh", "unset BASH_ENV\nexec >>'"+scratch.Path("steps.log")+"' 2>&1\n")
+		command.Env = append(command.Env, "BASH_ENV="+scratch.Path("to-file.sh"))
+	}
+	out, err := command.CombinedOutput()
+	log := string(out) + asActPrints(readFile(t, scratch.Path("steps.log")))
 	if (err == nil) != succeeds {
 		t.Fatalf("act: %v\n%s", err, log)
 	}
-	return string(log)
+	return log
+}
+
+// asActPrints marks each line as the output of a step, which tells it from the step's script in the log.
+func asActPrints(output string) string {
+	var marked strings.Builder
+	for line := range strings.Lines(output) {
+		marked.WriteString("| " + line)
+	}
+	return marked.String()
 }
 
 // forge commits the evidence of honest work beside wrong work, with every hash made to fit.
