@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
-	"github.com/validator/validator/internal/expr"
 )
 
 // A flaw is how one field of a pair of records is wrong.
@@ -67,8 +66,8 @@ func (m *comparer) contrast(r *Run, source, derived payload) {
 			found, size = f.flawOf(expected, observed, r.Typed)
 			switch {
 			case found != noFlaw:
-			case r.hasTwoReadings(expected, source, &f.sourceSpelling),
-				r.hasTwoReadings(observed, derived, &f.derivedSpelling):
+			case r.hasTwoReadings(&r.source, number, expected, source, &f.sourceSpelling),
+				r.hasTwoReadings(&r.derived, number, observed, derived, &f.derivedSpelling):
 				found = twoReadings
 			case size.Sign() != 0:
 				m.absorbed = append(m.absorbed, gap{number, size})
@@ -80,19 +79,6 @@ func (m *comparer) contrast(r *Run, source, derived payload) {
 			})
 		}
 	}
-}
-
-// hasTwoReadings reports whether a cell is a number such as 1.200 in a row that has a decimal comma.
-func (r *Run) hasTwoReadings(encoded, row payload, spelling *expr.Spelling) bool {
-	if r.Typed || encoded[0] >= shortText || !expr.MayBeThousands(view(encoded[1:])) || spelling.HasDecimal() {
-		return false
-	}
-	for _, other := range row.each(r.encoded) {
-		if other[0] < shortText && expr.HasDecimalComma(other.decode()) {
-			return true
-		}
-	}
-	return false
 }
 
 // flawOf judges two encoded values that are not the same bytes. If they match within a tolerance, it returns how

@@ -172,7 +172,7 @@ func (m *matcher) explain(c *contrast, hidden bool) explanation {
 			side = reports.RoleSource
 		}
 		return explanation{
-			cause: "the point may be a decimal mark or part thousands, since the row has a decimal comma",
+			cause: "the point may be a decimal mark or part thousands, since the data has a decimal comma",
 			hint:  expr.DecimalHint(string(side)),
 		}
 	case c.flaw != differs:

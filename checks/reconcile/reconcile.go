@@ -29,6 +29,8 @@ type Setup struct {
 	Accepted []Accepted
 	// Typed is set if neither side has cells, which cannot tell empty text from null.
 	Typed bool
+	// SourceMarks and DerivedMarks say where a number such as 1.200 is a question.
+	SourceMarks, DerivedMarks *expr.DecimalMarks
 	// Private keeps all values out of stored reports.
 	Private bool
 	Shard   reports.Shard
@@ -90,6 +92,12 @@ func (p *Plan) Start(setup Setup) (*Run, error) {
 	}
 	r.source = side{role: reports.RoleSource, program: p.sourceCompiler.Program, covered: coverOf(read, c.Dropped)}
 	r.derived = side{role: reports.RoleDerived, program: p.derivedCompiler.Program, covered: coverOf(written, c.Ignore)}
+	r.source.marks = setup.SourceMarks
+	r.derived.marks = setup.DerivedMarks
+	for _, f := range r.encoded {
+		r.source.doubts.add(setup.SourceMarks, f.expected)
+		r.derived.doubts.add(setup.DerivedMarks, f.observed)
+	}
 	return r, nil
 }
 
@@ -151,7 +159,7 @@ func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
 		return nil
 	}
 	all, err := r.match(ctx)
-	if err != nil {
+	if err := cmp.Or(err, r.source.doubts.err, r.derived.doubts.err); err != nil {
 		return err
 	}
 	for _, scanner := range slices.Concat(r.source.scanners, r.derived.scanners) {

@@ -25,6 +25,8 @@ type side struct {
 	tables   []*data.Shape // of the files that have a header
 	scanners []*scanner
 	covered  *cover
+	marks    *expr.DecimalMarks
+	doubts   pointDoubts
 }
 
 func (r *Run) newWriter(s *side) join.Sink {
@@ -97,7 +99,7 @@ func (f *File) Sink() func(data.Batch) error {
 
 // End returns an error if the file mixes two ways to write a number or a date.
 func (f *File) End() error {
-	if err := expr.Mixed(f.side.files[f.number], string(f.side.role), envsOf(f.scanners)); err != nil {
+	if err := expr.Mixed(f.side.files[f.number], string(f.side.role), envsOf(f.scanners), f.side.marks); err != nil {
 		return &Ambiguity{reports.Violations("", err)[0]}
 	}
 	return nil

@@ -189,7 +189,7 @@ func firstProblem(a, b *reports.Problem) *reports.Problem {
 }
 
 // Fill puts the aggregates of each key in the lookup's table. fields lists the names that the file has.
-func (s *Summary) Fill(path string, fields []string) error {
+func (s *Summary) Fill(path string, fields []string, marks *expr.DecimalMarks) error {
 	var envs []*expr.Env
 	var problem *reports.Problem
 	for _, share := range s.shares {
@@ -205,7 +205,7 @@ func (s *Summary) Fill(path string, fields []string) error {
 	if problem != nil {
 		return problem
 	}
-	if err := expr.Mixed(path, string(reports.RoleSource), envs); err != nil {
+	if err := expr.Mixed(path, string(reports.RoleSource), envs, marks); err != nil {
 		return err
 	}
 	for key, group := range s.mergedGroups() {

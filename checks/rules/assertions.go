@@ -30,8 +30,9 @@ type Assertions struct {
 	each     []assertion
 
 	mutex sync.Mutex
-	envs  map[string][]*expr.Env // by file
-	names map[string]bool        // the columns of tables, for a hint
+	envs  map[string][]*expr.Env        // by file
+	marks map[string]*expr.DecimalMarks // by file
+	names map[string]bool               // the columns of tables, for a hint
 }
 
 type assertion struct {
@@ -50,6 +51,7 @@ func NewAssertions(
 	a := &Assertions{
 		compiler: expr.NewCompiler(c, role, tables),
 		envs:     map[string][]*expr.Env{},
+		marks:    map[string]*expr.DecimalMarks{},
 		names:    map[string]bool{},
 	}
 	for _, written := range c.Assertions {
@@ -77,6 +79,16 @@ func NewAssertions(
 
 // Columns returns the fields that the assertions read.
 func (a *Assertions) Columns() []string { return expr.Names(a.compiler.Fields()) }
+
+// SetMarks says where a number such as 1.200 is a question in the file at path.
+func (a *Assertions) SetMarks(path string, marks *expr.DecimalMarks) {
+	if len(a.each) == 0 {
+		return
+	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.marks[path] = marks
+}
 
 // Sink returns what one goroutine feeds the records of a file to, or nil if there is nothing to assert.
 func (a *Assertions) Sink(path string, screen checks.Screen, tally *reports.Tally) func(data.Batch) error {
@@ -159,7 +171,7 @@ func (a *Assertions) End(tally *reports.Tally) {
 	var all []*expr.Env
 	for path, envs := range a.envs {
 		all = append(all, envs...)
-		if err := expr.Mixed(path, a.compiler.Side, envs); err != nil {
+		if err := expr.Mixed(path, a.compiler.Side, envs, a.marks[path]); err != nil {
 			tally.AddError(a.each[0].rule, reports.OutcomeBlocked, path, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema/internal/form"
+	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 )
 
@@ -20,6 +21,9 @@ type Judge struct {
 	// namesNoColumn is set if shape is a table's, and the schema says nothing of any column of it.
 	namesNoColumn bool
 	decimal       string
+	marks         *expr.DecimalMarks
+	// inDoubt says, for each column that was asked about, whether its 1.200 is a question.
+	inDoubt []doubt
 }
 
 // Judge returns a judge for the file at path, which adds violations to entry.

@@ -9,11 +9,42 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// SetDecimal tells the judge of the decimal mark that the file is declared to have: ".", "," or "" for none.
-func (j *Judge) SetDecimal(mark string) { j.decimal = mark }
+// SetDecimal tells the judge of the decimal mark that the file is declared to have: ".", "," or "" for none,
+// and of the marks that it shows.
+func (j *Judge) SetDecimal(declared string, marks *expr.DecimalMarks) {
+	j.decimal = declared
+	j.marks = marks
+}
 
-// refuseThousands returns an error if a row that shows a decimal comma meets the schema only because a cell such as
-// 1.200 is read as 1.2, and not as 1200.
+// A doubt says whether a column's 1.200 is a question.
+type doubt uint8
+
+const (
+	notAsked doubt = iota
+	doubted
+	undoubted
+)
+
+// doubts reports whether the table has a decimal comma that makes a question of 1.200 in a column.
+func (j *Judge) doubts(shape *data.Shape, column int) (bool, error) {
+	if len(j.inDoubt) != len(shape.Names) {
+		j.inDoubt = make([]doubt, len(shape.Names))
+	}
+	if j.inDoubt[column] == notAsked {
+		comma, err := j.marks.CommaAgainst(shape.Names[column])
+		if err != nil {
+			return false, err
+		}
+		j.inDoubt[column] = undoubted
+		if comma != nil {
+			j.inDoubt[column] = doubted
+		}
+	}
+	return j.inDoubt[column] == doubted, nil
+}
+
+// refuseThousands returns an error if a row of a table that shows a decimal comma meets the schema only because a
+// cell such as 1.200 is read as 1.2, and not as 1200.
 func (j *Judge) refuseThousands(record *data.Record) error {
 	if j.decimal == "." || record.Shape == nil || !record.Shape.Columns {
 		return nil
@@ -21,12 +52,19 @@ func (j *Judge) refuseThousands(record *data.Record) error {
 	if !hasThreePlaces(record.Values) || !slices.ContainsFunc(record.Values, mayBeThousands) {
 		return nil
 	}
-	if j.decimal == "" && !slices.ContainsFunc(record.Values, expr.HasDecimalComma) {
-		return nil
-	}
+	isCommaRow := j.decimal == "," || slices.ContainsFunc(record.Values, expr.HasDecimalComma)
 	for column, cell := range record.Values {
 		if !mayBeThousands(cell) {
 			continue
+		}
+		if !isCommaRow {
+			inDoubt, err := j.doubts(record.Shape, column)
+			if err != nil {
+				return err
+			}
+			if !inDoubt {
+				continue
+			}
 		}
 		thousands := strings.Replace(cell.Text(), ".", "", 1)
 		if j.acceptsNumber(*record, column, cell.Text()) && !j.acceptsNumber(*record, column, thousands) {

@@ -74,7 +74,7 @@ func MayBeThousands(text string) bool {
 }
 
 // Mixed returns an error if the file at path, which envs have read, uses two conventions that rule each other out.
-func Mixed(path, side string, envs []*Env) error {
+func Mixed(path, side string, envs []*Env, marks *DecimalMarks) error {
 	if len(envs) == 0 {
 		return nil
 	}
@@ -102,11 +102,21 @@ func Mixed(path, side string, envs []*Env) error {
 			return clash(firstPoint, lines[decimalComma], "a decimal point and a decimal comma", DecimalHint(side))
 		case lines[dayFirst] > 0 && lines[monthFirst] > 0:
 			return clash(lines[dayFirst], lines[monthFirst], "the day first and the month first", dateHint(side))
-		case lines[pointOrThousands] > 0 && lines[decimalPoint] == 0 && firstComma > 0:
+		case lines[pointOrThousands] == 0 || lines[decimalPoint] > 0:
+			continue
+		}
+		comma := new(at(firstComma))
+		if firstComma == 0 {
+			var err error
+			if comma, err = marks.CommaAgainst(envs[0].program.atSites[site].OnlyColumn()); err != nil {
+				return err
+			}
+		}
+		if comma != nil {
 			return reports.Problemf(
 				at(lines[pointOrThousands]),
 				"the point in %s may be a decimal mark or part thousands, since %s has a decimal comma",
-				labels[site], at(firstComma),
+				labels[site], *comma,
 			).WithHint(DecimalHint(side))
 		}
 	}

@@ -139,6 +139,7 @@ func (f *fileJudge) table(ctx context.Context, a Artifact, owned bool, tally *re
 	for _, rule := range f.applied {
 		each.rules = append(each.rules, rule.OverRecords())
 	}
+	each.marks = f.decimalMarks(ctx, each.columns, a)
 	dataSet, err := f.feed.Open(ctx, a, each.columns())
 	if err != nil {
 		return fileResult{err: err}

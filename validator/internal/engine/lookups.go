@@ -88,7 +88,7 @@ func (r *jobRun) loadSummary(ctx context.Context, a Artifact, summary *reconcile
 	case err != nil:
 		return err
 	case result.records > 0:
-		err = summary.Fill(a.Path, result.fields)
+		err = summary.Fill(a.Path, result.fields, r.decimalMarks(ctx, summary.Columns, a))
 	case !r.Contract.AllowEmpty:
 		err = errEmptyLookup(a.Path)
 	}

@@ -32,6 +32,9 @@ func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSi
 		Shard:    r.env.shard,
 		Memory:   r.env.Limits.Of(data.Memory),
 		List:     r.env.Differences,
+
+		SourceMarks:  sourceSide.checks.marks,
+		DerivedMarks: derivedSide.checks.marks,
 	}
 	if r.Contract.MapSameNames {
 		setup.SourceNames, setup.DerivedNames = r.fieldsOfBoth(ctx, sourceSide, derivedSide)

@@ -6,6 +6,7 @@ import (
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/checks/rules"
 	"github.com/validator/validator/checks/schema"
+	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 )
@@ -16,6 +17,7 @@ type recordChecks struct {
 	schemas    []*schema.Schema
 	rules      []*rules.Streamed
 	assertions *rules.Assertions
+	marks      *expr.DecimalMarks
 }
 
 // columns returns the names that the checks read.
@@ -34,9 +36,14 @@ func (c recordChecks) isEmpty() bool { return len(c.schemas)+len(c.rules)+c.asse
 
 // consumers returns a consumer for each check, to scan the data set at path with.
 func (c recordChecks) consumers(path string) []consumer {
-	var all []consumer
+	c.assertions.SetMarks(path, c.marks)
+	all := []consumer{sampler(c.marks)}
 	for _, s := range c.schemas {
-		all = append(all, func(tally *reports.Tally) source.Sink { return c.run.schemaJudge(s, path, tally).Batch })
+		all = append(all, func(tally *reports.Tally) source.Sink {
+			judge := c.run.schemaJudge(s, path, tally)
+			judge.SetDecimal(c.run.Contract.Derived.Decimal, c.marks)
+			return judge.Batch
+		})
 	}
 	for _, rule := range c.rules {
 		all = append(all, func(tally *reports.Tally) source.Sink { return rule.Sink(c.run.facts(path, nil), tally) })
@@ -62,7 +69,5 @@ func (c recordChecks) finish(path string, result *scanned, needsRecords bool, ta
 
 func (r *jobRun) schemaJudge(s *schema.Schema, path string, tally *reports.Tally) *schema.Judge {
 	tally.Checked(schema.Check.Rule(), path)
-	judge := s.Judge(path, tally.Entry(schema.Check.Rule(), path, reports.Failed), r.screen)
-	judge.SetDecimal(r.Contract.Derived.Decimal)
-	return judge
+	return s.Judge(path, tally.Entry(schema.Check.Rule(), path, reports.Failed), r.screen)
 }

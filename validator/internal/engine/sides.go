@@ -35,9 +35,9 @@ func (s *side) close() {
 // streamSides reads both sides in one pass each. The pass feeds the reconciliation and the checks of single records.
 // It returns the rules that are still to be applied, and whether both sides were read.
 func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, read bool) {
-	sourceSide, remaining := r.newSide(reports.RoleSource, r.job.Source, r.rules)
+	sourceSide, remaining := r.newSide(ctx, reports.RoleSource, r.job.Source, r.rules)
 	defer sourceSide.close()
-	derivedSide, remaining := r.newSide(reports.RoleDerived, r.job.Derived, remaining)
+	derivedSide, remaining := r.newSide(ctx, reports.RoleDerived, r.job.Derived, remaining)
 	defer derivedSide.close()
 
 	var comparison *reconcile.Run
@@ -76,9 +76,15 @@ func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, rea
 }
 
 // newSide takes the rules that go over every record of a side, and returns the others.
-func (r *dataRun) newSide(role reports.Role, artifacts []Artifact, all []*rules.Rule) (*side, []*rules.Rule) {
+func (r *dataRun) newSide(
+	ctx context.Context,
+	role reports.Role,
+	artifacts []Artifact,
+	all []*rules.Rule,
+) (*side, []*rules.Rule) {
 	s := &side{role: role, artifacts: artifacts}
 	s.checks = recordChecks{run: r.jobRun, assertions: rules.NewAssertions(r.Contract, role, r.tables, &r.part.Tally)}
+	s.checks.marks = r.decimalMarks(ctx, func() []string { return s.columns }, artifacts...)
 	if role == reports.RoleDerived {
 		s.checks.schemas = r.Schemas
 	}
@@ -123,14 +129,15 @@ func (r *dataRun) readArtifact(ctx context.Context, s *side, a Artifact, compari
 	if err != nil {
 		return nil, err
 	}
-	defer dataSet.Close()
 	consumers := s.checks.consumers(a.Path)
 	if comparison == nil {
+		defer dataSet.Close()
 		return r.scan(ctx, dataSet, s.keep, consumers...)
 	}
 	file := comparison.File(s.role, a.Path, dataSet.Columns())
 	consumers = append(consumers, func(*reports.Tally) source.Sink { return file.Sink() })
 	result, err := r.scan(ctx, dataSet, s.keep, consumers...)
+	dataSet.Close() // the file's End may read it again, and need its connection
 	if err != nil {
 		return nil, err
 	}
