@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/validator/validator/checks/data"
 )
 
 // This file tells a record from the other things that stand at the top of a table.
@@ -77,16 +79,41 @@ func (r Row) resembles(record Row) bool {
 
 // looksLikeKey reports whether a lone cell is more like the cell of a record below it than like a title.
 func looksLikeKey(cell, below string) bool {
-	spaces := strings.Count(cell, " ")
 	if !makeupOf(cell).digits {
-		return isLowerCaseWord(cell) && isLowerCaseWord(below)
+		return isWordedLike(strings.Fields(cell), strings.Fields(below))
 	}
+	spaces := strings.Count(cell, " ")
 	return spaces == 0 || len(cell) == len(below) && spaces == strings.Count(below, " ")
 }
 
-func isLowerCaseWord(cell string) bool {
-	first, _ := utf8.DecodeRuneInString(cell)
-	return unicode.IsLower(first) && !strings.Contains(cell, " ")
+// isWordedLike reports whether some words could stand in one column with those below. Alice could stand above Bob,
+// and Ann Lee above Bob Ray. Orders is a title above bob, and Sales report is one above Bob Ray.
+func isWordedLike(words, below []string) bool {
+	if len(words) == 1 && len(below) > 0 {
+		own, other := initialOf(words[0]), initialOf(below[0])
+		return own == other || own == smallLetter && other == capital
+	}
+	return slices.EqualFunc(words, below, func(a, b string) bool { return initialOf(a) == initialOf(b) })
+}
+
+// An initial is the sort of character that starts a word.
+type initial int
+
+const (
+	noLetter initial = iota
+	smallLetter
+	capital // or a letter of a script that has no cases
+)
+
+func initialOf(word string) initial {
+	switch first, _ := utf8.DecodeRuneInString(word); {
+	case unicode.IsLower(first):
+		return smallLetter
+	case unicode.IsLetter(first):
+		return capital
+	default:
+		return noLetter
+	}
 }
 
 // year matches the one sort of number that often names a column.
@@ -126,6 +153,17 @@ func (r Row) hasMakeupOf(record Row) bool {
 		if i >= len(record.Cells) || makeupOf(cell) != makeupOf(record.Cells[i]) {
 			return false
 		}
+		if numberRange.MatchString(cell) && isNumber(record.Cells[i]) {
+			return false
+		}
 	}
 	return true
+}
+
+// numberRange matches a name such as 0-1, 18–24, 65+ or <5, which stands over the counts of a histogram.
+var numberRange = regexp.MustCompile(`^\s*([\d.]+ ?[-–] ?[\d.]+|[\d.]+\+|[<>]=? ?[\d.]+)\s*$`)
+
+func isNumber(cell string) bool {
+	_, ok := data.ParsePlain(strings.TrimSpace(cell))
+	return ok
 }
