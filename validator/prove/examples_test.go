@@ -1,6 +1,7 @@
 package prove_test
 
 import (
+	"database/sql"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -28,10 +29,6 @@ func eachExample(t *testing.T, visit func(name string, isFolder bool) error) {
 			return err
 		case entry.Name() == "failing" || entry.Name() == "change": // a change is only half of a project
 			return fs.SkipDir
-		case name == "code": // it has commands, and no contract
-			return fs.SkipDir
-		case name == "migration": // its README makes the databases, and proves the contract on them
-			return fs.SkipDir
 		default:
 			return visit(name, entry.IsDir())
 		}
@@ -48,6 +45,10 @@ func committed(t *testing.T, folder string) engine.Options {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../examples", folder))); err != nil {
 		t.Fatal(err)
 	}
+	if folder == "migration" {
+		makeDatabase(t, dir, "old.db", "old.sql")
+		makeDatabase(t, dir, "new.db", "migrate.sql")
+	}
 	for _, args := range []string{"init -b main", "add .", "-c user.name=author -c " +
 		"user.email=author@example.com commit -m example"} {
 		command := exec.CommandContext(t.Context(), "git", strings.Fields(args)...)
@@ -60,10 +61,37 @@ func committed(t *testing.T, folder string) engine.Options {
 	return engine.Options{Files: os.DirFS(dir), History: engine.OpenHistory(t.Context(), dir, "")}
 }
 
+// makeDatabase runs a script of the example in a new SQLite file, as its README does.
+func makeDatabase(t *testing.T, dir, name, script string) {
+	t.Helper()
+	t.Chdir(dir) // a script may attach another database
+	statements, err := os.ReadFile(script)
+	if err != nil {
+		t.Fatal(err)
+	}
+	db, err := sql.Open("sqlite", name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(t.Context(), string(statements)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // TestExamples proves each project, and each contract outside one that names its own files.
 func TestExamples(t *testing.T) {
 	found := 0
 	eachExample(t, func(name string, isFolder bool) error {
+		switch name {
+		case "code": // it has commands and a checklist, and no contract
+			t.Run(name, func(t *testing.T) { requireEmptyProof(t, reports.Request{}, committed(t, "code/project")) })
+			return fs.SkipDir
+		case "migration": // its contract cannot be planned before its databases are made
+			request := reports.Request{Contract: "contracts/library.cue"}
+			t.Run(name, func(t *testing.T) { requireProof(t, request, committed(t, name)) })
+			return fs.SkipDir
+		}
 		folder := name
 		request := reports.Request{}
 		if !isFolder {
@@ -110,12 +138,18 @@ func TestBuiltins(t *testing.T) {
 	options := engine.Options{Files: files}
 	for _, builtin := range contracts.Builtins() {
 		t.Run(builtin, func(t *testing.T) {
+			if slices.Contains(engine.Workflows(), builtin) {
+				return // TestExamples has a project of each
+			}
+			request := reports.Request{Contract: contracts.BuiltinPrefix + builtin}
+			if builtin == "checklist" { // it only reads the boxes, whose criteria the gate judges
+				request.Paths = []string{"specimens/tasks.md"}
+				requireEmptyProof(t, request, options)
+				return
+			}
 			for _, name := range names {
-				request := reports.Request{Contract: contracts.BuiltinPrefix + builtin, Paths: []string{name}}
-				if slices.Contains(engine.Workflows(), builtin) {
-					return // TestExamples has a project of each
-				}
-				if report, _ := prove.Run(t.Context(), request, options); report.Verdict == reports.Pass {
+				request.Paths = []string{name}
+				if report := proof(t, request, options); report.Verdict == reports.Pass && provesSomething(report) {
 					return
 				}
 			}
@@ -136,6 +170,7 @@ func specimens(t *testing.T) map[string]string {
 		"specimens/report.json": string(report),
 		"specimens/contract.json": `{"contract_id": "names",
 			"rules": [{"rule_id": "named", "check": {"type": "non_empty", "path": "name"}}]}`,
+		"specimens/tasks.md":   "- [ ] The wording is friendly.\n",
 		"specimens/input.json": `{"artifacts": [{"path": "out.json", "kind": "derived"}]}`,
 		"specimens/event.json": `{"type": "task.claimed", "ts": "2026-01-01T00:00:00Z",
 			"task": "greet", "agent": "runner"}`,
@@ -157,13 +192,26 @@ func proof(t *testing.T, request reports.Request, options engine.Options) *repor
 	return report
 }
 
+func provesSomething(report *reports.Report) bool {
+	return slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
+		return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught"
+	})
+}
+
+// requireEmptyProof requires a proof to be blocked because it has planted no mutant.
+func requireEmptyProof(t *testing.T, request reports.Request, options engine.Options) {
+	t.Helper()
+	report := proof(t, request, options)
+	if report.Verdict != reports.Blocked || len(report.WhatToFix) != 1 ||
+		!strings.Contains(report.WhatToFix[0], "no mutant was planted") {
+		t.Errorf("the proof is %s: %q", report.Verdict, report.WhatToFix)
+	}
+}
+
 func requireProof(t *testing.T, request reports.Request, options engine.Options) {
 	t.Helper()
 	report := proof(t, request, options)
-	provesSomething := slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
-		return f.RuleID == "rule_can_fail" || f.RuleID == "corruption_caught"
-	})
-	if report.Verdict != reports.Pass || !provesSomething {
+	if report.Verdict != reports.Pass || !provesSomething(report) {
 		t.Errorf("the proof on %v is %s", request.Paths, report.Verdict)
 		for _, finding := range report.Findings {
 			for _, violation := range finding.Violations {

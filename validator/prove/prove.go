@@ -36,7 +36,7 @@ var (
 		Fix:   "tighten the rule, or remove it",
 		Doc: "`validator prove` tries to break each schema constraint, rule, assertion and control total. " +
 			"It fails on one that accepts every value tried, and is inconclusive on a check of " +
-			"whole documents that no mutant made fail.",
+			"whole documents that no mutant made fail. A proof that has nothing to corrupt is blocked.",
 	}
 )
 
@@ -93,6 +93,7 @@ func proveJobs(
 	samplers map[engine.Job]*sampler,
 ) ([]*reports.Part, error) {
 	var parts []*reports.Part
+	provedAny := false
 	for _, result := range results {
 		job := result.Job
 		// A migration is proved table by table, and has no sample of its own.
@@ -105,9 +106,37 @@ func proveJobs(
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
+		if p.triedSomething {
+			provedAny = true
+		} else {
+			part.Notef("Not proven, because it has nothing that a mutant could break: %s.", part.ContractID)
+		}
 		parts = append(parts, part)
 	}
+	// A fault of the run or of the proof is the better explanation.
+	if !provedAny && !anyStops(slices.Concat(engine.PartsOf(results), parts)) {
+		parts = append(parts, emptyProof())
+	}
 	return parts, nil
+}
+
+// anyStops reports whether one of some parts keeps a report from passing.
+func anyStops(parts []*reports.Part) bool {
+	return slices.ContainsFunc(parts, func(part *reports.Part) bool {
+		return part.Tally.Has((*reports.Entry).IsFault) && part.Verdict() != reports.Pass
+	})
+}
+
+// emptyProof blocks a proof that has planted no mutant, and so has shown nothing.
+func emptyProof() *reports.Part {
+	part := reports.NewPart("", "")
+	part.Tally.Add(ruleCanFail.Rule(), reports.OutcomeBlocked, reports.Violation{
+		Message: "no mutant was planted, since no contract here has a schema, a rule, " +
+			"an assertion or a mapping to break",
+		Hint: "prove a contract that has one, with --contract; " +
+			"commands and checklists are put to the test by `validator gate --run`",
+	})
+	return part
 }
 
 // A prover proves one job that has passed.
@@ -117,6 +146,8 @@ type prover struct {
 	run, part *reports.Part
 	// failed holds the ids of the rules that the job's contract has been seen to break.
 	failed map[string]bool
+	// triedSomething is set once a mutant has been judged, or a reference has been seen to apply.
+	triedSomething bool
 }
 
 func (p *prover) prove(job engine.Job) {
@@ -161,6 +192,7 @@ func (p *prover) report(check *checks.Check, outcome reports.Outcome, v reports.
 
 // judge has the engine run a trial. Once the context has ended it finds nothing, and the proof is thrown away.
 func (p *prover) judge(t *trial) *reports.Part {
+	p.triedSomething = true
 	part, err := t.job.Run(p.ctx, t)
 	if err != nil {
 		return &reports.Part{}

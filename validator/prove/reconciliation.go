@@ -264,6 +264,7 @@ func (c *comparison) breakGuards() {
 func (p *prover) proveReferences(c *contracts.Contract) {
 	for i, checked := range p.run.References {
 		p.part.Tally.Checked(dataCompared.Rule(), c.Path)
+		p.triedSomething = true // a reference has no setting that could make it accept a dangling record
 		if checked.Checked == 0 {
 			p.report(dataCompared, reports.OutcomeInconclusive, reports.Violation{
 				Position: c.References[i].At,
