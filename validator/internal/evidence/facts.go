@@ -13,7 +13,10 @@ import (
 // A fact is something that a report states and that does not depend on any build's wording.
 type fact struct {
 	name, value string
-	// optional marks one that a report of an earlier build may lack, such as the clean pass of a newer rule.
+	// since is the first edition that states it.
+	since edition
+	// optional marks one that earlier editions leave out of the same run, such as the clean pass of a newer rule.
+	// Any other fact of a later edition comes from a setting that earlier builds refuse.
 	optional bool
 }
 
@@ -36,14 +39,17 @@ func compareFacts(old, today *reports.Report) (reports.Violation, bool) {
 		todays[f.name] = f.value
 	}
 	stated := map[string]bool{}
+	oldEdition := firstEdition
 	for _, f := range factsOf(old) {
 		stated[f.name] = true
+		oldEdition = max(oldEdition, f.since)
 		if todays[f.name] != f.value {
 			return differs(f.name, cmp.Or(todays[f.name], absent), f.value)
 		}
 	}
 	for _, f := range todayFacts {
-		if !stated[f.name] && !f.optional {
+		mayLack := f.optional && f.since > oldEdition
+		if !stated[f.name] && !mayLack {
 			return differs(f.name, f.value, absent)
 		}
 	}
@@ -91,14 +97,9 @@ func factsOf(report *reports.Report) []fact {
 		)
 		facts = append(facts, comparisonFacts(name, r)...)
 	}
+	facts = append(facts, tableFacts(report)...)
 	for _, path := range slices.Sorted(maps.Keys(report.ArtifactSummary)) {
-		if records := report.ArtifactSummary[path].Records; records != nil {
-			facts = append(facts, fact{name: "records of " + path, value: strconv.Itoa(*records)})
-		}
-		// Only a setting leaves out a footer, and every build that has the setting counts those rows.
-		if rows := report.ArtifactSummary[path].FooterRows; rows > 0 {
-			facts = append(facts, fact{name: "footer_rows of " + path, value: strconv.Itoa(rows)})
-		}
+		facts = append(facts, readingFacts(path, report.ArtifactSummary[path])...)
 	}
 	facts = append(facts, findingFacts("", report.Findings)...)
 	for _, result := range report.Results {
@@ -109,24 +110,91 @@ func factsOf(report *reports.Report) []fact {
 
 // comparisonFacts says what a reconciliation compared, and what it let pass.
 func comparisonFacts(name string, r reports.Reconciliation) []fact {
-	facts := []fact{
-		{name: name + ".tolerance", value: cmp.Or(r.Tolerance, absent)},
-		{name: name + ".accepted", value: strconv.Itoa(len(r.Accepted))},
+	var facts []fact
+	if r.Table != "" {
+		facts = append(facts, fact{name: name + ".table", value: r.Table, since: secondEdition})
+	}
+	if r.Tolerance != "" {
+		facts = append(facts, fact{name: name + ".tolerance", value: r.Tolerance, since: secondEdition})
+	}
+	if len(r.Accepted) > 0 {
+		facts = append(facts, fact{
+			name:  name + ".accepted",
+			value: strconv.Itoa(len(r.Accepted)),
+			since: secondEdition,
+		})
 	}
 	for i, field := range r.Fields {
 		value := fmt.Sprintf("%s with %d mismatches", field.Field, field.Mismatches)
 		facts = append(facts, fact{name: fmt.Sprintf("%s.fields[%d]", name, i), value: value})
 	}
 	for i, total := range r.Totals {
+		totalName := fmt.Sprintf("%s.totals[%d]", name, i)
 		value := fmt.Sprintf("%s: %s and %s", total.Name, total.Source, total.Derived)
-		facts = append(facts, fact{name: fmt.Sprintf("%s.totals[%d]", name, i), value: value})
+		facts = append(facts, fact{name: totalName, value: value})
+		if total.Tolerance != "" {
+			facts = append(facts, addedFact(totalName+".tolerance", total.Tolerance))
+		}
 	}
-	for i, allowance := range r.Allowances {
-		facts = append(facts, fact{
-			name:     fmt.Sprintf("%s.allowances[%d]", name, i),
-			value:    fmt.Sprintf("%s with %d differences absorbed", allowance.Field, allowance.Absorbed),
-			optional: true, // the first release did not list them
-		})
+	for i, a := range r.Allowances {
+		value := fmt.Sprintf("%s within %s after %v, with %d differences absorbed of up to %s",
+			a.Field, cmp.Or(a.Tolerance, "0"), a.Transforms, a.Absorbed, cmp.Or(a.Largest, "0"))
+		facts = append(facts, addedFact(fmt.Sprintf("%s.allowances[%d]", name, i), value))
+	}
+	explained := 0
+	for _, cause := range r.Causes {
+		explained += cause.Count
+	}
+	if explained > 0 {
+		facts = append(facts, addedFact(name+".causes", fmt.Sprintf("%d differences", explained)))
+	}
+	return facts
+}
+
+// addedFact returns a fact that the first edition left out.
+func addedFact(name, value string) fact {
+	return fact{name: name, value: value, since: secondEdition, optional: true}
+}
+
+// tableFacts says which tables were left out, and which foreign keys were checked.
+func tableFacts(report *reports.Report) []fact {
+	var facts []fact
+	for i, table := range report.TablesLeftOut {
+		value := fmt.Sprintf("%s of %s: %s", table.Table, table.Path, table.Why)
+		facts = append(facts, fact{name: fmt.Sprintf("tables_left_out[%d]", i), value: value, since: secondEdition})
+	}
+	for i, r := range report.References {
+		value := fmt.Sprintf(
+			"%v of %v to %v of %v: %d checked, %d null",
+			r.Fields,
+			r.From,
+			r.Key,
+			r.To,
+			r.Checked,
+			r.Null,
+		)
+		facts = append(facts, fact{name: fmt.Sprintf("references[%d]", i), value: value, since: secondEdition})
+	}
+	return facts
+}
+
+// readingFacts says how much of a file was read, and what in it was passed over.
+func readingFacts(path string, summary reports.Summary) []fact {
+	var facts []fact
+	if summary.Records != nil {
+		facts = append(facts, fact{name: "records of " + path, value: strconv.Itoa(*summary.Records)})
+	}
+	if rows := summary.FooterRows; rows > 0 {
+		facts = append(facts, fact{name: "footer_rows of " + path, value: strconv.Itoa(rows), since: secondEdition})
+	}
+	if rows := summary.TitleRows; rows > 0 {
+		facts = append(facts, addedFact("title_rows of "+path, strconv.Itoa(rows)))
+	}
+	if len(summary.Files) > 0 {
+		facts = append(facts, addedFact("skipped_files of "+path, fmt.Sprint(summary.Files)))
+	}
+	if len(summary.Beside) > 0 {
+		facts = append(facts, addedFact("skipped_fields of "+path, fmt.Sprint(summary.Beside)))
 	}
 	return facts
 }
@@ -143,7 +211,7 @@ func findingFacts(prefix string, findings []reports.Finding) []fact {
 	for _, f := range findings {
 		clean := f.Count == 0 && (f.Status == reports.StatusPass || f.Status == reports.StatusNotApplicable)
 		value := fmt.Sprintf("%s (%s) with %d violations", f.Status, f.Severity, f.Count)
-		facts = append(facts, fact{name: prefix + f.RuleID, value: value, optional: clean})
+		facts = append(facts, fact{name: prefix + f.RuleID, value: value, since: addedRules[f.RuleID], optional: clean})
 	}
 	return facts
 }
