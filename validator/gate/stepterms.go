@@ -152,6 +152,28 @@ func (r *termsReview) checkProtected() {
 			r.out.lookAt(script.At, "%s, which the command %s runs, was edited", script.Name, name)
 		}
 	}
+	r.checkTestPackages(policy)
+}
+
+// checkTestPackages asks for approval where the base's tests would get another package under an old name.
+func (r *termsReview) checkTestPackages(policy contracts.Policy) {
+	seen := map[change.PackageSwap]bool{}
+	for _, name := range policy.CommandNames() {
+		command := policy.Commands[name]
+		if !command.ComparesTests(true) {
+			continue
+		}
+		for _, swap := range r.change.SwappedPackages(command) {
+			if seen[swap] {
+				continue
+			}
+			seen[swap] = true
+			// The new source is not quoted, since an address may hold a token.
+			message := swap.Name + ", which the base's tests may use, now comes from another folder, address or package"
+			r.requireApproval(reports.Violation{Position: swap.At, Message: message})
+			r.out.lookAt(swap.At, "%s", message)
+		}
+	}
 }
 
 // checkContracts covers each contract and input that the base names, and what those import.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/git"
+	"github.com/validator/validator/internal/glob"
 	"github.com/validator/validator/internal/lazyregexp"
 	"github.com/validator/validator/internal/source"
 )
@@ -23,42 +24,76 @@ var manifests = map[string]func(name, text string) string{
 
 var packageTestFields = []string{"jest", "vitest", "mocha", "ava", "tap", "c8", "nyc", "babel", "jest-junit"}
 
-// editsTestSettings reports whether an edit changes the runner's settings in a manifest.
-func (c *Change) editsTestSettings(edit git.Change) bool {
+// testSources matches what in a build of Maven or Gradle says where the tests are taken from.
+var testSources = lazyregexp.New(`(?s:<test(SourceDirectory|Resources|OutputDirectory|ClassesDirectory)>.*?` +
+	`</test(SourceDirectory|Resources|OutputDirectory|ClassesDirectory)>)|.*([sS]rcDir|testClassesDirs).*`)
+
+// baseTestSettings reports whether an edit of a manifest changes how the tests run, or what they import. If so, it
+// returns the change's file with the base's settings, or nil where the file is to be taken from the base whole.
+func (c *Change) baseTestSettings(edit git.Change, finder *testFinder) (spliced []byte, edited bool) {
+	if path.Base(edit.Path) == "Cargo.toml" && edit.Kind == git.Modified && !c.isUnreadable(edit.Path) {
+		spliced = c.cargoWithBaseTests(edit.Path, finder)
+		return spliced, spliced != nil
+	}
+	var fields []string // of package.json
 	for _, name := range Names(edit) {
-		settingsOf := manifests[path.Base(name)]
-		if settingsOf == nil {
-			continue
+		isManifest := manifests[path.Base(name)] != nil || glob.MatchAny(buildFiles, name)
+		if isManifest && c.isUnreadable(name) {
+			return nil, true
 		}
-		before, _ := Text(c.Fork, name) // a missing file has no settings
-		after, _ := Text(c.After, name)
-		if settingsOf(name, before) != settingsOf(name, after) {
-			return true
+		if isManifest && settingsOf(c.Fork, name) != settingsOf(c.After, name) {
+			fields = append(fields, packageTestFields...)
+		}
+		if c.redirectsTests(name, finder) {
+			fields = append(fields, packageAliasFields...)
 		}
 	}
-	return false
+	if len(fields) > 0 && path.Base(edit.Path) == "package.json" && edit.Kind == git.Modified {
+		spliced = c.packageWithBaseFields(edit.Path, fields)
+	}
+	return spliced, len(fields) > 0
 }
 
-// withBaseTestSettings returns an edited package.json with the base's test settings, and nil for any other file.
-// The rest of that file says how the change's code is loaded, so it cannot be taken from the base whole.
-func (c *Change) withBaseTestSettings(edit git.Change) []byte {
-	if path.Base(edit.Path) != "package.json" || edit.Kind != git.Modified {
-		return nil
+// isUnreadable reports whether the change has a file that is too large to compare.
+func (c *Change) isUnreadable(name string) bool {
+	_, readable := Text(c.After, name)
+	return !readable && IsFile(c.After, name)
+}
+
+// settingsOf returns the test settings in a manifest or a build file. A missing file has none.
+func settingsOf(files fs.FS, name string) string {
+	text, _ := Text(files, name)
+	if extract := manifests[path.Base(name)]; extract != nil {
+		return extract(name, text)
 	}
-	before := parseFile(c.Fork, edit.Path)
-	after := parseFile(c.After, edit.Path)
+	return strings.Join(strings.Fields(strings.Join(testSources().FindAllString(text, -1), " ")), " ")
+}
+
+// packageWithBaseFields returns an edited package.json with some fields as the base has them.
+// The rest of that file says how the change's code is loaded, so it cannot be taken from the base whole.
+func (c *Change) packageWithBaseFields(name string, fields []string) []byte {
+	before := parseFile(c.Fork, name)
+	after := parseFile(c.After, name)
 	spliced := data.NewObject(nil, nil)
 	for i, field := range after.Names() {
-		if !slices.Contains(packageTestFields, field) {
+		if !slices.Contains(fields, field) {
 			spliced = spliced.With(field, after.Items()[i])
 		}
 	}
 	for i, field := range before.Names() {
-		if slices.Contains(packageTestFields, field) {
+		if slices.Contains(fields, field) {
 			spliced = spliced.With(field, before.Items()[i])
 		}
 	}
 	return spliced.AppendJSON(nil)
+}
+
+// fieldAt returns the value at a path of names, such as tool.pytest.
+func fieldAt(value data.Value, at string) data.Value {
+	for field := range strings.SplitSeq(at, ".") {
+		value = value.Field(field)
+	}
+	return value
 }
 
 // parseFile returns a document, which is absent if the file is missing or malformed.
@@ -77,11 +112,7 @@ func fieldsOf(paths ...string) func(name, text string) string {
 		}
 		var settings []byte
 		for _, at := range paths {
-			value := document
-			for field := range strings.SplitSeq(at, ".") {
-				value = value.Field(field)
-			}
-			if value.Kind() != data.Absent {
+			if value := fieldAt(document, at); value.Kind() != data.Absent {
 				settings = value.AppendJSON(append(settings, at...))
 			}
 		}
@@ -89,17 +120,26 @@ func fieldsOf(paths ...string) func(name, text string) string {
 	}
 }
 
-var testSection = lazyregexp.New(`^\[\s*(tool:pytest|pytest|coverage:|tox:|testenv)`)
+var (
+	// iniSection matches the line that starts a section. One that is indented, or not closed, continues a value.
+	iniSection  = lazyregexp.New(`^\[[^#;]*\]\s*([#;].*)?$`)
+	testSection = lazyregexp.New(`^\[\s*(tool:pytest|pytest|coverage:|tox:|testenv)`)
+)
+
+// endsPythonLine reports whether Python's splitlines, by which pytest reads its settings, ends a line at a character.
+func endsPythonLine(r rune) bool {
+	return strings.ContainsRune("\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", r)
+}
 
 // iniSections returns the sections of setup.cfg that configure tests.
 func iniSections(_, text string) string {
 	var settings []string
 	inside := false
-	for _, line := range trimmedLines(text) {
-		if strings.HasPrefix(line, "[") {
+	for _, line := range strings.FieldsFunc(strings.TrimPrefix(text, "\ufeff"), endsPythonLine) {
+		if iniSection().MatchString(line) {
 			inside = testSection().MatchString(line)
 		}
-		if inside && line != "" {
+		if inside && strings.TrimSpace(line) != "" {
 			settings = append(settings, line)
 		}
 	}

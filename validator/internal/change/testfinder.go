@@ -25,11 +25,14 @@ type testFinder struct {
 	configured func() (scripts, patterns []string)
 	// linked returns the targets of the base's test files that are links.
 	linked func() []string
+	// imports returns what the base's test files import by name.
+	imports func() []scriptImport
 }
 
 func (c *Change) newTestFinder(command contracts.Command, results []tests.Result) *testFinder {
 	f := &testFinder{command: command, suites: map[string]bool{}, configured: sync.OnceValues(c.configuredTests)}
 	f.linked = sync.OnceValue(func() []string { return c.linkTargets(command) })
+	f.imports = sync.OnceValue(func() []scriptImport { return c.testImports(f.isTest) })
 	seen := map[string]bool{}
 	for _, result := range results {
 		if seen[result.Suite] || len(command.TestFiles) > 0 {
@@ -148,10 +151,10 @@ func testPatterns(folder, value string) []string {
 
 // settingsIn returns the test settings in one file of the base.
 func (c *Change) settingsIn(name string) string {
-	text, _ := Text(c.Fork, name)
-	if settingsOf := manifests[path.Base(name)]; settingsOf != nil {
-		return settingsOf(name, text)
+	if manifests[path.Base(name)] != nil {
+		return settingsOf(c.Fork, name)
 	}
+	text, _ := Text(c.Fork, name)
 	return text
 }
 

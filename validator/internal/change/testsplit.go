@@ -25,7 +25,7 @@ type TestSplit struct {
 	Sources []string
 	// Spliced holds, for a manifest whose test settings were edited, the change's file with the base's settings.
 	Spliced map[string][]byte
-	// Inline lists the files of Code that hold tests or may decide which are run.
+	// Inline lists the files, other than test files, that hold tests or may decide which are run.
 	Inline []string
 	// Moved reports whether Code holds a test file that has moved, unedited, with its package.
 	Moved bool
@@ -87,26 +87,27 @@ func movesWithItsCode(test git.Change, edits []git.Change, finder *testFinder) b
 }
 
 func (c *Change) sortEdit(split *TestSplit, edit git.Change, finder *testFinder) {
-	switch {
-	case finder.isTest(edit.Path):
+	if finder.isTest(edit.Path) {
 		split.Tests = append(split.Tests, edit)
 		split.EditsRunner = split.EditsRunner || glob.MatchAny(runnerFiles, edit.Path)
-	case c.editsTestSettings(edit):
+		return
+	}
+	if c.holdsTests(edit) || edit.Kind != git.Added && finder.mayHaveBeenTest(edit) {
+		split.Inline = append(split.Inline, edit.Path)
+	}
+	if spliced, edited := c.baseTestSettings(edit, finder); edited {
 		split.Tests = append(split.Tests, edit)
 		split.EditsRunner = true
-		if spliced := c.withBaseTestSettings(edit); spliced != nil {
+		if spliced != nil {
 			split.Spliced[edit.Path] = spliced
 		}
-	default:
-		split.Code = append(split.Code, Names(edit)...)
-		if edit.Kind != git.Deleted && !edit.Submodule && isLoadable(edit.Path) {
-			split.Sources = append(split.Sources, edit.Path)
-		}
-		if c.holdsTests(edit) || edit.Kind != git.Added && finder.mayHaveBeenTest(edit) {
-			split.Inline = append(split.Inline, edit.Path)
-		}
-		split.AddsInline = split.AddsInline || edit.Kind != git.Deleted && hasInlineTests(c.After, edit.Path)
+		return
 	}
+	split.Code = append(split.Code, Names(edit)...)
+	if edit.Kind != git.Deleted && !edit.Submodule && isLoadable(edit.Path) {
+		split.Sources = append(split.Sources, edit.Path)
+	}
+	split.AddsInline = split.AddsInline || edit.Kind != git.Deleted && hasInlineTests(c.After, edit.Path)
 }
 
 // isLoadable reports whether a file is source code, as against the settings of a build.
