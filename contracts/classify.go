@@ -51,11 +51,10 @@ func (l *Loader) meantAsContract(file loaded, name string) bool {
 	if contract != nil && (contract.HasCheck() || contract.ID != "") {
 		return true
 	}
-	core, err := l.Package("core")
+	definition, err := l.Definition("#Contract")
 	if err != nil {
 		return true
 	}
-	definition := core.LookupPath(cue.MakePath(cue.Def("#Contract")))
 	names := file.document.Names()
 	known := 0
 	for _, field := range names {

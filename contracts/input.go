@@ -28,7 +28,7 @@ func (l *Loader) Input(path string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.conform("#Input", file.document, path); err != nil {
+	if err := l.Conform("#Input", file.document, path); err != nil {
 		return nil, err
 	}
 	input := &Input{

@@ -24,8 +24,8 @@ type Loader struct {
 	Glob func(pattern string) ([]string, error)
 	// Parse returns the one document in a file that is not CUE.
 	Parse func(path string, content []byte) (data.Value, error)
-	// Conform returns each way in which a document breaks a definition.
-	Conform func(definition cue.Value, document data.Value, path string) error
+	// Conform returns each way in which a document breaks one of the definitions that Definition returns.
+	Conform func(definition string, document data.Value, path string) error
 	Guard   *Guard
 
 	context  *cue.Context
@@ -52,7 +52,7 @@ func (l *Loader) Contract(path string) (*Contract, error) {
 		if err := mistakenDocument(file.document, path); err != nil {
 			return nil, err
 		}
-		if err := l.conform("#Contract", file.document, path); err != nil {
+		if err := l.Conform("#Contract", file.document, path); err != nil {
 			return nil, err
 		}
 	}
@@ -135,13 +135,14 @@ func (l *Loader) Package(name string) (cue.Value, error) {
 	return l.evaluate(crossing.Build, instance, BuiltinPrefix+name)
 }
 
-func (l *Loader) conform(definition string, document data.Value, path string) error {
+// Definition returns a definition of the package core, such as "#Contract".
+func (l *Loader) Definition(name string) (cue.Value, error) {
 	if !l.core.Exists() {
 		core, err := l.Package("core")
 		if err != nil {
-			return err
+			return cue.Value{}, err
 		}
 		l.core = core
 	}
-	return l.Conform(l.core.LookupPath(cue.MakePath(cue.Def(definition))), document, path)
+	return l.core.LookupPath(cue.MakePath(cue.Def(name))), nil
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"cuelang.org/go/cue"
-
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/schema"
 	"github.com/validator/validator/contracts"
@@ -41,7 +39,11 @@ func (p project) loader(read *[]string) *contracts.Loader {
 		Parse: func(path string, content []byte) (data.Value, error) {
 			return source.ParseSettings(path, content, nil)
 		},
-		Conform: func(definition cue.Value, document data.Value, path string) error {
+		Conform: func(name string, document data.Value, path string) error {
+			definition, err := (&contracts.Loader{Guard: guard}).Definition(name)
+			if err != nil {
+				return err
+			}
 			return schema.Conform(definition, document, path, guard)
 		},
 	}

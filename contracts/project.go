@@ -39,7 +39,7 @@ func (l *Loader) Project() (*Project, error) {
 		return nil, reports.Problemf(position(file.schema.Pos()), "a schema belongs in a contract").
 			WithHint("move it to a file of its own, and list that under contracts")
 	}
-	if err := l.conform("#Project", file.document, ProjectFile); err != nil {
+	if err := l.Conform("#Project", file.document, ProjectFile); err != nil {
 		return nil, err
 	}
 	project := &Project{}

@@ -112,7 +112,7 @@ func (l *Loader) loadTable(name string, written data.Value, schema cue.Value, pa
 		return nil, reports.Problemf(table.At, message, name).WithHint("remove skip, or the rest")
 	}
 	document := without(written, entryFields)
-	if err := l.conform("#Contract", document, path); err != nil {
+	if err := l.Conform("#Contract", document, path); err != nil {
 		return nil, err
 	}
 	if err := checkEntry(document, path); err != nil {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"cuelang.org/go/cue"
-
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/railyard"
 	"github.com/validator/validator/checks/schema"
@@ -319,7 +317,11 @@ func TestInputAndContractContracts(t *testing.T) {
 // The loader trusts a built-in contract, and holds a copy of one to #Contract.
 func TestBuiltinsAreContracts(t *testing.T) {
 	loader := contracts.Loader{Guard: &contracts.Guard{}}
-	loader.Conform = func(definition cue.Value, document data.Value, path string) error {
+	loader.Conform = func(name string, document data.Value, path string) error {
+		definition, err := (&contracts.Loader{Guard: loader.Guard}).Definition(name)
+		if err != nil {
+			return err
+		}
 		return schema.Conform(definition, document, path, loader.Guard)
 	}
 	loader.Read = func(name string, _ reports.Role) ([]byte, error) {

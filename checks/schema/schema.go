@@ -128,8 +128,13 @@ func Conform(definition cue.Value, document data.Value, path string, guard *cont
 	if err != nil {
 		return err
 	}
+	return schema.Conform(document, path)
+}
+
+// Conform returns each way in which a document breaks the schema, as joined reports.Problems in file order.
+func (s *Schema) Conform(document data.Value, path string) error {
 	var walker form.Walker
-	faults, err := walker.Judge(schema.root, document)
+	faults, err := walker.Judge(s.root, document)
 	if err != nil {
 		return reports.InFile(path, err)
 	}

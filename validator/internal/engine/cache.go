@@ -13,6 +13,7 @@ type contractCache struct {
 // The runs must not overlap in time, and Files must stay as it is.
 func WithCache(options Options) Options {
 	options.cache = &contractCache{}
+	options.definitions = newDefinitions(options.Limits)
 	return options
 }
 

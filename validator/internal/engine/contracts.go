@@ -2,13 +2,12 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
-
-	"cuelang.org/go/cue"
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
@@ -31,7 +30,8 @@ type compiled struct {
 // A contractStore loads the contracts, inputs and project file of one plan, and binds each file that it reads.
 type contractStore struct {
 	*contracts.Loader
-	env *environment
+	env         *environment
+	definitions *definitions
 
 	loaded         map[string]*compiled // nil for a contract that was refused
 	outside        []string             // the files that the caller named, which may lie outside the root
@@ -42,6 +42,7 @@ type contractStore struct {
 
 func newContractStore(env *environment) *contractStore {
 	s := &contractStore{env: env, loaded: map[string]*compiled{}, unreadable: map[string]bool{}}
+	s.definitions = cmp.Or(env.definitions, newDefinitions(env.Limits))
 	s.Loader = &contracts.Loader{Guard: env.guard, Read: s.read, Glob: s.glob, Parse: s.parse, Conform: s.conform}
 	return s
 }
@@ -71,8 +72,10 @@ func (s *contractStore) parse(name string, content []byte) (data.Value, error) {
 	return document, err
 }
 
-func (s *contractStore) conform(definition cue.Value, document data.Value, name string) error {
-	return schema.Conform(definition, document, name, s.Guard)
+func (s *contractStore) conform(definition string, document data.Value, name string) error {
+	err := s.definitions.conform(definition, document, name)
+	s.Guard.Follow(s.definitions.loader.Guard)
+	return err
 }
 
 // mentions reports whether any file that was loaded holds a text.

@@ -37,7 +37,8 @@ type Options struct {
 	// TableProgress, if set, is told how many tables of a migration are done, from many goroutines.
 	TableProgress func(done, all int)
 
-	cache *contractCache
+	cache       *contractCache
+	definitions *definitions
 }
 
 // Run judges what a request names. Bad input gives a blocked report; the only error is that of ctx.
