@@ -114,12 +114,14 @@ func MatchTables(c *contracts.Contract, source, derived Side) (*Match, error) {
 			m.leaveOut(name, table, reports.TableLost, "")
 		}
 	}
+	sharedViews := pairViews(pairing, source, derived)
 	for i, name := range derived.Names() {
 		table, terms := derived.Tables[i], entries.ofDerived[i]
 		switch {
 		case pairing.IsTaken(i):
 		case terms != nil:
 			m.leaveOut(name, table, reports.TableSkipped, terms.Skip)
+		case table.View && sharedViews.IsTaken(i): // it is listed as the source's
 		case table.View:
 			m.leaveOut(name, table, reports.TableIsView, "")
 		default:
@@ -210,6 +212,21 @@ func pairTables(entries entries, source, derived Side) catalog.Pairing {
 		pairing.Add(0, 0)
 	}
 	return pairing
+}
+
+// pairViews pairs the views that both sides have, and that are not compared.
+func pairViews(compared catalog.Pairing, source, derived Side) catalog.Pairing {
+	views := catalog.NewPairing()
+	for _, spell := range spellings {
+		sourceNames := source.spelt(spell, isView)
+		for i := range sourceNames {
+			if _, isCompared := compared.Of(i); isCompared {
+				sourceNames[i] = ""
+			}
+		}
+		views.ByName(sourceNames, derived.spelt(spell, isView))
+	}
+	return views
 }
 
 func areSingleTables(source, derived Side) bool {

@@ -16,6 +16,8 @@ import (
 type Pipes struct {
 	tree.Unconfined
 	copies map[string]*stream.PrivateCopy
+	// redirected describes the file that standard input is, as after "< orders.csv". It is nil for a pipe.
+	redirected fs.FileInfo
 }
 
 // SpoolPipes copies every pipe that has a format before it, as in csv:- or csv:/dev/fd/63. Any other
@@ -26,8 +28,8 @@ func SpoolPipes(root tree.Unconfined, locations []string, stdin io.Reader) (*Pip
 	for _, text := range locations {
 		location := ParseLocation(text).In(files)
 		isPipe := isStandardInput(location.File) || root.IsPipe(location.File)
-		if location.Format != "" && isPipe && !slices.Contains(names, location.File) {
-			names = append(names, location.File)
+		if location.Format != "" && isPipe && !slices.Contains(names, pipeName(location.File)) {
+			names = append(names, pipeName(location.File))
 		}
 	}
 	// One writer may feed several pipes, so they are read side by side.
@@ -36,7 +38,7 @@ func SpoolPipes(root tree.Unconfined, locations []string, stdin io.Reader) (*Pip
 		copies[i], err = spool(root, names[i], stdin)
 		return reports.InFile(names[i], err)
 	})
-	pipes := &Pipes{Unconfined: root, copies: map[string]*stream.PrivateCopy{}}
+	pipes := &Pipes{Unconfined: root, copies: map[string]*stream.PrivateCopy{}, redirected: fileBehind(stdin)}
 	for i, name := range names {
 		if copies[i] != nil {
 			pipes.copies[name] = copies[i]
@@ -53,6 +55,27 @@ func isStandardInput(name string) bool {
 	return name == tree.StandardInput || name == "/dev/stdin" || name == "/dev/fd/0"
 }
 
+// pipeName gives standard input one name, so that it is copied once.
+func pipeName(name string) string {
+	if isStandardInput(name) {
+		return tree.StandardInput
+	}
+	return name
+}
+
+// fileBehind describes a reader that is a regular file, and returns nil for any other.
+func fileBehind(stdin io.Reader) fs.FileInfo {
+	file, isFile := stdin.(fs.File)
+	if !isFile {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
+}
+
 func spool(root tree.Unconfined, name string, stdin io.Reader) (*stream.PrivateCopy, error) {
 	if isStandardInput(name) {
 		return stream.NewPrivateCopy(stdin)
@@ -67,11 +90,16 @@ func spool(root tree.Unconfined, name string, stdin io.Reader) (*stream.PrivateC
 
 // OpenTyped implements tree.Opener.
 func (p *Pipes) OpenTyped(name string) (fs.File, error) {
-	private, isPipe := p.copies[name]
+	private, isPipe := p.copies[pipeName(name)]
 	if !isPipe {
 		return p.Unconfined.OpenTyped(name)
 	}
-	return spooled{io.NewSectionReader(private, 0, private.Size), private}, nil
+	info, err := private.Stat()
+	// The copy of a whole file answers as that file, so that it cannot be taken for other data.
+	if isStandardInput(name) && p.redirected != nil && p.redirected.Size() == private.Size {
+		info = p.redirected
+	}
+	return spooled{io.NewSectionReader(private, 0, private.Size), info}, err
 }
 
 // Release deletes the copies. It leaves the root open.
@@ -84,9 +112,9 @@ func (p *Pipes) Release() {
 // spooled is one reading of a pipe's copy. It is a tree.Piped.
 type spooled struct {
 	io.Reader
-	private *stream.PrivateCopy
+	info fs.FileInfo
 }
 
-func (s spooled) Stat() (fs.FileInfo, error) { return s.private.Stat() }
+func (s spooled) Stat() (fs.FileInfo, error) { return s.info, nil }
 func (spooled) Close() error                 { return nil }
 func (spooled) Piped()                       {}

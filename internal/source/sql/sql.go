@@ -44,6 +44,7 @@ type kind struct {
 
 // A database is one snapshot of a database. Its errors never hold a value or an address.
 type database interface {
+	identifier
 	// tables lists the tables and views of a schema or, given "", of the whole database.
 	tables(ctx context.Context, schema string) ([]catalog.Table, error)
 	// table describes the table or view that the part of a location names.

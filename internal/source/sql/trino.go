@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 
 	"github.com/trinodb/trino-go-client/trino"
@@ -20,6 +21,8 @@ type trinoCluster struct {
 	// catalog and schema are where the location or the address says that tables are. Either may be "".
 	catalog, schema string
 	limits          data.Limits
+	// host is that of the address. knownIdentity is "" until identity has been called.
+	host, knownIdentity string
 }
 
 func connectTrino(ctx context.Context, from Location, getenv func(string) string, _ extent) (database, error) {
@@ -36,6 +39,9 @@ func connectTrino(ctx context.Context, from Location, getenv func(string) string
 		catalog:   config.Catalog,
 		schema:    config.Schema,
 		limits:    from.Files.Limits(),
+	}
+	if address, err := url.Parse(config.ServerURI); err == nil {
+		cluster.host = address.Host
 	}
 	if catalog, _, _ := schemaOf(from.Part); catalog != "" {
 		cluster.catalog = catalog

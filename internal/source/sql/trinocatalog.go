@@ -41,13 +41,17 @@ func (c *trinoCluster) tables(ctx context.Context, schema string) ([]catalog.Tab
 	for {
 		row, err := rows.next(ctx)
 		if errors.Is(err, io.EOF) {
-			return tables, nil
+			break
 		}
 		if err != nil {
 			return nil, err
 		}
 		tables = addTrinoColumn(tables, catalogName, row)
 	}
+	for i, table := range tables {
+		tables[i].Identity = c.identityOf(ctx, []string{table.Catalog, table.Schema, table.Name})
+	}
+	return tables, nil
 }
 
 // addTrinoColumn adds one row of trinoTables to the last table, or to a new one.

@@ -10,9 +10,9 @@ import (
 	"github.com/validator/validator/reports"
 )
 
-// requireDistinctOnServers fails derived data that is its own source or lookup under another address, which only
-// the server can tell. It reports whether the run may go on.
-func (r *dataRun) requireDistinctOnServers(ctx context.Context) bool {
+// requireDistinctInDatabases fails derived data that is its own source or lookup under another address or through
+// a plain view, which only the database can tell. It reports whether the run may go on.
+func (r *dataRun) requireDistinctInDatabases(ctx context.Context) bool {
 	known := map[string]sql.Identity{}
 	identify := func(a Artifact) bool {
 		if _, asked := known[a.Path]; asked {
@@ -27,13 +27,13 @@ func (r *dataRun) requireDistinctOnServers(ctx context.Context) bool {
 	}
 	for _, derived := range r.job.Derived {
 		for _, truth := range slices.Concat(r.job.Source, r.Lookups) {
-			one, other := source.ParseLocation(truth.Path), source.ParseLocation(derived.Path)
-			if !mayBeOneOnServer(one, other) {
+			if !r.env.mayBeOneInDatabase(truth, derived) {
 				continue
 			}
 			if !identify(truth) || !identify(derived) {
 				return false
 			}
+			one, other := source.ParseLocation(truth.Path), source.ParseLocation(derived.Path)
 			if areOne(known[truth.Path], known[derived.Path], source.SamePart(one.Part, other.Part)) {
 				r.add(reconcile.TruthSource, reports.Failed, reports.Violation{
 					Position: reports.Position{Path: derived.Path},
@@ -47,10 +47,17 @@ func (r *dataRun) requireDistinctOnServers(ctx context.Context) bool {
 	return true
 }
 
-// mayBeOneOnServer reports whether it is worth asking the servers of two locations if they are one.
-func mayBeOneOnServer(one, other source.Location) bool {
-	areTables := !sql.IsQuery(one.Part) && !sql.IsQuery(other.Part)
-	return one.Scheme != "" && one.Scheme == other.Scheme && (areTables || source.SamePart(one.Part, other.Part))
+// mayBeOneInDatabase reports whether it is worth asking the databases of two artifacts if they are one.
+func (e *environment) mayBeOneInDatabase(a, b Artifact) bool {
+	one, other := source.ParseLocation(a.Path), source.ParseLocation(b.Path)
+	switch {
+	case !one.IsDatabase() || !other.IsDatabase() || one.Scheme != other.Scheme:
+		return false
+	case one.Scheme == "" && !e.sameFile(a, b):
+		return false
+	default:
+		return sql.MayBeTable(one.Part) && sql.MayBeTable(other.Part) || source.SamePart(one.Part, other.Part)
+	}
 }
 
 // areOne reports whether two identities are those of one table, or of one query in one scope.
@@ -65,11 +72,12 @@ func (f projectFeed) Identify(ctx context.Context, a Artifact) (sql.Identity, er
 	return source.Identify(ctx, f.env.files, a.ref(), f.options(a, nil))
 }
 
-// Identify needs no further connection for a table that a side has listed.
+// Identify needs no further connection for a table that a side has listed. A view may lead to another table.
 func (f snapshotFeed) Identify(ctx context.Context, a Artifact) (sql.Identity, error) {
 	for _, side := range []*source.Collection{f.run.source, f.run.derived} {
 		for i := range side.Tables {
-			if table := &side.Tables[i]; slices.Contains(table.Locations, a.Path) {
+			table := &side.Tables[i]
+			if slices.Contains(table.Locations, a.Path) && !table.View {
 				return sql.Identity{Table: table.Identity}, nil
 			}
 		}

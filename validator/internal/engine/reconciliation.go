@@ -14,7 +14,7 @@ import (
 
 // startReconciliation compiles the contract's mappings for the two sides. It returns nil if the job can go no further.
 func (r *dataRun) startReconciliation(ctx context.Context, sourceSide, derivedSide *side) *reconcile.Run {
-	if !r.requireDistinctSides() || !r.requireDistinctOnServers(ctx) {
+	if !r.requireDistinctSides() || !r.requireDistinctInDatabases(ctx) {
 		return nil
 	}
 	plan, err := reconcile.Compile(r.Contract, r.tables)
@@ -142,10 +142,16 @@ func (e *environment) sameData(a, b Artifact) bool {
 	case one.File == "" || other.File == "":
 		return false
 	default:
-		refA := tree.Ref{Path: one.File, Typed: a.origin == byCaller}
-		refB := tree.Ref{Path: other.File, Typed: b.origin == byCaller}
-		return e.files.Among(refA, refB)
+		return e.sameFile(a, b)
 	}
+}
+
+// sameFile reports whether two artifacts lie in one file.
+func (e *environment) sameFile(a, b Artifact) bool {
+	fileOf := func(a Artifact) tree.Ref {
+		return tree.Ref{Path: source.ParseLocation(a.Path).File, Typed: a.origin == byCaller}
+	}
+	return e.files.Among(fileOf(a), fileOf(b))
 }
 
 // sameServer reports whether two environment variables are one, or hold one address.

@@ -132,3 +132,27 @@ func TestAnInterruptCancelsTheTrinoQuery(t *testing.T) {
 		})
 	}
 }
+
+func TestATrinoTableIsNotItsOwnSource(t *testing.T) {
+	c := trinoCluster(t)
+	name := "s" + strings.ToLower(rand.Text())
+	schema := "memory." + name
+	c.exec(t,
+		"CREATE SCHEMA "+schema,
+		"CREATE TABLE "+schema+".t AS SELECT regionkey AS id, name FROM tpch.tiny.region",
+		"CREATE TABLE "+schema+".copied AS SELECT * FROM "+schema+".t",
+		"CREATE VIEW "+schema+".v AS SELECT name, id FROM "+schema+".t")
+	options := optionsFor("", nil)
+	addresses := map[string]string{
+		"DB":    c.address,
+		"AGAIN": strings.Replace(c.address, "127.0.0.1", "localhost", 1) + "/memory/" + name,
+	}
+	options.Getenv = func(name string) string { return addresses[name] }
+	table := "trino:DB#" + schema + ".t"
+	for _, same := range []string{"AGAIN#T", "AGAIN#v", "AGAIN#SELECT id, name FROM t", "DB#" + schema + ".v"} {
+		wantVerdict(t, run(t, requestFor(table, "trino:"+same, "id"), options), reports.Fail, "its own source")
+	}
+	whole := requestFor("trino:DB#"+schema+".*", "trino:AGAIN#"+name+".*")
+	wantVerdict(t, run(t, whole, options), reports.Fail, "its own source")
+	wantVerdict(t, run(t, requestFor(table, "trino:AGAIN#copied", "id"), options), reports.Pass)
+}
