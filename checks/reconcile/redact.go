@@ -6,6 +6,7 @@ import (
 
 	"github.com/validator/validator/checks"
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/reports"
 )
@@ -44,6 +45,20 @@ func (p *Plan) redactedNames() []string {
 		}
 	}
 	return names
+}
+
+// Redacts returns a test of whether a contract hides the values of a column, on either side. It needs no data.
+// A contract that cannot be compiled may hide any.
+func Redacts(c *contracts.Contract) func(column string) bool {
+	tables := map[string]expr.Table{}
+	for name := range c.Lookups {
+		tables[name] = expr.Table{}
+	}
+	plan, err := Compile(c, tables)
+	if err != nil || plan.finish() != nil {
+		return func(string) bool { return true }
+	}
+	return newNameSet(true, plan.redactedNames()).has
 }
 
 // Screen returns what keeps this run's hidden values out of the violations of other checks.

@@ -53,6 +53,8 @@ func (s nameSet) find(name string) string {
 	}
 }
 
+func (s nameSet) has(name string) bool { return s.find(name) != "" }
+
 // remove takes out the spelling that find gives for a name.
 func (s nameSet) remove(name string) {
 	found := s.find(name)

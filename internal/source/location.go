@@ -214,7 +214,7 @@ func (l Location) HoldsDocuments(options Options) bool {
 // CSV files, workbooks and name=value folders do.
 func (l Location) HasCells(options Options) bool {
 	format, _ := l.format(options) // an unknown format is refused when it is read
-	return format.HasCells || isZip(l.File) || !l.IsDatabase() && len(partitionsOf(l.File, options)) > 0
+	return format.HasCells || isZip(l.File) || !l.IsDatabase() && len(partitionsOf(l.File, l.File, options)) > 0
 }
 
 // database returns what the package sql needs to read the location. file names its file, if it has one.

@@ -49,12 +49,14 @@ func unescapeFolder(text string) string {
 
 // partitionsOf returns the columns in a file's path. A folder that the user spelt out for the whole
 // data set only says where it is, unless the contract names its column.
-func partitionsOf(file string, options Options) []partition {
+// revealed is the same path with the values that a run hides.
+func partitionsOf(file, revealed string, options Options) []partition {
 	var partitions []partition
 	walked := ""
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+	revealedFolders := strings.Split(path.Dir(revealed), "/")
+	for i, folder := range strings.Split(path.Dir(file), "/") {
 		walked += folder + "/"
-		column, isColumn := parsePartition(folder)
+		column, isColumn := parsePartition(revealedFolders[i])
 		if !isColumn {
 			continue
 		}
@@ -67,6 +69,20 @@ func partitionsOf(file string, options Options) []partition {
 		partitions = append(partitions, column)
 	}
 	return partitions
+}
+
+// HidePartitions spells the location in ref without the value of any folder whose column is redacted.
+func HidePartitions(files *tree.Tree, ref tree.Ref, isRedacted func(column string) bool) string {
+	location := ParseLocation(ref.Path)
+	if !strings.Contains(location.File, "=") {
+		return ref.Path
+	}
+	ref.Path = location.File
+	location.File = files.Hide(ref, func(folder string) bool {
+		column, isColumn := parsePartition(folder)
+		return isColumn && isRedacted(column.name)
+	})
+	return location.String()
 }
 
 // CommonFolder returns the deepest folder that every one of a data set's locations spells out, for Options.Folder.

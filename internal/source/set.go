@@ -55,10 +55,11 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	set.hidesValues = options.HidesValues
 	in := inputOf(set.file, files, options)
 	in.Part = location.Part
+	partitions := partitionsOf(in.Name, files.Reveal(tree.Ref{Path: in.Name, Typed: ref.Typed}), options)
 	if isZip(location.File) {
-		set.stream, err = openZip(ctx, location, in)
+		set.stream, err = openZip(ctx, location, in, partitions)
 	} else {
-		set.stream, err = openFile(ctx, format, in)
+		set.stream, err = openFile(ctx, format, in, partitions)
 	}
 	if err != nil {
 		return nil, set.bind(err)
@@ -93,9 +94,12 @@ func inputOf(file *tree.File, files *tree.Tree, options Options) stream.Input {
 	return stream.Input{Reader: file, Name: file.Name, Size: file.Size(), Limits: files.Limits(), Options: options}
 }
 
+const storedBufferBytes = 64 << 10
+
 // unpack turns the stored bytes of an input into those of its format.
 func unpack(in stream.Input) (stream.Input, error) {
-	stored := bufio.NewReaderSize(in.Reader, len(lfsPointerStart))
+	// Decompressors read a few bytes at a time through this buffer. A read of a whole chunk passes it by.
+	stored := bufio.NewReaderSize(in.Reader, int(min(in.Size+int64(len(lfsPointerStart)), storedBufferBytes)))
 	start, err := stored.Peek(len(lfsPointerStart))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return in, err
@@ -107,28 +111,31 @@ func unpack(in stream.Input) (stream.Input, error) {
 	return in, err
 }
 
-func openZip(ctx context.Context, location Location, in stream.Input) (stream.Stream, error) {
+func openZip(ctx context.Context, location Location, in stream.Input, partitions []partition) (stream.Stream, error) {
 	in, err := unpack(in)
 	if err != nil {
 		return nil, err
 	}
 	in.Unread = nil // see openFile
+	in.Redacted = withoutPartitions(in.Redacted, partitions)
 	records, err := openMember(ctx, location, in)
 	if err != nil {
 		return nil, err
 	}
-	return withPartitions(records, partitionsOf(in.Name, in.Options)), nil
+	return withPartitions(records, partitions), nil
 }
 
-func openFile(ctx context.Context, format stream.Format, in stream.Input) (stream.Stream, error) {
+func openFile(
+	ctx context.Context,
+	format stream.Format,
+	in stream.Input,
+	partitions []partition,
+) (stream.Stream, error) {
 	in, err := unpack(in)
 	if err != nil {
 		return nil, err
 	}
-	partitions := partitionsOf(in.Name, in.Options)
-	in.Redacted = slices.DeleteFunc(slices.Clone(in.Redacted), func(name string) bool {
-		return slices.ContainsFunc(partitions, func(column partition) bool { return column.name == name })
-	})
+	in.Redacted = withoutPartitions(in.Redacted, partitions)
 	if len(partitions) > 0 {
 		in.Unread = nil // a file's own copy of a folder's column is compared with the folder
 	}
@@ -144,6 +151,13 @@ func openFile(ctx context.Context, format stream.Format, in stream.Input) (strea
 		}
 	}
 	return withPartitions(withNamesGuarded(records, in.Options), partitions), nil
+}
+
+// withoutPartitions returns the columns that no folder gives.
+func withoutPartitions(columns []string, partitions []partition) []string {
+	return slices.DeleteFunc(slices.Clone(columns), func(name string) bool {
+		return slices.ContainsFunc(partitions, func(column partition) bool { return column.name == name })
+	})
 }
 
 func openRecords(ctx context.Context, format stream.Format, in stream.Input) (stream.Stream, error) {

@@ -151,7 +151,7 @@ func openMember(ctx context.Context, location Location, in stream.Input) (_ stre
 		return nil, err
 	}
 	in.Folder = "" // every name=value folder inside the archive is a column
-	records, err := openFile(ctx, format, in)
+	records, err := openFile(ctx, format, in, partitionsOf(in.Name, in.Name, in.Options))
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,8 @@ type Tree struct {
 	digests  map[reports.Subject]string
 	// walks holds all that lies below each folder which a ** pattern has searched.
 	walks map[Ref]func() (walked, error)
+	// families holds the folders among which a hidden one has its number.
+	families map[family]func() []fs.DirEntry
 }
 
 // New returns a Tree over a work tree, a git commit or memory.
@@ -52,6 +54,8 @@ func New(files fs.FS, limits data.Limits) *Tree {
 		limits:  limits,
 		digests: map[reports.Subject]string{},
 		walks:   map[Ref]func() (walked, error){},
+
+		families: map[family]func() []fs.DirEntry{},
 	}
 }
 
@@ -66,14 +70,18 @@ func (t *Tree) Name(name string) string {
 }
 
 func (t *Tree) open(name string, typed bool) (file fs.File, err error) {
+	stored, err := t.reveal(Ref{Path: name, Typed: typed})
+	if err != nil {
+		return nil, err
+	}
 	opener, anywhere := t.files.(Opener)
 	switch {
 	case typed && anywhere:
-		file, err = opener.OpenTyped(name)
+		file, err = opener.OpenTyped(stored)
 	case !fs.ValidPath(name) || filepath.IsAbs(name):
 		return nil, outside(name)
 	default:
-		file, err = t.files.Open(name)
+		file, err = t.files.Open(stored)
 	}
 	if _, piped := file.(Piped); name == StandardInput && !piped {
 		if err == nil {

@@ -225,7 +225,7 @@ func (r *termsReview) checkRun(run *evidence.Run, withSources bool) {
 			r.requireKept(binding.Path, termName(binding.Role))
 		case reports.RoleSource:
 			if file := source.ParseLocation(binding.Path).File; withSources && file != "" {
-				r.requireKept(file, sourceTerm)
+				r.requireKept(r.judge.Files.Reveal(tree.Ref{Path: file}), sourceTerm)
 			}
 		}
 	}

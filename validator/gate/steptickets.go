@@ -8,6 +8,7 @@ import (
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/shell"
+	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/change"
 	"github.com/validator/validator/validator/internal/evidence"
@@ -185,7 +186,8 @@ func explainRun(s *subject, a *account, report *reports.Report) {
 			"edit the contract or land a ticket that supersedes it; both need approval.", a.ticket.ID)
 	}
 	for _, binding := range report.Bindings {
-		isIgnored := s.change.EditOf(binding.Path) == change.Added && !s.change.Has(binding.Path)
+		file := s.judge.Files.Reveal(tree.Ref{Path: binding.Path})
+		isIgnored := s.change.EditOf(file) == change.Added && !s.change.Has(file)
 		if binding.Role == reports.RoleDerived && isIgnored {
 			a.part.Notef("Git ignores %s, so a fresh checkout must build it before the gate runs.", binding.Path)
 		}

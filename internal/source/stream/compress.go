@@ -2,7 +2,6 @@ package stream
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"io"
 	"path"
@@ -26,10 +25,7 @@ type compression func(stored io.Reader) (io.Reader, error)
 func compressionOf(name string) compression {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".gz":
-		// gzip reads through any bufio.Reader that it is handed, and the one that looks for an LFS pointer is tiny.
-		return func(stored io.Reader) (io.Reader, error) {
-			return gzip.NewReader(bufio.NewReaderSize(stored, ChunkBytes))
-		}
+		return func(stored io.Reader) (io.Reader, error) { return gzip.NewReader(stored) }
 	case ".zst":
 		// With no goroutines of its own, the decoder needs no closing.
 		return func(stored io.Reader) (io.Reader, error) {

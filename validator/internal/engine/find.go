@@ -24,8 +24,10 @@ type found struct {
 // find returns an artifact like the given one for each file that the locations name, once.
 func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (found, error) {
 	like.Kind = cmp.Or(like.Kind, string(like.Role))
-	like.folder = source.CommonFolder(p.env.files, like.ref(), locations)
 	like.redaction = redactionOf(c, like.Role)
+	hide := p.folderHider(c, like)
+	locations = p.hideLocations(locations, hide)
+	like.folder = source.CommonFolder(p.env.files, like.ref(), locations)
 	mayBeEmpty := c.AllowEmpty && like.Role == reports.RoleArtifact
 	var result found
 	var problems []error
@@ -39,6 +41,7 @@ func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (f
 		problems = append(problems, err)
 		result.passedOver = append(result.passedOver, passedOver...)
 		for _, name := range names {
+			name = hide(name)
 			if !seen[name] {
 				seen[name] = true
 				like.Path = name

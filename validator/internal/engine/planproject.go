@@ -141,7 +141,7 @@ func (p *Plan) narrowToPaths() {
 		wholeJob := wanted.has(job.Terms().Contract.Path) || input != nil && wanted.has(input.Path) || wholeProject
 		touched := false
 		for _, artifact := range job.Artifacts() {
-			touched = wanted.has(artifact.Path) || touched
+			touched = wanted.has(p.env.files.Reveal(artifact.ref())) || touched
 		}
 		if files, ok := job.(*FileJob); ok && !wholeJob {
 			files.Files = slices.DeleteFunc(files.Files, func(file Artifact) bool { return !wanted.has(file.Path) })
