@@ -125,8 +125,9 @@ func (r *Report) describe(parts []*Part) {
 
 // byRule makes one finding of each rule's entries, worst first.
 func byRule(entries []Entry) []Finding {
-	groups := map[string][]Entry{}
-	for _, entry := range entries {
+	groups := map[string][]*Entry{} // an entry is large, and a run may have one for each of many files
+	for i := range entries {
+		entry := &entries[i]
 		groups[entry.Rule.ID] = append(groups[entry.Rule.ID], entry)
 	}
 	findings := make([]Finding, 0, len(groups))
@@ -141,7 +142,7 @@ func byRule(entries []Entry) []Finding {
 
 // findingOf takes the worst outcome among the entries of one rule, and counts
 // the violations of all. It shows those of the worst outcome first.
-func findingOf(entries []Entry) Finding {
+func findingOf(entries []*Entry) Finding {
 	worst := entries[0].finding()
 	for _, entry := range entries[1:] {
 		next := entry.finding()
@@ -255,11 +256,13 @@ func (r *Report) advise() {
 
 // SortBindings returns bindings in the order of a report, without repeats.
 func SortBindings(bindings []Binding) []Binding {
-	return slices.Compact(slices.SortedFunc(slices.Values(bindings), func(a, b Binding) int {
+	sorted := slices.Clone(bindings)
+	slices.SortFunc(sorted, func(a, b Binding) int {
 		return cmp.Or(
 			strings.Compare(a.Path, b.Path),
 			cmp.Compare(a.Role, b.Role),
 			strings.Compare(a.Fingerprint(), b.Fingerprint()),
 		)
-	}))
+	})
+	return slices.Compact(sorted)
 }

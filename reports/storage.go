@@ -41,6 +41,9 @@ const (
 
 // Given lists the settings that are given, as a contract names them.
 func (s Storage) Given() []string {
+	if reflect.ValueOf(s).IsZero() {
+		return nil // this is asked for each file of a run, and listing the fields is slow
+	}
 	var names []string
 	for field, value := range reflect.ValueOf(s).Fields() {
 		if !value.IsZero() {

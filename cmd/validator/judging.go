@@ -74,9 +74,6 @@ func (j *judging) checkFormat() error {
 
 // limitMemory has the collector work harder near the limit on memory. GOMEMLIMIT wins, unless a flag sets one.
 func (j *judging) limitMemory() {
-	if j.getenv("GOGC") == "" {
-		putOffCollecting()
-	}
 	_, isSet := j.limits[data.Memory]
 	if isSet || j.getenv("GOMEMLIMIT") == "" {
 		nineTenths := int64(j.limits.Of(data.Memory)) / 10 * 9

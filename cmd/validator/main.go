@@ -21,6 +21,9 @@ import (
 
 func main() {
 	proc.Supervise()
+	if os.Getenv("GOGC") == "" {
+		putOffCollecting()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -21,7 +21,8 @@ func (t *Tree) Digest(name string) (string, error) {
 // LinkOn returns the first link on the way to a file, which may be the file itself, or "".
 func LinkOn(files fs.FS, name string) string {
 	for ; name != "." && fs.ValidPath(name); name = path.Dir(name) {
-		if info, err := fs.Lstat(files, name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		// Lstat would have a commit ask git for the file's size.
+		if _, err := fs.ReadLink(files, name); err == nil {
 			return name
 		}
 	}

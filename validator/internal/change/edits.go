@@ -61,8 +61,12 @@ func (c *Change) EditOf(name string) Edit {
 
 // Exists reports whether a file or folder is there.
 func Exists(files fs.FS, name string) bool {
-	_, err := fs.Stat(files, name)
-	return err == nil
+	file, err := files.Open(name) // Stat would have a commit ask git for the file's size
+	if err != nil {
+		return false
+	}
+	_ = file.Close() // it was not read
+	return true
 }
 
 // IsFile reports whether something other than a folder is there.

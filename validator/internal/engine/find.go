@@ -40,6 +40,7 @@ func (p *Plan) find(locations []string, like Artifact, c *contracts.Contract) (f
 		}
 		problems = append(problems, err)
 		result.passedOver = append(result.passedOver, passedOver...)
+		result.artifacts = slices.Grow(result.artifacts, len(names))
 		for _, name := range names {
 			name = hide(name)
 			if !seen[name] {
