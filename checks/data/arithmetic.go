@@ -118,7 +118,7 @@ const (
 )
 
 // Roundings lists the rounding modes.
-var Roundings = []Rounding{HalfUp, HalfEven, HalfDown, Up, Down, Ceiling, Floor}
+func Roundings() []Rounding { return []Rounding{HalfUp, HalfEven, HalfDown, Up, Down, Ceiling, Floor} }
 
 // away reports whether a number with a remainder rounds away from zero.
 // half compares the remainder with one half.

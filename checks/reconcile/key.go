@@ -41,8 +41,8 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 		return append(key, encoded[1:]...), true, true
 	}
 	value := encoded.decode()
-	if value.IsText() && mayBeTime(value.Text()) {
-		return append(key, timeKey(value.Text())...), true, false
+	if value.IsText() && data.MayBeTime(value.Text()) {
+		return append(key, data.TimeKey(value.Text())...), true, false
 	}
 	present = !value.IsEmpty()
 	spellsBoolean := value.Text() == "true" || value.Text() == "false"
@@ -51,7 +51,7 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 
 // isPlainKey reports whether an encoded value is text that is its own key: too long to spell a boolean, and no time.
 func isPlainKey(encoded payload) bool {
-	return encoded[0] > byte(len("false")) && encoded[0] < shortText && !mayBeTime(view(encoded[1:]))
+	return encoded[0] > byte(len("false")) && encoded[0] < shortText && !data.MayBeTime(view(encoded[1:]))
 }
 
 // hashKey gives keys such as 1.0, 01 and 1 one hash. They are still different keys, but they meet in one partition

@@ -61,8 +61,8 @@ func appendLoose(out []byte, value data.Value) []byte {
 	if moment, ok := data.ParseISO(value.Text()); ok {
 		return secondsOf(moment.Time).Append(out)
 	}
-	if mayBeTime(value.Text()) {
-		return append(out, timeKey(value.Text())...)
+	if data.MayBeTime(value.Text()) {
+		return append(out, data.TimeKey(value.Text())...)
 	}
 	if truth, ok := data.Scalar(data.Cell, value.Text()).Bool(); ok {
 		value = data.NewBool(truth)

@@ -38,9 +38,9 @@ type computation struct {
 	at   reports.Position
 }
 
-// Compile compiles what a contract says of its two sides. tables holds its lookups: by name, the values by the
-// text of their keys. An error means that the contract is unusable.
-func Compile(contract *contracts.Contract, tables map[string]map[string]data.Value) (*Plan, error) {
+// Compile compiles what a contract says of its two sides. tables holds its lookups.
+// An error means that the contract is unusable.
+func Compile(contract *contracts.Contract, tables expr.Tables) (*Plan, error) {
 	c := new(*contract)
 	c.Mappings = mappingsOf(contract)
 	c.Focus = nil

@@ -50,9 +50,9 @@ func (p *Plan) redactedNames() []string {
 // Redacts returns a test of whether a contract hides the values of a column, on either side. It needs no data.
 // A contract that cannot be compiled may hide any.
 func Redacts(c *contracts.Contract) func(column string) bool {
-	tables := map[string]expr.Table{}
+	tables := expr.Tables{}
 	for name := range c.Lookups {
-		tables[name] = expr.Table{}
+		tables[name] = expr.NewTable()
 	}
 	plan, err := Compile(c, tables)
 	if err != nil || plan.finish() != nil {

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -108,6 +109,7 @@ type referenceReader struct {
 	env    *expr.Env
 	writer *join.Writer
 	record []byte
+	values []data.Value
 
 	records, withNull int
 }
@@ -121,13 +123,14 @@ func (r *referenceReader) add(batch data.Batch, file int) error {
 		}
 		r.records++
 		r.env.Load(record)
-		key, hasNull := appendKeyOf(r.record[:0], r.end.fields, r.env)
+		key, hasNull := appendKeyOf(r.record[:0], r.valuesOf(r.end.fields), appendJoinKey)
 		if hasNull {
 			r.withNull++
 			continue
 		}
 		hash := xxh3.Hash(key)
-		r.record, _ = appendKeyOf(key, r.end.rowKey, r.env)
+		r.record = appendWritten(key, r.values)
+		r.record, _ = appendKeyOf(r.record, r.valuesOf(r.end.rowKey), expr.AppendKey)
 		if !r.end.shard.Owns(hash) {
 			continue
 		}
@@ -139,16 +142,28 @@ func (r *referenceReader) add(batch data.Batch, file int) error {
 	return nil
 }
 
-// appendKeyOf appends the values of some fields as a key. Empty text that has a type is a value, not null.
-func appendKeyOf(key []byte, fields []*expr.Expr, env *expr.Env) (_ []byte, hasNull bool) {
-	for i, field := range fields {
+// valuesOf returns some fields of the current record. They are valid until it is called again.
+func (r *referenceReader) valuesOf(fields []*expr.Expr) []data.Value {
+	r.values = r.values[:0]
+	for _, field := range fields {
+		r.values = append(r.values, field.Eval(r.env))
+	}
+	return r.values
+}
+
+// appendKeyOf appends some values as a key. Empty text that has a type is a value, not null.
+func appendKeyOf(
+	key []byte,
+	values []data.Value,
+	appendValue func([]byte, data.Value) []byte,
+) (_ []byte, hasNull bool) {
+	for i, value := range values {
 		if i > 0 {
 			key = append(key, keyBreak...)
 		}
-		value := field.Eval(env)
 		switch {
 		case !value.IsEmpty():
-			key = expr.AppendKey(key, value)
+			key = appendValue(key, value)
 		case value.Kind() == data.Text:
 			key = append(key, emptyTextKey...)
 		default:
@@ -238,26 +253,37 @@ func (k *ForeignKey) findDangling(ctx context.Context, into *reports.Tally) erro
 	tables := make([]join.Table, workers)
 	tallies := make([]reports.Tally, workers)
 	err := parallel.Each(ctx, join.Partitions, func(worker, partition int) error {
-		table := &tables[worker]
-		table.Reset()
-		// The table numbers keys as it meets them, so those that exist get the lowest numbers.
-		existing := 0
-		err := table.Each(&k.To.store, partition, func(number int, _ *join.Entry) {
-			existing = max(existing, number+1)
-		})
-		if err != nil {
-			return err
-		}
-		return table.Each(&k.From.store, partition, func(number int, entry *join.Entry) {
-			if number >= existing {
-				k.reportDangling(&tallies[worker], recordOf(entry))
-			}
-		})
+		return k.findDanglingIn(partition, &tables[worker], &tallies[worker])
 	})
 	for i := range tallies {
 		into.AbsorbShare(&tallies[i], k.From.shard)
 	}
 	return err
+}
+
+func (k *ForeignKey) findDanglingIn(partition int, table *join.Table, tally *reports.Tally) error {
+	table.Reset()
+	// The table numbers keys as it meets them, so those that exist get the lowest numbers.
+	existing := 0
+	spellings := map[int][]payload{} // of the keys that hold a time
+	err := table.Each(&k.To.store, partition, func(number int, entry *join.Entry) {
+		existing = max(existing, number+1)
+		written, _ := cutWritten(entry.Payload())
+		isKnown := func(other payload) bool { return bytes.Equal(written, other) }
+		if len(written) > 0 && !slices.ContainsFunc(spellings[number], isKnown) {
+			spellings[number] = append(spellings[number], slices.Clone(written))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return table.Each(&k.From.store, partition, func(number int, entry *join.Entry) {
+		written, _ := cutWritten(entry.Payload())
+		isEqual := func(other payload) bool { return haveEqualTimes(written, other) }
+		if number >= existing || len(written) > 0 && !slices.ContainsFunc(spellings[number], isEqual) {
+			k.reportDangling(tally, recordOf(entry))
+		}
+	})
 }
 
 func (k *ForeignKey) reportDangling(tally *reports.Tally, row record) {
@@ -266,6 +292,10 @@ func (k *ForeignKey) reportDangling(tally *reports.Tally, row record) {
 	if !entry.Wants(at) {
 		entry.Count++
 		return
+	}
+	written, rowKey := cutWritten(row.payload)
+	if len(written) > 0 {
+		row.key = writtenKey(written)
 	}
 	// A value that refers to nothing may be a redacted one in the wrong column.
 	v := reports.Violation{
@@ -278,7 +308,7 @@ func (k *ForeignKey) reportDangling(tally *reports.Tally, row record) {
 		Message:  "a dangling reference",
 	}
 	if len(k.reference.RecordKey) > 0 {
-		v.Key = hiddenIf(slices.ContainsFunc(k.reference.RecordKey, k.screen.Redacts), keyText(row.payload))
+		v.Key = hiddenIf(slices.ContainsFunc(k.reference.RecordKey, k.screen.Redacts), keyText(rowKey))
 	}
 	stored := keptPrivate(v, k.screen.Private)
 	stored.Expected = v.Expected // it holds no value

@@ -19,7 +19,7 @@ type Summary struct {
 	Name string
 
 	lookup     contracts.Lookup
-	table      expr.Table
+	table      *expr.Table
 	program    *expr.Program
 	key, where *expr.Expr
 	names      []string
@@ -29,6 +29,9 @@ type Summary struct {
 
 // A summaryShare is what one goroutine has summed up.
 type summaryShare struct {
+	// hasTypedTime is set once a key has been one.
+	hasTypedTime bool
+
 	env    *expr.Env
 	groups map[string][]accumulator
 	// problem is the first record that could not be summed up.
@@ -37,7 +40,7 @@ type summaryShare struct {
 
 // CompileSummaries compiles the lookups that have aggregates, and returns each after those that it uses.
 // The contract's other lookups should be filled already.
-func CompileSummaries(c *contracts.Contract, tables map[string]map[string]data.Value) ([]*Summary, error) {
+func CompileSummaries(c *contracts.Contract, tables expr.Tables) ([]*Summary, error) {
 	var waiting []*Summary
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(c.Lookups)) {
@@ -73,7 +76,7 @@ func CompileSummaries(c *contracts.Contract, tables map[string]map[string]data.V
 	return ordered, nil
 }
 
-func compileSummary(c *contracts.Contract, name string, tables map[string]expr.Table) (*Summary, error) {
+func compileSummary(c *contracts.Contract, name string, tables expr.Tables) (*Summary, error) {
 	// A lookup is a second source: it is spelt as the first is, but the mappings say nothing of its fields.
 	compiler := expr.NewCompiler(&contracts.Contract{Source: c.Source, Lookups: c.Lookups}, reports.RoleSource, tables)
 	lookup := c.Lookups[name]
@@ -141,7 +144,9 @@ func (s *Summary) Sink(path string) func(data.Batch) error {
 		if s.where != nil && !s.where.Holds(env) || env.Failed() {
 			return env.TakeFault()
 		}
-		key = expr.AppendKey(key[:0], s.key.Eval(env))
+		keyValue := s.key.Eval(env)
+		share.hasTypedTime = share.hasTypedTime || keyValue.Kind() == data.Time
+		key = expr.AppendKey(key[:0], keyValue)
 		if len(key) == 0 {
 			return expr.Fault{
 				Message: "this record of the lookup has no " + s.lookup.Key,
@@ -192,7 +197,11 @@ func firstProblem(a, b *reports.Problem) *reports.Problem {
 func (s *Summary) Fill(path string, fields []string, marks *expr.DecimalMarks) error {
 	var envs []*expr.Env
 	var problem *reports.Problem
+	keyKind := data.Text
 	for _, share := range s.shares {
+		if share.hasTypedTime {
+			keyKind = data.Time
+		}
 		envs = append(envs, share.env)
 		problem = firstProblem(problem, share.problem)
 	}
@@ -218,7 +227,7 @@ func (s *Summary) Fill(path string, fields []string, marks *expr.DecimalMarks) e
 			}
 			values[i] = result.decode()
 		}
-		s.table[key] = data.NewObject(s.names, values)
+		s.table.Add(data.Scalar(keyKind, key), data.NewObject(s.names, values))
 	}
 	if problem != nil {
 		return problem

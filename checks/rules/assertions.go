@@ -45,7 +45,7 @@ type assertion struct {
 func NewAssertions(
 	c *contracts.Contract,
 	role reports.Role,
-	tables map[string]map[string]data.Value,
+	tables expr.Tables,
 	tally *reports.Tally,
 ) *Assertions {
 	a := &Assertions{

@@ -24,7 +24,9 @@ var sample = data.Record{
 
 // evaluate returns the result as a report would show it, or the error or fault after an exclamation mark.
 func evaluate(text string, reading Reading, record *data.Record) string {
-	c := Compiler{Program: NewProgram(map[string]Table{"rates": {"3": data.NewText("three")}}), Reading: reading}
+	rates := NewTable()
+	rates.Add(data.NewText("3"), data.NewText("three"))
+	c := Compiler{Program: NewProgram(Tables{"rates": rates}), Reading: reading}
 	x, err := c.Compile(text)
 	if err != nil {
 		v := reports.Violations("", err)[0]

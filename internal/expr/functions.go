@@ -179,7 +179,7 @@ func round(c Compiler, args []*Expr) (*Expr, error) {
 		return nil, err
 	}
 	var modes []string
-	for _, mode := range data.Roundings {
+	for _, mode := range data.Roundings() {
 		modes = append(modes, string(mode))
 	}
 	mode := args[2].constant.Text()

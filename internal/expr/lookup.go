@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/validator/validator/checks/data"
@@ -38,10 +39,16 @@ func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error)
 		value := key.Eval(env)
 		start := len(env.scratch)
 		env.scratch = AppendKey(env.scratch, value)
-		found, ok := table[env.written(start)]
+		found, count := table.find(value, env.written(start))
 		switch {
-		case ok:
-			return found
+		case count == 1:
+			return table.follow(found, steps)
+		case count > 1:
+			return env.fail(Fault{
+				Message: "the lookup " + name + " has this time under several spellings",
+				Hint:    "spell each time in one way in the lookup",
+				Value:   value,
+			})
 		case value.IsEmpty():
 			return value
 		case isSummary:
@@ -55,28 +62,27 @@ func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error)
 			WithHint(suggest.Hint(steps[0].Name, aggregates))
 	}
 	if isSummary {
-		return into(entry, steps), nil
+		return entry, nil
 	}
-	return into(entry, steps), checkColumn(name, table, steps)
+	return entry, checkColumn(name, table, steps)
 }
 
 // checkColumn refuses a path that leads nowhere in any entry of a table that has been filled.
-func checkColumn(name string, table Table, steps data.Path) error {
-	if len(table) == 0 || len(steps) == 0 {
+func checkColumn(name string, table *Table, steps data.Path) error {
+	if table.Len() == 0 || len(steps) == 0 {
 		return nil
 	}
-	var names []string
-	seen := map[string]bool{}
-	for _, entry := range table {
+	names := map[string]bool{}
+	for _, stored := range table.entries {
+		_, _, value := stored.open()
+		entry, _ := table.unpack(value)
 		if !entry.IsEmpty() && follow(entry, steps).Kind() != data.Absent {
 			return nil
 		}
 		for _, field := range entry.Names() {
-			if !seen[field] {
-				seen[field] = true
-				names = append(names, field)
-			}
+			names[field] = true
 		}
 	}
-	return problemf("no entry of the lookup %s has %s", name, steps).WithHint(suggest.Hint(steps[0].Name, names))
+	hint := suggest.Hint(steps[0].Name, slices.Sorted(maps.Keys(names)))
+	return problemf("no entry of the lookup %s has %s", name, steps).WithHint(hint)
 }

@@ -14,7 +14,7 @@ import (
 
 // A Program is the expressions over one kind of record. Compile them all, then make an Env for each goroutine.
 type Program struct {
-	tables map[string]Table
+	tables Tables
 	// summaries holds the names of the aggregates of each lookup that has them.
 	summaries map[string][]string
 	indexed   map[string]bool // the lookups that an expression uses
@@ -25,11 +25,8 @@ type Program struct {
 	atSites   []*Expr // what each of the sites reads
 }
 
-// A Table is a lookup table, by its keys as AppendKey spells them.
-type Table = map[string]data.Value
-
 // NewProgram returns a program whose expressions may index tables. The tables may be filled later.
-func NewProgram(tables map[string]Table) *Program {
+func NewProgram(tables Tables) *Program {
 	return &Program{
 		tables:    tables,
 		summaries: map[string][]string{},
@@ -40,7 +37,7 @@ func NewProgram(tables map[string]Table) *Program {
 }
 
 // Tables returns the lookups that the program's expressions may use.
-func (p *Program) Tables() map[string]Table { return p.tables }
+func (p *Program) Tables() Tables { return p.tables }
 
 // Lookups lists the lookups that the program uses, by name.
 func (p *Program) Lookups() []string { return slices.Sorted(maps.Keys(p.indexed)) }

@@ -41,7 +41,7 @@ type Compiler struct {
 }
 
 // NewCompiler returns a compiler for the records of one side of a contract.
-func NewCompiler(c *contracts.Contract, role reports.Role, tables map[string]Table) Compiler {
+func NewCompiler(c *contracts.Contract, role reports.Role, tables Tables) Compiler {
 	side := c.Derived
 	declared := map[string]contracts.Mapping{}
 	if role == reports.RoleSource {

@@ -10,6 +10,7 @@ import (
 	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/checks/reconcile"
 	"github.com/validator/validator/contracts"
+	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/validator/internal/engine"
@@ -25,7 +26,7 @@ type sampler struct {
 
 	mutex          sync.Mutex
 	pieces         map[place]piece
-	tables         map[*engine.JobTerms]map[string]map[string]data.Value
+	tables         map[*engine.JobTerms]expr.Tables
 	reconciliation *reconcile.Run
 	// items holds the first items of each computed rule, by its id.
 	items map[string][]data.Value
@@ -39,7 +40,7 @@ func newSampler(feed engine.Feed, job engine.Job) *sampler {
 		Feed:       feed,
 		reconciles: job.Terms().Contract.Reconciles(),
 		pieces:     map[place]piece{},
-		tables:     map[*engine.JobTerms]map[string]map[string]data.Value{},
+		tables:     map[*engine.JobTerms]expr.Tables{},
 		reservoirs: map[place][]*reservoir{},
 	}
 }
@@ -72,7 +73,7 @@ func (s *sampler) Open(ctx context.Context, a engine.Artifact, columns []string)
 	return sampledRecords{DataSet: opened, sampler: s, artifact: a}, nil
 }
 
-func (s *sampler) LookedUp(job *engine.JobTerms, tables map[string]map[string]data.Value) {
+func (s *sampler) LookedUp(job *engine.JobTerms, tables expr.Tables) {
 	s.tables[job] = tables
 }
 

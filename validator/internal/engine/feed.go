@@ -67,7 +67,7 @@ type DataSet interface {
 type Watcher interface {
 	Feed
 	// LookedUp gives the lookups of the job, or of one of its members.
-	LookedUp(terms *JobTerms, tables map[string]expr.Table)
+	LookedUp(terms *JobTerms, tables expr.Tables)
 	// Computed gives the rules that apply, with the arguments that the contract has computed.
 	Computed([]contracts.Rule)
 	// Reconciling is called before the records of the sides are compared.

@@ -35,7 +35,7 @@ type JobTerms struct {
 	// Lookups are the files that the contract's lookups are read from.
 	Lookups []Artifact
 	// Tables, if set, stands for the contract's lookups, which are then not read.
-	Tables map[string]expr.Table
+	Tables expr.Tables
 
 	env   *environment
 	bound bool // validator.cue binds the job

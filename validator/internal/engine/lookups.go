@@ -9,7 +9,6 @@ import (
 	"github.com/validator/validator/internal/expr"
 	"github.com/validator/validator/internal/source"
 	"github.com/validator/validator/reports"
-	"github.com/validator/validator/reports/suggest"
 )
 
 const (
@@ -23,11 +22,11 @@ func (r *jobRun) loadLookups(ctx context.Context) bool {
 		r.tables = r.Tables
 		return true
 	}
-	r.tables = map[string]expr.Table{}
+	r.tables = expr.Tables{}
 	for name, lookup := range r.Contract.Lookups {
-		r.tables[name] = expr.Table{}
+		r.tables[name] = expr.NewTable()
 		for i, key := range lookup.Values.Names() {
-			r.tables[name][key] = lookup.Values.Items()[i]
+			r.tables[name].Add(data.NewText(key), lookup.Values.Items()[i])
 		}
 	}
 	allRead := true
@@ -52,14 +51,17 @@ func (r *jobRun) loadLookups(ctx context.Context) bool {
 
 func (r *jobRun) loadLookup(ctx context.Context, a Artifact) error {
 	key := r.Contract.Lookups[a.group].Key
-	records, summary, err := r.readWhole(ctx, a, []string{key})
-	if err != nil {
+	filler := &lookupFiller{key: key, path: a.Path, limits: r.env.Limits, table: r.tables[a.group]}
+	result, err := r.scanArtifact(ctx, a, []string{key}, func(*reports.Tally) source.Sink { return filler.take })
+	switch {
+	case err != nil:
 		return err
+	case result.records == 0:
+		return errEmptyLookup(a.Path)
+	case filler.problem != nil:
+		return filler.problem
 	}
-	if err := fillTable(r.tables[a.group], records.Items(), key, a.Path); err != nil {
-		return err
-	}
-	r.part.Read(a.Path, summary)
+	r.part.Read(a.Path, result.summary(a.Kind))
 	return nil
 }
 
@@ -96,7 +98,7 @@ func (r *jobRun) loadSummary(ctx context.Context, a Artifact, summary *reconcile
 		return err
 	}
 	r.part.Read(a.Path, result.summary(a.Kind))
-	if result.records > 0 && len(r.tables[summary.Name]) == 0 {
+	if result.records > 0 && r.tables[summary.Name].Len() == 0 {
 		r.part.Notef("The where of the lookup %s selects no record, so each of its entries is null.", summary.Name)
 	}
 	return nil
@@ -117,29 +119,4 @@ func (r *jobRun) loadAccepted(ctx context.Context, a Artifact) error {
 func errEmptyLookup(path string) error {
 	return reports.Problemf(reports.Position{Path: path}, "the lookup has no records").
 		WithHint("check the step that writes it")
-}
-
-// fillTable files records under their key, which each must have and none may repeat.
-func fillTable(table expr.Table, records []data.Value, key, path string) error {
-	if len(records) == 0 {
-		return errEmptyLookup(path)
-	}
-	for _, record := range records {
-		at := record.Position(path)
-		value := record.Field(key)
-		if value.IsEmpty() {
-			hint := "give it one, or remove it"
-			if value.Kind() == data.Absent {
-				hint = suggest.Hint(key, record.Names())
-			}
-			return reports.Problemf(at, "this record of the lookup has no %s", key).WithHint(hint)
-		}
-		text := string(expr.AppendKey(nil, value))
-		if first, repeated := table[text]; repeated {
-			return reports.Problemf(at, "this record of the lookup repeats the %s at %s", key, first.Position(path)).
-				WithHint("keep one record for each key")
-		}
-		table[text] = record
-	}
-	return nil
 }

@@ -16,7 +16,7 @@ type jobRun struct {
 	feed   Feed
 	part   *reports.Part
 	rules  []*rules.Rule
-	tables map[string]expr.Table
+	tables expr.Tables
 	// accepted holds the contract's known differences.
 	accepted []reconcile.Accepted
 	screen   checks.Screen
