@@ -23,6 +23,7 @@ func (c *Contract) checkEffects() error {
 		c.checkBesideSets,
 		c.checkReferences,
 		c.checkMappingAliases,
+		c.checkDetection,
 	} {
 		if err := check(); err != nil {
 			return err
@@ -31,6 +32,14 @@ func (c *Contract) checkEffects() error {
 	if c.Has("json_schema_refs") && !c.Has("json_schema") {
 		return reports.Problemf(c.At("json_schema_refs"), "json_schema_refs has no effect without json_schema").
 			WithHint("name the JSON Schema in json_schema")
+	}
+	return nil
+}
+
+func (c *Contract) checkDetection() error {
+	if c.Has("detect_text") && !c.Has("detect") {
+		return reports.Problemf(c.At("detect_text"), "detect_text has no effect without detect").
+			WithHint("list the files that must match it in detect, or remove it")
 	}
 	return nil
 }

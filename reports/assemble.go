@@ -81,6 +81,11 @@ func Assemble(draft Draft) *Report {
 	return report
 }
 
+// NeverStarted reports whether the report is of a run that an error stopped before it had a request or read a file.
+func (r *Report) NeverStarted() bool {
+	return r.Kind == KindShape && r.Request == nil && len(r.Bindings) == 0 && len(r.ArtifactSummary) == 0
+}
+
 // describe fills in what the parts read and noted.
 func (r *Report) describe(parts []*Part) {
 	var ids, versions, notes []string
@@ -113,7 +118,7 @@ func (r *Report) describe(parts []*Part) {
 			r.ValidatedArtifacts = append(r.ValidatedArtifacts, path)
 		}
 	}
-	if r.Kind == KindShape {
+	if r.Kind == KindShape && !r.NeverStarted() {
 		notes = append(notes, "A shape report is no independent evidence and satisfies no gate.")
 	}
 	slices.Sort(notes)

@@ -30,7 +30,8 @@ package core
 	#Storage
 	// Several kinds of file that are judged together, by name.
 	sets?: [string]: #Set
-	// For a built-in workflow: patterns for files that show that a project uses it.
+	// Patterns for files that show that a project uses the workflow. With no such file, a built-in
+	// workflow is not run unless it is named, and any other contract is blocked.
 	detect?: [...#Text]
 	// A regular expression that one of those files must also match.
 	detect_text?: #Text

@@ -52,6 +52,9 @@ func headline(verdict reports.Verdict) string {
 
 // subject says what was judged.
 func subject(report *reports.Report) string {
+	if report.NeverStarted() {
+		return "before anything was judged"
+	}
 	what := spoken(report.Kind)
 	if report.Kind == reports.KindShape {
 		what = "project check"

@@ -153,6 +153,10 @@ func preparePostgres(ctx context.Context, conn *pgconn.PgConn, part string, limi
 	if err != nil {
 		return nil, postgresQueryFault(err)
 	}
+	if len(described.Fields) == 0 && !IsQuery(part) {
+		return nil, problemf("the table has no columns").
+			WithHint("check the step that creates it; a whole migration can leave it out with skip")
+	}
 	if len(described.Fields) == 0 {
 		return nil, problemf("the query returns no columns").
 			WithHint("give a table's name, or one SELECT, after the #")

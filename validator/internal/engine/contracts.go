@@ -127,7 +127,7 @@ func (p *Plan) compileLoaded(name string, contract *contracts.Contract, err erro
 // compile makes a contract's schemas ready. It returns nil if it has blocked the run.
 func (p *Plan) compile(contract *contracts.Contract) *compiled {
 	result := &compiled{Contract: contract}
-	var problems []error
+	problems := []error{p.requireDetected(contract)}
 	add := func(s *schema.Schema, err error) {
 		if err == nil {
 			s, err = s.ForContract()

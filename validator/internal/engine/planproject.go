@@ -2,13 +2,11 @@ package engine
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/validator/validator/contracts"
 	"github.com/validator/validator/internal/glob"
-	"github.com/validator/validator/internal/tree"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 )
@@ -84,33 +82,6 @@ func (p *Plan) planWorkflowsInUse() {
 			p.planWorkflow(name)
 		}
 	}
-}
-
-// usesWorkflow reports whether the project has the files by which a workflow is known. A folder that cannot be
-// listed or a file that cannot be read counts as one, so that the workflow's own run gives the reason.
-func (p *Plan) usesWorkflow(name string) bool {
-	signs, err := p.contracts.Detection(name)
-	if err != nil {
-		return true
-	}
-	unbound := tree.New(p.env.Files, p.env.Limits) // what is only looked at is no part of the report
-	for _, pattern := range signs.Detect {
-		names, err := unbound.Glob(tree.Ref{Path: pattern})
-		if err != nil || len(names) > 0 && signs.DetectText == "" {
-			return true
-		}
-		if len(names) > 0 && anyFileMatches(unbound, names, regexp.MustCompile(signs.DetectText)) {
-			return true
-		}
-	}
-	return false
-}
-
-func anyFileMatches(files *tree.Tree, names []string, text *regexp.Regexp) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		content, err := files.ReadFile(tree.Ref{Path: name})
-		return err != nil || text.Match(content)
-	})
 }
 
 // A selection is the paths that a request asks for, and which of them have been met.

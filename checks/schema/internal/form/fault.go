@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports"
@@ -167,8 +168,16 @@ func (f *Fault) describe(path data.Path) Flaw {
 		flaw.Hint = "CUE's float needs a decimal point; write number in the schema to allow integers"
 	case f.value.Kind() == data.Cell && kind == TextKind && wanted&NumberKind != 0:
 		flaw.Hint = "a cell is a number only in plain spelling: no leading zero, plus sign, space, comma or exponent"
+	case f.value.Kind() == data.Text && wanted&NumberKind != 0 && isZeroPadded(value.Text()):
+		flaw.Hint = "digits with a leading zero are text, in YAML also without quotes; " +
+			"leave out the zero or, for an octal number in YAML, start it with 0o"
 	}
 	return flaw
+}
+
+func isZeroPadded(text string) bool {
+	digits := strings.TrimLeft(text, "+-")
+	return len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "0123456789") == ""
 }
 
 // accepted returns the kinds that n and one of its branches allow.
