@@ -48,6 +48,8 @@ type comparer struct {
 func (m *comparer) contrast(r *Run, source, derived payload) {
 	m.found = m.found[:0]
 	m.absorbed = m.absorbed[:0]
+	source = source.dense()
+	derived = derived.dense()
 	sourceRest, derivedRest := source, derived
 	for number, f := range r.encoded {
 		var expected, observed payload

@@ -21,7 +21,9 @@ type record struct {
 	place   join.Place
 }
 
-func recordOf(entry *join.Entry) record { return record{entry.Key(), entry.Payload(), entry.Place()} }
+func recordOf(entry *join.Entry) record {
+	return record{entry.Key(), payload(entry.Payload()).dense(), entry.Place()}
+}
 
 // These bytes are in no UTF-8 text, so no value can be taken for them.
 const (

@@ -19,6 +19,9 @@ type bag struct {
 
 // appendLooseRow appends a form of a row that is the same for any two rows which match.
 func appendLooseRow(out []byte, row payload, fields []*field, isSource bool) []byte {
+	if row.isSparse() {
+		return appendLooseSparseRow(out, row, fields, isSource)
+	}
 	for number, encoded := range row.each(fields) {
 		out = fields[number].appendLoose(out, encoded.decode(), isSource)
 		out = append(out, keyBreak...)

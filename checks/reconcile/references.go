@@ -268,7 +268,7 @@ func (k *ForeignKey) findDanglingIn(partition int, table *join.Table, tally *rep
 	spellings := map[int][]payload{} // of the keys that hold a time
 	err := table.Each(&k.To.store, partition, func(number int, entry *join.Entry) {
 		existing = max(existing, number+1)
-		written, _ := cutWritten(entry.Payload())
+		written, _ := cutCounted(entry.Payload())
 		isKnown := func(other payload) bool { return bytes.Equal(written, other) }
 		if len(written) > 0 && !slices.ContainsFunc(spellings[number], isKnown) {
 			spellings[number] = append(spellings[number], slices.Clone(written))
@@ -278,10 +278,10 @@ func (k *ForeignKey) findDanglingIn(partition int, table *join.Table, tally *rep
 		return err
 	}
 	return table.Each(&k.From.store, partition, func(number int, entry *join.Entry) {
-		written, _ := cutWritten(entry.Payload())
+		written, _ := cutCounted(entry.Payload())
 		isEqual := func(other payload) bool { return haveEqualTimes(written, other) }
 		if number >= existing || len(written) > 0 && !slices.ContainsFunc(spellings[number], isEqual) {
-			k.reportDangling(tally, recordOf(entry))
+			k.reportDangling(tally, record{entry.Key(), entry.Payload(), entry.Place()})
 		}
 	})
 }
@@ -293,7 +293,7 @@ func (k *ForeignKey) reportDangling(tally *reports.Tally, row record) {
 		entry.Count++
 		return
 	}
-	written, rowKey := cutWritten(row.payload)
+	written, rowKey := cutCounted(row.payload)
 	if len(written) > 0 {
 		row.key = writtenKey(written)
 	}

@@ -25,8 +25,8 @@ func appendWritten(out payload, key []data.Value) payload {
 	return slices.Insert(out, start, binary.AppendUvarint(length[:0], uint64(len(out)-start))...)
 }
 
-// cutWritten returns the values that appendWritten stored, and what follows them.
-func cutWritten(stored payload) (written, rest payload) {
+// cutCounted returns the bytes that follow their own length, and what is after them.
+func cutCounted(stored payload) (counted, rest payload) {
 	length, width := binary.Uvarint(stored)
 	return stored[width:][:length], stored[width+int(length):]
 }

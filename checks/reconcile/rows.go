@@ -17,6 +17,9 @@ func (s *scanner) load() *data.Record {
 
 // encode appends the current record's key and then its payload. It returns nil for a record that has no key.
 func (s *scanner) encode(out payload) (_ payload, keySize int, err error) {
+	if s.sparse != nil {
+		return s.encodeSparse(out)
+	}
 	fields, grid := s.run.encoded, &s.grid
 	keys := len(s.run.keys)
 	out = slices.Grow(out, (len(fields)+1)*slotBytes)

@@ -17,6 +17,8 @@ type Names struct {
 	List []string
 	// Columns is set for a table, whose names answer to any letter case.
 	Columns bool
+	// Usual is how many fields a usual record of a stream has, or 0 if that is not known.
+	Usual int
 }
 
 // A nameSet finds names by their spelling or, where a table is involved, in any letter case.

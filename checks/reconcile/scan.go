@@ -150,10 +150,15 @@ type scanner struct {
 
 	watcher  func(*Sighting)
 	sighting Sighting
+
+	sparse *sparseEncoder // nil but in a sparse run
 }
 
 func (s *scanner) batch(batch data.Batch) error {
 	s.records += batch.Len()
+	if s.run.isSparse() {
+		return s.addSparseRows(batch)
+	}
 	most := max(slotsAtOnce/max(len(s.run.encoded), 1), 16)
 	for batch.Len() > 0 {
 		s.rows, batch = batch.Cut(most)

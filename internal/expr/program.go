@@ -132,6 +132,8 @@ type Env struct {
 	line    int
 	loads   int
 	unseen  []int // the slots of the fields that no record has had yet, in rising order
+	// placed lists the slots that the current shape of a stream has. It is nil before one, and for a table.
+	placed  []int
 	scratch []byte
 	// conventions holds what was met at each of the program's sites.
 	conventions []firstLines
@@ -189,11 +191,28 @@ func (e *Env) Load(record *data.Record) {
 	e.loads++
 	e.scratch = e.scratch[:0]
 	if len(e.unseen) > 0 {
-		e.unseen = slices.DeleteFunc(e.unseen, func(slot int) bool { return e.get(slot).Kind() != data.Absent })
+		e.noteSeen()
 	}
 }
 
-// findFields takes time in proportion to the names and the fields, not to their product.
+// noteSeen goes over the unseen fields or, if those are fewer, the ones that the record can have.
+func (e *Env) noteSeen() {
+	isSeen := func(slot int) bool { return e.get(slot).Kind() != data.Absent }
+	if e.placed == nil || len(e.unseen) <= len(e.placed) {
+		e.unseen = slices.DeleteFunc(e.unseen, isSeen)
+		return
+	}
+	for _, slot := range e.placed {
+		if !isSeen(slot) {
+			continue
+		}
+		if at, isUnseen := slices.BinarySearch(e.unseen, slot); isUnseen {
+			e.unseen = slices.Delete(e.unseen, at, at+1)
+		}
+	}
+}
+
+// findFields takes time in proportion to the names and, for a table, the fields, and never to their product.
 func (e *Env) findFields(shape *data.Shape) {
 	e.shape = shape
 	if shape.Columns {
@@ -201,15 +220,24 @@ func (e *Env) findFields(shape *data.Shape) {
 		for slot, field := range e.program.fields {
 			e.places[slot].index, e.places[slot].rest = field.find(true, placeOf)
 		}
+		e.placed = nil
 		return
 	}
-	for slot := range e.places {
+	if e.placed == nil {
+		e.placed = []int{}
+		for slot := range e.places {
+			e.places[slot].index = -1
+		}
+	}
+	for _, slot := range e.placed {
 		e.places[slot].index = -1
 	}
+	e.placed = e.placed[:0]
 	for index, name := range shape.Names {
 		for _, field := range e.program.byName[name] {
 			e.places[field.slot].index = index
 			e.places[field.slot].rest = field.Path[1:]
+			e.placed = append(e.placed, field.slot)
 		}
 	}
 }

@@ -45,31 +45,47 @@ func (r *jobRun) requireFields(ctx context.Context, artifacts []Artifact) ([]str
 // After an error, the side starts at the artifact that caused it.
 func (r *jobRun) fieldsOf(ctx context.Context, s *side) reconcile.Names {
 	var all []string
+	var widths []int
 	for i, artifact := range s.artifacts {
 		dataSet, err := r.feed.Open(ctx, artifact, s.columns)
 		if err == nil && i == 0 && dataSet.Columns() != nil {
 			s.opened = dataSet
 			return reconcile.Names{List: dataSet.Columns().Names, Columns: true}
 		}
-		var fields []string
+		var result *scanned
 		if err == nil {
-			fields, err = r.scanFields(ctx, dataSet, artifact.Path)
+			result, err = r.scanFields(ctx, dataSet, artifact.Path)
 		}
 		if err != nil {
 			s.artifacts = s.artifacts[i:]
 			s.err = err
 			return reconcile.Names{}
 		}
-		all = append(all, fields...)
+		all = append(all, result.fields...)
+		for _, record := range result.head {
+			widths = append(widths, record.Len())
+		}
 	}
 	slices.Sort(all)
-	return reconcile.Names{List: slices.Compact(all)}
+	return reconcile.Names{List: slices.Compact(all), Usual: median(widths)}
 }
 
+// median returns 0 for no numbers.
+func median(numbers []int) int {
+	if len(numbers) == 0 {
+		return 0
+	}
+	slices.Sort(numbers)
+	return numbers[len(numbers)/2]
+}
+
+// sampledRecords is how many of a file's first records show how wide a usual one is.
+const sampledRecords = 15
+
 // scanFields reads a data set for the names of its fields, and closes it.
-func (r *jobRun) scanFields(ctx context.Context, dataSet DataSet, path string) ([]string, error) {
+func (r *jobRun) scanFields(ctx context.Context, dataSet DataSet, path string) (*scanned, error) {
 	defer dataSet.Close()
-	result, err := r.scan(ctx, dataSet, 0)
+	result, err := r.scan(ctx, dataSet, sampledRecords)
 	if err != nil {
 		return nil, err
 	}
@@ -80,5 +96,5 @@ func (r *jobRun) scanFields(ctx context.Context, dataSet DataSet, path string) (
 			"the records have too many different fields",
 		)
 	}
-	return result.fields, nil
+	return result, nil
 }
