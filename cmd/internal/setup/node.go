@@ -21,8 +21,7 @@ type nodeRunner struct {
 	args []string
 }
 
-// nodeOwnReporter is passed as NODE_OPTIONS, because Node reads no option that comes after a path.
-const nodeOwnReporter = "--node-options=--test-reporter=junit"
+const nodeOwnReporter = "--test-reporter=junit"
 
 var nodeRunners = []nodeRunner{
 	{"vitest", regexp.MustCompile(`(^|[\s/])vitest(\s|$)`), []string{"--run", "--reporter=json"}},
@@ -82,6 +81,9 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 		toolchain: step{uses: "actions/setup-node@v7", with: []input{version}},
 	}
 	suite.installDir, suite.install = nodeInstall(l, dir)
+	if usesModernYarn(l, dir) {
+		suite.Leaves = append(suite.Leaves, ".pnp.*", "**/.yarn/install-state.gz", "**/.yarn/unplugged/")
+	}
 	if usesCoverage().MatchString(text) {
 		suite.Leaves = append(suite.Leaves, anchored(dir, "coverage/"), ".nyc_output/")
 	}
@@ -94,12 +96,15 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 	}
 	if runner, found := manifest.installedRunner(); found {
 		suite.Runner = runner.name
-		suite.Run = runDirectly(dir, runner)
+		suite.Run = runDirectly(l, dir, runner)
 		return suite, hasTests[dir]
 	}
 	// Of any other runner, only the exit code is known.
 	suite.Runner = "npm test"
 	suite.Run = slices.Concat([]string{"npm"}, unlessRoot(dir, "--prefix", dir), []string{"test"})
+	if usesModernYarn(l, dir) {
+		suite.Run = yarnIn(dir, "run", "test")
+	}
 	suite.Tests = ""
 	return suite, hasTests[dir] && manifest.Scripts["test"] != ""
 }
@@ -131,24 +136,49 @@ func (p packageFile) installedRunner() (runner nodeRunner, found bool) {
 	return nodeRunner{}, false
 }
 
-// runScript uses npm, whichever program installs the packages. Only a modern Yarn may keep them where npm cannot see.
-func runScript(l listing, dir, script string, runner nodeRunner) []string {
-	if _, isModernYarn := l.nearest(dir, ".yarnrc.yml"); isModernYarn && runner.args != nil {
-		return slices.Concat([]string{"yarn"}, unlessRoot(dir, "--cwd", dir), []string{"run", script}, runner.args)
-	}
-	run := slices.Concat([]string{"npm"}, unlessRoot(dir, "--prefix", dir), []string{"run", script, "--silent"})
-	if runner.args == nil {
-		return append(run, nodeOwnReporter)
-	}
-	return slices.Concat(run, []string{"--"}, runner.args)
+// usesModernYarn reports whether a package is installed by Yarn 2 or later, which may keep its
+// dependencies where only Yarn can see them. That Yarn needs no .yarnrc.yml, and marks its lock file.
+func usesModernYarn(l listing, dir string) bool {
+	folder, _ := l.nearest(dir, "yarn.lock")
+	_, isConfigured := l.nearest(dir, ".yarnrc.yml")
+	return isConfigured || strings.Contains(l.text(path.Join(folder, "yarn.lock")), "__metadata:")
 }
 
-func runDirectly(dir string, runner nodeRunner) []string {
-	run := slices.Concat([]string{"npx", "--no", "--", runner.name}, runner.args)
-	if runner.args == nil {
-		run = []string{"node", "--test", "--test-reporter=junit"}
+func yarnIn(dir string, args ...string) []string {
+	return slices.Concat([]string{"yarn"}, unlessRoot(dir, "--cwd", dir), args)
+}
+
+// runScript uses npm, whichever program installs the packages, unless that is a modern Yarn.
+func runScript(l listing, dir, script string, runner nodeRunner) []string {
+	npm := slices.Concat([]string{"npm"}, unlessRoot(dir, "--prefix", dir), []string{"run", script, "--silent"})
+	yarn := yarnIn(dir, "run", script)
+	isNodeItself := runner.args == nil
+	// Node's reporter is passed as NODE_OPTIONS, because Node reads no option that comes after a path.
+	switch isYarn := usesModernYarn(l, dir); {
+	case isYarn && isNodeItself:
+		return slices.Concat([]string{"env", "NODE_OPTIONS=" + nodeOwnReporter}, yarn)
+	case isYarn:
+		return slices.Concat(yarn, runner.args)
+	case isNodeItself:
+		return append(npm, "--node-options="+nodeOwnReporter)
+	default:
+		return slices.Concat(npm, []string{"--"}, runner.args)
 	}
-	return inFolder(dir, run)
+}
+
+// runDirectly starts a runner that no script of the package ends in.
+func runDirectly(l listing, dir string, runner nodeRunner) []string {
+	isNodeItself := runner.args == nil
+	switch isYarn := usesModernYarn(l, dir); {
+	case isYarn && isNodeItself:
+		return yarnIn(dir, "node", "--test", nodeOwnReporter)
+	case isYarn:
+		return slices.Concat(yarnIn(dir, "run", "--binaries-only", runner.name), runner.args)
+	case isNodeItself:
+		return inFolder(dir, []string{"node", "--test", nodeOwnReporter})
+	default:
+		return inFolder(dir, slices.Concat([]string{"npx", "--no", "--", runner.name}, runner.args))
+	}
 }
 
 // nodeInstall returns where and how a package's dependencies are installed. A workspace has one lock file.
@@ -161,7 +191,7 @@ func nodeInstall(l listing, dir string) (folder, install string) {
 		return folder, "npm ci"
 	case l.has(path.Join(folder, "pnpm-lock.yaml")):
 		return folder, "npm install --global --force corepack\ncorepack enable\npnpm install --frozen-lockfile"
-	case l.has(path.Join(folder, ".yarnrc.yml")):
+	case usesModernYarn(l, dir):
 		return folder, "npm install --global --force corepack\ncorepack enable\nyarn install --immutable"
 	default:
 		return folder, "yarn install --frozen-lockfile"

@@ -76,6 +76,11 @@ func (c *Change) DefinitionOf(command contracts.Command) Definition {
 	return definition
 }
 
+// FoldersEntered returns the folders that a command changes to.
+func FoldersEntered(command contracts.Command) []string {
+	return foldersOf(wordsOf(strings.Join(command.Run, " ")))[1:]
+}
+
 // foldersOf returns the project root, and each folder that a command changes to.
 func foldersOf(words []string) []string {
 	folders := []string{"."}

@@ -38,8 +38,9 @@ func (e *environment) set(name, value string) {
 	*e = append(*e, name+"="+value)
 }
 
-// environment returns the environment of a command that runs in the folder dir of the copy.
-func (t trees) environment(dir string) ([]string, error) {
+// environment returns the environment of a command that runs in the folder dir of the copy,
+// and may change to some folders from there.
+func (t trees) environment(dir string, folders []string) ([]string, error) {
 	var env environment
 	for _, variable := range proc.Scrub(os.Environ()) {
 		name, value, _ := strings.Cut(variable, "=")
@@ -53,7 +54,7 @@ func (t trees) environment(dir string) ([]string, error) {
 	}
 	env.set("PWD", dir)
 	t.separateCargo(&env, dir)
-	err := t.redirectPython(&env, dir)
+	err := t.redirectPython(&env, dir, folders)
 	return env, err
 }
 

@@ -135,10 +135,11 @@ func TestPoetryFindsItsVirtualenv(t *testing.T) {
 	t.Setenv("POETRY_VIRTUALENVS_OPTIONS_NO_PIP", "true")
 	t.Setenv("POETRY_VIRTUALENVS_OPTIONS_NO_SETUPTOOLS", "true")
 	r := gittest.New(t)
-	r.Write("pyproject.toml", "[tool.poetry]\nname = 'shop'\nversion = '1'\ndescription = ''\nauthors = []\n")
-	spec := changeOf(r, "src/shop/__init__.py", "age = %q")
-	run(t, r.Dir, nil, "poetry install")
-	const script = "poetry run python -c 'import shop; print(shop.age)'"
+	r.Write("api/pyproject.toml", "[tool.poetry]\nname = 'shop'\nversion = '1'\ndescription = ''\nauthors = []\n")
+	spec := changeOf(r, "api/src/shop/__init__.py", "age = %q")
+	spec.Folders = []string{"api"}
+	run(t, r.Dir, nil, "cd api && poetry install")
+	const script = "cd api && poetry run python -c 'import shop; print(shop.age)'"
 	same(t, runAlone(t, r, copyOf(t, r.Dir, spec), script), "old")
 }
 

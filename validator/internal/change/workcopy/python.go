@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 var siteCustomize []byte
 
 // redirectPython has every Python import the copy's code, and write nothing into a virtualenv that the trees share.
-func (t trees) redirectPython(env *environment, dir string) error {
+func (t trees) redirectPython(env *environment, dir string, folders []string) error {
 	folder := filepath.Join(t.temp, "python")
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return err
@@ -36,10 +37,14 @@ func (t trees) redirectPython(env *environment, dir string) error {
 	env.set("PYTHONPATH", strings.Join(searched, string(filepath.ListSeparator)))
 	env.set("PYTHONDONTWRITEBYTECODE", "1")
 	env.set("UV_NO_SYNC", "1") // else `uv run` would install the copy into the real virtualenv
-	if env.get("VIRTUAL_ENV") == "" {
-		project, _ := inside(t.copy, dir)
-		if virtualenv := managedVirtualenv(filepath.Join(t.real, project)); virtualenv != "" {
+	if env.get("VIRTUAL_ENV") != "" {
+		return nil
+	}
+	root, _ := inside(t.copy, dir)
+	for _, project := range append(slices.Clone(folders), ".") {
+		if virtualenv := managedVirtualenv(filepath.Join(t.real, root, project)); virtualenv != "" {
 			env.set("VIRTUAL_ENV", virtualenv)
+			break
 		}
 	}
 	return nil

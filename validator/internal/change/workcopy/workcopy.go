@@ -27,6 +27,8 @@ type Spec struct {
 	Replace map[string][]byte
 	// Ignored, if set, keeps out the ignored files that have been written since it was listed.
 	Ignored *Ignored
+	// Folders lists those that the command changes to. One may be a project with a virtualenv of its own.
+	Folders []string
 }
 
 // A Copy is a temporary working tree. The caller closes it.
@@ -102,12 +104,15 @@ func (c *Copy) fill(repo *git.Repo, work *git.WorkTree, spec Spec) error {
 	if err != nil {
 		return err
 	}
+	if err := trees.redirectYarn(); err != nil {
+		return err
+	}
 	// A pattern such as `.venv/` matches only a folder, so git must be told to ignore a link in its place.
 	if err := work.ShareHistory(trees.copy, linked); err != nil {
 		return err
 	}
 	c.Dir = filepath.Join(trees.copy, repo.Prefix())
-	c.Env, err = trees.environment(c.Dir)
+	c.Env, err = trees.environment(c.Dir, spec.Folders)
 	return err
 }
 
