@@ -82,8 +82,9 @@ func (r commandRun) needsRed(split change.TestSplit) bool {
 func (r commandRun) newTrials(request receipt.Command, own *receipt.Receipt, results []tests.Result) *basetests.Trials {
 	split := r.change.SplitTests(r.command, results)
 	return &basetests.Trials{
-		Own:   runOf(own, results),
-		Split: split,
+		Own:      runOf(own, results),
+		Split:    split,
+		Retitles: r.change.Retitles(split),
 		Execute: func(ctx context.Context, variant basetests.Variant) (basetests.Run, error) {
 			return r.runInCopy(ctx, request, r.specOf(variant, split))
 		},
@@ -92,7 +93,7 @@ func (r commandRun) newTrials(request receipt.Command, own *receipt.Receipt, res
 
 // specOf says which files a variant takes from the merge base.
 func (r commandRun) specOf(variant basetests.Variant, split change.TestSplit) workcopy.Spec {
-	spec := workcopy.Spec{Commit: r.change.Base.Fork, Ignored: r.ignored}
+	spec := workcopy.Spec{Commit: r.change.Base.Fork, Ignored: r.ignored, Folders: change.FoldersEntered(r.command)}
 	var outside []string // the project may build on them, so the base's code includes the base's version of them
 	for _, edit := range r.change.Outside {
 		outside = append(outside, change.Names(edit)...)

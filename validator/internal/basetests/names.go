@@ -23,6 +23,7 @@ func (t *Trials) compareNames(ctx context.Context, variant Variant, c *Compariso
 	lost, candidates = pair(lost, candidates, byName)
 	lost, candidates = pair(lost, candidates, byStableName)
 	lost, candidates = pair(lost, candidates, byOwnName)
+	lost, candidates = t.pairRetitled(lost, candidates)
 	if len(lost) > 0 && len(candidates) > 0 {
 		if lost, candidates, err = t.pairUnstable(ctx, variant, lost, candidates); err != nil {
 			return err
@@ -38,6 +39,31 @@ func (t *Trials) compareNames(ctx context.Context, variant Variant, c *Compariso
 	c.Added = tests.Count(slices.DeleteFunc(candidates, old.breaks)).Passed
 	return nil
 }
+
+// pairRetitled pairs each lost test with the one of its suite that has the same text and a new title.
+func (t *Trials) pairRetitled(lost, candidates []tests.Result) (stillLost, unused []tests.Result) {
+	available := map[string]int{}
+	for _, candidate := range candidates {
+		available[bySuiteAndName(candidate)]++
+	}
+	var retitled []tests.Result
+	for _, test := range lost {
+		names := t.Retitles.NewNames(test.Name)
+		i := slices.IndexFunc(names, func(name string) bool {
+			return available[bySuiteAndName(tests.Result{Suite: test.Suite, Name: name})] > 0
+		})
+		if i < 0 {
+			stillLost = append(stillLost, test)
+			continue
+		}
+		test.Name = names[i]
+		available[bySuiteAndName(test)]--
+		retitled = append(retitled, test)
+	}
+	return stillLost, without(candidates, retitled, bySuiteAndName)
+}
+
+func bySuiteAndName(test tests.Result) string { return test.Suite + "\x00" + test.Name }
 
 // withoutSkipped parts the tests that the change's own run skips from the others.
 func (t *Trials) withoutSkipped(lost []tests.Result) (others, skipped []tests.Result) {

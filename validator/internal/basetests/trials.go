@@ -1,5 +1,5 @@
 // Package basetests holds a change to the tests of its base. It runs a command on other mixes of code and
-// tests than the change's own, and compares the results by name. It parses no source code.
+// tests than the change's own, and compares the results by name. It parses no source code itself.
 package basetests
 
 import (
@@ -43,6 +43,8 @@ type Trials struct {
 	Own Run
 	// Split says what the change does to the command's tests.
 	Split change.TestSplit
+	// Retitles says which of them have only a new title.
+	Retitles change.Retitles
 	// Execute runs the command on a variant, in a temporary copy.
 	Execute func(context.Context, Variant) (Run, error)
 
