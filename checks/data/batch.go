@@ -42,7 +42,7 @@ func (b *Batch) Start(row int) (line, column int) {
 	if b.table == nil {
 		return b.records[row].Line, b.records[row].Column
 	}
-	return b.table.Lines[b.first+row], 0
+	return b.table.Lines[b.first+row], b.table.RowStart
 }
 
 // Shape returns the shape of the first record.

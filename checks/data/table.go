@@ -8,6 +8,8 @@ type Table struct {
 	Columns []Column
 	// Lines holds the line of each row. A column may have room for more rows than that.
 	Lines []int
+	// RowStart is the byte column at which every row starts on its line, or 0 if rows have none.
+	RowStart int
 
 	// What follows is made only if a check asks for it, and once for each batch.
 	records []Record
@@ -22,8 +24,10 @@ type Column struct {
 	// Words is set where a file stores numbers as numbers. A row whose word is Known needs no Text:
 	// it is spelt with as many decimal places as its exponent says, and only if a check asks.
 	Words []Word
-	// Nested is set where a value may be a list or an object. It holds the whole value of each row.
+	// Nested holds the value of each row whose kind is List or Object.
 	Nested []Value
+	// Starts is set where values have places of their own. It holds the byte column of each on its row's line.
+	Starts []int32
 	// Dictionary is set where a file stores each distinct value once. Entries then says which one each row has.
 	Dictionary *Dictionary
 	Entries    []int32
@@ -77,17 +81,36 @@ func (t *Table) spell(column *Column, row int) {
 }
 
 func (t *Table) buildRecord(row int, record *Record) {
-	*record = Record{Shape: t.Shape, Values: resized(record.Values, len(t.Columns)), Line: t.Lines[row]}
+	values := resized(record.Values, len(t.Columns))
+	*record = Record{Shape: t.Shape, Values: values, Line: t.Lines[row], Column: t.RowStart}
 	for index := range t.Columns {
 		column := &t.Columns[index]
-		if column.Nested != nil {
-			record.Values[index] = column.Nested[row]
-			continue
-		}
 		if column.Words != nil && !t.isSpelt[index] {
 			t.spell(column, row)
 		}
-		record.Values[index] = Scalar(column.Kinds[row], column.Text[row])
+		values[index] = column.value(row, record.Line)
+	}
+}
+
+func (c *Column) value(row, line int) Value {
+	value := Scalar(c.Kinds[row], c.Text[row])
+	switch {
+	case value.Kind() >= List:
+		return c.Nested[row]
+	case c.Starts != nil && value.Kind() != Absent:
+		return value.At(line, int(c.Starts[row]))
+	}
+	return value
+}
+
+// Set stores a value, with its place, in a row of a column that has Starts.
+func (c *Column) Set(row int, value Value) {
+	c.Kinds[row] = value.Kind()
+	c.Text[row] = value.text
+	c.Starts[row] = int32(value.Position("").Column)
+	if value.Kind() >= List {
+		c.Nested = resized(c.Nested, len(c.Kinds))
+		c.Nested[row] = value
 	}
 }
 
@@ -103,7 +126,7 @@ func (t *Table) asRecords() []Record {
 	t.records = resized(t.records, rows)
 	for row, line := range t.Lines {
 		start, end := row*width, (row+1)*width
-		t.records[row] = Record{Shape: t.Shape, Values: t.values[start:end:end], Line: line}
+		t.records[row] = Record{Shape: t.Shape, Values: t.values[start:end:end], Line: line, Column: t.RowStart}
 	}
 	return t.records
 }
@@ -111,15 +134,15 @@ func (t *Table) asRecords() []Record {
 // copyColumn writes the values of a column a row's width apart.
 func (t *Table) copyColumn(index int, values []Value) {
 	rows, width := len(t.Lines), len(t.Columns)
-	if nested := t.Columns[index].Nested; nested != nil {
-		for row, value := range nested[:rows] {
-			values[row*width] = value
+	texts := t.spelt(index)
+	if column := &t.Columns[index]; column.Nested != nil || column.Starts != nil {
+		for row, line := range t.Lines {
+			values[row*width] = column.value(row, line)
 		}
 		return
 	}
-	column := t.spelt(index)
-	kinds := column.Kinds[:rows]
-	for row, text := range column.Text[:rows] {
+	kinds := texts.Kinds[:rows]
+	for row, text := range texts.Text[:rows] {
 		values[row*width] = Scalar(kinds[row], text)
 	}
 }

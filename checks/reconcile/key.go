@@ -39,8 +39,9 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 		return append(key, emptyTextKey...), false, false
 	case tag == tagWord:
 		return encoded.word().Append(key), true, true
-	case isPlainKey(encoded):
-		return append(key, encoded[1:]...), true, true
+	}
+	if plain := plainKey(encoded); plain != nil {
+		return append(key, plain...), true, true
 	}
 	value := encoded.decode()
 	if value.IsText() && data.MayBeTime(value.Text()) {
@@ -51,9 +52,34 @@ func appendKeyPart(key []byte, encoded payload, typed bool) (_ []byte, present, 
 	return expr.AppendKey(key, value), present, present && value.Kind() < data.List && !spellsBoolean
 }
 
-// isPlainKey reports whether an encoded value is text that is its own key: too long to spell a boolean, and no time.
-func isPlainKey(encoded payload) bool {
-	return encoded[0] > byte(len("false")) && encoded[0] < shortText && !data.MayBeTime(view(encoded[1:]))
+// plainKey returns the spelling of an encoded value if that is its key and says all that the value does, and else nil.
+// That is so of a whole number, and of text that is neither empty, a boolean nor a time.
+func plainKey(encoded payload) []byte {
+	switch {
+	case len(encoded) < 2:
+		return nil
+	case encoded[0] < shortText:
+		if text := view(encoded[1:]); text == "true" || text == "false" || data.MayBeTime(text) {
+			return nil
+		}
+		return encoded[1:]
+	case encoded[0] == tagScalar+byte(data.Number) && len(encoded) <= 2+wholeKeyDigits && isWholeNumber(encoded[2:]):
+		return encoded[2:]
+	}
+	return nil
+}
+
+// wholeKeyDigits is the longest spelling whose length takes one byte.
+const wholeKeyDigits = 127
+
+// isWholeNumber reports whether a spelling is digits alone, with no zero before the others.
+func isWholeNumber(spelling []byte) bool {
+	for _, char := range spelling {
+		if char < '0' || char > '9' {
+			return false
+		}
+	}
+	return len(spelling) == 1 || len(spelling) > 1 && spelling[0] != '0'
 }
 
 // hashKey gives keys such as 1.0, 01 and 1 one hash. They are still different keys, but they meet in one partition

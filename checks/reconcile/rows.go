@@ -54,16 +54,12 @@ func (s *scanner) encode(out payload) (_ payload, keySize int, err error) {
 	return out, keySize, nil
 }
 
-// soleKey returns the key of a row if that is all of one field's text, as most are, and else nil.
+// soleKey returns the key of a row if that is one field, and plain.
 func (g *slotGrid) soleKey(keys, row int) []byte {
 	if keys != 1 {
 		return nil
 	}
-	encoded := g.slots[row].encoded()
-	if len(encoded) == 0 || !isPlainKey(encoded) {
-		return nil
-	}
-	return encoded[1:]
+	return plainKey(g.slots[row].encoded())
 }
 
 // encodeKey appends the current record's key, and then what the payload holds of its fields.

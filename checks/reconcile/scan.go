@@ -140,6 +140,7 @@ type scanner struct {
 
 	rows   data.Batch // the records that are being encoded, which share a shape
 	grid   slotGrid
+	plain  plainRows
 	row    int          // the current one
 	loaded *data.Record // that record, once it has been asked for
 	room   data.Record
@@ -182,8 +183,15 @@ func (s *scanner) addRows() error {
 	count, shape := s.rows.Len(), s.rows.Shape()
 	s.env.LoadColumns(s.rows)
 	s.fillSlots(count)
+	s.plain.isReady = false
 	s.out = s.writer.Batch()
-	for row := range count {
+	for row := 0; row < count; row++ {
+		if s.needsOnlySlots(shape) {
+			row = s.addPlainRows(row)
+			if err := s.passIfFull(); err != nil || row == count {
+				return err
+			}
+		}
 		s.row = row
 		s.loaded = nil
 		if s.env.AwaitsFields() || s.strays.awaits(shape) {
@@ -232,13 +240,17 @@ func (s *scanner) add() error {
 		s.out.Bytes = out[:start]
 		return nil
 	}
-	s.countRecord()
+	s.countRecords(1)
 	s.out.Bytes = out
-	s.out.Add(hash, s.place(), start, keySize)
+	s.out.Add(hash, s.place(s.row), start, keySize)
+	return s.passIfFull()
+}
+
+func (s *scanner) passIfFull() error {
 	if !s.out.IsFull() {
 		return nil
 	}
-	err = s.writer.Pass()
+	err := s.writer.Pass()
 	s.out = s.writer.Batch()
 	return err
 }
@@ -254,9 +266,9 @@ func (s *scanner) prependRowHash(out payload, start int) (_ payload, keySize int
 	return slices.Insert(out, start, hash[:]...), len(hash)
 }
 
-// place returns where the current record starts.
-func (s *scanner) place() join.Place {
-	line, column := s.rows.Start(s.row)
+// place returns where a record of the batch starts.
+func (s *scanner) place(row int) join.Place {
+	line, column := s.rows.Start(row)
 	return placeOf(s.file, line, column)
 }
 
@@ -268,11 +280,11 @@ func placeOf(file, line, column int) join.Place {
 	return join.Place{File: file, Line: line, Column: column}
 }
 
-func (s *scanner) countRecord() {
+func (s *scanner) countRecords(count int) {
 	if s.source {
-		s.counts.SourceRecords++
+		s.counts.SourceRecords += count
 	} else {
-		s.counts.DerivedRecords++
+		s.counts.DerivedRecords += count
 	}
 }
 
@@ -291,7 +303,7 @@ func (s *scanner) selects(record *data.Record) (bool, error) {
 	case keep || !r.Shard.Owns(unkeyed):
 		return keep, nil
 	}
-	s.countRecord()
+	s.countRecords(1)
 	if s.source {
 		s.counts.Filtered++
 	} else {
@@ -313,7 +325,7 @@ func (s *scanner) unmatchable(record *data.Record, violation reports.Violation) 
 	if !s.run.Shard.Owns(unkeyed) {
 		return
 	}
-	s.countRecord()
+	s.countRecords(1)
 	kind := Orphaned
 	if s.source {
 		kind = Missing

@@ -96,7 +96,8 @@ func (f *field) keepsSign() bool {
 	return f.Formula == "" && !slices.ContainsFunc(f.Transforms, mayChangeSign)
 }
 
-func fillWords(slots []slot, words []data.Word, signed bool) {
+// fillWordsPortably is fillWords in plain Go.
+func fillWordsPortably(slots []slot, words []data.Word, signed bool) {
 	slots = slots[:len(words)]
 	for row, word := range words {
 		to := &slots[row]

@@ -2,7 +2,13 @@
 
 package reconcile
 
-import "github.com/validator/validator/checks/data"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/validator/validator/checks/data"
+)
 
 // The assembler sees only the constants of its own package.
 //
@@ -12,6 +18,10 @@ const (
 	kindText   = data.Text
 	kindCell   = data.Cell
 	kindTime   = data.Time
+
+	wordSize     = unsafe.Sizeof(data.Word{})
+	wordExponent = unsafe.Offsetof(data.Word{}.Exponent)
+	wordKnown    = unsafe.Offsetof(data.Word{}.Known)
 )
 
 func fillOrdinaryTexts(slots []slot, kinds []data.Kind, texts []string) int {
@@ -22,3 +32,34 @@ func fillOrdinaryTexts(slots []slot, kinds []data.Kind, texts []string) int {
 //
 //go:noescape
 func fillTextsSSE2(slots []slot, kinds []data.Kind, texts []string) int
+
+// hasAVX2 also stands for LZCNT, which package cpu does not report, and every processor with these has.
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+
+// fillWords encodes numbers, each followed by its sign if signed is set. It leaves open those that tagWord cannot hold.
+func fillWords(slots []slot, words []data.Word, signed bool) {
+	if hasAVX2 {
+		fillWordsLZCNT(slots[:len(words)], words, signed)
+		return
+	}
+	fillWordsPortably(slots, words, signed)
+}
+
+//go:noescape
+func fillWordsLZCNT(slots []slot, words []data.Word, signed bool)
+
+// joinRows writes one record after another to out, from start on, and where each ends to ends. A record is a slot of
+// keys and then, for each field but the first, a slot of the grid. It stops at a row with an open slot, and returns
+// how many it wrote. out must have room for slotBytes of each.
+func joinRows(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) (rows int) {
+	if !hasAVX2 || len(keys) == 0 {
+		return joinRowsPortably(out, start, keys, slots, stride, fields, ends)
+	}
+	// The kernel checks no bounds.
+	_ = out[start+len(keys)*fields*slotBytes-1]
+	_ = slots[len(keys)-1+(fields-1)*stride]
+	return joinRowsAVX2(out, start, keys, slots, stride, fields, ends[:len(keys)])
+}
+
+//go:noescape
+func joinRowsAVX2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int

@@ -77,3 +77,139 @@ tagged:
 	MOVOU X0, 2(DI)
 	ADDL  $2, R10
 	JMP   next
+
+// func fillWordsLZCNT(slots []slot, words []data.Word, signed bool)
+//
+// SI is the word and DI its slot, and CX counts those that are left. R8 is the coefficient as it came, AX twice its
+// magnitude, and BX the exponent with its bias.
+//
+// To find a tenth, it multiplies by the inverse of five (R10) and rotates by one bit. The result is the tenth if
+// that is whole, and else above R11.
+TEXT ·fillWordsLZCNT(SB), NOSPLIT, $0-49
+	MOVQ    slots_base+0(FP), DI
+	MOVQ    words_base+24(FP), SI
+	MOVQ    words_len+32(FP), CX
+	MOVBLZX signed+48(FP), R12
+	MOVQ    $0xcccccccccccccccd, R10
+	MOVQ    $0x1999999999999999, R11
+	MOVL    $const_exponentBias, R13
+	TESTQ   CX, CX
+	JZ      done
+
+word:
+	CMPB    const_wordKnown(SI), $0
+	JEQ     open
+	MOVQ    (SI), R8
+	MOVL    const_wordExponent(SI), BX
+	ADDL    R13, BX
+	MOVQ    R8, AX
+	NEGQ    AX
+	CMOVQLT R8, AX
+	CMOVLEQ R13, BX // zero has the exponent 0
+
+	// The first zero is cut with no branch, since it cannot be predicted. Less one, a tenth of 0 is above R11.
+	MOVQ    AX, DX
+	IMULQ   R10, DX
+	RORQ    $1, DX
+	LEAQ    -1(DX), R9
+	CMPQ    R9, R11
+	CMOVQCS DX, AX
+	ADCL    $0, BX
+
+zeros:
+	MOVQ  AX, DX
+	IMULQ R10, DX
+	RORQ  $1, DX
+	LEAQ  -1(DX), R9
+	CMPQ  R9, R11
+	JCS   cut
+	CMPL  BX, $32
+	JAE   open
+
+	// In zigzag order a number is twice its magnitude, less one if it is negative. DX counts the bytes past the first.
+	SARQ   $63, R8
+	LEAQ   (R8)(AX*2), AX
+	MOVQ   AX, 2(DI)
+	MOVQ   AX, DX
+	ORQ    $1, DX
+	LZCNTQ DX, DX
+	SHRL   $3, DX
+	XORL   $7, DX
+	LEAL   (DX)(BX*8), BX
+	MOVB   $const_tagWord, (DI)
+	MOVB   BX, 1(DI)
+	TESTL  R12, R12
+	JNZ    sign
+	ADDL   $3, DX
+
+next:
+	MOVB DX, const_sizeByte(DI)
+	ADDQ $const_wordSize, SI
+	ADDQ $const_slotBytes, DI
+	DECQ CX
+	JNZ  word
+
+done:
+	RET
+
+cut:
+	MOVQ DX, AX
+	INCL BX
+	JMP  zeros
+
+sign:
+	TESTQ AX, AX
+	SETNE AX
+	ORL   R8, AX
+	MOVB  AX, 3(DI)(DX*1)
+	ADDL  $4, DX
+	JMP   next
+
+open:
+	XORL DX, DX
+	JMP  next
+
+// func joinRowsAVX2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int
+//
+// DI is out and BX the offset in it. R8 is the row's key, R9 its first slot of the grid, and R10 the bytes
+// from one field's slots to the next. R11 counts the rows, and CX the fields that a row still needs.
+TEXT ·joinRowsAVX2(SB), NOSPLIT, $0-128
+	MOVQ out_base+0(FP), DI
+	MOVQ start+24(FP), BX
+	MOVQ keys_base+32(FP), R8
+	MOVQ slots_base+56(FP), R9
+	MOVQ stride+80(FP), R10
+	IMULQ $const_slotBytes, R10
+	MOVQ ends_base+96(FP), R12
+	XORL R11, R11
+
+row:
+	MOVQ    fields+88(FP), CX
+	MOVQ    R9, SI
+	MOVBLZX const_sizeByte(R8), AX
+	VMOVDQU (R8), Y0
+
+field:
+	TESTL   AX, AX
+	JZ      done
+	VMOVDQU Y0, (DI)(BX*1)
+	ADDQ    AX, BX
+	DECQ    CX
+	JZ      joined
+	ADDQ    R10, SI
+	MOVBLZX const_sizeByte(SI), AX
+	VMOVDQU (SI), Y0
+	JMP     field
+
+joined:
+	MOVL BX, (R12)(R11*4)
+	ADDQ $const_slotBytes, R8
+	ADDQ $const_slotBytes, R9
+	INCQ R11
+	CMPQ R11, keys_len+40(FP)
+	JB   row
+
+done:
+	MOVQ R11, ret+120(FP)
+	VZEROUPPER
+	RET

@@ -25,12 +25,17 @@ const itemBytes = 16
 // Add makes a record of the bytes from start on. The first keySize of them are its key, and the rest is what is to
 // be compared.
 func (b *Batch) Add(hash uint64, at Place, start, keySize int) {
+	b.AddSpan(hash, at, start, keySize, len(b.Bytes))
+}
+
+// AddSpan is Add for a record that others follow in Bytes.
+func (b *Batch) AddSpan(hash uint64, at Place, start, keySize, end int) {
 	b.items = append(b.items, item{})
 	it := &b.items[len(b.items)-1]
 	it.hash = hash
 	it.start = uint32(start)
 	it.key = uint32(start + keySize)
-	it.end = uint32(len(b.Bytes))
+	it.end = uint32(end)
 	it.at = at
 }
 

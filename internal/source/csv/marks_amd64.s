@@ -75,3 +75,85 @@ done:
 	MOVQ DI, ret+40(FP)
 	VZEROUPPER
 	RET
+
+// func cutRowsAMD64(text string, start int, marks []uint16, cells []string, stride, width int, separator, eol byte) int
+//
+// SI is the text, BX points at the start of a cell and AX at its end. R8 is the next mark, and R9 the end of the marks.
+// R10 is the first cell of the row, DI the cell to write, and R11 the bytes from one cell of a row to the next.
+TEXT ·cutRowsAMD64(SB), NOSPLIT, $0-104
+	MOVQ    text_base+0(FP), SI
+	MOVQ    start+16(FP), BX
+	ADDQ    SI, BX
+	MOVQ    marks_base+24(FP), R8
+	MOVQ    marks_len+32(FP), R9
+	LEAQ    (R8)(R9*2), R9
+	MOVQ    cells_base+48(FP), R10
+	MOVQ    stride+72(FP), R11
+	SHLQ    $4, R11
+	MOVQ    width+80(FP), R12
+	MOVBLZX separator+88(FP), DX
+
+row:
+	// CX is the row's last mark, and R13 its start.
+	LEAQ -2(R8)(R12*2), CX
+	CMPQ CX, R9
+	JAE  done
+	CMPB (BX), $0x0a
+	JEQ  done
+	MOVQ BX, R13
+	MOVQ R10, DI
+	CMPQ R8, CX
+	JEQ  last
+
+cell:
+	MOVWLZX (R8), AX
+	ADDQ    SI, AX
+	CMPB    (AX), DL
+	JNE     done
+	MOVQ    BX, (DI)
+	MOVQ    AX, R15
+	SUBQ    BX, R15
+	MOVQ    R15, 8(DI)
+	LEAQ    1(AX), BX
+	ADDQ    R11, DI
+	ADDQ    $2, R8
+	CMPQ    R8, CX
+	JB      cell
+
+last:
+	MOVWLZX (R8), AX
+	ADDQ    SI, AX
+	MOVB    eol+89(FP), CL
+	CMPB    (AX), CL
+	JNE     done
+
+	// R15 is the end of the last cell, without one CR. A row with two is not plain.
+	MOVQ AX, R15
+	CMPQ R15, BX
+	JEQ  trimmed
+	CMPB -1(R15), $0x0d
+	JNE  trimmed
+	DECQ R15
+	CMPQ R15, BX
+	JEQ  trimmed
+	CMPB -1(R15), $0x0d
+	JEQ  done
+
+trimmed:
+	// A row of separators alone is empty.
+	ADDQ R12, R13
+	CMPQ R15, R13
+	JB   done
+	MOVQ BX, (DI)
+	SUBQ BX, R15
+	MOVQ R15, 8(DI)
+	LEAQ 1(AX), BX
+	ADDQ $2, R8
+	ADDQ $16, R10
+	JMP  row
+
+done:
+	SUBQ cells_base+48(FP), R10
+	SHRQ $4, R10
+	MOVQ R10, ret+96(FP)
+	RET

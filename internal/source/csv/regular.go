@@ -2,7 +2,6 @@ package csv
 
 import (
 	"strings"
-	"unsafe"
 
 	"github.com/validator/validator/reports"
 )
@@ -60,44 +59,52 @@ func (c *regularCutter) mark(at int, text string, buffer []byte) {
 // It writes a row's cells stride apart, and the next row's one further on.
 func (c *regularCutter) cut(at int, cells []string, stride, most int) (rows, next int) {
 	start := at - c.start
-	last := c.width - 1
-	for rows < most && len(c.marks) > last {
-		marks := c.marks[:c.width]
-		lastCell := &cells[rows+last*stride]
-		separators := cutPlainRow(unsafe.StringData(c.window), uint(start), marks, c.separator, &cells[rows], stride)
-		if separators != last || c.window[marks[last]] != c.eol {
-			marks = c.marks[:c.cutQuotedRow(start, cells[rows:], stride)]
-		} else if strings.HasSuffix(*lastCell, "\r") {
-			*lastCell = trimCR(*lastCell)
+	take := func(marks int) {
+		start = int(c.marks[marks-1]) + 1
+		c.marks = c.marks[marks:]
+	}
+	for rows < most && len(c.marks) >= c.width {
+		marks := c.marks[:min(len(c.marks), (most-rows)*c.width)]
+		if plain := cutPlainRows(c, start, marks, cells[rows:], stride); plain > 0 {
+			take(plain * c.width)
+			rows += plain
 		}
-		if len(marks) == 0 || !c.isRecord(start, cells[rows:], stride) {
+		if rows == most {
 			break
 		}
-		start = int(marks[len(marks)-1]) + 1
-		c.marks = c.marks[len(marks):]
+		used := c.cutQuotedRow(start, cells[rows:], stride)
+		if used == 0 || !c.isRecord(start, cells[rows:], stride) {
+			break
+		}
+		take(used)
 		rows++
 	}
 	return rows, c.start + start
 }
 
-// cutPlainRow cuts a cell at each mark for as long as they are separators, and the cell after those.
-// It returns how many separators there were. It is apart, and checks no bounds, so that its loop stays in registers:
-// marks rise from start on and lie within text, and cells has room for a cell at each.
-//
-//go:noinline
-func cutPlainRow(text *byte, start uint, marks []uint16, separator byte, cells *string, stride int) int {
-	cell := 0
-	for i, mark := range marks {
-		first := (*byte)(unsafe.Add(unsafe.Pointer(text), start))
-		to := (*string)(unsafe.Add(unsafe.Pointer(cells), cell))
-		*to = unsafe.String(first, mark-uint16(start))
-		if *(*byte)(unsafe.Add(unsafe.Pointer(text), mark)) != separator {
-			return i
+// cutPlainRowsPortably is cutPlainRows in plain Go.
+func cutPlainRowsPortably(c *regularCutter, start int, marks []uint16, cells []string, stride int) (rows int) {
+	text, last := c.window, c.width-1
+	for ; len(marks) > last; marks = marks[c.width:] {
+		first, cell := start, rows
+		for _, mark := range marks[:last] {
+			if text[mark] != c.separator {
+				return rows
+			}
+			cells[cell] = text[start:mark]
+			cell += stride
+			start = int(mark) + 1
 		}
-		cell += stride * int(unsafe.Sizeof(*to))
-		start = uint(mark) + 1
+		end := int(marks[last])
+		cells[cell] = strings.TrimSuffix(text[start:end], "\r")
+		isEmpty := start+len(cells[cell])-first == last
+		if text[end] != c.eol || text[first] == '\n' || isEmpty || strings.HasSuffix(cells[cell], "\r") {
+			return rows
+		}
+		start = end + 1
+		rows++
 	}
-	return len(marks)
+	return rows
 }
 
 // cutQuotedRow cuts a row in which cells may be quoted. It returns how many marks it has, or 0 if it is not regular.

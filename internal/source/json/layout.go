@@ -44,6 +44,8 @@ func (l *layout) add(text string, slot int) {
 	l.steps = append(l.steps, step)
 }
 
+func (l *layout) textOf(step *layoutStep) string { return stream.View(l.text[step.start:][:step.size]) }
+
 // learn lets followPlain take a step. It waits for a repeat, so that keys in varying order do not pay for it.
 func (step *layoutStep) learn(text string) {
 	if step.masks[0] != 0 || step.lines > 0 || step.slot == endOfRecord || len(text) > 8*stepWords {
@@ -59,17 +61,11 @@ func (step *layoutStep) learn(text string) {
 // reports false.
 func (s *recordScanner) followLayout(values []data.Value) bool {
 	text := s.text
-	spelt := stream.View(s.layout.text)
-	start := s.at
-	line := s.line
-	lineStart := s.lineStart
-	depth := s.depth
-	items := len(s.itemStack)
-	names := len(s.nameStack)
+	start := s.mark()
 	for steps := s.layout.steps; len(steps) > 0; steps = steps[1:] {
 		steps = steps[s.followPlain(steps, values):]
 		step := &steps[0]
-		before := spelt[step.start:][:step.size]
+		before := s.layout.textOf(step)
 		if !strings.HasPrefix(text[s.at:], before) {
 			break
 		}
@@ -88,13 +84,7 @@ func (s *recordScanner) followLayout(values []data.Value) bool {
 		step.learn(before)
 	}
 	clear(values)
-	s.at = start
-	s.line = line
-	s.lineStart = lineStart
-	s.depth = depth
-	s.problem = nil
-	s.itemStack = s.itemStack[:items]
-	s.nameStack = s.nameStack[:names]
+	s.backTo(start)
 	return false
 }
 
@@ -104,13 +94,11 @@ type span struct {
 	quotes     int // 1 if a quote stands at each end, and else 0
 }
 
-func (s span) valueIn(text string) data.Value {
-	kind := data.Number
-	if s.quotes > 0 {
-		kind = data.Text
-	}
-	return data.Scalar(kind, text[s.start+s.quotes:s.end-s.quotes])
-}
+func (s *span) kind() data.Kind { return data.Number + data.Kind(s.quotes)*(data.Text-data.Number) }
+
+func (s *span) textIn(text string) string { return text[s.start+s.quotes : s.end-s.quotes] }
+
+func (s *span) valueIn(text string) data.Value { return data.Scalar(s.kind(), s.textIn(text)) }
 
 // followPlain takes steps for as long as their values are plain, and returns how many.
 func (s *recordScanner) followPlain(steps []layoutStep, values []data.Value) int {
@@ -184,6 +172,16 @@ func findPlainPortably(padded []byte, at, limit int, steps []layoutStep, spans [
 		at = spans[taken].end
 	}
 	return taken
+}
+
+// findPlainDownPortably is findPlainDown in plain Go.
+func findPlainDownPortably(padded []byte, limit int, steps []layoutStep, spans []span) int {
+	for row := range spans {
+		if findPlainPortably(padded, spans[row].end, limit, steps[:1], spans[row:]) == 0 {
+			return row
+		}
+	}
+	return len(spans)
 }
 
 func wordAt(block *[stream.ChunkSlack]byte, at int) uint64 {

@@ -41,6 +41,7 @@ type jsonLinesCursor struct {
 	feeder  *stream.Feeder
 	chunk   stream.Chunk
 	scanner recordScanner
+	columns columnScanner
 }
 
 func (c *jsonLinesCursor) Take() error { return c.feeder.Next(&c.chunk) }
@@ -54,22 +55,43 @@ func (c *jsonLinesCursor) Decode(emit stream.Sink) error {
 	if err := s.startChunk(&c.chunk, 1); err != nil {
 		return err
 	}
-	for ; s.at < len(text); s.at, s.line = s.at+1, s.line+1 {
-		s.text = text[:stream.IndexFrom(text, s.at, c.feeder.EOL)]
-		s.lineStart = s.at
-		if s.ended() {
-			continue
+	triesColumns := !s.isLarge
+	for s.at < len(text) {
+		var err error
+		if triesColumns && s.repeats >= repeatsForColumns {
+			triesColumns, err = c.emitTable(emit)
+		} else {
+			err = c.emitRecord(emit)
 		}
-		if !s.record() || !s.ended() {
-			fault := reports.Violations("", s.fault(s.lineStart, reports.Position{Line: s.line, Column: 1}))[0]
-			if s.problem == nil {
-				fault.Hint = "put one whole JSON value on each line, and check that the file was not cut short"
-			}
-			return reports.Problemf(fault.Position, "%s", fault.Message).WithHint(fault.Hint)
-		}
-		if err := s.flush(emit, false); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return s.flush(emit, true)
+}
+
+// emitRecord scans the next line, and hands over the batch if that fills it.
+func (c *jsonLinesCursor) emitRecord(emit stream.Sink) error {
+	if err := c.scanLine(c.scanner.at); err != nil {
+		return err
+	}
+	return c.scanner.flush(emit, false)
+}
+
+// scanLine adds the record on a line, unless it is blank, to the scanner's batch. It leaves the scanner at the next.
+func (c *jsonLinesCursor) scanLine(start int) error {
+	s := &c.scanner
+	s.text = c.chunk.Text[:stream.IndexFrom(c.chunk.Text, start, c.feeder.EOL)]
+	s.at = start
+	s.lineStart = start
+	if !s.ended() && (!s.record() || !s.ended()) {
+		fault := reports.Violations("", s.fault(s.lineStart, reports.Position{Line: s.line, Column: 1}))[0]
+		if s.problem == nil {
+			fault.Hint = "put one whole JSON value on each line, and check that the file was not cut short"
+		}
+		return reports.Problemf(fault.Position, "%s", fault.Message).WithHint(fault.Hint)
+	}
+	s.at++
+	s.line++
+	return nil
 }

@@ -9,15 +9,16 @@
 	VMOVD        AX, half;  \
 	VPBROADCASTB half, vector
 
-// func findPlainAVX2(padded []byte, at, limit int, steps []layoutStep, spans []span) int
+// func findPlainAVX2(padded []byte, at, limit int, steps []layoutStep, spans []span, down bool) int
 //
-// SI is the text, BX the offset in it and R8 its limit. R9 counts the steps taken, R10 is the step and DI its span.
-TEXT ·findPlainAVX2(SB), NOSPLIT, $0-96
+// SI is the text, BX the offset in it and R8 its limit. R9 counts the values found, R10 is the step and DI the span.
+// R13 is how far the next step lies: nowhere, when going down a column.
+TEXT ·findPlainAVX2(SB), NOSPLIT, $0-104
 	MOVQ padded_base+0(FP), SI
 	MOVQ at+24(FP), BX
 	MOVQ limit+32(FP), R8
 	MOVQ steps_base+40(FP), R10
-	MOVQ steps_len+48(FP), CX
+	MOVQ spans_len+72(FP), CX
 	MOVQ spans_base+64(FP), DI
 	REPEAT(0x22, X8, Y8)   // the quote
 	REPEAT(0x5c, X9, Y9)   // the backslash
@@ -25,9 +26,19 @@ TEXT ·findPlainAVX2(SB), NOSPLIT, $0-96
 	REPEAT(0x30, X11, Y11) // the digit 0
 	REPEAT(0x76, X12, Y12) // what takes 10 to 128
 	XORL R9, R9
+	XORL R13, R13
+	CMPB down+88(FP), $0
+	JNE  test
+	MOVL $layoutStep__size, R13
 	JMP  test
 
 step:
+	// In a column, each record goes on from where its last value ended.
+	TESTL R13, R13
+	JNZ   prefix
+	MOVQ  span_end(DI), BX
+
+prefix:
 	// The step must have been learnt, and its text must come next.
 	CMPQ      layoutStep_masks(R10), $0
 	JEQ       done
@@ -67,7 +78,7 @@ string:
 
 next:
 	MOVQ BX, span_end(DI)
-	ADDQ $layoutStep__size, R10
+	ADDQ R13, R10
 	ADDQ $span__size, DI
 	INCQ R9
 
@@ -76,7 +87,7 @@ test:
 	JB   step
 
 done:
-	MOVQ R9, ret+88(FP)
+	MOVQ R9, ret+96(FP)
 	VZEROUPPER
 	RET
 

@@ -23,8 +23,10 @@ type recordScanner struct {
 	first int // the slot that came first in the last record
 
 	layout layout
-	spans  []span
-	padded []byte // the chunk's text, and the slack after it
+	// repeats counts the records in a row that have followed the layout.
+	repeats int
+	spans   []span
+	padded  []byte // the chunk's text, and the slack after it
 
 	batch  []data.Record
 	values []data.Value
@@ -64,6 +66,7 @@ func (s *recordScanner) record() bool {
 	s.values = append(s.values, make([]data.Value, len(s.slots))...)
 	if s.followLayout(s.values[start:]) {
 		s.depth++
+		s.repeats++
 		s.batch = append(s.batch, data.Record{
 			Shape:  s.shape,
 			Values: slices.Clip(s.values[start:]),
@@ -73,6 +76,7 @@ func (s *recordScanner) record() bool {
 		return true
 	}
 	s.layout.reset()
+	s.repeats = 0
 	fields := 0
 	previous := -1
 	expected := s.first
@@ -168,8 +172,12 @@ func (s *recordScanner) flush(emit stream.Sink, end bool) error {
 		return nil
 	}
 	err := emit(data.BatchOf(s.batch))
-	s.batch = s.batch[:0]
-	s.values = s.values[:0]
+	s.dropRecords()
 	s.recycle()
 	return err
+}
+
+func (s *recordScanner) dropRecords() {
+	s.batch = s.batch[:0]
+	s.values = s.values[:0]
 }

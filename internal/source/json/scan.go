@@ -83,6 +83,24 @@ func (s *jsonScanner) position() reports.Position {
 	return reports.Position{Line: s.line, Column: s.at - s.lineStart + 1}
 }
 
+// A mark is a point of a scan that it can go back to.
+type mark struct{ at, line, lineStart, depth, items, names int }
+
+func (s *jsonScanner) mark() mark {
+	return mark{s.at, s.line, s.lineStart, s.depth, len(s.itemStack), len(s.nameStack)}
+}
+
+// backTo undoes a scan that has failed.
+func (s *jsonScanner) backTo(m mark) {
+	s.at = m.at
+	s.line = m.line
+	s.lineStart = m.lineStart
+	s.depth = m.depth
+	s.problem = nil
+	s.itemStack = s.itemStack[:m.items]
+	s.nameStack = s.nameStack[:m.names]
+}
+
 // peek skips white space and returns the next byte, or 0 at the end.
 func (s *jsonScanner) peek() byte {
 	if s.at < len(s.text) && s.text[s.at] > ' ' {
