@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"io"
+	"io/fs"
 	"os"
 
 	"github.com/go-json-experiment/json"
@@ -33,14 +36,22 @@ func outputKindOf(command string) fileKind {
 	}
 }
 
-// matches reports whether the file at a path is of this kind. Railyard's own reports and records count too,
-// since validator takes the place of the scripts that wrote them.
-func (k fileKind) matches(path string) bool {
+// mayReplace reports whether nothing is lost if a file of this kind is written to a path. It opens the path once,
+// since another run may remove or replace the file at any time.
+func (k fileKind) mayReplace(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return errors.Is(err, fs.ErrNotExist)
 	}
 	defer file.Close()
+	// An empty file holds nothing to lose, and is what mktemp makes.
+	info, err := file.Stat()
+	return err == nil && info.Size() == 0 || k.matches(file)
+}
+
+// matches reports whether a file is of this kind. Railyard's own reports and records count too,
+// since validator takes the place of the scripts that wrote them.
+func (k fileKind) matches(file io.Reader) bool {
 	if k == mismatchList {
 		return difflist.IsList(file)
 	}

@@ -76,8 +76,7 @@ func (j *judging) checkOutput(out output) error {
 		problem := usagef("%s is not a file that can be replaced", out.name)
 		return refusal{problem.WithHint("name a file, not a link to one; for standard output, use --format json")}
 	}
-	// An empty file holds nothing to lose, and is what mktemp makes.
-	if info.Size() > 0 && !out.kind.matches(j.onDisk(out.name)) {
+	if !out.kind.mayReplace(j.onDisk(out.name)) {
 		problem := usagef("%s is not a %s of an earlier run, and would be overwritten", out.name, out.kind)
 		return refusal{problem.WithHint("write to another file, or remove this one first")}
 	}
