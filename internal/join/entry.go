@@ -74,7 +74,7 @@ func uvarint(block []byte, at int) (value, next int) {
 // OtherPlace returns where the second side's record of a settled pair starts.
 func (e *Entry) OtherPlace() Place { return placeAt(e.Payload(), 0) }
 
-func (it *item) partition() uint8 { return uint8(it.hash >> 56) }
+func (it *item) partition() uint64 { return it.hash >> (64 - partitionBits) }
 
 // headerRoom is more than what comes before the key of an entry can take. It is a power of two.
 const headerRoom = 64

@@ -55,6 +55,9 @@ func (s *Side) Close() {
 	s.writers = nil
 }
 
+// blocksAhead is about how many blocks are visited in the time that memory takes to supply one.
+const blocksAhead = 3
+
 // blocks calls visit with each block of whole entries of a partition. A block that
 // is read back from a file lies in *buffer, and is transient.
 func (s *Side) blocks(partition int, buffer *[]byte, visit func(block []byte, transient bool)) error {
@@ -66,7 +69,11 @@ func (s *Side) blocks(partition int, buffer *[]byte, visit func(block []byte, tr
 			}
 			visit(*buffer, true)
 		}
-		for _, r := range writer.runs {
+		for i, r := range writer.runs {
+			// Each block lies somewhere else in memory, so a later one is asked for while this one is visited.
+			if later := i + blocksAhead; later < len(writer.runs) {
+				prefetch(writer.runs[later].partition(partition))
+			}
 			visit(r.partition(partition), false)
 		}
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 // Partitions is how many parts a Side is dealt into.
-const Partitions = 256
+const Partitions = 1 << partitionBits
+
+// partitionBits keeps a partition of a million records, and its table, within a core's cache.
+const partitionBits = 9
 
 const (
 	// runBytes is how much is gathered, in a core's cache, before it is sorted by partition.

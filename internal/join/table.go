@@ -17,7 +17,6 @@ type Table struct {
 	arenas [][]byte
 	arena  int // the one being filled
 
-	touched   byte // keeps the compiler from dropping touch
 	entry     Entry
 	transient bool // the entry lies in buffer, which the next block overwrites
 }
@@ -43,22 +42,11 @@ func (t *Table) Reset() {
 func (t *Table) Each(side *Side, partition int, visit func(number int, entry *Entry)) error {
 	return side.blocks(partition, &t.buffer, func(block []byte, transient bool) {
 		t.transient = transient
-		t.touched += touch(block)
 		for len(block) > 0 {
 			block = t.entry.read(block)
 			visit(t.number(), &t.entry)
 		}
 	})
-}
-
-// touch reads a byte of each cache line of a block, so that memory is asked for all of them at once.
-// Going from entry to entry would wait for each in turn.
-func touch(block []byte) (sum byte) {
-	const lineBytes = 64
-	for at := 0; at < len(block); at += lineBytes {
-		sum += block[at]
-	}
-	return sum
 }
 
 // Keep returns the entry being visited in a form that is valid until Reset.
@@ -81,9 +69,9 @@ func (t *Table) copied(raw []byte) []byte {
 	return arena[len(arena)-len(raw):]
 }
 
-// number returns the number of the current entry's key. The table is open-addressed, and at most half full.
+// number returns the number of the current entry's key. The table is open-addressed, and at most a quarter full.
 func (t *Table) number() int {
-	if 2*len(t.keys) >= len(t.slots) {
+	if 4*len(t.keys) >= len(t.slots) {
 		t.grow()
 	}
 	key := t.entry.Key()

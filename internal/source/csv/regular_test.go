@@ -72,3 +72,31 @@ func FuzzRegularRows(f *testing.F) {
 		}
 	})
 }
+
+func FuzzCutPlainRows(f *testing.F) {
+	oddRows := []string{"", "\n", ",\n", ",\r\n", "a,\r\n", "a,b\r\r\n", "\"a\",b\n", "a\n", "a,b,c\n", "\r\n"}
+	for _, odd := range oddRows {
+		f.Add("a,b\n,c\r\n"+odd+"d,\n", byte(1), false)
+		f.Add("a\nb\r\n"+odd+"c\n", byte(0), false)
+		f.Add("a,b\r"+odd+"c,d\r", byte(1), true)
+	}
+	f.Fuzz(func(t *testing.T, text string, extraColumns byte, endsInCR bool) {
+		cutter := &regularCutter{dialect: dialect{separator: ',', eol: '\n'}, width: 1 + int(extraColumns%4)}
+		if endsInCR {
+			cutter.eol = '\r'
+		}
+		cutter.moveTo(0, text, []byte(text+strings.Repeat(" ", stream.ChunkSlack)))
+		stride := len(cutter.marks) / cutter.width
+		cellsOf := func(cut func(*regularCutter, int, []uint16, []string, int) int) (taken []string) {
+			cells := make([]string, stride*cutter.width)
+			rows := cut(cutter, 0, cutter.marks, cells, stride)
+			for column := range cutter.width {
+				taken = append(taken, cells[column*stride:][:rows]...)
+			}
+			return taken
+		}
+		if got, want := cellsOf(cutPlainRows), cellsOf(cutPlainRowsPortably); !slices.Equal(got, want) {
+			t.Errorf("cut %q, and %q in plain Go", got, want)
+		}
+	})
+}

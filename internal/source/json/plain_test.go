@@ -31,6 +31,14 @@ func FuzzFindPlain(f *testing.F) {
 		if len(got) < len(want) || !slices.Equal(got[:len(want)], want) {
 			t.Fatalf("found %v, and %v in plain Go", got, want)
 		}
+		for _, findDown := range []func([]byte, int, []layoutStep, []span) int{findPlainDown, findPlainDownPortably} {
+			column := make([]span, 2) // the same record twice
+			found := findDown(padded, len(text), steps, column)
+			if found > 0 && (len(got) == 0 || !slices.Equal(column, []span{got[0], got[0]})) ||
+				found == 0 && len(want) > 0 {
+				t.Fatalf("found %v down a column, and %v along the record", column[:found], got)
+			}
+		}
 		end := 0
 		for i, found := range got {
 			var scanner jsonScanner
