@@ -122,22 +122,26 @@ var year = regexp.MustCompile(`^(1[89]|2[01])\d\d$`)
 var scientific = regexp.MustCompile(`^-?\d\.\d+[eE][-+]\d+$`)
 
 // looksLikeRecord reports whether a header holds a number or a date, and has in every column the
-// same sort of text as one of the records below it.
+// same sort of text as some record below it.
 func (r Row) looksLikeRecord(records []Row) bool {
 	hasNumber := slices.ContainsFunc(r.Cells, func(cell string) bool {
 		cell = strings.TrimSpace(cell)
 		isNumeric := makeupOf(cell) == makeup{digits: true} || scientific.MatchString(cell)
 		return isNumeric && !year.MatchString(cell)
 	})
-	return hasNumber && !r.countsUp() && slices.ContainsFunc(records, r.hasMakeupOf)
+	numbersColumns := r.countsUp() && !slices.ContainsFunc(records, Row.countsUp)
+	return hasNumber && !numbersColumns && r.hasMakeupOf(records)
 }
 
-// countsUp reports whether the whole numbers in a row count its columns, as 0, 1 from pandas or 1, 2, 3 for weeks do.
+// countsUp reports whether the numbers in a row count its columns, as 0, 1 from pandas or 1, 2, 3 for weeks do.
 func (r Row) countsUp() bool {
 	var numbers []int
 	for _, cell := range r.Cells {
-		if number, err := strconv.Atoi(cell); err == nil {
+		number, err := strconv.Atoi(cell)
+		if err == nil {
 			numbers = append(numbers, number)
+		} else if isNumber(cell) {
+			return false
 		}
 	}
 	for i, number := range numbers {
@@ -148,12 +152,14 @@ func (r Row) countsUp() bool {
 	return len(numbers) > 2 || len(numbers) == 2 && numbers[0] == 0 || slices.Equal(r.Cells, []string{"0"})
 }
 
-func (r Row) hasMakeupOf(record Row) bool {
+// hasMakeupOf goes column by column, since each record may have its missing values in other columns.
+func (r Row) hasMakeupOf(records []Row) bool {
 	for i, cell := range r.Cells[:r.Width()] {
-		if i >= len(record.Cells) || makeupOf(cell) != makeupOf(record.Cells[i]) {
-			return false
+		own, isRange := makeupOf(cell), numberRange.MatchString(cell)
+		isAlike := func(record Row) bool {
+			return i < len(record.Cells) && makeupOf(record.Cells[i]) == own && (!isRange || !isNumber(record.Cells[i]))
 		}
-		if numberRange.MatchString(cell) && isNumber(record.Cells[i]) {
+		if !slices.ContainsFunc(records, isAlike) {
 			return false
 		}
 	}
