@@ -46,7 +46,7 @@ func TestMatchTables(t *testing.T) {
 		{name: "but it tells tables apart", source: "a.t b.t", derived: "b.t a.t", want: "a.t=a.t b.t=b.t"},
 		{name: "one of two is lost", source: "a.t b.t", derived: "a.t", want: "a.t=a.t lost:b.t"},
 		{name: "either could be it", source: "t", derived: "a.t b.t", want: "lost:t added:a.t added:b.t"},
-		{name: "views are left out", source: "t view:v", derived: "t view:v", want: "t=t view:v view:v"},
+		{name: "views are left out", source: "t view:v", derived: "t view:v", want: "t=t view:v"},
 		{name: "a view stands for a table", source: "t view:u", derived: "view:t u", want: "t=t u=u"},
 		{name: "a table comes before a view", source: "t", derived: "view:t T", want: "t=T view:t"},
 		{name: "a view with an entry", source: "view:v view:w", derived: "view:v",

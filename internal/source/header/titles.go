@@ -24,7 +24,17 @@ func (r Row) isTitle(header Row, records []Row) bool {
 	case filled > 1 && len(r.Cells) >= header.Width():
 		return false // it has a cell for every column, like a record with most values left out
 	}
-	return !slices.ContainsFunc(records, r.resembles)
+	return !slices.ContainsFunc(withoutFooter(records), r.resembles)
+}
+
+// withoutFooter leaves out the totals and the notes below the last record. Their words say nothing of the keys.
+func withoutFooter(rows []Row) []Row {
+	for end := len(rows); end > 0; end-- {
+		if last := rows[end-1]; last.Filled() > 1 && !totalsLabel.MatchString(strings.TrimSpace(last.Cells[0])) {
+			return rows[:end]
+		}
+	}
+	return rows
 }
 
 // couldHead reports whether a row could be the header of a table of its own, with next as a record.

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/validator/validator/internal/lazyregexp"
 )
 
 // This file makes each kind of database an identifier.
@@ -87,8 +85,6 @@ func (*mysqlDatabase) partFor(from []string, _ string) string { return strings.J
 func (*sqliteDatabase) scope(context.Context) (string, error) { return "file", nil }
 
 const sqliteView = `SELECT sql FROM sqlite_schema WHERE type = 'view' AND name = ?`
-
-var createView = lazyregexp.New(`(?is)^create\s+view\s+` + qualifiedName + `\s+as\b(.*)`)
 
 func (db *sqliteDatabase) lookUp(ctx context.Context, part string) (relation, error) {
 	name, err := db.tableNamed(part)

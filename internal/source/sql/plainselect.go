@@ -24,6 +24,7 @@ var (
 	selectFromOne = lazyregexp.New(`(?is)^[\s(]*select\b\s*(.+?)\s*\bfrom\b\s*(` + qualifiedName + `)` +
 		`(?:\s+(?:as\s+)?` + sqlName + `)?` +
 		`(?:\s+order\s+by\s+` + sortKey + `(?:\s*,\s*` + sortKey + `)*)?[\s);]*$`)
+	createView     = lazyregexp.New(`(?is)^create\s+view\s+` + qualifiedName + `\s+as\b(.*)`)
 	selectedColumn = lazyregexp.New(`(?i)^\s*(?:` + sqlName + `\.)*(\*|` + sqlName + `)` +
 		`(?:\s+(?:as\s+)?(` + sqlName + `))?\s*$`)
 )
