@@ -1,15 +1,13 @@
 package lazyregexp_test
 
 import (
-	"bytes"
 	"go/ast"
 	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"io/fs"
-	"os"
-	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,54 +15,62 @@ import (
 
 // TestEveryExpressionCompiles finds a bad expression now, which would otherwise panic in a user's run.
 func TestEveryExpressionCompiles(t *testing.T) {
-	module := os.DirFS("../..")
-	found := 0
-	err := fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
+	const module = "../.."
+	positions := token.NewFileSet()
+	packages := map[string][]*ast.File{} // by their folder and name
+	err := filepath.WalkDir(module, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == module {
 			return err
 		}
 		if entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".")) {
 			return fs.SkipDir
 		}
-		if entry.IsDir() || path.Ext(name) != ".go" {
+		if entry.IsDir() || filepath.Ext(name) != ".go" {
 			return nil
 		}
-		source, err := fs.ReadFile(module, name)
-		if bytes.Contains(source, []byte("/lazyregexp")) {
-			found += compileAll(t, name, source)
+		file, err := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution)
+		if err == nil {
+			key := filepath.Join(filepath.Dir(name), file.Name.Name)
+			packages[key] = append(packages[key], file)
 		}
 		return err
 	})
+	found := 0
+	for _, files := range packages {
+		found += compileAll(t, positions, files)
+	}
 	if err != nil || found == 0 {
 		t.Fatalf("found %d expressions: %v", found, err)
 	}
 }
 
-// compileAll compiles the argument of each call of lazyregexp.New in a file, and returns how many there are.
-func compileAll(t *testing.T, name string, source []byte) (count int) {
+// compileAll compiles the argument of each call of lazyregexp.New in a package, and returns how many there are.
+func compileAll(t *testing.T, positions *token.FileSet, files []*ast.File) int {
 	t.Helper()
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, name, source, 0)
-	if err != nil {
-		t.Fatal(err)
+	var arguments []ast.Expr
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			if call, isCall := node.(*ast.CallExpr); isCall && types.ExprString(call.Fun) == "lazyregexp.New" {
+				arguments = append(arguments, call.Args[0])
+			}
+		}
 	}
-	// One file is not a whole package, so the checker complains. It still works out the file's constants.
+	if len(arguments) == 0 {
+		return 0
+	}
+	// With no importer the checker complains. It still works out the package's own constants.
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
 	checker := types.Config{Error: func(error) {}}
-	_, _ = checker.Check(file.Name.Name, positions, []*ast.File{file}, info)
+	_, _ = checker.Check(files[0].Name.Name, positions, files, info)
 
-	for node := range ast.Preorder(file) {
-		call, isCall := node.(*ast.CallExpr)
-		if !isCall || types.ExprString(call.Fun) != "lazyregexp.New" {
-			continue
-		}
-		count++
-		expression := info.Types[call.Args[0]].Value
+	for _, argument := range arguments {
+		at := positions.Position(argument.Pos())
+		expression := info.Types[argument].Value
 		if expression == nil {
-			t.Errorf("%s: the expression must be a constant of this file", positions.Position(call.Pos()))
+			t.Errorf("%s: the expression must be a constant of this package", at)
 		} else if _, err := regexp.Compile(constant.StringVal(expression)); err != nil {
-			t.Errorf("%s: %v", positions.Position(call.Pos()), err)
+			t.Errorf("%s: %v", at, err)
 		}
 	}
-	return count
+	return len(arguments)
 }
