@@ -3,7 +3,6 @@ package setup
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +15,9 @@ import (
 type nodeRunner struct {
 	name string
 	// starts matches a command that starts it, perhaps under a wrapper such as c8 or cross-env.
-	starts *regexp.Regexp
+	starts lazyregexp.Regexp
+	// unfit matches the options with which it never ends, rewrites its snapshots, or ignores our reporter.
+	unfit lazyregexp.Regexp
 	// args make it run once and print its results.
 	args []string
 }
@@ -24,10 +25,29 @@ type nodeRunner struct {
 const nodeOwnReporter = "--test-reporter=junit"
 
 var nodeRunners = []nodeRunner{
-	{"vitest", regexp.MustCompile(`(^|[\s/])vitest(\s|$)`), []string{"--run", "--reporter=json"}},
-	{"jest", regexp.MustCompile(`(^|[\s/])(jest(\.js)?|react-scripts test)(\s|$)`), jestArgs},
-	{"mocha", regexp.MustCompile(`(^|[\s/])mocha(\s|$)`), []string{"--reporter=xunit"}},
-	{"node --test", regexp.MustCompile(`(^|\s)(node|tsx)\s(.*\s)?--test(\s|$)`), nil},
+	{
+		name:   "vitest",
+		starts: lazyregexp.New(`(^|[\s/])vitest(\s|$)`),
+		unfit:  lazyregexp.New(`(\s+(--watch|-w|watch|--ui|-u|--update))+(\s|$)`),
+		args:   []string{"--run", "--reporter=json"},
+	},
+	{
+		name:   "jest",
+		starts: lazyregexp.New(`(^|[\s/])(jest(\.js)?|react-scripts test)(\s|$)`),
+		unfit:  lazyregexp.New(`(\s+(--watch(All)?|-u|--update\S*))+(\s|$)`),
+		args:   jestArgs,
+	},
+	{
+		name:   "mocha",
+		starts: lazyregexp.New(`(^|[\s/])(_|ts-)?mocha(\s|$)`),
+		unfit:  lazyregexp.New(`(\s+(--watch|-w))+(\s|$)`),
+		args:   []string{"--reporter=xunit"},
+	},
+	{
+		name:   "node --test",
+		starts: lazyregexp.New(`(^|\s)(node|tsx)\s(.*\s)?--test(\s|$)`),
+		unfit:  lazyregexp.New(`(\s+(--watch|--test-update-snapshots|--test-reporter[\w-]*[=\s]\S+))+(\s|$)`),
+	},
 }
 
 var jestArgs = []string{"--ci", "--json", "--watchAll=false", "--testLocationInResults"}
@@ -42,10 +62,8 @@ type packageFile struct {
 var (
 	// commandSeparator parts a script into its commands.
 	commandSeparator = lazyregexp.New(`&&|\|\|?|;`)
-	// unfitOption marks a command that never ends, rewrites its snapshots, or has chosen Node's reporter already.
-	unfitOption  = lazyregexp.New(`\s(--watch(All)?|watch|--ui|-u|--update\S*)(\s|$)|--test-reporter`)
-	nodeTestFile = lazyregexp.New(`(\.(test|spec)|(^|/)(test|tests|__tests__|spec)(/.*)?)\.[cm]?[jt]sx?$`)
-	usesCoverage = lazyregexp.New(`coverage|\bc8\b|\bnyc\b`)
+	nodeTestFile     = lazyregexp.New(`(\.(test|spec)|(^|/)(test|tests|__tests__|spec)(/.*)?)\.[cm]?[jt]sx?$`)
+	usesCoverage     = lazyregexp.New(`coverage|\bc8\b|\bnyc\b`)
 )
 
 // nodeSuites finds each package that has tests and a runner for them.
@@ -87,9 +105,9 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 	if usesCoverage().MatchString(text) {
 		suite.Leaves = append(suite.Leaves, anchored(dir, "coverage/"), ".nyc_output/")
 	}
-	if script, runner, found := manifest.testScript(); found {
+	if run, runner, found := manifest.testCommand(l, dir); found {
 		suite.Runner = runner.name
-		suite.Run = runScript(l, dir, script, runner)
+		suite.Run = run
 		// The script of a workspace's root may run the tests of its packages.
 		isInside := func(other string) bool { return other == dir || isBelow(other, dir) }
 		return suite, slices.ContainsFunc(slices.Collect(maps.Keys(hasTests)), isInside)
@@ -109,19 +127,61 @@ func nodeSuite(l listing, dir string, hasTests map[string]bool) (suite Suite, fo
 	return suite, hasTests[dir] && manifest.Scripts["test"] != ""
 }
 
-// testScript returns a script that ends by starting a runner, so that more arguments reach the runner.
-// Going through the script keeps the variables and options that the project gives it.
-func (p packageFile) testScript() (name string, runner nodeRunner, found bool) {
-	for _, name := range []string{"test", "test:ci", "test:unit", "unit", "jest", "vitest"} {
-		commands := commandSeparator().Split(p.Scripts[name], -1)
-		last := commands[len(commands)-1]
+// testCommand starts the runner as a script of the package does. That keeps the variables and options that the
+// project gives it, without which it may find only some of the tests.
+func (p packageFile) testCommand(l listing, dir string) (run []string, runner nodeRunner, found bool) {
+	names := p.testScripts()
+	for _, name := range names {
+		// More arguments reach the runner only if it comes last.
+		if line, runner, found := upToRunner(p.Scripts[name]); found && line == strings.TrimSpace(p.Scripts[name]) {
+			return runScript(l, dir, name, runner), runner, true
+		}
+	}
+	for _, name := range names {
+		if line, runner, found := upToRunner(p.Scripts[name]); found {
+			if before := p.Scripts["pre"+name]; before != "" && !usesModernYarn(l, dir) {
+				line = before + " && " + line // npm would have run it first
+			}
+			return runPartOfScript(l, dir, line, runner), runner, true
+		}
+	}
+	return nil, nodeRunner{}, false
+}
+
+// testScripts lists the scripts that may run the tests: those of the usual names, then those that `test` calls.
+func (p packageFile) testScripts() []string {
+	usual := []string{"test", "test:ci", "test:unit", "unit", "jest", "vitest", "mocha"}
+	return slices.Concat(usual, strings.Fields(commandSeparator().ReplaceAllString(p.Scripts["test"], " ")))
+}
+
+// upToRunner returns a script as far as the last command in it that starts a runner, less any unfit options.
+func upToRunner(script string) (line string, runner nodeRunner, found bool) {
+	starts := []int{0}
+	for _, separator := range commandSeparator().FindAllStringIndex(script, -1) {
+		starts = append(starts, separator[1])
+	}
+	for i, command := range slices.Backward(commandSeparator().Split(script, -1)) {
 		for _, runner := range nodeRunners {
-			if runner.starts.MatchString(last) && !unfitOption().MatchString(last) {
-				return name, runner, true
+			if runner.starts().MatchString(command) {
+				fit := runner.unfit().ReplaceAllString(command, " ")
+				return strings.TrimSpace(script[:starts[i]] + fit), runner, true
 			}
 		}
 	}
 	return "", nodeRunner{}, false
+}
+
+// runPartOfScript runs a line as a script would be run, with the package's programs on the path.
+func runPartOfScript(l listing, dir, line string, runner nodeRunner) []string {
+	line = strings.Join(append([]string{line}, runner.args...), " ")
+	run := []string{"npx", "--no", "--call", line}
+	if usesModernYarn(l, dir) {
+		run = []string{"yarn", "exec", line}
+	}
+	if runner.args == nil {
+		run = append([]string{"env", "NODE_OPTIONS=" + nodeOwnReporter}, run...)
+	}
+	return inFolder(dir, run)
 }
 
 // installedRunner returns a runner that the package depends on, or that any of its scripts starts.
@@ -129,7 +189,7 @@ func (p packageFile) installedRunner() (runner nodeRunner, found bool) {
 	scripts := slices.Collect(maps.Values(p.Scripts))
 	for _, runner := range nodeRunners {
 		isDependency := p.Dependencies[runner.name] != "" || p.DevDependencies[runner.name] != ""
-		if isDependency || slices.ContainsFunc(scripts, runner.starts.MatchString) {
+		if isDependency || slices.ContainsFunc(scripts, runner.starts().MatchString) {
 			return runner, true
 		}
 	}
@@ -166,7 +226,7 @@ func runScript(l listing, dir, script string, runner nodeRunner) []string {
 	}
 }
 
-// runDirectly starts a runner that no script of the package ends in.
+// runDirectly starts a runner that no script of the tests starts.
 func runDirectly(l listing, dir string, runner nodeRunner) []string {
 	isNodeItself := runner.args == nil
 	switch isYarn := usesModernYarn(l, dir); {

@@ -30,7 +30,7 @@ var taskFiles = map[string][]string{
 	"npm":  {".npmrc"},
 	"npx":  {".npmrc"},
 	"pnpm": {".npmrc", "pnpm-workspace.yaml"},
-	"yarn": {".yarnrc", ".yarnrc.yml"},
+	"yarn": {".yarnrc", ".yarnrc.yml", ".env.yarn", ".yarn/releases/*", ".yarn/plugins/**"},
 	"tox":  {"tox.ini", "tox.toml"},
 	"nox":  {"noxfile.py"},
 	"rake": {"Rakefile"},
