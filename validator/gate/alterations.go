@@ -50,6 +50,10 @@ func describeAlteration(
 		v.Message = alters + name + edit + ". As the base wrote it, it fails: " + said
 	case basetests.Broken:
 		v.Message = alters + name + edit + ". As the base wrote it, it does not build or load: " + said
+	case basetests.Untried:
+		v.Message = cmp.Or(name, "the command") + ", as the base has it, fails with the change's dependencies, " +
+			"and the change edits the tests" + edit + ": " + lastLines(a.Test.Message)
+		v.Hint = "keep the dependencies of the base's tests until a later change, or " + evidence.ApprovalHint
 	default:
 		v.Message = "the change alters what the tests expect" + edit +
 			". With the base's test files the command fails: " + lastLines(a.Test.Message)

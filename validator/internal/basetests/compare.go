@@ -27,12 +27,14 @@ const (
 	Red
 	// Unknown is a test that does not work in a temporary copy, so that the base's version cannot be tried.
 	Unknown
+	// Untried is a test, or the whole command, that fails on the base too, where the base's packages are not installed.
+	Untried
 )
 
 // An Alteration is one test that a change does not leave as it was.
 type Alteration struct {
 	Fate Fate
-	// Test is the result that shows it. For Red, and for Unknown of the whole command, it has only a Message.
+	// Test is the result that shows it. For Red, and for any fate of the whole command, it has only a Message.
 	Test tests.Result
 }
 
@@ -172,7 +174,15 @@ func (t *Trials) explainFailures(ctx context.Context, run Run) ([]Alteration, er
 		return alterations, nil
 	}
 	unknown, err := t.failingInAnyCopy(ctx, oldFailures)
-	return append(alterations, unknown...), err
+	alterations = append(alterations, unknown...)
+	if t.Split.LacksBasePackages {
+		for _, failure := range oldFailures {
+			if !slices.ContainsFunc(unknown, func(a Alteration) bool { return a.Test.ID == failure.ID }) {
+				alterations = append(alterations, Alteration{Untried, failure})
+			}
+		}
+	}
+	return alterations, err
 }
 
 // baseIsReal reports whether a run of the base is of the base's code, so that a failure there excuses a test.
@@ -194,6 +204,8 @@ func (t *Trials) explainSilence(ctx context.Context, run, base Run) ([]Alteratio
 		return nil, nil
 	case base.passedAny() && (base.Green || !run.passedAny()):
 		return []Alteration{{Red, whole}}, nil
+	case t.Split.LacksBasePackages && !run.Green:
+		return []Alteration{{Untried, whole}}, nil
 	case run.passedAny():
 		return nil, nil // it is red on the base in the same way
 	}

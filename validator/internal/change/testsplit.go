@@ -33,6 +33,9 @@ type TestSplit struct {
 	AddsInline bool
 	// EditsRunner reports whether one of Tests is the runner's configuration.
 	EditsRunner bool
+	// LacksBasePackages reports whether the base has tests, and the change edits which packages are installed.
+	// A copy has the change's packages, so the base's tests may fail there for that reason alone.
+	LacksBasePackages bool
 }
 
 // NeedsBaseRun reports whether some of the base's tests go with the code, so that only a run of the base has them.
@@ -68,7 +71,40 @@ func (c *Change) SplitTests(command contracts.Command, results []tests.Result) T
 			c.sortEdit(&split, edit, finder)
 		}
 	}
+	split.LacksBasePackages = len(split.Tests) > 0 && c.editsPackages() && c.baseHasTests(finder)
 	return split
+}
+
+// packageLists match the files that say which packages and interpreter are installed before a command runs.
+// Go, Cargo, Maven and Gradle are not among them, since they fetch what each copy asks for.
+var packageLists = []string{
+	"**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,pnpm-workspace.yaml,yarn.lock,bun.lock*}",
+	"**/{pyproject.toml,setup.py,setup.cfg,Pipfile,Pipfile.lock,poetry.lock,uv.lock,pdm.lock,environment.y*ml}",
+	"**/{*requirements*,*constraints*,requirements/*}.{txt,in}",
+	"**/{.nvmrc,.node-version,.python-version,.tool-versions}",
+}
+
+// editsPackages reports whether the change edits a list of packages, in the project or in a workspace around it.
+func (c *Change) editsPackages() bool {
+	return slices.ContainsFunc(slices.Concat(Files(c.Edits), c.Outside), func(edit git.Change) bool {
+		return slices.ContainsFunc(Names(edit), func(name string) bool {
+			return glob.MatchAny(packageLists, strings.ReplaceAll(name, "../", ""))
+		})
+	})
+}
+
+// baseHasTests reports whether the base has a script that is a test or belongs to one.
+func (c *Change) baseHasTests(finder *testFinder) bool {
+	found := false
+	// A commit can always be listed.
+	_ = fs.WalkDir(c.Fork, ".", func(name string, _ fs.DirEntry, err error) error {
+		if isScript(name) && !IsRunnerFile(name) && finder.isTest(name) {
+			found = true
+			return fs.SkipAll
+		}
+		return err
+	})
+	return found
 }
 
 // movesWithItsCode reports whether a test file goes unedited to another folder, along with a source file beside
