@@ -158,6 +158,7 @@ func (r *Run) Finish(ctx context.Context, part *reports.Part) error {
 	if !matchable || slices.ContainsFunc(r.keys, func(f *field) bool { return f.unchecked }) {
 		return nil
 	}
+	r.judgePointKeys(tally)
 	all, err := r.match(ctx)
 	if err := cmp.Or(err, r.source.doubts.err, r.derived.doubts.err); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
 )
 
 // load returns the current record, and makes it that of the Env. Most records need none: their slots say all.
@@ -81,7 +82,11 @@ func (s *scanner) encodeKey(out payload) (_ payload, keySize int, err error) {
 			s.remember(number, encoded)
 		}
 		var present, complete bool
+		partStart := len(out)
 		out, present, complete = appendKeyPart(out, encoded, r.Typed)
+		if encoded[0] >= shortText && expr.MayBeThousands(view(out[partStart:])) {
+			s.notePointKey(number)
+		}
 		mayBeEmpty := r.grouped || r.contract.KeyFromCatalog
 		if !present && (!mayBeEmpty || encoded[0] == tagFault) {
 			s.unmatchable(s.load(), noKeyViolation(f, encoded))

@@ -152,7 +152,9 @@ type scanner struct {
 	watcher  func(*Sighting)
 	sighting Sighting
 
-	sparse *sparseEncoder // nil but in a sparse run
+	// pointKeys holds, for each field of the key that has had one, where its first number such as 1.234 stands.
+	pointKeys map[int]reports.Position
+	sparse    *sparseEncoder // nil but in a sparse run
 }
 
 func (s *scanner) batch(batch data.Batch) error {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/validator/validator/internal/expr"
+	"github.com/validator/validator/reports"
 )
 
 // A copied cell such as 1.200 equals the number 1.2 only if its point is a decimal mark. This file says when that
@@ -45,4 +46,51 @@ func (r *Run) hasTwoReadings(s *side, number int, encoded, row payload, spelling
 		}
 	}
 	return false
+}
+
+// notePointKey records that a field of the current record's key is a number, and not text, such as 1.234.
+func (s *scanner) notePointKey(number int) {
+	if _, isNoted := s.pointKeys[number]; isNoted {
+		return
+	}
+	if s.pointKeys == nil {
+		s.pointKeys = map[int]reports.Position{}
+	}
+	s.pointKeys[number] = s.load().Position(s.path)
+}
+
+// firstPointKey returns nil if a field of the key is never such a number.
+func (s *side) firstPointKey(number int) (first *reports.Position) {
+	for _, scanner := range s.scanners {
+		if at, isNoted := scanner.pointKeys[number]; isNoted && (first == nil || at.Compare(*first) < 0) {
+			first = &at
+		}
+	}
+	return first
+}
+
+// judgePointKeys blocks where the number 1.234 would be joined to the text 1.234 of a side that has decimal commas.
+// Keys are joined by their spelling, so such a pair never reaches hasTwoReadings.
+func (r *Run) judgePointKeys(tally *reports.Tally) {
+	for number, f := range r.keys {
+		inSource, inDerived := r.source.firstPointKey(number), r.derived.firstPointKey(number)
+		if (inSource == nil) == (inDerived == nil) {
+			continue
+		}
+		at, textSide, spelling := inDerived, &r.source, &f.sourceSpelling
+		if inSource != nil {
+			at, textSide, spelling = inSource, &r.derived, &f.derivedSpelling
+		}
+		if spelling.HasDecimal() || !textSide.doubts.byField[number]() {
+			continue
+		}
+		tally.Add(Reading.Rule(), reports.OutcomeBlocked, reports.Violation{
+			Position: *at,
+			Table:    r.contract.Table,
+			Field:    f.DerivedPath,
+			Message: "this key is a number, and in the " + string(textSide.role) +
+				" data its point may be a decimal mark or part thousands, since that has a decimal comma",
+			Hint: expr.DecimalHint(string(textSide.role)),
+		})
+	}
 }

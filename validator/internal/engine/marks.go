@@ -14,12 +14,13 @@ import (
 func (r *jobRun) decimalMarks(ctx context.Context, columns func() []string, artifacts ...Artifact) *expr.DecimalMarks {
 	return expr.NewDecimalMarks(func(look func(string, data.Batch)) error {
 		for _, a := range artifacts {
-			sink := func(batch data.Batch) error {
-				look(a.Path, batch)
-				return nil
+			consume := func(*reports.Tally) source.Sink {
+				return func(batch data.Batch) error {
+					look(a.Path, batch)
+					return nil
+				}
 			}
-			_, err := r.scanArtifact(ctx, a, columns(), func(*reports.Tally) source.Sink { return sink })
-			if err != nil {
+			if _, err := r.scanArtifact(ctx, a, columns(), consume); err != nil {
 				return err
 			}
 		}
