@@ -37,6 +37,15 @@ func (b *Batch) Record(row int, room *Record) *Record {
 	return room
 }
 
+// Value returns one value of one record.
+func (b *Batch) Value(index, row int) Value {
+	if b.table == nil {
+		return b.records[row].Values[index]
+	}
+	b.table.spelt(index)
+	return b.table.Columns[index].value(b.first+row, b.table.Lines[b.first+row])
+}
+
 // Start returns the Line and Column of a record.
 func (b *Batch) Start(row int) (line, column int) {
 	if b.table == nil {

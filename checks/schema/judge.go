@@ -17,6 +17,7 @@ type Judge struct {
 	entry  *reports.Entry
 	screen checks.Screen
 	walker form.Walker
+	sieve  form.Sieve
 	shape  *data.Shape // the one that the walker knows
 	// namesNoColumn is set if shape is a table's, and the schema says nothing of any column of it.
 	namesNoColumn bool
@@ -24,6 +25,12 @@ type Judge struct {
 	marks         *expr.DecimalMarks
 	// inDoubt says, for each column that was asked about, whether its 1.200 is a question.
 	inDoubt []doubt
+	// isMostlyWrong is set if most rows of the last batch had a fault. Sifting the next would then clear few.
+	isMostlyWrong bool
+
+	// These are room for one record and one column.
+	record data.Record
+	texts  data.Texts
 }
 
 // Judge returns a judge for the file at path, which adds violations to entry.
@@ -81,28 +88,89 @@ func (j *Judge) refuseEmptyPass(v data.Value) error {
 
 // Batch judges each record. An error means that one could not be judged.
 func (j *Judge) Batch(batch data.Batch) error {
-	records := batch.Records()
-	for i := range records {
-		if err := j.Document(j.valueOf(&records[i])); err != nil {
-			return err
-		}
-		if err := j.refuseThousands(&records[i]); err != nil {
+	for batch.Len() > 0 {
+		var alike data.Batch
+		alike, batch = batch.Cut(batch.Len())
+		if err := j.judgeAlike(&alike); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// judgeAlike judges records that share a shape.
+func (j *Judge) judgeAlike(batch *data.Batch) error {
+	left := j.sift(batch)
+	faultsBefore := j.entry.Count
+	var err error
+	if left == nil {
+		err = j.judgeAll(batch)
+	} else {
+		err = j.judgeLeft(batch, left)
+	}
+	j.isMostlyWrong = j.entry.Count-faultsBefore > batch.Len()/2
+	return err
+}
+
+// fewRows is too few to be worth going over by column.
+const fewRows = 8
+
+// sift marks the rows that may have a fault. It returns nil if any may.
+func (j *Judge) sift(batch *data.Batch) []bool {
+	if batch.Shape() == nil || batch.Len() <= fewRows || j.isMostlyWrong {
+		return nil
+	}
+	j.useShape(batch.Shape())
+	if j.namesNoColumn || j.schema.overlooked&form.ObjectKind != 0 {
+		return nil
+	}
+	return j.sieve.Sift(&j.walker, j.schema.root, batch)
+}
+
+func (j *Judge) judgeAll(batch *data.Batch) error {
+	records := batch.Records()
+	for i := range records {
+		if err := j.judgeRecord(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Judge) judgeLeft(batch *data.Batch, left []bool) error {
+	j.leaveThreePlaces(batch, left)
+	for row, isLeft := range left {
+		if !isLeft {
+			continue
+		}
+		if err := j.judgeRecord(batch.Record(row, &j.record)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Judge) judgeRecord(record *data.Record) error {
+	if err := j.Document(j.valueOf(record)); err != nil {
+		return err
+	}
+	return j.refuseThousands(record)
+}
+
 func (j *Judge) valueOf(record *data.Record) data.Value {
 	if record.Shape == nil {
 		return record.Values[0].At(record.Line, record.Column)
 	}
-	if record.Shape != j.shape {
-		j.shape = record.Shape
-		j.walker.SetColumns(j.schema.respell(j.shape))
-		j.namesNoColumn = j.schema.namesNoColumnOf(j.shape)
-	}
+	j.useShape(record.Shape)
 	return j.walker.Row(record)
+}
+
+func (j *Judge) useShape(shape *data.Shape) {
+	if shape != j.shape {
+		j.shape = shape
+		j.walker.SetColumns(j.schema.respell(shape))
+		j.namesNoColumn = j.schema.namesNoColumnOf(shape)
+	}
 }
 
 // respell gives the columns of a table the schema's names, where they differ only in how they were saved.

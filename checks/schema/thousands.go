@@ -49,7 +49,7 @@ func (j *Judge) refuseThousands(record *data.Record) error {
 	if j.decimal == "." || record.Shape == nil || !record.Shape.Columns {
 		return nil
 	}
-	if !hasThreePlaces(record.Values) || !slices.ContainsFunc(record.Values, mayBeThousands) {
+	if !slices.ContainsFunc(record.Values, mayBeThousands) {
 		return nil
 	}
 	isCommaRow := j.decimal == "," || slices.ContainsFunc(record.Values, expr.HasDecimalComma)
@@ -78,20 +78,29 @@ func (j *Judge) refuseThousands(record *data.Record) error {
 	return nil
 }
 
-// hasThreePlaces is a quick test that every row with such a cell passes: some text has a point before its last
-// three bytes.
-func hasThreePlaces(values []data.Value) bool {
-	for i := range values {
-		// A shorter text is tested at its start, since a branch on its length would often be mispredicted.
-		if text := values[i].Text(); text != "" && text[max(len(text)-len(".000"), 0)] == '.' {
-			return true
+// leaveThreePlaces marks the rows that refuseThousands must see.
+func (j *Judge) leaveThreePlaces(batch *data.Batch, left []bool) {
+	if j.decimal == "." || !batch.Shape().Columns {
+		return
+	}
+	for column := range batch.Shape().Names {
+		texts := batch.Texts(column, &j.texts)
+		for row, text := range texts.Text {
+			if hasThreePlaces(text) {
+				left[row] = true
+			}
 		}
 	}
-	return false
+}
+
+// hasThreePlaces is a quick test that every such cell passes: it has a point before its last three bytes.
+func hasThreePlaces(text string) bool {
+	// A shorter text is tested at its start, since a branch on its length would often be mispredicted.
+	return text != "" && text[max(len(text)-len(".000"), 0)] == '.'
 }
 
 func mayBeThousands(cell data.Value) bool {
-	if cell.Kind() != data.Cell || !expr.MayBeThousands(cell.Text()) {
+	if cell.Kind() != data.Cell || !hasThreePlaces(cell.Text()) || !expr.MayBeThousands(cell.Text()) {
 		return false
 	}
 	_, isNumber := data.ParsePlain(cell.Text())

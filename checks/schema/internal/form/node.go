@@ -96,6 +96,11 @@ type member struct {
 	filled   bool
 }
 
+// takesAsAbsent reports whether an item is an empty cell that does not supply the member.
+func (m member) takesAsAbsent(item data.Value) bool {
+	return isEmptyCell(item) && (m.required == 0 || m.filled)
+}
+
 // member finds a name, which is often the one at the place given.
 func (o *Object) member(name string, place int) member {
 	if place >= len(o.Fields) || o.Fields[place].Name != name {

@@ -42,12 +42,7 @@ type plan struct {
 // Judge returns the faults of a value, which are valid until the next call.
 // An error means that it could not be judged.
 func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
-	w.faults = w.faults[:0]
-	w.steps = w.steps[:0]
-	w.unsure = false
-	w.detours = 0
-	w.err = nil
-	w.bent = false
+	w.reset()
 	w.walk(n, v)
 	if w.bent && len(w.faults) == 0 && w.err == nil {
 		w.literal = true
@@ -56,6 +51,15 @@ func (w *Walker) Judge(n *Node, v data.Value) ([]Fault, error) {
 		w.literal = false
 	}
 	return w.faults, w.err
+}
+
+func (w *Walker) reset() {
+	w.faults = w.faults[:0]
+	w.steps = w.steps[:0]
+	w.unsure = false
+	w.detours = 0
+	w.err = nil
+	w.bent = false
 }
 
 // SetColumns names the values of the rows that follow.
@@ -198,7 +202,7 @@ func (w *Walker) object(object *Object, v data.Value) {
 			m = object.member(names[i], i)
 		}
 		if cells == nil {
-			if isEmptyCell(item) && (m.required == 0 || m.filled) {
+			if m.takesAsAbsent(item) {
 				continue
 			}
 		} else if m.filled && w.lacks(item, cells, i) {
