@@ -106,9 +106,9 @@ func besideSQLite(wanted target) func(*bench) (trial, error) {
 }
 
 // besidePostgres has the validator read two databases, while psql asks for a join inside the first.
-func besidePostgres(wanted target) func(*bench) (trial, error) {
+func besidePostgres(rows order, wanted target) func(*bench) (trial, error) {
 	return func(b *bench) (trial, error) {
-		dir, _, err := b.generate(copiedOrders(csvFormat, inOrder))
+		dir, _, err := b.generate(copiedOrders(csvFormat, rows))
 		if err != nil {
 			return trial{}, err
 		}

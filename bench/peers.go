@@ -21,7 +21,9 @@ var peerJobs = []job{
 	{"same columns", besideQsvDiff(inOrder, target{must: 3.5, goal: 5})},
 	{"same columns, shuffled", besideQsvDiff(shuffled, target{must: 3.5, goal: 5})},
 	{"SQLite", besideSQLite(target{must: 0.8, goal: 1.5})},
-	{"PostgreSQL", besidePostgres(target{must: 1, goal: 1.5})},
+	// Tables that lie in key order let the server merge them, at less than it costs to send them.
+	{"PostgreSQL", besidePostgres(inOrder, target{goal: 1})},
+	{"PostgreSQL, shuffled", besidePostgres(shuffled, target{must: 1, goal: 1.5})},
 	{"schema on JSON Lines", schemaOnLines},
 	{"schema on CSV", schemaOnCSV},
 	{"many small files", smallFiles},

@@ -171,6 +171,7 @@ func preparePostgres(ctx context.Context, conn *pgconn.PgConn, part string, limi
 	return &query{
 		columns:  decoder.names,
 		next:     reader.next,
+		speller:  &decoder.Speller,
 		present:  decoder.presenter(),
 		close:    func() {},
 		joinable: postgresJoinable(conn, part, decoder),

@@ -9,6 +9,7 @@ import (
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/source/typed"
 	"github.com/validator/validator/internal/tree"
 )
 
@@ -59,6 +60,8 @@ type query struct {
 	columns []string
 	// next fills in a row as the digest takes it, or returns io.EOF.
 	next func(row []data.Value) error
+	// speller, if set, is where next keeps the text of its rows. A caller may lend it one of its own.
+	speller *typed.Speller
 	// split, if set, is called before the first row. If it gives ranges, they are read in place of next.
 	split func() (*tableRanges, error)
 	// present, if set, turns such a row into the one that is judged. It is called from many goroutines.

@@ -8,6 +8,7 @@ import (
 	"github.com/validator/validator/checks/data/catalog"
 	"github.com/validator/validator/internal/source/header"
 	"github.com/validator/validator/internal/source/stream"
+	"github.com/validator/validator/internal/source/typed"
 	"github.com/validator/validator/reports"
 )
 
@@ -105,6 +106,9 @@ func (s *Stream) Table(ctx context.Context) (catalog.Table, error) {
 // Cursor implements stream.Stream.
 func (s *Stream) Cursor() stream.Cursor {
 	cursor := &digestCursor{Cursor: s.Rows.Cursor(), present: s.query.present}
+	if s.query.speller != nil {
+		cursor.Cursor = &lendingCursor{Cursor: cursor.Cursor, borrower: s.query.speller}
+	}
 	if s.ranges != nil {
 		cursor.Cursor = newRangeCursor(s.ranges, cursor.Cursor)
 	}
@@ -133,6 +137,22 @@ func (s *Stream) Close() {
 	if s.ownsSnapshot {
 		s.snapshot.Close()
 	}
+}
+
+// A lendingCursor has the text of its batch spelt in its own room, which it can use again for the next.
+type lendingCursor struct {
+	stream.Cursor
+	own      typed.Speller
+	borrower *typed.Speller
+}
+
+func (c *lendingCursor) Take() error {
+	c.own.Reuse()
+	*c.borrower = c.own
+	err := c.Cursor.Take()
+	c.own = *c.borrower
+	*c.borrower = typed.Speller{}
+	return err
 }
 
 type digestCursor struct {
