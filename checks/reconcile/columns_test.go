@@ -85,3 +85,42 @@ func TestDictionariesChangeNoResult(t *testing.T) {
 func oneText(text string) data.Texts {
 	return data.Texts{Kinds: []data.Kind{data.Text}, Text: []string{text}}
 }
+
+// A text's result is used again for the same text of the same kind, and no longer once there are too many.
+func TestRepeatedTextsChangeNoResult(t *testing.T) {
+	run := started(t, mapping(contracts.Mapping{DerivedPath: "v", Formula: `coalesce(v, "none")`}))
+	shape := &data.Shape{Names: []string{"id", "v"}, Columns: true}
+	var source, derived []data.Record
+	add := func(value, want data.Value) {
+		id := data.NewInt(int64(len(source)))
+		source = append(source, data.Record{Shape: shape, Values: []data.Value{id, value}})
+		derived = append(derived, data.Record{Shape: shape, Values: []data.Value{id, want}})
+	}
+	for i := range 3 * mostOwnEntries {
+		text := data.NewText(strconv.Itoa(i / 2))
+		add(text, text)
+		if i%1000 == 0 {
+			add(data.NewText("true"), data.NewText("true"))
+			add(data.NewBool(true), data.NewBool(true))
+			add(data.NewText(""), data.NewText("none"))
+			add(data.NewNull(), data.NewText("none"))
+		}
+	}
+	add(data.NewText("1"), data.NewText("2"))
+	// Neither side may wait for the other.
+	run.End(reports.RoleSource)
+	run.End(reports.RoleDerived)
+	sides := map[reports.Role][]data.Record{reports.RoleSource: source, reports.RoleDerived: derived}
+	for role, records := range sides {
+		if err := run.File(role, string(role), shape).Sink()(data.BatchOf(records)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	part := reports.NewPart("test", "1")
+	if err := run.Finish(t.Context(), part); err != nil {
+		t.Fatal(err)
+	}
+	if counts := part.Reconciliation.Counts; counts.Matched != len(source)-1 || counts.Mismatched != 1 {
+		t.Errorf("got %+v, want only 1 mismatched", counts)
+	}
+}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"strings"
+	"time"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/internal/expr"
@@ -100,7 +101,7 @@ func (f *field) unobservable(out payload, env *expr.Env) payload {
 // parse reads a derived value as a number or a time. A time is returned as text, as encodeSource stores it.
 func (f *field) parse(env *expr.Env, value data.Value) data.Value {
 	if f.parsed.Kind != expr.Numeric && f.isoOnly {
-		if f.parsed.Kind == expr.Date && len(value.Text()) == len("2006-01-02") && value.IsText() {
+		if f.needsNoParsing(value) {
 			return data.NewText(value.Text())
 		}
 		if _, iso := data.ParseISO(value.Text()); !iso {
@@ -118,6 +119,22 @@ func (f *field) parse(env *expr.Env, value data.Value) data.Value {
 		return data.NewText(parsed.Text())
 	default:
 		return parsed
+	}
+}
+
+// needsNoParsing reports whether a derived value has the form in which the field's expected times are spelt.
+// Parsing it as ISO 8601 would then give the same text, or fail and leave it as it is.
+func (f *field) needsNoParsing(value data.Value) bool {
+	const instant = "2006-01-02T15:04:05Z"
+	text := value.Text()
+	switch {
+	case !value.IsText():
+		return false
+	case f.parsed.Kind == expr.Date:
+		return len(text) == len(time.DateOnly)
+	default:
+		return f.parsed.Kind == expr.Instant && len(text) == len(instant) &&
+			text[10] == 'T' && text[13] == ':' && text[16] == ':' && text[19] == 'Z'
 	}
 }
 

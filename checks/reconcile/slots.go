@@ -61,7 +61,11 @@ func (s *scanner) fillField(number int, slots []slot) data.Texts {
 	hasOwnSign := f.PreserveSign && (f.key || !isNumber || s.source && !f.keepsSign())
 	isParsed := f.parsed != nil && (!s.source || !isNumber)
 	switch {
-	case hasOwnSign || isParsed: // the slots stay open
+	case hasOwnSign: // the slots stay open
+	case isParsed:
+		if !s.source && f.isoOnly && f.fillTimes(slots, x.Texts(s.env)) {
+			return data.Texts{}
+		}
 	case f.Inferred && !f.PreserveSign && x.IsNotIn(s.env):
 		// In a stream whose records differ in their fields, most fields end here.
 		for row := range slots {
@@ -85,6 +89,19 @@ func (s *scanner) fillField(number int, slots []slot) data.Texts {
 		}
 	}
 	return data.Texts{}
+}
+
+// fillTimes encodes derived times that are spelt as the expected ones will be. It reports whether any is.
+func (f *field) fillTimes(slots []slot, texts data.Texts) (hasAny bool) {
+	for row, text := range texts.Text {
+		to := &slots[row]
+		to.set(nil)
+		if f.needsNoParsing(data.Scalar(texts.Kinds[row], text)) {
+			to.set(payload(to[:0]).value(data.NewText(text)))
+			hasAny = true
+		}
+	}
+	return hasAny
 }
 
 // signKeeping lists the transforms whose result has the sign of the source value.

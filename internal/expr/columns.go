@@ -80,6 +80,14 @@ func (e *Env) Entries(field *Field) (*data.Dictionary, []int32) {
 	return nil, nil
 }
 
+// ColumnOf returns the values of a field, or no texts unless it is a whole column of the current batch.
+func (e *Env) ColumnOf(field *Field) data.Texts {
+	if at := &e.places[field.slot]; at.index < 0 || len(at.rest) > 0 {
+		return data.Texts{}
+	}
+	return e.fieldTexts(field.slot)
+}
+
 // take cuts some room from the end of a buffer. If the buffer must grow, what was cut before keeps the old one.
 func take[T any](buffer *[]T, count int) []T {
 	if cap(*buffer)-len(*buffer) < count {

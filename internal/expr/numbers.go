@@ -166,6 +166,19 @@ func ReadNumber(text string) (data.Decimal, bool) {
 // currency sign, grouped digits and either decimal mark. mark is "" if it is not
 // declared; a number such as 1,234 is then ambiguous, and read as a thousand.
 func readNumber(text, mark string) (number data.Decimal, met convention, ambiguous, ok bool) {
+	number, isPlain := data.ParsePlain(text)
+	switch {
+	case !isPlain || mark == ",":
+		return readAnySpelling(text, mark)
+	case mark == "" && strings.Contains(text, "."):
+		return number, pointIn(text), false, true
+	default:
+		return number, noConvention, false, true
+	}
+}
+
+// readAnySpelling is readNumber without the shorter way for plain numbers, which nearly all are.
+func readAnySpelling(text, mark string) (number data.Decimal, met convention, ambiguous, ok bool) {
 	digits, negative, ok := unwrapNumber(text)
 	if !ok {
 		return number, met, false, false
