@@ -33,12 +33,12 @@ func fillOrdinaryTexts(slots []slot, kinds []data.Kind, texts []string) int {
 //go:noescape
 func fillTextsSSE2(slots []slot, kinds []data.Kind, texts []string) int
 
-// hasAVX2 also stands for LZCNT, which package cpu does not report, and every processor with these has.
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+// Package cpu does not report LZCNT, which every processor with these two has.
+var hasLZCNT = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
 
 // fillWords encodes numbers, each followed by its sign if signed is set. It leaves open those that tagWord cannot hold.
 func fillWords(slots []slot, words []data.Word, signed bool) {
-	if hasAVX2 {
+	if hasLZCNT {
 		fillWordsLZCNT(slots[:len(words)], words, signed)
 		return
 	}
@@ -52,14 +52,14 @@ func fillWordsLZCNT(slots []slot, words []data.Word, signed bool)
 // keys and then, for each field but the first, a slot of the grid. It stops at a row with an open slot, and returns
 // how many it wrote. out must have room for slotBytes of each.
 func joinRows(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) (rows int) {
-	if !hasAVX2 || len(keys) == 0 {
-		return joinRowsPortably(out, start, keys, slots, stride, fields, ends)
+	if len(keys) == 0 {
+		return 0
 	}
 	// The kernel checks no bounds.
 	_ = out[start+len(keys)*fields*slotBytes-1]
 	_ = slots[len(keys)-1+(fields-1)*stride]
-	return joinRowsAVX2(out, start, keys, slots, stride, fields, ends[:len(keys)])
+	return joinRowsSSE2(out, start, keys, slots, stride, fields, ends[:len(keys)])
 }
 
 //go:noescape
-func joinRowsAVX2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int
+func joinRowsSSE2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int

@@ -169,39 +169,42 @@ open:
 	XORL DX, DX
 	JMP  next
 
-// func joinRowsAVX2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int
+// func joinRowsSSE2(out []byte, start int, keys, slots []slot, stride, fields int, ends []uint32) int
 //
 // DI is out and BX the offset in it. R8 is the row's key, R9 its first slot of the grid, and R10 the bytes
 // from one field's slots to the next. R11 counts the rows, and CX the fields that a row still needs.
-TEXT ·joinRowsAVX2(SB), NOSPLIT, $0-128
-	MOVQ out_base+0(FP), DI
-	MOVQ start+24(FP), BX
-	MOVQ keys_base+32(FP), R8
-	MOVQ slots_base+56(FP), R9
-	MOVQ stride+80(FP), R10
+// DX is the slot to copy, and SI the last one of the grid.
+TEXT ·joinRowsSSE2(SB), NOSPLIT, $0-128
+	MOVQ  out_base+0(FP), DI
+	MOVQ  start+24(FP), BX
+	MOVQ  keys_base+32(FP), R8
+	MOVQ  slots_base+56(FP), R9
+	MOVQ  stride+80(FP), R10
 	IMULQ $const_slotBytes, R10
-	MOVQ ends_base+96(FP), R12
-	XORL R11, R11
+	MOVQ  ends_base+96(FP), R12
+	XORL  R11, R11
 
 row:
-	MOVQ    fields+88(FP), CX
-	MOVQ    R9, SI
-	MOVBLZX const_sizeByte(R8), AX
-	VMOVDQU (R8), Y0
+	MOVQ fields+88(FP), CX
+	MOVQ R9, SI
+	MOVQ R8, DX
 
 field:
-	TESTL   AX, AX
-	JZ      done
-	VMOVDQU Y0, (DI)(BX*1)
-	ADDQ    AX, BX
-	DECQ    CX
-	JZ      joined
-	ADDQ    R10, SI
-	MOVBLZX const_sizeByte(SI), AX
-	VMOVDQU (SI), Y0
-	JMP     field
+	// Most values fit half a slot. Less one, the size of an open slot is above that too.
+	MOVBLZX const_sizeByte(DX), AX
+	MOVOU   (DX), X0
+	MOVOU   X0, (DI)(BX*1)
+	LEAL    -1(AX), R13
+	CMPL    R13, $16
+	JAE     secondHalf
 
-joined:
+copied:
+	ADDQ AX, BX
+	ADDQ R10, SI
+	MOVQ SI, DX
+	DECQ CX
+	JNZ  field
+
 	MOVL BX, (R12)(R11*4)
 	ADDQ $const_slotBytes, R8
 	ADDQ $const_slotBytes, R9
@@ -211,5 +214,11 @@ joined:
 
 done:
 	MOVQ R11, ret+120(FP)
-	VZEROUPPER
 	RET
+
+secondHalf:
+	TESTL AX, AX
+	JZ    done
+	MOVOU 16(DX), X0
+	MOVOU X0, 16(DI)(BX*1)
+	JMP   copied

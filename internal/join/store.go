@@ -84,8 +84,10 @@ type extent struct {
 }
 
 // NewWriter returns a Writer that holds about budget bytes before it spills. Calls must not overlap.
-func (s *Side) NewWriter(budget int) *Writer {
-	writer := &Writer{budget: budget, gathered: Batch{limit: runBytes}}
+func (s *Side) NewWriter(budget int) *Writer { return s.newWriter(budget, runBytes) }
+
+func (s *Side) newWriter(budget, runSize int) *Writer {
+	writer := &Writer{budget: budget, gathered: Batch{limit: runSize}}
 	s.writers = append(s.writers, writer)
 	return writer
 }

@@ -13,11 +13,13 @@ const (
 	// pendingBatches is how many batches of a side may wait for their partners, beyond one for each goroutine.
 	pendingBatches = 8
 	batchBytes     = 128 << 10
-	// anchorMask makes one record in 16 an anchor, by its hash. Only anchors are looked up on the other side.
+	// settledRunBytes is below runBytes, since a pair takes a few bytes and shares the cache with waiting batches.
+	settledRunBytes = 160 << 10
+	// anchorMask makes one record in 32 an anchor, by its hash. Only anchors are looked up on the other side.
 	// Once one has found its partner, its neighbours are tried against the partner's neighbours.
-	anchorMask = 15
+	anchorMask = 31
 	// patience is how many batches in a row may find few partners before the data is taken to be in no order.
-	patience = 64
+	patience = 32
 )
 
 // A Window settles early the pairs of records that have the same bytes and
@@ -80,7 +82,7 @@ func (w *Window) NewFeeder(side int, writer *Writer) *Feeder {
 		window:  w,
 		side:    side,
 		writer:  writer,
-		settled: w.Settled.NewWriter(writer.budget / 3),
+		settled: w.Settled.newWriter(writer.budget/3, settledRunBytes),
 		current: Batch{limit: batchBytes},
 	}
 	w.sides[side].feeders = append(w.sides[side].feeders, f)
@@ -183,7 +185,7 @@ func (f *Feeder) publish(b *Batch) {
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
 	w.barren++
 	// Even in shuffled data a few anchors meet by chance.
-	if len(f.pairs) > len(b.items)/(anchorMask+1) {
+	if len(f.pairs) > len(b.items)/16 {
 		w.barren = 0
 	}
 	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
