@@ -101,16 +101,7 @@ func (b *Batch) Words(index int) []Word {
 	if b.table == nil || b.table.Columns[index].Words == nil {
 		return nil
 	}
-	return b.table.Columns[index].Words[b.first:b.end]
-}
-
-// Entries returns the dictionary of a column and each record's entry in it, or nil if it has none.
-func (b *Batch) Entries(index int) (*Dictionary, []int32) {
-	if b.table == nil || b.table.Columns[index].Dictionary == nil {
-		return nil, nil
-	}
-	column := &b.table.Columns[index]
-	return column.Dictionary, column.Entries[b.first:b.end]
+	return b.table.lookedUp(index).Words[b.first:b.end]
 }
 
 // resized returns a slice of a length, in the room of an old one if that is enough. What it holds is not defined.

@@ -16,6 +16,9 @@ type Table struct {
 	values  []Value
 	digits  []byte
 	isSpelt []bool // by column
+	// isLookedUp says, by column, whether the rows have been given the values of their entries.
+	isLookedUp []bool
+	entries    *Table // for the entries of one dictionary
 }
 
 // A Column holds one value of each row of a Table.
@@ -28,13 +31,11 @@ type Column struct {
 	Nested []Value
 	// Starts is set where values have places of their own. It holds the byte column of each on its row's line.
 	Starts []int32
-	// Dictionary is set where a file stores each distinct value once. Entries then says which one each row has.
+	// Dictionary is set where a file stores each distinct value once. Entries then says which one each row has,
+	// and the rest of the column is only room, until a check asks for the values.
 	Dictionary *Dictionary
 	Entries    []int32
 }
-
-// A Dictionary stands for one list of values, by its address. Rows that have the same entry have the same value.
-type Dictionary struct{ Size int }
 
 // Texts holds what Value.Kind and Value.Text give, for each of some values.
 type Texts struct {
@@ -57,12 +58,14 @@ func (t *Table) Batch() Batch {
 	t.digits = t.digits[:0]
 	t.isSpelt = resized(t.isSpelt, len(t.Columns))
 	clear(t.isSpelt)
+	t.isLookedUp = resized(t.isLookedUp, len(t.Columns))
+	clear(t.isLookedUp)
 	return Batch{table: t, end: len(t.Lines)}
 }
 
 // spelt returns a column in which every number has its text.
 func (t *Table) spelt(index int) Texts {
-	column := &t.Columns[index]
+	column := t.lookedUp(index)
 	if column.Words != nil && !t.isSpelt[index] {
 		t.isSpelt[index] = true
 		for row := range t.Lines {
@@ -84,7 +87,7 @@ func (t *Table) buildRecord(row int, record *Record) {
 	values := resized(record.Values, len(t.Columns))
 	*record = Record{Shape: t.Shape, Values: values, Line: t.Lines[row], Column: t.RowStart}
 	for index := range t.Columns {
-		column := &t.Columns[index]
+		column := t.lookedUp(index)
 		if column.Words != nil && !t.isSpelt[index] {
 			t.spell(column, row)
 		}

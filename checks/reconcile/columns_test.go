@@ -54,12 +54,14 @@ func TestDictionariesChangeNoResult(t *testing.T) {
 	sink := run.File(reports.RoleSource, "source", shape).Sink()
 	var derived []data.Record
 	for _, entries := range [][]string{{"a", "b"}, {"c", "a"}} {
-		dictionary := &data.Dictionary{Size: len(entries)}
+		dictionary := &data.Dictionary{
+			Values: data.Column{Texts: data.Texts{Kinds: []data.Kind{data.Text, data.Text}, Text: entries}},
+		}
 		for _, entry := range []int32{0, 1, 1, 0} {
 			id, text := strconv.Itoa(len(derived)), entries[entry]
 			table := data.Table{Shape: shape, Lines: []int{len(derived) + 1}, Columns: []data.Column{
 				{Texts: oneText(id)},
-				{Texts: oneText(text), Dictionary: dictionary, Entries: []int32{entry}},
+				{Texts: oneText(""), Dictionary: dictionary, Entries: []int32{entry}},
 			}}
 			if err := sink(table.Batch()); err != nil {
 				t.Fatal(err)

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/expr"
 )
 
 // A memo holds the slots of a field that depends on one column alone, by the entries of that column's dictionary.
-// An expression that cannot run over a column then runs once for each entry, and not once for each row.
+// Its expression then runs once for each entry, and not once for each row.
 type memo struct {
 	dictionary *data.Dictionary
 	slots      []slot  // by entry; open until a row has used it
+	isWhole    bool    // no slot is open
 	entries    []int32 // of the current batch's rows, or nil if the memo does not apply to it
 
 	own ownDictionary // for a column that comes with none
@@ -60,46 +62,70 @@ func (d *ownDictionary) number(column data.Texts, most int) bool {
 	return len(d.numbers) <= most
 }
 
-// recall fills the slots of the rows whose entries have been encoded before. It reports whether the memo applies.
-func (s *scanner) recall(number int, slots []slot) bool {
-	f, m := s.run.encoded[number], &s.grid.memos[number]
-	x := f.observed
-	if s.source {
-		x = f.expected
-	}
+// soleField returns the one field that the encoding of f depends on, or nil.
+func (s *scanner) soleField(f *field) *expr.Field {
+	x := s.expressionOf(f)
 	usesRaw := s.source && f.raw != nil
 	if len(x.Reads) != 1 || usesRaw && !slices.Equal(f.raw.Reads, x.Reads) || f.key && f.PreserveSign {
-		return false
+		return nil
 	}
-	if dictionary, entries := s.env.Entries(x.Reads[0]); dictionary != nil {
-		m.useDictionary(dictionary, entries)
-	} else if m.dictionary == nil && !m.own.isGivenUp {
-		m.useOwnDictionary(s.env.ColumnOf(x.Reads[0]), min(mostOwnEntries, ownEntriesInAll/len(s.run.encoded)))
-	}
-	for row, entry := range m.entries {
-		slots[row] = m.slots[entry]
-	}
-	return m.entries != nil
+	return x.Reads[0]
 }
 
-func (m *memo) useDictionary(dictionary *data.Dictionary, entries []int32) {
-	if dictionary != m.dictionary {
+// findEntries gives a memo the entries of the current batch, if its column has a dictionary.
+func (s *scanner) findEntries(f *field, m *memo) {
+	read := s.soleField(f)
+	if read == nil {
+		return
+	}
+	dictionary, entries := s.env.Entries(read)
+	if dictionary != nil && dictionary != m.dictionary {
 		m.dictionary = dictionary
-		m.slots = append(m.slots[:0], make([]slot, dictionary.Size)...)
+		m.slots = append(m.slots[:0], make([]slot, dictionary.Len())...)
+		m.isWhole = s.fillEntries(f, read, m.slots)
 	}
 	m.entries = entries
 }
 
-func (m *memo) useOwnDictionary(column data.Texts, most int) {
-	if column.Kinds == nil {
-		return
+// fillEntries encodes all the entries of a dictionary as one column, and reports whether no slot is left open.
+func (s *scanner) fillEntries(f *field, read *expr.Field, slots []slot) (isWhole bool) {
+	// Loading a batch takes time for each field, and a wide table, whose batches are short, has many.
+	const fewRows = 32
+	if s.rows.Len() < fewRows || len(slots) > mostOwnEntries {
+		return false
 	}
-	if !m.own.number(column, most) {
+	s.env.LoadColumns(s.env.OfEntries(read))
+	s.fillColumn(f, slots)
+	s.env.LoadColumns(s.rows)
+	return !slices.ContainsFunc(slots, func(filled slot) bool { return filled[sizeByte] == 0 })
+}
+
+// numberEntries is findEntries for a column that comes with no dictionary.
+func (s *scanner) numberEntries(f *field, m *memo) bool {
+	read := s.soleField(f)
+	if read == nil || m.dictionary != nil || m.own.isGivenUp {
+		return false
+	}
+	column := s.env.ColumnOf(read)
+	if column.Kinds == nil {
+		return false
+	}
+	if !m.own.number(column, min(mostOwnEntries, ownEntriesInAll/len(s.run.encoded))) {
 		*m = memo{own: ownDictionary{isGivenUp: true}}
-		return
+		return false
 	}
 	m.slots = append(m.slots, make([]slot, len(m.own.numbers)+1-len(m.slots))...)
 	m.entries = m.own.entries
+	return true
+}
+
+// recall gives each row the slot of its entry.
+func (m *memo) recall(slots []slot) {
+	known := m.slots
+	slots = slots[:len(m.entries)]
+	for row, entry := range m.entries {
+		slots[row].copyFrom(&known[entry])
+	}
 }
 
 // remember keeps what a field of the current record was encoded as, with any sign.

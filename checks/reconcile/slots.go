@@ -27,6 +27,13 @@ func (s *slot) encoded() payload { return s[:s[sizeByte]] }
 // set fills a slot with what was appended to its own start.
 func (s *slot) set(encoded payload) { s[sizeByte] = byte(len(encoded)) }
 
+// copyFrom takes two halves, since the compiler makes a call of a larger move that may overlap.
+func (s *slot) copyFrom(other *slot) {
+	const half = slotBytes / 2
+	*(*[half]byte)(s[:]) = *(*[half]byte)(other[:])
+	*(*[half]byte)(s[half:]) = *(*[half]byte)(other[half:])
+}
+
 // A slotGrid holds the slots of a batch: those of one field, and stride further on those of the next.
 type slotGrid struct {
 	slots  []slot
@@ -45,50 +52,72 @@ func (s *scanner) fillSlots(rows int) {
 	if grid.memos == nil {
 		grid.memos = make([]memo, len(fields))
 	}
+	// New dictionaries come first, since encoding one makes the Env forget what it has computed.
+	for number, f := range fields {
+		s.findEntries(f, &grid.memos[number])
+	}
 	for number := range fields {
-		grid.memos[number].entries = nil
-		grid.texts[number] = s.fillField(number, grid.slots[number*grid.stride:][:rows])
+		grid.texts[number] = data.Texts{}
+		s.fillField(number, grid.slots[number*grid.stride:][:rows])
 	}
 }
 
-// fillField returns the field's values if it encoded them as texts.
-func (s *scanner) fillField(number int, slots []slot) data.Texts {
-	f := s.run.encoded[number]
-	x, isNumber := f.observed, f.numeric
+// fillField takes a field's slots from its memo if that has them all. Else it encodes the column, or else it takes
+// those that the memo has.
+func (s *scanner) fillField(number int, slots []slot) {
+	f, m := s.run.encoded[number], &s.grid.memos[number]
+	if m.entries != nil && m.isWhole {
+		m.recall(slots)
+		return
+	}
+	texts, isFilled := s.fillColumn(f, slots)
+	switch {
+	case isFilled:
+		s.grid.texts[number] = texts
+	case m.entries != nil || s.numberEntries(f, m):
+		m.recall(slots)
+	default:
+		for row := range slots {
+			slots[row].set(nil)
+		}
+	}
+}
+
+// expressionOf returns what gives the value of a field on the scanner's side.
+func (s *scanner) expressionOf(f *field) *expr.Expr {
 	if s.source {
-		x, isNumber = f.expected, f.expected.Kind == expr.Numeric
+		return f.expected
+	}
+	return f.observed
+}
+
+// fillColumn encodes a field whose expression can run over a column. It returns the values if they are texts.
+func (s *scanner) fillColumn(f *field, slots []slot) (_ data.Texts, isFilled bool) {
+	x, isNumber := s.expressionOf(f), f.numeric
+	if s.source {
+		isNumber = f.expected.Kind == expr.Numeric
 	}
 	hasOwnSign := f.PreserveSign && (f.key || !isNumber || s.source && !f.keepsSign())
 	isParsed := f.parsed != nil && (!s.source || !isNumber)
 	switch {
-	case hasOwnSign: // the slots stay open
+	case hasOwnSign:
+		return data.Texts{}, false
 	case isParsed:
-		if !s.source && f.isoOnly && f.fillTimes(slots, x.Texts(s.env)) {
-			return data.Texts{}
-		}
+		return data.Texts{}, !s.source && f.isoOnly && f.fillTimes(slots, x.Texts(s.env))
 	case f.Inferred && !f.PreserveSign && x.IsNotIn(s.env):
 		// In a stream whose records differ in their fields, most fields end here.
 		for row := range slots {
 			slots[row].set(append(slots[row][:0], tagAbsent))
 		}
-		return data.Texts{}
+		return data.Texts{}, true
 	case isNumber:
-		if words := x.Words(s.env); words != nil {
-			fillWords(slots, words, f.PreserveSign)
-			return data.Texts{}
-		}
-	default:
-		if texts := x.Texts(s.env); texts.Kinds != nil {
-			fillTexts(slots, texts, f.Inferred)
-			return texts
-		}
+		words := x.Words(s.env)
+		fillWords(slots, words, f.PreserveSign)
+		return data.Texts{}, words != nil
 	}
-	if !s.recall(number, slots) {
-		for row := range slots {
-			slots[row].set(nil)
-		}
-	}
-	return data.Texts{}
+	texts := x.Texts(s.env)
+	fillTexts(slots[:len(texts.Kinds)], texts, f.Inferred)
+	return texts, texts.Kinds != nil
 }
 
 // fillTimes encodes derived times that are spelt as the expected ones will be. It reports whether any is.

@@ -41,11 +41,7 @@ func (s *scanner) newSparseEncoder() *sparseEncoder {
 	e := &sparseEncoder{byName: map[string][]int{}}
 	for number := len(s.run.keys); number < len(fields); number++ {
 		f := fields[number]
-		x := f.observed
-		if s.source {
-			x = f.expected
-		}
-		if name := x.OnlyColumn(); name != "" && f.Inferred && !f.PreserveSign {
+		if name := s.expressionOf(f).OnlyColumn(); name != "" && f.Inferred && !f.PreserveSign {
 			e.byName[name] = append(e.byName[name], number)
 		} else {
 			e.always = append(e.always, number)

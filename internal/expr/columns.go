@@ -80,6 +80,11 @@ func (e *Env) Entries(field *Field) (*data.Dictionary, []int32) {
 	return nil, nil
 }
 
+// OfEntries returns a batch with a row for each entry of the dictionary that Entries gives.
+func (e *Env) OfEntries(field *Field) data.Batch {
+	return e.columns.batch.OfEntries(e.places[field.slot].index)
+}
+
 // ColumnOf returns the values of a field, or no texts unless it is a whole column of the current batch.
 func (e *Env) ColumnOf(field *Field) data.Texts {
 	if at := &e.places[field.slot]; at.index < 0 || len(at.rest) > 0 {

@@ -28,11 +28,8 @@ type flatColumn struct {
 
 	// dictionary is that of the current page, or nil. Its entries are decoded once for all rows that use them.
 	dictionary parquet.Dictionary
-	entries    data.Column
-	identity   *data.Dictionary
+	entries    *data.Dictionary
 	faults     map[int32]error // why an entry cannot be read, which matters only if a row uses it
-	hasSpelt   bool            // whether any entry needs its text
-	hasOneKind bool
 }
 
 func (c *flatColumn) open(chunks []parquet.ColumnChunk) {
@@ -64,15 +61,14 @@ func (c *flatColumn) useDictionary(dictionary parquet.Dictionary) {
 	if !isNew {
 		return
 	}
-	c.resize(&c.entries, dictionary.Len())
-	c.identity = &data.Dictionary{Size: dictionary.Len()}
+	var room data.Column
+	if c.entries != nil {
+		room = c.entries.Values
+	}
+	c.resize(&room, dictionary.Len())
+	c.entries = &data.Dictionary{Values: room}
 	c.faults = map[int32]error{}
-	c.decode(dictionary.Page().Data(), 0, c.entries, func(entry int, err error) { c.faults[int32(entry)] = err })
-	c.hasOneKind = !slices.ContainsFunc(c.entries.Kinds, func(kind data.Kind) bool {
-		return kind != c.entries.Kinds[0]
-	})
-	c.hasSpelt = c.entries.Words == nil ||
-		slices.ContainsFunc(c.entries.Words, func(w data.Word) bool { return !w.Known })
+	c.decode(dictionary.Page().Data(), 0, room, func(entry int, err error) { c.faults[int32(entry)] = err })
 }
 
 func (c *flatColumn) resize(column *data.Column, rows int) {
@@ -99,18 +95,34 @@ func (c *flatColumn) read(column *data.Column, sizes []int, fail func(row int, e
 		if more, err := c.hasMore(); !more {
 			return cmp.Or(err, errRowCount)
 		}
-		first, count := row, min(len(sizes)-row, c.rowsLeft)
-		start := c.next
-		c.readFromPage(sliceOf(column, first, first+count), func(row int, err error) { fail(first+row, err) })
-		// Only a batch that lies in one page and has no null is given with its dictionary.
-		if c.dictionary != nil && c.next-start == len(sizes) {
-			column.Dictionary = c.identity
-			column.Entries = c.stored.Int32()[start:c.next]
+		if row == 0 && c.readEntries(column, len(sizes)) {
+			break
 		}
+		first, count := row, min(len(sizes)-row, c.rowsLeft)
+		c.readFromPage(sliceOf(column, first, first+count), func(row int, err error) { fail(first+row, err) })
 		row += count
 	}
 	c.addSizes(column, sizes)
 	return nil
+}
+
+// readEntries gives a column its dictionary in place of its values, if the rows lie in one page and have no null.
+func (c *flatColumn) readEntries(column *data.Column, rows int) bool {
+	if c.dictionary == nil || len(c.faults) > 0 || rows > c.rowsLeft {
+		return false
+	}
+	isOptional := c.field.definition > 0
+	if isOptional && stream.CountAll(stream.View(c.levels[:rows]), "\x01") < rows {
+		return false
+	}
+	column.Dictionary = c.entries
+	column.Entries = c.stored.Int32()[c.next : c.next+rows] // the library has held them to the dictionary's length
+	c.rowsLeft -= rows
+	c.next += rows
+	if isOptional {
+		c.levels = c.levels[rows:]
+	}
+	return true
 }
 
 func (*flatColumn) assemble(*data.Column, func(int, error)) {}
@@ -170,32 +182,12 @@ func spread(rows data.Column, levels []byte, present int) {
 }
 
 func (c *flatColumn) lookUp(indexes []int32, values data.Column, fail func(value int, err error)) {
-	if c.hasOneKind {
-		fill(values.Kinds, c.entries.Kinds[0])
-	} else {
-		gather(values.Kinds, c.entries.Kinds, indexes)
-	}
-	if c.hasSpelt {
-		gather(values.Text, c.entries.Text, indexes)
-	}
-	if values.Words != nil {
-		gather(values.Words, c.entries.Words, indexes)
-	}
+	c.entries.LookUp(indexes, &values)
 	for value := 0; value < len(indexes) && len(c.faults) > 0; value++ {
 		if err := c.faults[indexes[value]]; err != nil {
 			fail(value, err)
 			return
 		}
-	}
-}
-
-// gather is apart so that its loop stays in registers.
-//
-//go:noinline
-func gather[T any](to, entries []T, indexes []int32) {
-	to = to[:len(indexes)]
-	for i, index := range indexes {
-		to[i] = entries[index]
 	}
 }
 
@@ -270,13 +262,18 @@ func storedValue(stored *encoding.Values, index int) parquet.Value {
 
 func (c *flatColumn) addSizes(column *data.Column, sizes []int) {
 	switch {
+	case c.field.isText && column.Dictionary != nil:
+		texts := column.Dictionary.Values.Text
+		for row, entry := range column.Entries {
+			sizes[row] += len(texts[entry])
+		}
 	case c.field.isText:
 		for row, text := range column.Text[:len(sizes)] {
 			sizes[row] += len(text)
 		}
 	case c.field.fixedBytes > 0:
 		for row, kind := range column.Kinds {
-			if kind != data.Null {
+			if column.Dictionary != nil || kind != data.Null {
 				sizes[row] += c.field.fixedBytes
 			}
 		}
