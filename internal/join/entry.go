@@ -81,13 +81,32 @@ const headerRoom = 64
 
 type header [headerRoom]byte
 
-// appendEntry appends an item of a batch whose bytes are records. out must have room for it and a whole header.
-func appendEntry(out []byte, it *item, records []byte) []byte {
-	h := (*header)(out[len(out) : len(out)+headerRoom])
+// entrySize returns how many bytes putEntry writes.
+func (it *item) entrySize() uint32 {
+	size := numberSize(uint64(it.key-it.start)) + numberSize(uint64(it.end-it.key)) + numberSize(uint64(it.at.Line)<<1)
+	if it.at.File != 0 || it.at.Column != 0 {
+		size += numberSize(uint64(it.at.File)) + numberSize(uint64(it.at.Column))
+	}
+	return size + it.end - it.start
+}
+
+// numberSize returns how many bytes putNumber writes.
+func numberSize(number uint64) uint32 {
+	size := uint32(1)
+	for ; number >= 0x80; number >>= 7 {
+		size++
+	}
+	return size
+}
+
+// putEntry writes an item of a batch whose bytes are records, and returns its size. out must have room for it and a
+// whole header, though no byte after the entry is changed.
+func putEntry(out []byte, it *item, records []byte) uint32 {
+	h := (*header)(out)
 	size := h.putNumber(0, uint64(it.key-it.start))
 	size = h.putNumber(size, uint64(it.end-it.key))
 	size = h.putPlace(size, &it.at)
-	return append(out[:len(out)+int(size)], records[it.start:it.end]...)
+	return uint32(size) + uint32(copy(out[size:], records[it.start:it.end]))
 }
 
 // putNumber writes a number as binary.PutUvarint does, and returns where it ends. The remainders spare checks

@@ -7,7 +7,6 @@ package join
 import (
 	"cmp"
 	"os"
-	"slices"
 
 	"github.com/validator/validator/reports"
 )
@@ -45,7 +44,6 @@ type Writer struct {
 	budget int
 
 	gathered Batch
-	sorted   []uint32 // the numbers of its items, by partition
 
 	runs  []*run
 	slabs [][]byte
@@ -58,25 +56,13 @@ type Writer struct {
 	extents [Partitions][]extent
 }
 
-// A run is entries sorted by partition. It may start at the end of one slab and go on in the next, so that no room
-// in a slab is wasted.
+// A run is entries sorted by partition.
 type run struct {
-	parts [2][]byte
-	split int // the first partition in the second part
-	ends  [Partitions]uint32
+	entries []byte
+	starts  [Partitions + 1]uint32
 }
 
-func (r *run) partition(number int) []byte {
-	part := r.parts[0]
-	if number >= r.split {
-		part = r.parts[1]
-	}
-	var start uint32
-	if number != 0 && number != r.split {
-		start = r.ends[number-1]
-	}
-	return part[start:r.ends[number]]
-}
+func (r *run) partition(number int) []byte { return r.entries[r.starts[number]:r.starts[number+1]] }
 
 type extent struct {
 	offset int64
@@ -123,48 +109,27 @@ func (s *Side) Seal() {
 	}
 }
 
-// sortRun turns the gathered records into a run. It sorts their numbers by counting, and then copies them in order.
+// sortRun turns the gathered records into a run. It adds up the size of each partition, and then copies each record
+// to the next free place in its own.
 func (w *Writer) sortRun() {
 	items, records := w.gathered.items, w.gathered.Bytes
-	var counts, next [Partitions]uint32
-	var sizes [Partitions]int // at most
+	r := &run{}
 	for i := range items {
-		it := &items[i]
-		counts[it.partition()]++
-		sizes[it.partition()] += headerRoom + int(it.end-it.start)
+		r.starts[items[i].partition()+1] += items[i].entrySize()
 	}
-	for i := 1; i < Partitions; i++ {
-		next[i] = next[i-1] + counts[i-1]
+	for partition := range Partitions {
+		r.starts[partition+1] += r.starts[partition]
 	}
-	w.sorted = slices.Grow(w.sorted[:0], len(items))[:len(items)]
-	sorted := w.sorted
+	size := int(r.starts[Partitions])
+	if len(w.free) < size+headerRoom {
+		w.free = w.newSlab(size + headerRoom)
+	}
+	out, next := w.free, r.starts
 	for i := range items {
-		place := &next[items[i].partition()]
-		sorted[*place] = uint32(i)
-		*place++
+		at := &next[items[i].partition()]
+		*at += putEntry(out[*at:], &items[i], records)
 	}
-
-	r := &run{split: Partitions}
-	out := w.free[:0]
-	left := len(records) + headerRoom*len(items)
-	for partition, count := range counts {
-		if sizes[partition] > cap(out)-len(out) {
-			r.parts[0] = out
-			r.split = partition
-			out = w.newSlab(left)[:0]
-		}
-		for _, i := range sorted[:count] {
-			out = appendEntry(out, &items[i], records)
-		}
-		r.ends[partition] = uint32(len(out))
-		sorted = sorted[count:]
-		left -= sizes[partition]
-	}
-	r.parts[1] = out
-	if r.split == Partitions {
-		r.parts[0] = out
-	}
-	w.free = out[len(out):cap(out)]
+	r.entries, w.free = out[:size], out[size:]
 	w.runs = append(w.runs, r)
 	w.gathered.reset()
 }
