@@ -3,6 +3,7 @@ package reconcile
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/validator/validator/checks/data"
@@ -48,44 +49,69 @@ func TestOnlyColumnsThatChangeNothingAreUnread(t *testing.T) {
 
 // An entry's result is used again within its dictionary, and never for the same entry of another.
 func TestDictionariesChangeNoResult(t *testing.T) {
-	run := started(t, mapping(contracts.Mapping{DerivedPath: "v", Formula: `concat(v, "!")`}))
-	run.End(reports.RoleDerived) // so that the source does not wait for it
-	shape := &data.Shape{Names: []string{"id", "v"}, Columns: true}
-	sink := run.File(reports.RoleSource, "source", shape).Sink()
-	var derived []data.Record
-	for _, entries := range [][]string{{"a", "b"}, {"c", "a"}} {
-		dictionary := &data.Dictionary{
-			Values: data.Column{Texts: data.Texts{Kinds: []data.Kind{data.Text, data.Text}, Text: entries}},
-		}
-		for _, entry := range []int32{0, 1, 1, 0} {
-			id, text := strconv.Itoa(len(derived)), entries[entry]
-			table := data.Table{Shape: shape, Lines: []int{len(derived) + 1}, Columns: []data.Column{
-				{Texts: oneText(id)},
-				{Texts: oneText(""), Dictionary: dictionary, Entries: []int32{entry}},
-			}}
-			if err := sink(table.Batch()); err != nil {
+	long := strings.Repeat("L", slotBytes) // which leaves a slot open
+	formulas := map[string]func(string) string{
+		`concat(v, "!")`: func(text string) string { return text + "!" }, // which runs row by row
+		`lower(v)`:       strings.ToLower,
+	}
+	for formula, apply := range formulas {
+		for _, rows := range []int{2, 100} {
+			run := started(t, mapping(contracts.Mapping{DerivedPath: "v", Formula: formula}))
+			run.End(reports.RoleDerived) // so that the source does not wait for it
+			shape := &data.Shape{Names: []string{"id", "v"}, Columns: true}
+			sink := run.File(reports.RoleSource, "source", shape).Sink()
+			var derived []data.Record
+			for _, texts := range [][]string{{"A", "B"}, {long, "B"}, {"C", "A"}} {
+				dictionary := &data.Dictionary{Values: data.Column{Texts: textsOf(texts)}}
+				for range 2 {
+					table := codedTable(shape, dictionary, len(derived), rows)
+					if err := sink(table.Batch()); err != nil {
+						t.Fatal(err)
+					}
+					for row, id := range table.Columns[0].Text {
+						values := []data.Value{data.NewText(id), data.NewText(apply(texts[row%2]))}
+						derived = append(derived, data.Record{Shape: shape, Values: values})
+					}
+				}
+			}
+			run.End(reports.RoleSource)
+			derived[len(derived)-1].Values[1] = data.NewText(apply("B")) // what its entry meant in the others
+			if err := run.File(reports.RoleDerived, "derived", shape).Sink()(data.BatchOf(derived)); err != nil {
 				t.Fatal(err)
 			}
-			values := []data.Value{data.NewText(id), data.NewText(text + "!")}
-			derived = append(derived, data.Record{Shape: shape, Values: values})
+			requireOneMismatch(t, run, len(derived))
 		}
 	}
-	run.End(reports.RoleSource)
-	derived[7].Values[1] = data.NewText("a!") // what its entry meant in the first dictionary
-	if err := run.File(reports.RoleDerived, "derived", shape).Sink()(data.BatchOf(derived)); err != nil {
-		t.Fatal(err)
+}
+
+// codedTable returns rows with ids from first on, which take the two entries of a dictionary in turn.
+func codedTable(shape *data.Shape, dictionary *data.Dictionary, first, rows int) *data.Table {
+	table := &data.Table{Shape: shape}
+	coded := data.Column{Dictionary: dictionary}
+	coded.Resize(rows)
+	var ids []string
+	for row := range rows {
+		ids = append(ids, strconv.Itoa(first+row))
+		coded.Entries = append(coded.Entries, int32(row%2))
+		table.Lines = append(table.Lines, first+row+1)
 	}
+	table.Columns = []data.Column{{Texts: textsOf(ids)}, coded}
+	return table
+}
+
+func textsOf(texts []string) data.Texts {
+	return data.Texts{Kinds: slices.Repeat([]data.Kind{data.Text}, len(texts)), Text: texts}
+}
+
+func requireOneMismatch(t *testing.T, run *Run, records int) {
+	t.Helper()
 	part := reports.NewPart("test", "1")
 	if err := run.Finish(t.Context(), part); err != nil {
 		t.Fatal(err)
 	}
-	if counts := part.Reconciliation.Counts; counts.Matched != 7 || counts.Mismatched != 1 {
-		t.Errorf("got %+v, want 7 matched and 1 mismatched", counts)
+	if counts := part.Reconciliation.Counts; counts.Matched != records-1 || counts.Mismatched != 1 {
+		t.Errorf("got %+v, want only 1 of %d mismatched", counts, records)
 	}
-}
-
-func oneText(text string) data.Texts {
-	return data.Texts{Kinds: []data.Kind{data.Text}, Text: []string{text}}
 }
 
 // A text's result is used again for the same text of the same kind, and no longer once there are too many.
@@ -118,11 +144,5 @@ func TestRepeatedTextsChangeNoResult(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	part := reports.NewPart("test", "1")
-	if err := run.Finish(t.Context(), part); err != nil {
-		t.Fatal(err)
-	}
-	if counts := part.Reconciliation.Counts; counts.Matched != len(source)-1 || counts.Mismatched != 1 {
-		t.Errorf("got %+v, want only 1 mismatched", counts)
-	}
+	requireOneMismatch(t, run, len(source))
 }

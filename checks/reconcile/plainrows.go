@@ -54,8 +54,8 @@ func (s *scanner) addPlainRows(first int) (next int) {
 		p.prepare(grid.slots[:rows])
 	}
 	start := len(out.Bytes)
-	room := slices.Grow(out.Bytes, (rows-first)*fields*slotBytes)
-	room = room[:cap(room)]
+	out.Grow((rows - first) * fields * slotBytes)
+	room := out.Bytes[:cap(out.Bytes)]
 	next = first + joinRows(room, start, p.keys[first:], grid.slots[first:], grid.stride, fields, p.ends[first:])
 	for row := first; row < next; row++ {
 		end := int(p.ends[row])

@@ -1,5 +1,7 @@
 package join
 
+import "slices"
+
 // A Batch is records that lie end to end. Whoever makes a record appends it to Bytes and then calls Add,
 // so that it need not be copied.
 type Batch struct {
@@ -30,13 +32,24 @@ func (b *Batch) Add(hash uint64, at Place, start, keySize int) {
 
 // AddSpan is Add for a record that others follow in Bytes.
 func (b *Batch) AddSpan(hash uint64, at Place, start, keySize, end int) {
-	b.items = append(b.items, item{})
+	b.items = append(withRoom(b.items, 1), item{})
 	it := &b.items[len(b.items)-1]
 	it.hash = hash
 	it.start = uint32(start)
 	it.key = uint32(start + keySize)
 	it.end = uint32(end)
 	it.at = at
+}
+
+// Grow makes room for more Bytes.
+func (b *Batch) Grow(bytes int) { b.Bytes = withRoom(b.Bytes, bytes) }
+
+// withRoom doubles a slice that is too small. Growing by a quarter, as append does, would leave far more garbage.
+func withRoom[T any](slice []T, more int) []T {
+	if cap(slice)-len(slice) < more {
+		return slices.Grow(slice, len(slice)+more)
+	}
+	return slice
 }
 
 // IsFull reports whether the batch must be passed on before another record is added.
@@ -61,6 +74,7 @@ type Sink interface {
 func Add(sink Sink, hash uint64, at Place, record []byte, keySize int) error {
 	b := sink.Batch()
 	start := len(b.Bytes)
+	b.Grow(len(record))
 	b.Bytes = append(b.Bytes, record...)
 	b.Add(hash, at, start, keySize)
 	if b.IsFull() {

@@ -15,10 +15,11 @@ const (
 	batchBytes     = 128 << 10
 	// settledRunBytes is below runBytes, since a pair takes a few bytes and shares the cache with waiting batches.
 	settledRunBytes = 160 << 10
-	// anchorMask makes one record in 32 an anchor, by its hash. Only anchors are looked up on the other side.
+	// anchorMask makes one record in 16 an anchor, by its hash. Only anchors are looked up on the other side.
 	// Once one has found its partner, its neighbours are tried against the partner's neighbours.
-	anchorMask = 31
-	// patience is how many batches in a row may find few partners before the data is taken to be in no order.
+	anchorMask = 15
+	// patience is how many batches in a row, beyond one for each goroutine, may find few partners before the data
+	// is taken to be in no order.
 	patience = 32
 )
 
@@ -185,10 +186,10 @@ func (f *Feeder) publish(b *Batch) {
 	own, other := &w.sides[f.side], &w.sides[1-f.side]
 	w.barren++
 	// Even in shuffled data a few anchors meet by chance.
-	if len(f.pairs) > len(b.items)/16 {
+	if len(f.pairs) > len(b.items)/(anchorMask+1) {
 		w.barren = 0
 	}
-	w.stopped = w.stopped || w.barren > patience || other.ended && len(other.batches) == 0
+	w.stopped = w.stopped || w.barren > patience+len(own.feeders) || other.ended && len(other.batches) == 0
 	if b.open() == 0 {
 		w.moved.Broadcast()
 		return

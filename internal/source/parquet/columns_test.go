@@ -83,3 +83,25 @@ func TestTextThatIsNotUTF8(t *testing.T) {
 		},
 	})
 }
+
+// A batch with no null is handed over as entries of a dictionary, and each row group has its own.
+func TestRowsAreLookedUpInTheirOwnDictionary(t *testing.T) {
+	type row struct {
+		Code  string `parquet:"code,dict"`
+		Count *int64 `parquet:"count,optional,dict"`
+	}
+	rows := make([]row, 9000)
+	var want []string
+	for i := range rows {
+		rows[i].Code = fmt.Sprint("code ", i/500+i%3)
+		count := "null"
+		if i%2500 > 0 {
+			rows[i].Count = new([]int64{int64(i / 700), -7, math.MinInt64}[i%(2+i/6000)])
+			count = fmt.Sprint(*rows[i].Count)
+		}
+		want = append(want, fmt.Sprintf(`{"code":"%s","count":%s}`, rows[i].Code, count))
+	}
+	file := parquetFile(t, rows, parquet.MaxRowsPerRowGroup(3000))
+	got, err := sourcetest.ScanFile(t, "f.parquet", file, source.Options{}, nil)
+	sourcetest.WantJSON(t, got.Records, err, strings.Join(want, " "))
+}
