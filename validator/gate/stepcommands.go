@@ -23,6 +23,7 @@ import (
 	"github.com/validator/validator/validator/internal/change"
 	"github.com/validator/validator/validator/internal/change/workcopy"
 	"github.com/validator/validator/validator/internal/evidence/receipt"
+	"github.com/validator/validator/validator/internal/tests"
 )
 
 // defaultTimeout keeps a command that policy gives no cap from hanging the gate.
@@ -38,6 +39,8 @@ type commandSet struct {
 	// untracked lists the files that git neither tracked nor ignored then.
 	untracked []string
 	outcomes  map[string]*commandOutcome
+	// unknownTests counts the names in criteria that no test has.
+	unknownTests int
 }
 
 // A commandOutcome is what became of one command.
@@ -45,6 +48,8 @@ type commandOutcome struct {
 	reports.GateCommand
 	// trials is set if the command ran to its end.
 	trials *basetests.Trials
+	// index finds the tests of its own run. It is made when a criterion first names one.
+	index *tests.Index
 }
 
 // runCommands runs the commands that policy requires of this change. Criteria may ask the set for more.

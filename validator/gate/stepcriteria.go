@@ -123,7 +123,7 @@ func judgeTest(ctx context.Context, name string, commands *commandSet) judgement
 			others = append(others, command)
 		}
 	}
-	var known []string
+	var searched [][]tests.Result
 	incomplete := false
 	for _, command := range slices.Concat(ran, others) {
 		outcome := commands.outcomeOf(ctx, command)
@@ -131,14 +131,8 @@ func judgeTest(ctx context.Context, name string, commands *commandSet) judgement
 		if outcome.trials == nil {
 			continue
 		}
-		var matches []tests.Result
-		for _, result := range outcome.trials.Own.Results {
-			known = append(known, result.Name)
-			if result.Matches(name) {
-				matches = append(matches, result)
-			}
-		}
-		if len(matches) > 0 {
+		searched = append(searched, outcome.trials.Own.Results)
+		if matches := outcome.testsCalled(name); len(matches) > 0 {
 			return judgeMatches(ctx, matches, outcome, commands.change.InGit())
 		}
 	}
@@ -146,10 +140,35 @@ func judgeTest(ctx context.Context, name string, commands *commandSet) judgement
 		return judgement{status: reports.Unchecked, detail: "the tests could not be run"}
 	}
 	detail := "no test of this name ran"
-	if closest := suggest.Closest(name, known); closest != "" {
-		detail += fmt.Sprintf(" (did you mean %q?)", closest)
+	commands.unknownTests++
+	if commands.unknownTests <= mostSuggestions {
+		detail += suggestTest(name, slices.Concat(searched...))
 	}
 	return judgement{status: reports.Refuted, detail: detail}
+}
+
+// mostSuggestions bounds the unknown names for which a like one is sought, since each is compared with every test.
+const mostSuggestions = 20
+
+// suggestTest returns the words that point to a test with nearly the name, or "".
+func suggestTest(name string, results []tests.Result) string {
+	var known []string
+	for _, result := range results {
+		known = append(known, result.Name)
+	}
+	closest := suggest.Closest(name, known)
+	if closest == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (did you mean %q?)", closest)
+}
+
+// testsCalled returns the tests that a name stands for, in a command that ran to its end.
+func (o *commandOutcome) testsCalled(name string) []tests.Result {
+	if o.index == nil {
+		o.index = tests.NewIndex(o.trials.Own.Results)
+	}
+	return o.index.Matching(name)
 }
 
 // judgeMatches judges the tests that one name stands for, such as the cases of one table.

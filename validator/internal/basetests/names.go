@@ -85,14 +85,25 @@ func pair(old, now []tests.Result, key func(tests.Result) string) (oldLeft, nowL
 
 // without returns some tests less one for each of the others that has the same key.
 func without(some, others []tests.Result, key func(tests.Result) string) []tests.Result {
-	available := map[string]int{}
-	for _, other := range others {
-		available[key(other)]++
+	return withoutCounted(some, countBy(others, key), key)
+}
+
+func countBy(results []tests.Result, key func(tests.Result) string) map[string]int {
+	counts := map[string]int{}
+	for _, result := range results {
+		counts[key(result)]++
 	}
+	return counts
+}
+
+// withoutCounted is without for others that are counted already. It leaves the counts as they are.
+func withoutCounted(some []tests.Result, available map[string]int, key func(tests.Result) string) []tests.Result {
+	used := map[string]int{}
 	var left []tests.Result
 	for _, test := range some {
-		if available[key(test)] > 0 {
-			available[key(test)]--
+		name := key(test)
+		if used[name] < available[name] {
+			used[name]++
 		} else {
 			left = append(left, test)
 		}

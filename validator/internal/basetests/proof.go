@@ -19,11 +19,11 @@ func (t *Trials) Prove(ctx context.Context, passed []tests.Result) (proved bool,
 	case len(fresh) == 0:
 		return true, "passed", nil
 	}
-	run, err := t.Get(ctx, NewTests)
+	run, err := t.getIndexed(ctx, NewTests)
 	if err != nil {
 		return false, "", err
 	}
-	there := statusesOf(run.Results)
+	there := run.statuses
 	fails := func(test tests.Result) bool {
 		return there[test.ID][tests.Failed] > 0 || !there.has(test.ID) && run.stopsAt(test)
 	}
@@ -44,40 +44,32 @@ func (t *Trials) Prove(ctx context.Context, passed []tests.Result) (proved bool,
 	}
 }
 
-// stopsAt reports whether a run ended before it could report a test: its suite did not build, or the runner gave up.
-func (r Run) stopsAt(test tests.Result) bool {
-	crashed := slices.ContainsFunc(r.with(tests.Failed), func(failure tests.Result) bool {
-		return failure.Suite == test.Suite
-	})
-	return r.breaks(test) || crashed || !r.Green && len(r.Results) == 0
-}
-
 // notFromBase returns the tests that the base lacks, skips or has in a form that does not pass on the new code.
 // failsAsWritten is set if the change has made one pass only by editing it.
 func (t *Trials) notFromBase(
 	ctx context.Context,
 	passed []tests.Result,
 ) (fresh []tests.Result, failsAsWritten bool, err error) {
-	old, err := t.Get(ctx, BaseTests)
+	old, err := t.getIndexed(ctx, BaseTests)
 	if err != nil {
 		return nil, false, err
 	}
-	fresh = without(passed, old.with(tests.Passed), byName)
-	onNewCode := statusesOf(old.Results)
+	fresh = withoutCounted(passed, old.passedByName(), byName)
+	onNewCode := old.statuses
 	failing := slices.DeleteFunc(slices.Clone(fresh), func(test tests.Result) bool {
 		return onNewCode[test.ID][tests.Failed] == 0
 	})
 	if len(failing) == 0 && !t.Split.AddsInline {
 		return fresh, false, nil
 	}
-	base, err := t.Get(ctx, Base)
+	base, err := t.getIndexed(ctx, Base)
 	if err != nil {
 		return nil, false, err
 	}
-	onBase := statusesOf(base.Results)
+	onBase := base.statuses
 	for _, test := range passed {
 		// A test inside a source file came along with the new code, so only the base can say whether it is old.
-		if t.Split.AddsInline && !onBase.has(test.ID) && !base.breaks(test) && !slices.Contains(fresh, test) {
+		if t.Split.AddsInline && !onBase.has(test.ID) && !base.broken.breaks(test) && !slices.Contains(fresh, test) {
 			fresh = append(fresh, test)
 		}
 	}
@@ -88,11 +80,11 @@ func (t *Trials) notFromBase(
 
 // proveByControl makes sure that tests fail without the change because of the change, and not because of the copy.
 func (t *Trials) proveByControl(ctx context.Context, fresh []tests.Result, detail string) (bool, string, error) {
-	control, err := t.Get(ctx, Control)
+	control, err := t.getIndexed(ctx, Control)
 	if err != nil {
 		return false, "", err
 	}
-	if len(without(fresh, control.with(tests.Passed), byStableName)) > 0 {
+	if len(withoutCounted(fresh, control.passedByStableName(), byStableName)) > 0 {
 		return false, "it fails in a temporary copy with the change too, so its failure without it shows nothing", nil
 	}
 	return true, detail, nil

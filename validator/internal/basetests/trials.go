@@ -48,7 +48,8 @@ type Trials struct {
 	// Execute runs the command on a variant, in a temporary copy.
 	Execute func(context.Context, Variant) (Run, error)
 
-	done map[Variant]Run
+	done    map[Variant]Run
+	indexed map[Variant]*indexedRun
 }
 
 // Get returns the run of a variant.

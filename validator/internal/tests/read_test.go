@@ -3,6 +3,7 @@ package tests
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -165,7 +166,7 @@ func TestEchoIsForPeople(t *testing.T) {
 }
 
 func TestMatches(t *testing.T) {
-	for _, test := range []struct {
+	cases := []struct {
 		result  Result
 		yes, no []string
 	}{
@@ -200,7 +201,19 @@ func TestMatches(t *testing.T) {
 			[]string{"tests", "shop"},
 		},
 		{brokenResult("calc", ""), nil, []string{"calc", ""}},
-	} {
+	}
+	var all []Result
+	for _, test := range cases {
+		all = append(all, test.result)
+	}
+	index := NewIndex(all)
+	for _, test := range cases {
+		for _, name := range slices.Concat(test.yes, test.no) {
+			want := slices.DeleteFunc(slices.Clone(all), func(result Result) bool { return !result.Matches(name) })
+			if got := index.Matching(name); !slices.Equal(got, want) {
+				t.Errorf("%q finds %v in the index, want %v", name, got, want)
+			}
+		}
 		for _, name := range test.yes {
 			if !test.result.Matches(name) {
 				t.Errorf("%q does not match %s", name, test.result.ID)

@@ -134,17 +134,19 @@ func (r Result) Matches(name string) bool {
 	if r.Broken || name == "" {
 		return false
 	}
-	suitePart := strings.TrimSuffix(r.ID, r.Name)
 	for _, own := range r.namesOfCase() {
 		switch {
 		case own == name, r.Separator != "" && endsAtLevel(own, r.Separator, name):
 			return true
-		case len(name) > len(own) && endsAtLevel(suitePart+own, "", name):
+		case len(name) > len(own) && endsAtLevel(r.suitePart()+own, "", name):
 			return true
 		}
 	}
 	return false
 }
+
+// suitePart returns what stands before the name in the id.
+func (r Result) suitePart() string { return strings.TrimSuffix(r.ID, r.Name) }
 
 // respell writes a name in the way that this test's runner reports it.
 func (r Result) respell(name string) string {
