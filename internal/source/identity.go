@@ -12,6 +12,6 @@ import (
 func Identify(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) (sql.Identity, error) {
 	location := ParseLocation(ref.Path)
 	ref.Path = location.File
-	identity, err := sql.Identify(ctx, location.database(files, ref), options.Getenv)
+	identity, err := sql.Identify(ctx, location.database(files, ref), options)
 	return identity, reports.InFile(location.String(), err)
 }

@@ -56,10 +56,11 @@ func Open(ctx context.Context, files *tree.Tree, ref tree.Ref, options Options) 
 	in := inputOf(set.file, files, options)
 	in.Part = location.Part
 	partitions := partitionsOf(in.Name, files.Reveal(tree.Ref{Path: in.Name, Typed: ref.Typed}), options)
+	stored := container{key: stream.CacheKey{File: ref}, file: set.file}
 	if isZip(location.File) {
-		set.stream, err = openZip(ctx, location, in, partitions)
+		set.stream, err = openZip(ctx, location, stored, in, partitions)
 	} else {
-		set.stream, err = openFile(ctx, format, in, partitions)
+		set.stream, err = openFile(ctx, format, stored, in, partitions)
 	}
 	if err != nil {
 		return nil, set.bind(err)
@@ -111,14 +112,16 @@ func unpack(in stream.Input) (stream.Input, error) {
 	return in, err
 }
 
-func openZip(ctx context.Context, location Location, in stream.Input, partitions []partition) (stream.Stream, error) {
-	in, err := unpack(in)
-	if err != nil {
-		return nil, err
-	}
+func openZip(
+	ctx context.Context,
+	location Location,
+	stored container,
+	in stream.Input,
+	partitions []partition,
+) (stream.Stream, error) {
 	in.Unread = nil // see openFile
 	in.Redacted = withoutPartitions(in.Redacted, partitions)
-	records, err := openMember(ctx, location, in)
+	records, err := openMember(ctx, location, stored, in)
 	if err != nil {
 		return nil, err
 	}
@@ -128,18 +131,15 @@ func openZip(ctx context.Context, location Location, in stream.Input, partitions
 func openFile(
 	ctx context.Context,
 	format stream.Format,
+	stored container,
 	in stream.Input,
 	partitions []partition,
 ) (stream.Stream, error) {
-	in, err := unpack(in)
-	if err != nil {
-		return nil, err
-	}
 	in.Redacted = withoutPartitions(in.Redacted, partitions)
 	if len(partitions) > 0 {
 		in.Unread = nil // a file's own copy of a folder's column is compared with the folder
 	}
-	records, err := openRecords(ctx, format, in)
+	records, err := openStored(ctx, format, stored, in)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type (
 	Facts = stream.Facts
 	// A Sink is fed batches of records by one goroutine.
 	Sink = stream.Sink
+	// A Cache keeps a file of several tables open from one table to the next.
+	Cache = stream.Cache
 )
 
 // As returns the options that read a clean file in the named format, whatever its extension.

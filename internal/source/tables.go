@@ -178,7 +178,7 @@ func listArchive(location Location, in stream.Input) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	defer zipped.close()
+	defer zipped.Close()
 	locate := func(member string) string {
 		return Location{Format: location.Format, File: location.File, Part: member}.String()
 	}

@@ -26,7 +26,7 @@ type archive struct {
 	names   []string // of the members, sorted, without folders and markers
 }
 
-// openArchive reads the list of members. The caller must close the archive.
+// openArchive reads the list of members. The caller must Close the archive.
 func openArchive(in stream.Input) (*archive, error) {
 	private, err := stream.NewPrivateCopy(in)
 	if err != nil {
@@ -34,7 +34,7 @@ func openArchive(in stream.Input) (*archive, error) {
 	}
 	a := &archive{private: private, members: map[string]*zip.File{}}
 	if err := a.list(in); err != nil {
-		a.close()
+		a.Close()
 		return nil, zipFault(err)
 	}
 	return a, nil
@@ -63,7 +63,8 @@ func (a *archive) list(in stream.Input) error {
 	return nil
 }
 
-func (a *archive) close() { a.private.Remove() }
+// Close removes the archive's copy.
+func (a *archive) Close() { a.private.Remove() }
 
 func zipFault(err error) error {
 	return stream.Damaged(err, "the file is not a readable .zip archive",
@@ -72,12 +73,15 @@ func zipFault(err error) error {
 
 // choose returns the member that a part names, with or without its extension. With no part, there must be one table.
 func (a *archive) choose(part string) (string, error) {
+	if a.members[part] != nil {
+		return part, nil
+	}
 	names := a.names
 	if part == "" && len(names) > 1 {
 		names = slices.DeleteFunc(slices.Clone(names), isProse)
 	}
 	withThatStem := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return stem(name) != part })
-	if a.members[part] == nil && len(withThatStem) == 1 {
+	if len(withThatStem) == 1 {
 		return withThatStem[0], nil
 	}
 	at, err := stream.ChoosePart(part, "file", names)
@@ -119,14 +123,20 @@ func (l Location) member() Location {
 }
 
 // openMember starts reading the table that a .zip location names.
-func openMember(ctx context.Context, location Location, in stream.Input) (_ stream.Stream, err error) {
-	zipped, err := openArchive(in)
+func openMember(
+	ctx context.Context,
+	location Location,
+	stored container,
+	in stream.Input,
+) (_ stream.Stream, err error) {
+	stored.key.Kind = "archive"
+	zipped, giveBack, err := borrow(stored, in, openArchive)
 	if err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			zipped.close()
+			giveBack()
 		}
 	}()
 	member := location.member()
@@ -151,21 +161,24 @@ func openMember(ctx context.Context, location Location, in stream.Input) (_ stre
 		return nil, err
 	}
 	in.Folder = "" // every name=value folder inside the archive is a column
-	records, err := openFile(ctx, format, in, partitionsOf(in.Name, in.Name, in.Options))
+	inner := container{key: stream.CacheKey{File: stored.key.File, Member: member.File}}
+	records, err := openFile(ctx, format, inner, in, partitionsOf(in.Name, in.Name, in.Options))
 	if err != nil {
 		return nil, err
 	}
-	unread := slices.DeleteFunc(slices.Clone(zipped.names), func(name string) bool {
-		return location.Part != "" || name == member.File
-	})
-	return &memberStream{Stream: records, archive: zipped, unread: unread}, nil
+	opened := &memberStream{Stream: records, giveBack: giveBack}
+	if location.Part == "" {
+		isRead := func(name string) bool { return name == member.File }
+		opened.unread = slices.DeleteFunc(slices.Clone(zipped.names), isRead)
+	}
+	return opened, nil
 }
 
 // A memberStream keeps an archive open for as long as one of its members is read.
 type memberStream struct {
 	stream.Stream
-	archive *archive
-	unread  []string // the other members, where the location named none
+	giveBack func()
+	unread   []string // the other members, where the location named none
 }
 
 func (s *memberStream) Finish() (Facts, error) {
@@ -176,5 +189,5 @@ func (s *memberStream) Finish() (Facts, error) {
 
 func (s *memberStream) Close() {
 	s.Stream.Close()
-	s.archive.close()
+	s.giveBack()
 }

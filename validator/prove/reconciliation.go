@@ -41,7 +41,7 @@ func (p *prover) proveReconciliation(s sample) bool {
 	if !p.hasRecords(s.job.Terms().Contract) {
 		return false
 	}
-	c := &comparison{prover: p, sample: s, fields: p.reconciliation.Fields(), sources: map[uint64]*row{}}
+	c := &comparison{prover: p, sample: s, fields: p.reconciliation.fields, sources: map[uint64]*row{}}
 	c.totalsFailed = make([]bool, len(s.job.Terms().Contract.Totals))
 	c.summarize()
 	for _, r := range c.source {

@@ -146,6 +146,9 @@ func (r *reservoir) add(record *data.Record, sighting *reconcile.Sighting) {
 			r.offer(w, gradeOf(sighting.Value(i)))
 		}
 	}
+	// These point into the reader's buffers, which the reservoir must not keep alive.
+	r.record = nil
+	r.sighting = nil
 }
 
 // reshape finds the witness of each column, once for all the records of a shape.

@@ -27,12 +27,19 @@ type sampler struct {
 	mutex          sync.Mutex
 	pieces         map[place]piece
 	tables         map[*engine.JobTerms]expr.Tables
-	reconciliation *reconcile.Run
+	reconciliation *reconciled
 	// items holds the first items of each computed rule, by its id.
 	items map[string][]data.Value
 	// reservoirs holds the records of each file, and those of a reconciliation's sides under their role alone.
 	reservoirs map[place][]*reservoir
 	filtered   []*reservoir
+}
+
+// reconciled is what a proof needs of a reconciliation. The run itself holds megabytes of buffers, which would add
+// up over the tables of a migration.
+type reconciled struct {
+	contract *contracts.Contract
+	fields   []reconcile.Field
 }
 
 func newSampler(feed engine.Feed, job engine.Job) *sampler {
@@ -86,7 +93,6 @@ func (s *sampler) Computed(rules []contracts.Rule) {
 }
 
 func (s *sampler) Reconciling(run *reconcile.Run) {
-	s.reconciliation = run
 	run.Watch(func(role reports.Role, file string) func(*reconcile.Sighting) {
 		compared := s.newReservoir(place{role: role}, file, run.FieldCount())
 		filtered := newReservoir(file, 0)
@@ -101,6 +107,10 @@ func (s *sampler) Reconciling(run *reconcile.Run) {
 			}
 		}
 	})
+}
+
+func (s *sampler) Reconciled(run *reconcile.Run) {
+	s.reconciliation = &reconciled{contract: run.Contract, fields: run.Fields()}
 }
 
 type sampledRecords struct {
@@ -157,7 +167,7 @@ func (s *sampler) sample(job engine.Job) sample {
 	}
 	if s.reconciliation != nil {
 		// The fields that were found by name stay mapped, whatever a mutant has.
-		t.job.Terms().Contract = new(*s.reconciliation.Contract)
+		t.job.Terms().Contract = new(*s.reconciliation.contract)
 		t.job.Terms().Contract.MapSameNames = false
 		t.job.Terms().Contract.AllowedMismatches = 0
 		t.job.Terms().Contract.References = nil

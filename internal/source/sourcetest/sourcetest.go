@@ -27,7 +27,12 @@ type Result struct {
 // ScanAll reads every record of a data set.
 func ScanAll(t testing.TB, files fs.FS, location string, options source.Options, limits data.Limits) (Result, error) {
 	t.Helper()
-	opener := tree.New(files, limits)
+	return ScanIn(t, tree.New(files, limits), location, options)
+}
+
+// ScanIn is ScanAll in a tree that may have read other files.
+func ScanIn(t testing.TB, opener *tree.Tree, location string, options source.Options) (Result, error) {
+	t.Helper()
 	set, err := source.Open(t.Context(), opener, tree.Ref{Path: location, Role: reports.RoleSource}, options)
 	if err != nil {
 		return Result{Bindings: opener.Bindings()}, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/validator/validator/checks/data"
+	"github.com/validator/validator/internal/source/stream"
 )
 
 // An Identity says where a location leads on a running server, by whatever address it is reached, or within one
@@ -36,12 +37,12 @@ type relation struct {
 }
 
 // Identify asks a database where a location leads. It runs no query of the location's and reads no row.
-func Identify(ctx context.Context, from Location, getenv func(string) string) (Identity, error) {
-	snapshot, err := connect(ctx, from, getenv, oneTable)
+func Identify(ctx context.Context, from Location, options stream.Options) (Identity, error) {
+	snapshot, giveBack, err := borrowSnapshot(ctx, from, options)
 	if err != nil {
 		return Identity{}, err
 	}
-	defer snapshot.Close()
+	defer giveBack()
 	db := snapshot.database
 	scope, err := db.scope(ctx)
 	if err != nil || IsWhole(from.Part) || !MayBeTable(from.Part) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/validator/validator/checks/data/catalog"
+	"github.com/validator/validator/internal/source/stream"
 	"github.com/validator/validator/reports"
 )
 
@@ -25,6 +26,8 @@ type extent int
 
 const (
 	oneTable extent = iota
+	// twoTables is for a SQLite file that may hold both sides.
+	twoTables
 	manyTables
 )
 
@@ -40,6 +43,21 @@ type Snapshot struct {
 // Connect takes a snapshot of a database. The caller must Close it.
 func Connect(ctx context.Context, from Location, getenv func(string) string) (*Snapshot, error) {
 	return connect(ctx, from, getenv, manyTables)
+}
+
+// borrowSnapshot returns a snapshot in which to read one table, and the function that gives it back.
+// That of a SQLite file is a copy, which all the tables of a job share. Each table of a server gets its own.
+func borrowSnapshot(ctx context.Context, from Location, options stream.Options) (*Snapshot, func(), error) {
+	var cache *stream.Cache
+	reads := oneTable
+	if from.Scheme == "" && options.Cache != nil {
+		cache = options.Cache
+		reads = twoTables
+	}
+	file := from.File
+	file.Role = "" // the rows are bound, and not the file, so one copy serves every role
+	key := stream.CacheKey{Kind: "sqlite", File: file}
+	return stream.Borrow(cache, key, func() (*Snapshot, error) { return connect(ctx, from, options.Getenv, reads) })
 }
 
 func connect(ctx context.Context, from Location, getenv func(string) string, reads extent) (*Snapshot, error) {

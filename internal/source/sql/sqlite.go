@@ -29,7 +29,7 @@ type sqliteDatabase struct {
 	mutex sync.Mutex
 	busy  []int
 
-	// direct holds the connections that read plain tables, one for each core.
+	// direct holds the connections that read plain tables.
 	direct     []*directConn
 	directTurn int
 }
@@ -42,10 +42,7 @@ func connectSQLite(ctx context.Context, from Location, _ func(string) string, re
 	if err != nil {
 		return nil, err
 	}
-	connections := 1
-	if reads == manyTables {
-		connections = min(runtime.GOMAXPROCS(0), maxReaders)
-	}
+	connections, direct := sqliteConnections(reads)
 	db := &sqliteDatabase{pool: sql.OpenDB(private), busy: make([]int, connections)}
 	for range connections {
 		if err := db.addConnection(ctx); err != nil {
@@ -53,7 +50,7 @@ func connectSQLite(ctx context.Context, from Location, _ func(string) string, re
 			return nil, err
 		}
 	}
-	for range min(runtime.GOMAXPROCS(0), maxReaders) {
+	for range direct {
 		conn, err := openDirect(private.path())
 		if err != nil {
 			db.close()
@@ -63,6 +60,21 @@ func connectSQLite(ctx context.Context, from Location, _ func(string) string, re
 	}
 	_ = private.Close() // where open files can be unlinked, not even a kill now leaves the copy behind
 	return db, nil
+}
+
+// sqliteCores returns how many cores read one table.
+func sqliteCores() int { return min(runtime.GOMAXPROCS(0), maxReaders) }
+
+// sqliteConnections returns how many connections of each kind to open. None can be added once the copy is unlinked.
+func sqliteConnections(reads extent) (guarded, direct int) {
+	switch reads {
+	case oneTable:
+		return 1, sqliteCores()
+	case twoTables: // both are read at once, and neither should wait for the other's connection
+		return 2, 2 * sqliteCores()
+	default:
+		return sqliteCores(), sqliteCores()
+	}
 }
 
 // addConnection also reads through the connection, which makes it open all the files that it will need.
@@ -99,11 +111,11 @@ func (db *sqliteDatabase) borrow() (*sql.Conn, func()) {
 	}
 }
 
-// directConns returns as many direct connections as are wanted, or all. Tables get them in turn.
+// directConns returns as many direct connections as are wanted, but one for each core at most. Tables get them in turn.
 func (db *sqliteDatabase) directConns(wanted int) []*directConn {
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
-	conns := make([]*directConn, min(wanted, len(db.direct)))
+	conns := make([]*directConn, min(wanted, sqliteCores()))
 	for i := range conns {
 		conns[i] = db.direct[db.directTurn%len(db.direct)]
 		db.directTurn++

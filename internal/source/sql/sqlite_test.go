@@ -134,3 +134,22 @@ func TestOpenSQLite(t *testing.T) {
 		t.Errorf("bindings %v, want %v", got, want)
 	}
 }
+
+func TestSQLiteTablesOfOneJobShareACopy(t *testing.T) {
+	folder, writer := sqliteFolder(t, `
+		CREATE TABLE a (n); INSERT INTO a VALUES (1);
+		CREATE TABLE b (n); INSERT INTO b VALUES (1);`)
+	sourcetest.WatchTemporaryFiles(t)
+	options := source.Options{Cache: &source.Cache{}}
+	got, err := sourcetest.ScanAll(t, os.DirFS(folder), "app.db#a", options, nil)
+	sourcetest.WantJSON(t, got.Records, err, `{"n":1}`)
+
+	_, err = writer.Exec("UPDATE b SET n = 2")
+	sourcetest.Must(t, err)
+	got, err = sourcetest.ScanAll(t, os.DirFS(folder), "app.db#b", options, nil)
+	sourcetest.WantJSON(t, got.Records, err, `{"n":1}`)
+
+	options.Cache.Close()
+	got, err = sourcetest.ScanAll(t, os.DirFS(folder), "app.db#b", options, nil)
+	sourcetest.WantJSON(t, got.Records, err, `{"n":2}`)
+}

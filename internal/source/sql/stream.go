@@ -21,26 +21,26 @@ type Stream struct {
 	digests  []*rowDigest
 	// ranges is set for a table that may be read in ranges.
 	ranges *rangeDealer
-	// ownsSnapshot is set where the snapshot was taken for this stream alone.
-	ownsSnapshot bool
+	// giveBack is set where the stream has borrowed its snapshot.
+	giveBack func()
 }
 
-// Open starts reading a table or query, in a snapshot of its own.
+// Open starts reading a table or query, in a snapshot that it borrows.
 func Open(ctx context.Context, from Location, options stream.Options) (*Stream, error) {
 	if from.Scheme != "" && IsWhole(from.Part) {
 		return nil, problemf("this location is a whole database, and here one table is needed").
 			WithHint("name a table or query after a #, as in " + from.Scheme + ":" + from.Variable + "#orders")
 	}
-	snapshot, err := connect(ctx, from, options.Getenv, oneTable)
+	snapshot, giveBack, err := borrowSnapshot(ctx, from, options)
 	if err != nil {
 		return nil, err
 	}
 	opened, err := snapshot.Open(ctx, from, options)
 	if err != nil {
-		snapshot.Close()
+		giveBack()
 		return nil, err
 	}
-	opened.ownsSnapshot = true
+	opened.giveBack = giveBack
 	return opened, nil
 }
 
@@ -134,8 +134,8 @@ func (s *Stream) Finish() (stream.Facts, error) {
 // Close implements stream.Stream. It stops a query that is still running on the server.
 func (s *Stream) Close() {
 	s.query.close()
-	if s.ownsSnapshot {
-		s.snapshot.Close()
+	if s.giveBack != nil {
+		s.giveBack()
 	}
 }
 

@@ -66,6 +66,8 @@ type Options struct {
 	Beside Beside
 	// Getenv finds a database's address. It may be nil.
 	Getenv func(name string) string
+	// Cache keeps a file of several tables open for the next of them. It may be nil.
+	Cache *Cache
 }
 
 // Beside is a rule for the fields of a document that lie beside its records.

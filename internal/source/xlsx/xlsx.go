@@ -23,28 +23,57 @@ func Format() stream.Format {
 }
 
 func open(_ context.Context, in stream.Input) (stream.Stream, error) {
+	file, err := Open(in)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := file.Sheet(in)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	rows.Release = file.Close
+	return rows, nil
+}
+
+// A File is an open workbook. Several of its sheets may be read at once.
+type File struct {
+	private *stream.PrivateCopy
+	book    *workbook
+}
+
+// Open copies a workbook, and reads what its sheets share. The caller must Close it.
+func Open(in stream.Input) (*File, error) {
 	private, err := stream.NewPrivateCopy(in)
 	if err != nil {
 		return nil, err
 	}
-	t, err := openTable(private, in)
+	book, err := openWorkbook(private, in.Size, in.Limits)
 	if err != nil {
 		private.Remove()
 		return nil, workbookFault(err)
 	}
-	return &stream.Rows{Shape: t.shape, Next: t.next, End: t.end, Release: private.Remove}, nil
+	return &File{private: private, book: book}, nil
 }
 
-func openTable(file *stream.PrivateCopy, in stream.Input) (*table, error) {
-	book, err := openWorkbook(file, in.Size, in.Limits)
+// Close removes the workbook's copy.
+func (f *File) Close() { f.private.Remove() }
+
+// Sheet starts reading the sheet that in names, with its options. It reads no byte of in.
+func (f *File) Sheet(in stream.Input) (*stream.Rows, error) {
+	t, err := f.book.openTable(in)
+	if err != nil {
+		return nil, workbookFault(err)
+	}
+	return &stream.Rows{Shape: t.shape, Next: t.next, End: t.end}, nil
+}
+
+func (b *workbook) openTable(in stream.Input) (*table, error) {
+	sheet, err := stream.ChoosePart(in.Part, "sheet", b.sheetNames)
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := stream.ChoosePart(in.Part, "sheet", book.sheetNames)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := book.openSheet(sheet, in.Size)
+	reader, err := b.openSheet(sheet, in.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -54,18 +83,14 @@ func openTable(file *stream.PrivateCopy, in stream.Input) (*table, error) {
 
 // Sheets lists the sheets of a workbook that have a cell with something in it, hidden ones too.
 func Sheets(in stream.Input) ([]string, error) {
-	private, err := stream.NewPrivateCopy(in)
+	file, err := Open(in)
 	if err != nil {
 		return nil, err
 	}
-	defer private.Remove()
-	book, err := openWorkbook(private, in.Size, in.Limits)
-	if err != nil {
-		return nil, workbookFault(err)
-	}
+	defer file.Close()
 	var names []string
-	for sheet, name := range book.sheetNames {
-		reader, err := book.openSheet(sheet, in.Size)
+	for sheet, name := range file.book.sheetNames {
+		reader, err := file.book.openSheet(sheet, in.Size)
 		if err == nil {
 			_, err = reader.next()
 		}

@@ -72,12 +72,20 @@ type Watcher interface {
 	Computed([]contracts.Rule)
 	// Reconciling is called before the records of the sides are compared.
 	Reconciling(*reconcile.Run)
+	// Reconciled is called once they have been. A run is large, so keep only what is needed of it.
+	Reconciled(*reconcile.Run)
 }
 
 // Feed returns the feed that reads the project's files and binds them to the report.
-func (p *Plan) Feed() Feed { return projectFeed{p.env} }
+func (p *Plan) Feed() Feed { return projectFeed{env: p.env} }
 
-type projectFeed struct{ env *environment }
+// cachingFeed is Feed for a job that may read several tables of one file. The caller must close its cache.
+func (p *Plan) cachingFeed() projectFeed { return projectFeed{env: p.env, cache: &source.Cache{}} }
+
+type projectFeed struct {
+	env   *environment
+	cache *source.Cache // may be nil
+}
 
 func (f projectFeed) options(a Artifact, columns []string) source.Options {
 	side := source.Side{Role: a.Role}
@@ -95,6 +103,7 @@ func (f projectFeed) options(a Artifact, columns []string) source.Options {
 		HidesValues: a.redaction.inForce,
 		Redacted:    slices.DeleteFunc(slices.Clone(a.redaction.columns), isNoColumn),
 		Getenv:      f.env.Getenv,
+		Cache:       f.cache,
 	}
 }
 

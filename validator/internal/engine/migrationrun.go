@@ -68,7 +68,7 @@ func (r *migrationRun) close() {
 func (r *migrationRun) openSides(ctx context.Context) error {
 	env := r.job.env
 	open := func(side Artifact) (*source.Collection, error) {
-		return source.OpenCollection(ctx, env.files, side.ref(), projectFeed{env}.options(side, nil))
+		return source.OpenCollection(ctx, env.files, side.ref(), projectFeed{env: env}.options(side, nil))
 	}
 	var sourceErr, derivedErr error
 	r.source, sourceErr = open(r.job.Source)
@@ -221,7 +221,7 @@ func (f snapshotFeed) Open(ctx context.Context, a Artifact, columns []string) (D
 		if !side.InSnapshot(a.Path) {
 			continue
 		}
-		set, err := side.Open(ctx, a.ref(), projectFeed{f.run.job.env}.options(a, columns))
+		set, err := side.Open(ctx, a.ref(), projectFeed{env: f.run.job.env}.options(a, columns))
 		if err != nil {
 			return nil, err
 		}

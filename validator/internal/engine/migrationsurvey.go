@@ -19,7 +19,9 @@ func SurveyTables(ctx context.Context, request reports.Request, options Options)
 	if err != nil {
 		return nil, err
 	}
-	r := job.start(p.Feed())
+	feed := p.cachingFeed()
+	defer feed.cache.Close()
+	r := job.start(feed)
 	defer r.close()
 	if err := r.openSides(ctx); err != nil {
 		return nil, err

@@ -80,13 +80,13 @@ func (f jobFile) isOneDocument() bool {
 		return false
 	}
 	// A file that cannot be read has no records to compare.
-	documents, _ := (projectFeed{f.job.env}).Documents(f.Artifact)
+	documents, _ := (projectFeed{env: f.job.env}).Documents(f.Artifact)
 	return len(documents) <= 1
 }
 
 // judgeSome judges the records of the file that keep chooses. keep is called from many goroutines.
 func (f jobFile) judgeSome(ctx context.Context, keep func(recordID) bool) map[entryKey]reports.Entry {
-	run := startRun(f.job, projectFeed{f.job.env}, reports.NewPart("", ""))
+	run := startRun(f.job, projectFeed{env: f.job.env}, reports.NewPart("", ""))
 	if run.loadLookups(ctx) {
 		run.feed = filteredFeed{run.feed, keep}
 		f.group = "" // the file is judged alone, so its records need not be kept for rules over its set

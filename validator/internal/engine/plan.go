@@ -282,10 +282,15 @@ func unwrapped(_ Job, feed Feed) Feed { return feed }
 
 // run returns the result of a job, and then those of its tables, if it has any.
 func (p *Plan) run(ctx context.Context, job Job, wrap FeedWrapper) ([]Result, error) {
-	if migration, ok := job.(*MigrationJob); ok {
-		return migration.run(ctx, p.Feed(), wrap)
+	feed := p.cachingFeed()
+	defer feed.cache.Close()
+	switch job := job.(type) {
+	case *MigrationJob:
+		return job.run(ctx, feed, wrap)
+	case *FileJob:
+		feed.cache = nil // it reads each file once, so to keep one would only take room
 	}
-	part, err := job.Run(ctx, wrap(job, p.Feed()))
+	part, err := job.Run(ctx, wrap(job, feed))
 	return []Result{{Job: job, Part: part}}, err
 }
 

@@ -69,6 +69,9 @@ func (r *dataRun) streamSides(ctx context.Context) (remaining []*rules.Rule, rea
 	}
 	if r.part.Reconciliation != nil {
 		r.part.Reconciliation.ServerJoin = serverJoin
+		if watcher, ok := r.feed.(Watcher); ok {
+			watcher.Reconciled(comparison)
+		}
 	}
 	r.finishSide(sourceSide)
 	r.finishSide(derivedSide)
