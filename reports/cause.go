@@ -43,18 +43,11 @@ func (c *Cause) AddExample(v Violation) {
 		return
 	}
 	v = clipped(v)
-	at, _ := slices.BinarySearchFunc(c.Examples, v, compareExamples)
+	at, _ := slices.BinarySearchFunc(c.Examples, v, compareViolations)
 	if at < CauseExamples {
 		kept := c.Examples[:min(len(c.Examples), CauseExamples-1)]
 		c.Examples = slices.Insert(kept, at, v)
 	}
-}
-
-// compareExamples orders by what is stored first, because that is all that a merge of shards can see.
-func compareExamples(a, b Violation) int {
-	storedA, storedB := a, b
-	storedA.Private, storedB.Private = nil, nil
-	return cmp.Or(compareViolations(storedA, storedB), compareViolations(a, b))
 }
 
 // MergeCauses adds up the causes that have one field and explanation. The result is sorted by field and then

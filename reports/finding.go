@@ -177,11 +177,16 @@ func (v Violation) String() string {
 }
 
 // compareViolations is a total order: file order, and key order where rows have no line.
+// What is stored comes first, since a merge of shards has no more than that to choose its examples by.
 func compareViolations(a, b Violation) int {
-	if a.Private != nil && b.Private != nil {
-		a = *a.Private
-		b = *b.Private
+	order := compareStored(a, b)
+	if order == 0 && a.Private != nil && b.Private != nil {
+		return compareStored(*a.Private, *b.Private)
 	}
+	return order
+}
+
+func compareStored(a, b Violation) int {
 	if order := a.Compare(b.Position); order != 0 {
 		return order
 	}
