@@ -3,15 +3,25 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// putOffCollecting lets the heap reach 32 MiB before garbage is collected. Go would collect each time that
+// leastHeap is how large the heap may grow, however little of it is in use. A larger one would cost more in fresh
+// pages than it saves.
+const leastHeap = 40 << 20
+
+// putOffCollecting lets the heap reach leastHeap before garbage is collected. Go would collect each time that
 // it doubles from 4 MiB, which takes a tenth of a short run and frees next to nothing.
-// A larger heap would cost more in fresh pages than it saves.
 func putOffCollecting() {
-	const percent = 800 // of 4 MiB
-	const usual = 100
+	const usualPercent = 100
+	const goLeastHeap = 4 << 20 // which Go multiplies by the percentage too
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	inUse := max(int(live[0].Value.Uint64()), goLeastHeap)
+	percent := max(100*(leastHeap-inUse)/inUse, usualPercent)
 	debug.SetGCPercent(percent)
-	// The cleanup runs after the first collection, since nothing refers to the object.
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	if percent > usualPercent {
+		// The cleanup runs after the next collection, since nothing refers to the object.
+		runtime.AddCleanup(new([32]byte), func(struct{}) { putOffCollecting() }, struct{}{})
+	}
 }

@@ -31,8 +31,11 @@ func Match(pattern, name string) bool {
 // mayMatch reports whether a path holds the text that a pattern starts with, after any **/ and up to a wildcard.
 func mayMatch(pattern, name string) bool {
 	plain := strings.TrimPrefix(pattern, "**/")
-	if end := strings.IndexAny(plain, `*?[{\/`); end >= 0 {
-		plain = plain[:end]
+	for end := range len(plain) {
+		switch plain[end] {
+		case '*', '?', '[', '{', '\\', '/':
+			return strings.Contains(name, plain[:end])
+		}
 	}
 	return strings.Contains(name, plain)
 }
