@@ -31,10 +31,11 @@ func follow(value data.Value, steps data.Path) data.Value {
 
 // lookup compiles name[key], followed by steps. It gives null for a null key. For a key that the table lacks it
 // gives an absent value or, from aggregates, null, as a left join would.
-func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error) {
-	p.indexed[name] = true
-	table := p.tables[name]
-	aggregates, isSummary := p.summaries[name]
+func (c Compiler) lookup(name string, key *Expr, steps data.Path) (*Expr, error) {
+	c.indexed[name] = true
+	table := c.tables[name]
+	aggregates, isSummary := c.summaries[name]
+	reading := c.of(key.Reads...).Reading
 	entry := valued(Unknown, func(env *Env) data.Value {
 		value := key.Eval(env)
 		start := len(env.scratch)
@@ -42,7 +43,17 @@ func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error)
 		found, count := table.find(value, env.written(start))
 		switch {
 		case count == 1:
-			return table.follow(found, steps)
+			result := table.follow(found, steps)
+			if reading.Decimal == "" && table.doubtsPoint(result, steps) {
+				return env.fail(Fault{
+					Message: "the point may be a decimal mark or part thousands, since the lookup " + name +
+						" has a decimal comma",
+					Hint:      DecimalHint(reading.Side),
+					Value:     result,
+					Ambiguous: true,
+				})
+			}
+			return result
 		case count > 1:
 			return env.fail(Fault{
 				Message: "the lookup " + name + " has this time under several spellings",
@@ -65,6 +76,19 @@ func (p *Program) lookup(name string, key *Expr, steps data.Path) (*Expr, error)
 		return entry, nil
 	}
 	return entry, checkColumn(name, table, steps)
+}
+
+// doubtsPoint reports whether a value that steps lead to is a number such as 1.200, which the table makes a
+// question of.
+func (t *Table) doubtsPoint(value data.Value, steps data.Path) bool {
+	if !value.IsText() || !MayBeThousands(value.Text()) || len(steps) == 0 {
+		return false
+	}
+	if _, isNumber := data.ParsePlain(value.Text()); !isNumber {
+		return false
+	}
+	comma, err := t.Marks.CommaAgainst(steps[0].Name)
+	return comma != nil || err != nil // a table that cannot be read again has not answered the question
 }
 
 // checkColumn refuses a path that leads nowhere in any entry of a table that has been filled.

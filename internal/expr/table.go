@@ -11,6 +11,9 @@ import (
 // A Table is a lookup. It holds its entries packed, in about the room of their text, and unpacks only the field that
 // is asked for. One goroutine at a time may fill it, and any number may then read it.
 type Table struct {
+	// Marks is set for a table that is filled from a data set.
+	Marks *DecimalMarks
+
 	entries map[string]packed // by their keys, as AppendKey spells them
 	// spellings lists the keys that are times and are not spelt as their data.TimeKey, by that.
 	spellings    map[string][]string

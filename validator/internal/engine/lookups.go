@@ -53,6 +53,7 @@ func (r *jobRun) loadLookup(ctx context.Context, a Artifact) error {
 	key := r.Contract.Lookups[a.group].Key
 	filler := &lookupFiller{key: key, path: a.Path, limits: r.env.Limits, table: r.tables[a.group]}
 	result, err := r.scanArtifact(ctx, a, []string{key}, func(*reports.Tally) source.Sink { return filler.take })
+	filler.table.Marks = r.decimalMarks(ctx, func() []string { return []string{key} }, a)
 	switch {
 	case err != nil:
 		return err
