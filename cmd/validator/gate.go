@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/validator/validator/internal/atomicfile"
-	"github.com/validator/validator/internal/proc"
 	"github.com/validator/validator/reports"
 	"github.com/validator/validator/reports/suggest"
 	"github.com/validator/validator/validator"
@@ -105,7 +104,7 @@ func (j *judging) gateOptions(engine validator.Options, now time.Time) gate.Opti
 	return gate.Options{
 		Dir:     j.root,
 		Engine:  engine,
-		Runner:  proc.Run,
+		Runner:  gate.ProcessRunner(),
 		Output:  j.commandOutput(),
 		Now:     now,
 		Outputs: []string{j.inRoot(j.output)},

@@ -51,6 +51,7 @@ type Options struct {
 	// Engine holds the options of every run, but for its files.
 	Engine engine.Options
 	// Runner runs commands under Request.Run. Without it, none is run, and receipts must stand in.
+	// See [ProcessRunner].
 	Runner proc.Runner
 	// Output receives what commands print.
 	Output io.Writer

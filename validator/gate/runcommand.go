@@ -42,6 +42,10 @@ func ReceiptPath(name string) (string, error) { return receipt.Path(name) }
 // watched by a second copy of the program: in that copy Supervise never returns, and elsewhere it returns at once.
 func Supervise() { proc.Supervise() }
 
+// ProcessRunner returns the Runner for Options that starts each command as a process, under its caps.
+// The program must have called [Supervise].
+func ProcessRunner() proc.Runner { return proc.Run }
+
 // RunCommand runs a command under its caps. It returns the report on it, and the receipt for the caller to store.
 // The program must have called [Supervise].
 func RunCommand(ctx context.Context, request CommandRequest) (*reports.Report, []byte, error) {
