@@ -116,6 +116,10 @@ func (w *Walker) Describe(f *Fault, file string) (violation reports.Violation, g
 			guess = fmt.Sprintf("did you mean %q?", closest)
 		}
 	}
+	if f.flaw == nil && f.value.Kind() == data.Text && isZeroPadded(f.value.Text()) && f.wantsNumber() {
+		guess = "digits with a leading zero are text, in YAML also without quotes; " +
+			"leave out the zero or, for an octal number in YAML, start it with 0o"
+	}
 	return violation, guess
 }
 
@@ -168,11 +172,14 @@ func (f *Fault) describe(path data.Path) Flaw {
 		flaw.Hint = "CUE's float needs a decimal point; write number in the schema to allow integers"
 	case f.value.Kind() == data.Cell && kind == TextKind && wanted&NumberKind != 0:
 		flaw.Hint = "a cell is a number only in plain spelling: no leading zero, plus sign, space, comma or exponent"
-	case f.value.Kind() == data.Text && wanted&NumberKind != 0 && isZeroPadded(value.Text()):
-		flaw.Hint = "digits with a leading zero are text, in YAML also without quotes; " +
-			"leave out the zero or, for an octal number in YAML, start it with 0o"
 	}
 	return flaw
+}
+
+// wantsNumber reports whether a value has the wrong type where a number would do, and text would not.
+func (f *Fault) wantsNumber() bool {
+	wanted := f.node.accepted()
+	return wanted&NumberKind != 0 && wanted&TextKind == 0
 }
 
 func isZeroPadded(text string) bool {
