@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -27,9 +28,14 @@ func parseJSON(_ Compiler, args []*Expr) (*Expr, error) {
 	}), nil
 }
 
+// decoders keeps their buffers, which cost more to make than a cell does to parse.
+var decoders = sync.Pool{New: func() any { return jsontext.NewDecoder(strings.NewReader("")) }}
+
 // ParseJSON reads text that is exactly one JSON value.
 func ParseJSON(text string) (data.Value, bool) {
-	decoder := jsontext.NewDecoder(strings.NewReader(text))
+	decoder, _ := decoders.Get().(*jsontext.Decoder) // the pool holds nothing else
+	defer decoders.Put(decoder)
+	decoder.Reset(strings.NewReader(text))
 	value, err := decodeJSON(decoder)
 	if err != nil {
 		return data.Value{}, false

@@ -38,6 +38,8 @@ type Snapshot struct {
 
 	from     Location
 	database database
+	// described holds what Tables has found of each plain table, by its part of a location.
+	described map[string]catalog.Table
 }
 
 // Connect takes a snapshot of a database. The caller must Close it.
@@ -97,8 +99,12 @@ func (s *Snapshot) Tables(ctx context.Context) ([]catalog.Table, error) {
 	slices.SortFunc(tables, func(a, b catalog.Table) int {
 		return cmp.Or(strings.Compare(a.Schema, b.Schema), strings.Compare(a.Name, b.Name))
 	})
+	s.described = map[string]catalog.Table{}
 	for i := range tables {
 		sortConstraints(&tables[i])
+		if tables[i].Declared && !tables[i].View {
+			s.described[PartOf(tables[i])] = tables[i]
+		}
 	}
 	name := s.from.Name
 	if s.from.Part == "" {

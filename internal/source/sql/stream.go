@@ -98,6 +98,9 @@ func (s *Stream) Table(ctx context.Context) (catalog.Table, error) {
 	if IsQuery(s.from.Part) {
 		return catalog.Table{}, nil
 	}
+	if table, isDescribed := s.snapshot.described[s.from.Part]; isDescribed {
+		return table, nil
+	}
 	table, err := s.snapshot.database.table(ctx, s.from.Part)
 	sortConstraints(&table)
 	return table, err
