@@ -41,6 +41,14 @@ func TestBenchmark(t *testing.T) {
 		}
 	})
 
+	t.Run("each way to compare in PostgreSQL finds the planted faults", func(t *testing.T) {
+		out, err := bench(t, "-only", "^servers/PostgreSQL")
+		isMeasured := strings.Count(out, " | joined | ") == 3
+		if err != nil || os.Getenv("CI") == "true" && !isMeasured {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	})
+
 	t.Run("faults that are not found give an error and no time", func(t *testing.T) {
 		if _, err := bench(t, "-only", "keyless"); err != nil {
 			t.Fatal(err)

@@ -48,7 +48,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags.IntVar(&b.hugeRows, "huge", 0, "also reconcile this many `rows` under scale, such as 50000000")
 	flags.IntVar(&b.runs, "runs", 5, "the timed runs of each tool")
 	flags.Uint64Var(&b.seed, "seed", 1, "the seed of all generated data")
-	only := flags.String("only", "", "a `regexp` for the GROUP/NAME of the jobs to run; groups: peers, shapes, scale")
+	only := flags.String("only", "", "a `regexp` for the GROUP/NAME of the jobs; groups: peers, shapes, scale, servers")
 	_ = flags.Parse(args) // it exits on an error
 	if b.rows < 2000 || b.runs < 1 || flags.NArg() > 0 {
 		return errors.New("give only flags, with -rows 2000 or more and -runs 1 or more")
@@ -69,7 +69,8 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	peers := b.chosen("peers", peerJobs)
 	shapes := b.chosen("shapes", shapeJobs())
 	scales := b.chosen("scale", b.scaleJobs())
-	if len(peers)+len(shapes)+len(scales) == 0 {
+	servers := b.chosenServers()
+	if len(peers)+len(shapes)+len(scales)+len(servers) == 0 {
 		return fmt.Errorf("no job matches %q", *only)
 	}
 	fmt.Fprintf(out, "%d rows, seed %d, %d cores, %s/%s. Times are medians of %d whole-process runs.\n",
@@ -77,6 +78,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	b.printPeers(peers)
 	b.printShapes(shapes)
 	b.printScale(scales)
+	b.printServers(servers)
 	return errors.Join(append(b.failures, ctx.Err())...)
 }
 

@@ -17,8 +17,8 @@ import (
 // A Join compares two tables or queries in the server that has both. The server decides only that rows are
 // identical. It sends all others, to be judged as streamed rows are.
 type Join struct {
-	sides     [2]*Stream
-	statement string
+	sides [2]*Stream
+	plan  joinPlan
 }
 
 // A Pair is a column of the source and the derived column that should hold the same, by their places.
@@ -37,16 +37,18 @@ func NewJoin(source, derived *Stream, pairs []Pair) (_ *Join, whyNot string) {
 	if why := cmp.Or(sides[0].whyNot, sides[1].whyNot); why != "" {
 		return nil, why
 	}
+	sourceColumns := sides[0].columns("t")
+	derivedColumns := sides[1].columns("t")
 	for _, pair := range pairs {
-		column := sides[0].columns[pair.Source]
+		column := sourceColumns[pair.Source]
 		switch {
-		case column.family != sides[1].columns[pair.Derived].family:
+		case column.family != derivedColumns[pair.Derived].family:
 			return nil, "a column has another kind of type on each side"
 		case pair.IsKey && column.key == "":
 			return nil, "the key is a floating-point number or a nested value"
 		}
 	}
-	return &Join{sides: [2]*Stream{source, derived}, statement: joinStatement(sides, pairs)}, ""
+	return &Join{sides: [2]*Stream{source, derived}, plan: newJoinPlan(sides, pairs)}, ""
 }
 
 // Joined counts the rows of a Join.
@@ -59,9 +61,14 @@ type Joined struct {
 
 // Run hands the rows that are not identical to the sink of their side, and binds each side by its checksum.
 func (j *Join) Run(ctx context.Context, sinks [2]stream.Sink) (Joined, error) {
-	result := j.sides[0].query.joinable.run(ctx, j.statement)
+	statement, counted, err := j.statement(ctx)
+	if err != nil {
+		return Joined{}, withStreamHint(err)
+	}
+	result := j.plan.sides[0].run(ctx, statement)
 	defer result.close()
 	sides := [2]*joinedSide{{Stream: j.sides[0], sink: sinks[0]}, {Stream: j.sides[1], sink: sinks[1]}}
+	var joined Joined
 	for {
 		cells, err := result.next(ctx)
 		if errors.Is(err, io.EOF) {
@@ -74,15 +81,44 @@ func (j *Join) Run(ctx context.Context, sinks [2]stream.Sink) (Joined, error) {
 		if !ok {
 			return Joined{}, errBadJoin()
 		}
-		if err := sides[group.side].take(ctx, group); err != nil {
-			return Joined{}, err
+		if group.isIdentical() {
+			joined.Identical += group.count
+		}
+		for i, side := range sides {
+			if err := side.take(ctx, group, i); err != nil {
+				return Joined{}, err
+			}
 		}
 	}
-	if sides[0].identical != sides[1].identical {
+	joined.Rows = [2]int{sides[0].rows, sides[1].rows}
+	// A key that repeats in spite of a unique index would have multiplied the rows of the other side.
+	if counted != nil && *counted != joined.Rows {
 		return Joined{}, errBadJoin()
 	}
-	joined := Joined{Rows: [2]int{sides[0].rows, sides[1].rows}, Identical: sides[0].identical}
 	return joined, errors.Join(sides[0].finish(), sides[1].finish())
+}
+
+// statement returns the quickest statement that is right for the sides. If that one relies on keys being unique,
+// it also returns how many rows each side has.
+func (j *Join) statement(ctx context.Context) (_ string, counted *[2]int, err error) {
+	if !j.plan.canPair() {
+		return j.plan.partitionedStatement(), nil, nil
+	}
+	countIfUnique := j.plan.sides[0].countIfUnique
+	if countIfUnique == nil {
+		return j.plan.pairedStatement(false), nil, nil
+	}
+	var rows [2]int
+	for i, side := range j.plan.sides {
+		rows[i], err = countIfUnique(ctx, side, j.plan.terms(i, "t").key)
+		if err != nil {
+			return "", nil, err
+		}
+		if rows[i] == notCounted {
+			return j.plan.pairedStatement(false), nil, nil
+		}
+	}
+	return j.plan.pairedStatement(true), &rows, nil
 }
 
 const streamHint = "if the server cannot do the join, add --stream, or stream: true to the contract"
@@ -98,24 +134,26 @@ func errBadJoin() error {
 	return problemf("the server's answer to the join does not add up").WithHint(streamHint)
 }
 
-// A group is one row of the result of joinStatement: some rows of one side.
+// A group is one row of the result of a join: all the identical pairs, or rows that are sent and spelt alike.
 type group struct {
-	side int
-	// row is the text that each of them has. It is null for the rows that have an identical partner.
-	row    cell
+	// rows holds the text of each side's rows. It is null for a side that has none, and for both if they are identical.
+	rows [2]cell
+	// count is how many rows each of those sides has, and hashes holds the sums of their hashes.
 	count  int
-	hashes big.Int // the sum of their hashes
+	hashes [2]big.Int
 }
 
+func (g *group) isIdentical() bool { return g.rows[0].isNull && g.rows[1].isNull }
+
 func parseGroup(cells []cell) (*group, bool) {
-	if len(cells) != 4 {
+	if len(cells) != 5 {
 		return nil, false
 	}
-	side, badSide := strconv.ParseUint(cells[0].text, 10, 1)
 	count, badCount := strconv.Atoi(cells[2].text)
-	g := &group{side: int(side), row: cells[1], count: count}
-	_, isNumber := g.hashes.SetString(cells[3].text, 10)
-	return g, badSide == nil && badCount == nil && isNumber
+	g := &group{rows: [2]cell{cells[0], cells[1]}, count: count}
+	_, hasSourceHashes := g.hashes[0].SetString(cells[3].text, 10)
+	_, hasDerivedHashes := g.hashes[1].SetString(cells[4].text, 10)
+	return g, badCount == nil && hasSourceHashes && hasDerivedHashes
 }
 
 // A joinedSide gathers the groups of one side.
@@ -124,19 +162,22 @@ type joinedSide struct {
 	sink  stream.Sink
 	batch []data.Record
 
-	rows, identical int
-	hashes          big.Int
+	rows   int
+	hashes big.Int
 }
 
-func (s *joinedSide) take(ctx context.Context, g *group) error {
+func (s *joinedSide) take(ctx context.Context, g *group, side int) error {
+	row := g.rows[side]
+	if row.isNull && !g.isIdentical() {
+		return nil
+	}
 	s.rows += g.count
-	s.hashes.Add(&s.hashes, &g.hashes)
-	if g.row.isNull {
-		s.identical += g.count
+	s.hashes.Add(&s.hashes, &g.hashes[side])
+	if g.isIdentical() {
 		return nil
 	}
 	values := make([]data.Value, len(s.query.columns))
-	if err := s.query.joinable.decode(values, g.row.text); err != nil {
+	if err := s.query.joinable.decode(values, row.text); err != nil {
 		return reports.InFile(s.from.Name, err)
 	}
 	if limits := s.from.Files.Limits(); textBytes(values) > limits.Of(data.RecordBytes) {

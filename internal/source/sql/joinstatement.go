@@ -3,9 +3,7 @@ package sql
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/validator/validator/checks/data"
 )
@@ -14,29 +12,53 @@ import (
 type joinable struct {
 	// whyNot, if set, says why it cannot be used after all. Nothing else is set then.
 	whyNot string
-	// relation is what stands after FROM. Its columns are called by aliasOf.
-	relation string
-	columns  []joinColumn
+	// part is the name or the query as the location has it, and relation is how it stands after FROM.
+	part, relation string
+	// columns describes the columns, where a statement calls the relation by a name and the columns by aliasOf.
+	columns func(table string) []joinColumn
 	// rowText returns SQL for one text that holds the cells of some columns. No other cells give that text, and
 	// the server compares it byte for byte. decode reads the text of all columns.
 	rowText func(cells []string) string
 	decode  func(row []data.Value, text string) error
-	// hash is SQL for a number that is made from the text called whole. checksumName names their sum in reports.
-	hash, checksumName string
-	run                func(ctx context.Context, statement string) cellRows
+	// rowHash returns SQL for a number that is made from the hashes of all columns. It is of hashType, which
+	// the server can sum without overflow. checksumName names that sum in reports.
+	rowHash                func(hashes []string) string
+	hashType, checksumName string
+	// fence ends a subquery that the server's planner must not merge into its parent.
+	fence string
+	// widestPaired is the most columns that the server can take in pairedTemplate.
+	widestPaired int
+	// countIfUnique, if set, counts the rows of either side, provided that no key repeats there and that
+	// the join will see the same rows. Otherwise it returns notCounted.
+	countIfUnique func(ctx context.Context, side *joinable, key sideKey) (int, error)
+	run           func(ctx context.Context, statement string) cellRows
 }
 
-// A joinColumn is what a Join must know of a column.
+const notCounted = -1
+
+// A sideKey is the key of one side: the places of its columns, and SQL for their values.
+type sideKey struct {
+	places []int
+	values []string
+}
+
+// A joinColumn is what a Join must know of a column. All but family and class are SQL.
 type joinColumn struct {
-	// cell is SQL for the value, as rowText takes it.
-	cell string
+	// cell is the value, as rowText takes it. hash stands for the value, as rowHash takes it.
+	cell, hash string
 	// family is shared by the types in which the same spelling is read as the same value.
 	family string
-	// key is SQL for a value that is equal wherever two keys are one to us. It is null where we see no key, as in
+	// key is a value that is equal wherever two keys are one to us. It is null where we see no key, as in
 	// empty text. key is "" for a type that has no such value.
 	key string
-	// integerKey, if set, is a key that is quicker to sort. It is used where both sides have one.
-	integerKey string
+
+	// class, if set, is shared by types that the server can compare without spelling them.
+	// The fields below apply only where both sides have the same class.
+	class string
+	// exact holds values that are all equal only where the cells are read alike, and have the same hash.
+	exact []string
+	// nativeKey is as key, but quicker. indexedKey, if set, is the form of it that an index can serve.
+	nativeKey, indexedKey string
 }
 
 // cellRows is a result whose columns are all text.
@@ -46,78 +68,74 @@ type cellRows interface {
 	close()
 }
 
-// joinTemplate reads each side once, so that its counts, its checksum and its rows are of one moment. It puts the
-// rows of both sides in partitions. Those of a partition that is identical are only counted, and all others are sent.
-const joinTemplate = `SELECT CAST(side AS varchar), sent, CAST(count(*) AS varchar), CAST(sum(hash) AS varchar)
-FROM (
-	SELECT side, CASE WHEN identical THEN NULL ELSE whole END AS sent, %s AS hash
-	FROM (
-		SELECT side, coalesce(whole, compared) AS whole, %s AS identical
-		FROM (%s UNION ALL %s) AS sides
-		WINDOW w AS (PARTITION BY %s)
-	) AS judged
-) AS hashed
-GROUP BY side, sent`
+// A joinPlan writes the statement of a Join. Each statement reads each side once, so that its counts, its checksum
+// and its rows are of one moment. Its result has the columns of a group.
+type joinPlan struct {
+	sides [2]*joinable
+	pairs []Pair
+}
 
-const (
-	// A key is identical if each side has it once, with the same text. One that repeats is sent with all its rows.
-	identicalByKey = "count(*) OVER w = 2 AND sum(side) OVER w = 1 AND " +
-		"first_value(compared) OVER w = last_value(compared) OVER w"
-	// With no key, a row is identical if each side has it as often.
-	identicalByCount = "count(*) OVER w = 2 * sum(side) OVER w"
-)
-
-func joinStatement(sides [2]*joinable, pairs []Pair) string {
+func newJoinPlan(sides [2]*joinable, pairs []Pair) joinPlan {
 	pairs = slices.Clone(pairs)
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.Source, b.Source) })
-	var compared, keys [2][]string
-	var keyNames []string
-	identical := identicalByKey
-	for _, pair := range pairs {
-		columns := [2]joinColumn{sides[0].columns[pair.Source], sides[1].columns[pair.Derived]}
-		areIntegers := columns[0].integerKey != "" && columns[1].integerKey != ""
-		for side, column := range columns {
-			compared[side] = append(compared[side], column.cell)
-			switch {
-			case pair.IsKey && areIntegers:
-				keys[side] = append(keys[side], column.integerKey)
-			case pair.IsKey:
-				keys[side] = append(keys[side], column.key)
-			}
+	return joinPlan{sides: sides, pairs: pairs}
+}
+
+// canPair reports whether pairedStatement can be used. Otherwise it is partitionedStatement.
+func (p joinPlan) canPair() bool {
+	hasKey := slices.ContainsFunc(p.pairs, func(pair Pair) bool { return pair.IsKey })
+	width := max(p.sides[0].width(), p.sides[1].width())
+	return hasKey && width <= p.sides[0].widestPaired
+}
+
+// A sideTerms is the SQL by which one side is compared with the other.
+type sideTerms struct {
+	// key's values are null where we see no key. indexedKey has the same equality, but may take empty text for a key.
+	key        sideKey
+	indexedKey []string
+	// exact holds values that all equal the other side's only in identical rows.
+	exact []string
+	// compared is the text of the compared columns, and whole that of all. hash is the hash of the row.
+	compared, whole, hash string
+}
+
+// terms returns the terms of a side that a statement calls by a name.
+func (p joinPlan) terms(side int, table string) sideTerms {
+	own := p.sides[side]
+	columns := own.columns(table)
+	others := p.sides[1-side].columns(table)
+	var terms sideTerms
+	var comparedCells, cells, hashes []string
+	for _, pair := range p.pairs {
+		places := [2]int{pair.Source, pair.Derived}
+		column := columns[places[side]]
+		comparedCells = append(comparedCells, column.cell)
+		key := column.nativeKey
+		indexedKey := cmp.Or(column.indexedKey, key)
+		exact := column.exact
+		if column.class == "" || column.class != others[places[1-side]].class {
+			key = column.key
+			indexedKey = key
+			exact = []string{own.rowText([]string{column.cell})}
 		}
+		terms.exact = append(terms.exact, exact...)
 		if pair.IsKey {
-			name := keyName(len(keyNames))
-			keyNames = append(keyNames, name)
-			identical += " AND " + name + " IS NOT NULL"
+			terms.key.places = append(terms.key.places, places[side])
+			terms.key.values = append(terms.key.values, key)
+			terms.indexedKey = append(terms.indexedKey, indexedKey)
 		}
 	}
-	partition := strings.Join(keyNames, ", ")
-	if len(keyNames) == 0 {
-		identical = identicalByCount
-		partition = "compared"
+	for _, column := range columns {
+		cells = append(cells, column.cell)
+		hashes = append(hashes, column.hash)
 	}
-	source := sides[0].selection(0, keys[0], compared[0])
-	derived := sides[1].selection(1, keys[1], compared[1])
-	return fmt.Sprintf(joinTemplate, sides[0].hash, identical, source, derived, partition)
+	terms.compared = own.rowText(comparedCells)
+	terms.whole = own.rowText(cells)
+	terms.hash = own.rowHash(hashes)
+	return terms
 }
 
-func keyName(number int) string { return fmt.Sprint("k", number) }
+func (j *joinable) width() int { return len(j.columns("t")) }
 
-// selection returns the SELECT of one side: its number, its keys, the text of the compared columns, and that of
-// all columns. The last is null where it would be the same text again.
-func (j *joinable) selection(side int, keys, comparedCells []string) string {
-	selected := []string{fmt.Sprint(side, " AS side")}
-	for number, key := range keys {
-		selected = append(selected, key+" AS "+keyName(number))
-	}
-	var allCells []string
-	for _, column := range j.columns {
-		allCells = append(allCells, column.cell)
-	}
-	whole := "CAST(NULL AS varchar)"
-	if !slices.Equal(comparedCells, allCells) {
-		whole = j.rowText(allCells)
-	}
-	selected = append(selected, j.rowText(comparedCells)+" AS compared", whole+" AS whole")
-	return "SELECT " + strings.Join(selected, ", ") + " FROM " + withAliases(j.relation, len(j.columns))
-}
+// from returns the relation as the table t.
+func (j *joinable) from() string { return withAliases(j.relation, j.width()) }

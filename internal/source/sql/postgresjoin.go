@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -19,10 +20,11 @@ var endsBeforeComment = lazyregexp.New(`;\s*(--|/\*)`)
 // oldestJoiningPostgres is a version that has all the functions that the join uses.
 const oldestJoiningPostgres = 12
 
+// postgresWithoutJIT keeps the server from compiling the join, which gains little and is very slow for a wide table.
+const postgresWithoutJIT = "SELECT pg_catalog.set_config('jit', 'off', true)"
+
 func postgresJoinable(conn *pgconn.PgConn, part string, decoder *postgresDecoder) *joinable {
-	var version int
-	_, _ = fmt.Sscanf(conn.ParameterStatus("server_version"), "%d", &version) // an unknown version is 0
-	if version < oldestJoiningPostgres {
+	if postgresVersion(conn) < oldestJoiningPostgres {
 		return &joinable{whyNot: fmt.Sprint("the server is older than PostgreSQL ", oldestJoiningPostgres)}
 	}
 	relation := postgresName(part)
@@ -32,24 +34,108 @@ func postgresJoinable(conn *pgconn.PgConn, part string, decoder *postgresDecoder
 			return &joinable{whyNot: "a query has a comment after a semicolon"}
 		}
 	}
-	j := &joinable{
+	return &joinable{
+		part:     part,
 		relation: relation,
-		// A row's text holds each value just as it would be streamed. The collation C compares bytes.
-		rowText: func(cells []string) string {
-			return `CAST(ROW(` + strings.Join(cells, ", ") + `) AS text) COLLATE pg_catalog."C"`
+		columns: func(table string) []joinColumn {
+			columns := make([]joinColumn, len(decoder.types))
+			for place := range columns {
+				columns[place] = decoder.inJoin(place, table+"."+aliasOf(place))
+			}
+			return columns
 		},
+		rowText:      postgresRowText,
 		decode:       decoder.rowOfText,
-		hash:         "pg_catalog.hashtextextended(whole, 0)",
-		checksumName: "postgres-hashtext-sum",
+		rowHash:      postgresRowHash,
+		hashType:     "bigint",
+		checksumName: "postgres-hash-sum",
+		fence:        "OFFSET 0",
+		widestPaired: math.MaxInt,
+		countIfUnique: func(ctx context.Context, side *joinable, key sideKey) (int, error) {
+			return countIfUniqueInPostgres(ctx, conn, side, key)
+		},
 		run: func(ctx context.Context, statement string) cellRows {
+			if _, err := conn.ExecParams(ctx, postgresWithoutJIT, nil, nil, nil, nil).Close(); err != nil {
+				return &postgresRows{failure: postgresFault(err)}
+			}
 			return &postgresRows{result: conn.ExecParams(ctx, statement, nil, nil, nil, nil)}
 		},
 	}
-	for i, oid := range decoder.types {
-		name := aliasOf(i)
-		j.columns = append(j.columns, joinColumn{cell: name, family: decoder.family(oid), key: decoder.key(oid, name)})
+}
+
+// bytewise is a collation that compares bytes.
+const bytewise = ` COLLATE pg_catalog."C"`
+
+// postgresRowText holds each value just as it would be streamed.
+func postgresRowText(cells []string) string {
+	return "CAST(ROW(" + strings.Join(cells, ", ") + ") AS text)" + bytewise
+}
+
+// postgresRowHash hashes once more what the columns give together. Otherwise, two rows could trade a value and
+// leave much of the sum as it was.
+func postgresRowHash(hashes []string) string {
+	return "pg_catalog.hashint4extended(0, coalesce(" + strings.Join(hashes, ", 0) # coalesce(") + ", 0))"
+}
+
+// inJoin describes a column, which the statement calls by a name.
+//
+// Each hash is seeded with the column's place. The server's own hashes of some types are avoided: that of numeric
+// ignores the sign, and those of bigint and timestamp fold 64 bits into 32.
+func (d *postgresDecoder) inJoin(place int, name string) joinColumn {
+	oid := d.types[place]
+	seed := place + 1
+	hashOfText := func(text string) string { return fmt.Sprintf("pg_catalog.hashtextextended(%s, %d)", text, seed) }
+	// The hash of bytea and that of date can be called only through an array.
+	hashInArray := func(value string) string {
+		return fmt.Sprintf("pg_catalog.hash_array_extended(ARRAY[%s], %d)", value, seed)
 	}
-	return j
+	// An integer takes the place of the seed, of which all 64 bits count.
+	hashOfInteger := func(value string) string {
+		return fmt.Sprintf("pg_catalog.hashint4extended(%d, %s)", seed, value)
+	}
+
+	column := joinColumn{
+		cell:      name,
+		family:    d.family(oid),
+		key:       d.key(oid, name),
+		class:     fmt.Sprint(oid),
+		exact:     []string{name},
+		nativeKey: name,
+	}
+	switch oid {
+	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID:
+		column.class = "integer"
+		column.hash = hashOfInteger(name)
+	case pgtype.BoolOID:
+		column.hash = hashOfInteger("CAST(" + name + " AS integer)")
+	case pgtype.NumericOID:
+		column.exact = append(column.exact, "pg_catalog.scale("+name+")")
+		column.hash = hashOfText("CAST(" + name + " AS text)" + bytewise)
+	case pgtype.TextOID, pgtype.VarcharOID, pgtype.BPCharOID:
+		text := "CAST(" + name + " AS text)" // which takes the padding off char(n), as we do
+		column.class = "text"
+		column.exact = []string{text + bytewise}
+		column.hash = hashOfText(text + bytewise)
+		column.nativeKey = "NULLIF(" + text + bytewise + ", '')"
+		// A database's default collation takes only the same bytes for equal.
+		column.indexedKey = text + ` COLLATE pg_catalog."default"`
+	case pgtype.DateOID, pgtype.ByteaOID:
+		column.hash = hashInArray(name)
+	case pgtype.UUIDOID:
+		column.hash = fmt.Sprintf("pg_catalog.uuid_hash_extended(%s, %d)", name, seed)
+	case pgtype.TimestampOID:
+		column.hash = hashInArray("pg_catalog.timestamp_send(" + name + ")")
+	case pgtype.TimestamptzOID:
+		column.hash = hashInArray("pg_catalog.timestamptz_send(" + name + ")")
+	case pgtype.Float4OID, pgtype.Float8OID:
+		bits := "pg_catalog.float8send(" + name + ")" // which tell 0 from -0
+		column.exact = []string{bits}
+		column.hash = hashInArray(bits)
+	default:
+		column.class = ""
+		column.hash = hashOfText(postgresRowText([]string{name}))
+	}
+	return column
 }
 
 // family follows postgresDecoder.value, and the presenter.
@@ -83,7 +169,7 @@ func (d *postgresDecoder) key(oid uint32, name string) string {
 	case oid == pgtype.BPCharOID:
 		text = "CAST(" + name + " AS text)" // without its padding
 	}
-	return `NULLIF(` + text + ` COLLATE pg_catalog."C", '')`
+	return "NULLIF(" + text + bytewise + ", '')"
 }
 
 // rowOfText decodes the text of a ROW.
@@ -102,9 +188,14 @@ func (d *postgresDecoder) rowOfText(row []data.Value, text string) error {
 type postgresRows struct {
 	result *pgconn.ResultReader
 	cells  []cell
+	// failure is set, in place of result, if the statement could not be sent.
+	failure error
 }
 
 func (r *postgresRows) next(context.Context) ([]cell, error) {
+	if r.failure != nil {
+		return nil, r.failure
+	}
 	if !r.result.NextRow() {
 		if _, err := r.result.Close(); err != nil {
 			return nil, postgresFault(err)

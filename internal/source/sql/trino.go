@@ -119,8 +119,13 @@ func (c *trinoCluster) describe(ctx context.Context, relation string) ([]trinoCo
 	columns := make([]trinoColumn, len(names))
 	for i, name := range names {
 		typeName := rows.rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
-		precision, _, _ := rows.rows.(driver.RowsColumnTypePrecisionScale).ColumnTypePrecisionScale(i)
-		columns[i] = trinoColumn{name: name, typeName: strings.ToLower(typeName), precision: int(precision)}
+		precision, scale, _ := rows.rows.(driver.RowsColumnTypePrecisionScale).ColumnTypePrecisionScale(i)
+		columns[i] = trinoColumn{
+			name:      name,
+			typeName:  strings.ToLower(typeName),
+			precision: int(precision),
+			scale:     int(scale),
+		}
 		if !columns[i].isReadable() {
 			return nil, typed.ErrInColumn(name, 0, errors.New("a type that cannot be read: "+columns[i].typeName))
 		}

@@ -85,6 +85,8 @@ type trinoColumn struct {
 	typeName string
 	// precision is the number of digits that a timestamp has for a fraction of a second.
 	precision int
+	// scale is the number of digits that a decimal has after its point.
+	scale int
 }
 
 var inBrackets = lazyregexp.New(`(?s)\(.*\)`)
@@ -99,11 +101,16 @@ func (c trinoColumn) declared() catalog.Column {
 	return catalog.Column{Name: c.name, Type: c.typeName, Class: trinoClasses[c.kind()]}
 }
 
-// spelling returns SQL for the column's value as text. name is what the statement calls the column.
-func (c trinoColumn) spelling(name string) string {
+// speltPrecision is the number of digits with which a timestamp's fraction is spelt.
+func (c trinoColumn) speltPrecision() int {
 	// Most timestamps then have the same number of digits, whichever catalog they are in.
 	const microseconds = 6
-	precision := max(c.precision, microseconds)
+	return max(c.precision, microseconds)
+}
+
+// spelling returns SQL for the column's value as text. name is what the statement calls the column.
+func (c trinoColumn) spelling(name string) string {
+	precision := c.speltPrecision()
 	switch c.kind() {
 	case trinoChar:
 		return fmt.Sprintf("trim(TRAILING ' ' FROM CAST(%s AS varchar))", name)

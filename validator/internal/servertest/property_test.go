@@ -41,7 +41,8 @@ const width = 3
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
 // newTrial makes a table, and a copy in which rows are lost, repeated and changed. Its first columns are the key.
-func newTrial(random *rand.Rand, domains []domain) trial {
+// With fewRepeats, the source has no null in its first column, and spells no value there twice.
+func newTrial(random *rand.Rand, domains []domain, fewRepeats bool) trial {
 	var columns [width]domain
 	var sourceTypes, derivedTypes [width]string
 	for i := range columns {
@@ -60,6 +61,10 @@ func newTrial(random *rand.Rand, domains []domain) trial {
 	isFaithful := random.IntN(3) == 0
 	for range 1 + random.IntN(pick(random, []int{3, 12, 20})) {
 		row := [width]string{value(0), value(1), value(2)}
+		repeats := slices.ContainsFunc(source, func(other [width]string) bool { return other[0] == row[0] })
+		if fewRepeats && len(source) > 0 && (repeats || row[0] == "NULL") {
+			continue
+		}
 		source = append(source, row)
 		switch fault := random.IntN(8); {
 		case isFaithful:
@@ -91,16 +96,21 @@ func newTrial(random *rand.Rand, domains []domain) trial {
 
 const keyless = "keyless: true"
 
-// tableOf returns a list of VALUES. A type may end in a collation.
+// cast returns SQL for a value of a type, which may end in a collation.
+func cast(value, typeName string) string {
+	name, collation, hasCollation := strings.Cut(typeName, " COLLATE ")
+	if hasCollation {
+		return fmt.Sprintf("CAST(%s AS %s) COLLATE %s", value, name, collation)
+	}
+	return fmt.Sprintf("CAST(%s AS %s)", value, name)
+}
+
+// tableOf returns a list of VALUES.
 func tableOf(rows [][width]string, types [width]string) string {
 	var spelt []string
 	for _, row := range rows {
 		for i, value := range row {
-			name, collation, hasCollation := strings.Cut(types[i], " COLLATE ")
-			row[i] = fmt.Sprintf("CAST(%s AS %s)", value, name)
-			if hasCollation {
-				row[i] += " COLLATE " + collation
-			}
+			row[i] = cast(value, types[i])
 		}
 		spelt = append(spelt, "("+strings.Join(row[:], ", ")+")")
 	}
@@ -144,13 +154,21 @@ func judgementOf(report *reports.Report) judgement {
 	return j
 }
 
+// A storer makes a table of the rows of a query, and returns its name.
+type storer func(random *rand.Rand, query string) string
+
 // wantSameJudgement runs seeded trials both ways. It also requires that enough of them put the join to the test.
-func wantSameJudgement(t *testing.T, scheme, address string, domains []domain, trials int) {
+// With no storer, the sides are queries.
+func wantSameJudgement(t *testing.T, scheme, address string, domains []domain, trials int, store storer) {
 	t.Helper()
 	var passed, failedWithIdentical int
 	for seed := range trials {
-		trial := newTrial(rand.New(rand.NewPCG(uint64(seed), 1)), domains)
+		random := rand.New(rand.NewPCG(uint64(seed), 1))
+		trial := newTrial(random, domains, store != nil)
 		request := requestFor(scheme+":DB#"+trial.source, scheme+":DB#"+trial.derived)
+		if store != nil {
+			request = requestFor(scheme+":DB#"+store(random, trial.source), scheme+":DB#"+store(random, trial.derived))
+		}
 		request.Contract = "trial.cue"
 		options := optionsFor(address, map[string]string{request.Contract: trial.contract})
 		joined := run(t, request, options)
@@ -173,5 +191,46 @@ func wantSameJudgement(t *testing.T, scheme, address string, domains []domain, t
 	t.Logf("the server left rows out in %d trials that passed and %d that failed", passed, failedWithIdentical)
 	if passed < trials/20 || failedWithIdentical < trials/5 {
 		t.Errorf("too few of %d trials tested the join", trials)
+	}
+}
+
+// wantEachPairJudgedAlike has a column for each type, and a row for each pair of its values. A row is null in all
+// other columns, so that no difference hides another.
+func wantEachPairJudgedAlike(t *testing.T, scheme, address string, domains []domain) {
+	t.Helper()
+	var rows [2][]string
+	var columns []string
+	sameOnBothSides := 0
+	for _, d := range domains {
+		values := append([]string{"NULL"}, d.values...)
+		for _, typeName := range d.types {
+			place := len(columns)
+			var cases []string
+			for number, value := range values {
+				cases = append(cases, fmt.Sprintf("WHEN %d THEN %s", 100*place+number, cast(value, typeName)))
+				for other := range values {
+					id := len(rows[0])
+					rows[0] = append(rows[0], fmt.Sprintf("(%d, %d)", id, 100*place+number))
+					rows[1] = append(rows[1], fmt.Sprintf("(%d, %d)", id, 100*place+other))
+				}
+			}
+			columns = append(columns, fmt.Sprintf("CASE choice %s END AS c%d", strings.Join(cases, " "), place))
+			sameOnBothSides += len(values)
+		}
+	}
+	side := func(rows []string) string {
+		const query = "%s:DB#SELECT id, %s FROM (VALUES %s) AS v (id, choice)"
+		return fmt.Sprintf(query, scheme, strings.Join(columns, ", "), strings.Join(rows, ", "))
+	}
+	request := requestFor(side(rows[0]), side(rows[1]), "id")
+	options := optionsFor(address, nil)
+	joined := run(t, request, options)
+	wantVerdict(t, joined, reports.Fail, `"ran": true`)
+	options.Stream = true
+	if difference := cmp.Diff(judgementOf(run(t, request, options)), judgementOf(joined)); difference != "" {
+		t.Errorf("-streamed +joined:\n%s", difference)
+	}
+	if identical := joined.Reconciliations[0].ServerJoin.Identical; identical < sameOnBothSides {
+		t.Errorf("the server left out %d pairs, of %d that are the same", identical, sameOnBothSides)
 	}
 }

@@ -31,7 +31,7 @@ MAP(ARRAY['k'], ARRAY[2]) AS dict, CAST(ROW(1, 'x') AS ROW(n integer, "S" varcha
 "fine": "2026-01-02 03:04:05.123456789012", "instant": "2026-07-01T10:00:00.5Z", "clock": "03:04:10.5",
 "months": "P-1Y-2M", "span": "P1DT1H1M1.5S", "bytes": "\\x00ff", "uuid": "12151fd2-7586-11e9-8f9e-2a86e4085a59",
 "doc": {"a": [1, null]}, "list": [1.5, null], "dict": {"k": 2}, "struct": {"n": 1, "S": "x"}}`
-	options := optionsFor(c.address, map[string]string{
+	options := optionsFor(c.Address, map[string]string{
 		"right.json": "[" + want + "]",
 		"wrong.json": "[" + strings.Replace(want, `"a "`, `"a"`, 1) + "]",
 	})
@@ -44,7 +44,7 @@ func TestTrinoRowsHaveTheDigestThatTheyHaveInPostgres(t *testing.T) {
 	const rows = `#SELECT * FROM (VALUES (1, 'a', 1.50, DATE '2026-01-02', true), (2, NULL, 2.25, NULL, false))
 AS v (id, name, price, day, sold)`
 	options := optionsFor("", nil)
-	addresses := map[string]string{"PG": pgtest.Address(t), "TRINO": c.address}
+	addresses := map[string]string{"PG": pgtest.Address(t), "TRINO": c.Address}
 	options.Getenv = func(name string) string { return addresses[name] }
 	report := run(t, requestFor("pg:PG"+rows, "trino:TRINO"+rows, "id"), options)
 	wantVerdict(t, report, reports.Pass)
@@ -68,13 +68,13 @@ func TestTrinoSchemasAreComparedWhole(t *testing.T) {
 		"CREATE TABLE "+old+`."a.""b" AS SELECT regionkey AS "x"" y", name FROM tpch.tiny.region`,
 		"CREATE TABLE "+moved+`."a.""b" AS SELECT * FROM `+old+`."a.""b"`)
 	request := requestFor("trino:DB#"+old+".*", "trino:DB#"+moved+".*")
-	report := run(t, request, optionsFor(c.address, nil))
+	report := run(t, request, optionsFor(c.Address, nil))
 	wantVerdict(t, report, reports.Pass, `"matched": 5`, "each was read at a moment of its own")
 
 	c.exec(t, "CREATE TABLE "+old+".lost AS SELECT 1 AS id")
 	request.Source[0] = "trino:DB#" + strings.TrimPrefix(old, "memory.") + ".*"
-	wantVerdict(t, run(t, request, optionsFor(c.address+"/memory", nil)), reports.Fail, "lost")
-	wantVerdict(t, run(t, request, optionsFor(c.address, nil)), reports.Blocked, "names a catalog")
+	wantVerdict(t, run(t, request, optionsFor(c.Address+"/memory", nil)), reports.Fail, "lost")
+	wantVerdict(t, run(t, request, optionsFor(c.Address, nil)), reports.Blocked, "names a catalog")
 }
 
 func TestTrinoErrorsNameTheCauseAndNoSecret(t *testing.T) {
@@ -87,15 +87,15 @@ func TestTrinoErrorsNameTheCauseAndNoSecret(t *testing.T) {
 	for _, test := range []struct{ address, part, says string }{
 		{"", table, "DB is not set"},
 		{"s3cret", table, "not one that the Trino client takes"},
-		{strings.Replace(c.address, "@", ":s3cret@", 1), table, "a password needs https"},
+		{strings.Replace(c.Address, "@", ":s3cret@", 1), table, "a password needs https"},
 		{refusing.URL, table, "refuses the user or the password"},
-		{c.address + "/s3cret/s3cret", "orders", "the catalog does not exist"},
-		{c.address, "tpch.tiny.nothing", "the table does not exist"},
-		{c.address, "SELECT nope FROM " + table, "Column 'nope' cannot be resolved"},
-		{c.address, "SELECT 1 AS id; DROP TABLE memory.default.t", "Trino refuses the query"},
-		{c.address, "/**/ CREATE TABLE memory.default.t AS SELECT 1 AS id", "Trino refuses the query"},
-		{c.address, "SELECT approx_set(1) AS id", "a type that cannot be read"},
-		{c.address, "SELECT CAST('s3' || 'cret' || name AS integer) AS id FROM " + table, "INVALID_CAST_ARGUMENT"},
+		{c.Address + "/s3cret/s3cret", "orders", "the catalog does not exist"},
+		{c.Address, "tpch.tiny.nothing", "the table does not exist"},
+		{c.Address, "SELECT nope FROM " + table, "Column 'nope' cannot be resolved"},
+		{c.Address, "SELECT 1 AS id; DROP TABLE memory.default.t", "Trino refuses the query"},
+		{c.Address, "/**/ CREATE TABLE memory.default.t AS SELECT 1 AS id", "Trino refuses the query"},
+		{c.Address, "SELECT approx_set(1) AS id", "a type that cannot be read"},
+		{c.Address, "SELECT CAST('s3' || 'cret' || name AS integer) AS id FROM " + table, "INVALID_CAST_ARGUMENT"},
 	} {
 		options := optionsFor(test.address, map[string]string{"a.csv": "id\n1\n"})
 		report := run(t, requestFor("a.csv", "trino:DB#"+test.part, "id"), options)
@@ -121,7 +121,7 @@ func TestAnInterruptCancelsTheTrinoQuery(t *testing.T) {
 			mark := rand.Text()
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer interrupt()
-			options := optionsFor(c.address, map[string]string{"a.csv": "id\n1\n"})
+			options := optionsFor(c.Address, map[string]string{"a.csv": "id\n1\n"})
 			ended := startRun(ctx, requestFor("a.csv", endless(mark, columns), "id"), options)
 			waitUntil(t, "the query runs", func() bool { return c.isRunning(t, mark) })
 			interrupt()
@@ -144,8 +144,8 @@ func TestATrinoTableIsNotItsOwnSource(t *testing.T) {
 		"CREATE VIEW "+schema+".v AS SELECT name, id FROM "+schema+".t")
 	options := optionsFor("", nil)
 	addresses := map[string]string{
-		"DB":    c.address,
-		"AGAIN": strings.Replace(c.address, "127.0.0.1", "localhost", 1) + "/memory/" + name,
+		"DB":    c.Address,
+		"AGAIN": strings.Replace(c.Address, "127.0.0.1", "localhost", 1) + "/memory/" + name,
 	}
 	options.Getenv = func(name string) string { return addresses[name] }
 	table := "trino:DB#" + schema + ".t"

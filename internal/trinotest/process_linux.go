@@ -1,0 +1,6 @@
+package trinotest
+
+import "syscall"
+
+// endsWithParent has a node killed if its test panics.
+func endsWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
