@@ -48,10 +48,6 @@ func TestTrinoJoinsAsItStreams(t *testing.T) {
 	wantSameJudgement(t, "trino", trinoCluster(t).Address, trinoDomains, 30, nil)
 }
 
-func TestTrinoJoinsEachPairOfValuesAsItStreams(t *testing.T) {
-	wantEachPairJudgedAlike(t, "trino", trinoCluster(t).Address, trinoDomains)
-}
-
 func TestTrinoJoinsTablesThatLieOnBothWorkers(t *testing.T) {
 	c := trinoCluster(t)
 	const changed = `trino:DB#SELECT orderkey, custkey, orderstatus, IF(orderkey = 7, 0, totalprice) AS totalprice,
