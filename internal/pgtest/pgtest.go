@@ -28,6 +28,9 @@ func Address(t testing.TB) string {
 		t.Fatalf("%s must be a postgres:// URL", variable)
 	}
 	address.Path = "validator_test_" + strings.ToLower(rand.Text())
+	if address.RawQuery == "" {
+		address.RawQuery = "sslmode=prefer" // the default, so that a test can add a parameter with &
+	}
 	Exec(t, server, "CREATE DATABASE "+address.Path)
 	t.Cleanup(func() { Exec(t, server, "DROP DATABASE "+address.Path+" WITH (FORCE)") })
 	return address.String()
