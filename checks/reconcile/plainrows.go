@@ -54,7 +54,7 @@ func (s *scanner) addPlainRows(first int) (next int) {
 		p.prepare(grid.slots[:rows])
 	}
 	start := len(out.Bytes)
-	out.Grow((rows - first) * fields * slotBytes)
+	out.Grow(rows-first, (rows-first)*fields*slotBytes)
 	room := out.Bytes[:cap(out.Bytes)]
 	next = first + joinRows(room, start, p.keys[first:], grid.slots[first:], grid.stride, fields, p.ends[first:])
 	for row := first; row < next; row++ {

@@ -27,22 +27,27 @@ const itemBytes = 16
 // Add makes a record of the bytes from start on. The first keySize of them are its key, and the rest is what is to
 // be compared.
 func (b *Batch) Add(hash uint64, at Place, start, keySize int) {
+	b.items = withRoom(b.items, 1)
 	b.AddSpan(hash, at, start, keySize, len(b.Bytes))
 }
 
-// AddSpan is Add for a record that others follow in Bytes.
+// AddSpan is Add for a record that others follow in Bytes. Grow must have made room for it.
 func (b *Batch) AddSpan(hash uint64, at Place, start, keySize, end int) {
-	b.items = append(withRoom(b.items, 1), item{})
+	b.items = b.items[:len(b.items)+1]
 	it := &b.items[len(b.items)-1]
 	it.hash = hash
 	it.start = uint32(start)
 	it.key = uint32(start + keySize)
 	it.end = uint32(end)
+	it.settled = false
 	it.at = at
 }
 
-// Grow makes room for more Bytes.
-func (b *Batch) Grow(bytes int) { b.Bytes = withRoom(b.Bytes, bytes) }
+// Grow makes room for more records, and for their Bytes.
+func (b *Batch) Grow(records, bytes int) {
+	b.items = withRoom(b.items, records)
+	b.Bytes = withRoom(b.Bytes, bytes)
+}
 
 // withRoom doubles a slice that is too small. Growing by a quarter, as append does, would leave far more garbage.
 func withRoom[T any](slice []T, more int) []T {
@@ -74,7 +79,7 @@ type Sink interface {
 func Add(sink Sink, hash uint64, at Place, record []byte, keySize int) error {
 	b := sink.Batch()
 	start := len(b.Bytes)
-	b.Grow(len(record))
+	b.Grow(1, len(record))
 	b.Bytes = append(b.Bytes, record...)
 	b.Add(hash, at, start, keySize)
 	if b.IsFull() {

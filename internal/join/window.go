@@ -14,7 +14,7 @@ const (
 	pendingBatches = 8
 	batchBytes     = 128 << 10
 	// settledRunBytes is below runBytes, since a pair takes a few bytes and shares the cache with waiting batches.
-	settledRunBytes = 160 << 10
+	settledRunBytes = 128 << 10
 	// anchorMask makes one record in 16 an anchor, by its hash. Only anchors are looked up on the other side.
 	// Once one has found its partner, its neighbours are tried against the partner's neighbours.
 	anchorMask = 15
@@ -160,6 +160,7 @@ func (f *Feeder) settle(b *Batch) {
 
 func (f *Feeder) storePairs(b *Batch) error {
 	settled := f.settled.Batch()
+	settled.Grow(len(f.pairs), 0)
 	for i := range f.pairs {
 		p := &f.pairs[i]
 		it := &b.items[p.index]
@@ -169,13 +170,10 @@ func (f *Feeder) storePairs(b *Batch) error {
 		}
 		start := len(settled.Bytes)
 		settled.Bytes = appendPlace(append(settled.Bytes, b.Bytes[it.start:it.key]...), second)
-		settled.Add(it.hash, *first, start, int(it.key-it.start))
-		if !settled.IsFull() {
-			continue
-		}
-		if err := f.settled.Pass(); err != nil {
-			return err
-		}
+		settled.AddSpan(it.hash, *first, start, int(it.key-it.start), len(settled.Bytes))
+	}
+	if settled.IsFull() {
+		return f.settled.Pass()
 	}
 	return nil
 }
