@@ -3,6 +3,7 @@ package expr
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/validator/validator/checks/data"
 	"github.com/validator/validator/reports/suggest"
@@ -81,10 +82,8 @@ func (c Compiler) lookup(name string, key *Expr, steps data.Path) (*Expr, error)
 // doubtsPoint reports whether a value that steps lead to is a number such as 1.200, which the table makes a
 // question of.
 func (t *Table) doubtsPoint(value data.Value, steps data.Path) bool {
-	if !value.IsText() || !MayBeThousands(value.Text()) || len(steps) == 0 {
-		return false
-	}
-	if _, isNumber := data.ParsePlain(value.Text()); !isNumber {
+	text := value.Text()
+	if !value.IsText() || len(steps) == 0 || !strings.Contains(text, ".") || markIn(text) != pointOrThousands {
 		return false
 	}
 	comma, err := t.Marks.CommaAgainst(steps[0].Name)
